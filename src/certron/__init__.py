@@ -1,0 +1,1 @@
+"""Linear classifiers whose answers come with proofs."""

@@ -1,0 +1,131 @@
+"""Claims as plain data: each is a statement about the rows z, with its evidence.
+
+Nothing here is trusted or validated. The checker decides.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+from certron.data._matrix import Vector
+from certron.verified.gmp import mpq
+
+Multipliers: TypeAlias = Mapping[int, mpq]  # row: λ, each λ > 0
+Fate: TypeAlias = Literal["finite", "+inf", "-inf", "undetermined"]
+
+
+@dataclass(frozen=True)
+class Separates:
+    """The model is linear, and has w·z > 0 on every row."""
+
+
+@dataclass(frozen=True)
+class Errors:
+    """The model errs on exactly `rows`, in increasing order. A score or tally of 0 is an error."""
+
+    rows: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Inseparable:
+    """No weights separate the data, because Σ λ z = 0 over the witness, which is not empty."""
+
+    witness: Multipliers
+
+
+@dataclass(frozen=True)
+class SeparatedRows:
+    """Exactly `rows`, in increasing order, are separated.
+
+    `direction` scores above 0 on them and 0 on all others, the *tied* rows. `balance` lists tied
+    rows with Σ λ z = 0, so none of those is separated. If it leaves some tied rows out, they lie
+    in the span of those listed: every vector of `normals` is orthogonal to every tied row, and the
+    ranks of `normals` and of the listed rows add up to the length of a row.
+    """
+
+    rows: tuple[int, ...]
+    direction: Vector
+    balance: Multipliers
+    normals: tuple[Vector, ...] = ()
+
+
+@dataclass(frozen=True)
+class Margin:
+    """lower_squared ≤ (the model's margin)² ≤ (the widest margin)² ≤ upper_squared.
+
+    The model is linear and separates, and (min w·z)² ≥ lower_squared · |w|², the bias left out of
+    the norm. The multipliers of `hull` add up to 1, and v = Σ λ z has |v|² ≤ upper_squared and,
+    with an intercept, a first entry of 0.
+    """
+
+    lower_squared: mpq
+    upper_squared: mpq
+    hull: Multipliers
+
+
+@dataclass(frozen=True)
+class Ray:
+    """A sign s is possible for coefficient j: this ray has all w·z ≥ 0, and s · w_j > 0."""
+
+    index: int  # into `Coefficients.rays`
+
+
+@dataclass(frozen=True)
+class Blocked:
+    """A sign s is impossible for coefficient j: Σ λ z = -s · e_j."""
+
+    multipliers: Multipliers
+
+
+@dataclass(frozen=True)
+class Coefficient:
+    """One coefficient's fate, with the evidence about each sign."""
+
+    fate: Fate
+    positive: Ray | Blocked
+    negative: Ray | Blocked
+
+
+@dataclass(frozen=True)
+class Coefficients:
+    """The fate of every coefficient, bias first, over the cone {w : all w·z ≥ 0}."""
+
+    fates: tuple[Coefficient, ...]
+    rays: tuple[Vector, ...]
+
+
+@dataclass(frozen=True)
+class Branch:
+    """A case split. The subtree that assumes `row` wrong follows, then the one where it is right."""
+
+    row: int
+
+
+@dataclass(frozen=True)
+class Leaf:
+    """A case that costs enough errors. `uses` maps a witness's index to a positive count."""
+
+    uses: Mapping[int, int]
+
+
+@dataclass(frozen=True)
+class LowerBound:
+    """All weights err on at least `errors` rows. `tree` is a binary tree in preorder.
+
+    Equal rows z share their fate. So the witnesses and the tree name only the first of each group
+    of equal rows, and that row's *size* is the size of its group. No path branches twice on a row.
+
+    At a leaf, `need` is `errors` less the sizes of the rows assumed wrong. The leaf holds if
+    need ≤ 0. Otherwise no witness that it uses may hold a row assumed wrong. With `total` the sum
+    of the counts, and a row's `load` the sum of the counts of the witnesses that hold it, the leaf
+    holds if total > 0 and load · (need - 1) < total · size for each row not assumed right.
+    """
+
+    errors: int
+    witnesses: tuple[Multipliers, ...]
+    tree: tuple[Branch | Leaf, ...]
+
+
+Claim: TypeAlias = (
+    Separates | Errors | Inseparable | SeparatedRows | Margin | Coefficients | LowerBound
+)

@@ -1,0 +1,107 @@
+"""A table of exact rationals that is stored, as far as possible, as doubles."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from certron.verified.gmp import mpq
+from certron.verified.number import rational
+
+Floats: TypeAlias = NDArray[np.float64]
+Bools: TypeAlias = NDArray[np.bool_]
+Indices: TypeAlias = NDArray[np.intp]
+Signs: TypeAlias = NDArray[np.int8]
+Vector: TypeAlias = tuple[mpq, ...]
+
+BLOCK_CELLS = 1 << 16  # whole-table work goes through blocks that fit the processor's cache
+
+
+def to_float(value: mpq) -> float:
+    """The nearest double, or an infinity beyond the doubles' range."""
+    try:
+        return int(value.numerator) / int(value.denominator)
+    except OverflowError:
+        return np.inf if value > 0 else -np.inf
+
+
+def blocks(rows: int, columns: int) -> list[slice]:
+    """Slices that cover `rows` rows, each of about BLOCK_CELLS cells."""
+    step = max(1, BLOCK_CELLS // max(1, columns))
+    return [slice(start, min(rows, start + step)) for start in range(0, rows, step)]
+
+
+@dataclass(frozen=True, eq=False)
+class Matrix:
+    """Exact cells, converted to rationals only when somebody asks.
+
+    `floats` is C-contiguous, may be the caller's own array, and is never written. It holds a
+    double within 2**-52 * |double| + 2**-1074 of each cell, or an infinity if there is none.
+
+    In a *plain* column each cell is the shortest decimal of its double. Any other column j has
+    its cells in `exact[j]`, as values that `rational` reads (or as ASCII bytes).
+    """
+
+    floats: Floats
+    exact: Mapping[int, NDArray[Any]] = field(default_factory=dict)
+
+    @classmethod
+    def from_rationals(cls, rows: Sequence[Sequence[mpq]], width: int) -> "Matrix":
+        floats = np.array([[to_float(x) for x in row] for row in rows]).reshape(len(rows), width)
+        exact = {}
+        for j in range(width):
+            cells = [row[j] for row in rows]
+            pairs = zip(cells, floats[:, j].tolist(), strict=True)
+            if not all(abs(double) < np.inf and x == rational(double) for x, double in pairs):
+                exact[j] = np.array(cells, dtype=object)
+        return cls(floats, exact)
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return self.floats.shape[0], self.floats.shape[1]
+
+    def row(self, i: int) -> Vector:
+        cells = self.floats[i].tolist()
+        for j, column in self.exact.items():
+            cells[j] = column[i]
+        return tuple(map(_read, cells))
+
+    def column(self, j: int) -> Vector:
+        return tuple(map(_read, self.exact[j] if j in self.exact else self.floats[:, j].tolist()))
+
+    def take(self, rows: Indices | slice) -> "Matrix":
+        return Matrix(self.floats[rows], {j: cells[rows] for j, cells in self.exact.items()})
+
+    def select(self, columns: Sequence[int]) -> "Matrix":
+        exact = {k: self.exact[j] for k, j in enumerate(columns) if j in self.exact}
+        return Matrix(self.floats.take(np.asarray(columns, dtype=np.intp), axis=1), exact)
+
+    def decimals(self) -> tuple[Floats, int] | None:
+        """(N, k) with every cell equal to N / 10**k and N integers below 10**15, if they exist.
+
+        Two decimals of at most 15 digits never share a double. So if N / 10**k rounds to the
+        double of a plain cell, it is that cell.
+        """
+        if self.exact:
+            return None
+        places = 0
+        integers = np.empty_like(self.floats)
+        todo = blocks(*self.shape)
+        done = 0
+        while done < len(todo):
+            block, scaled = self.floats[todo[done]], integers[todo[done]]
+            with np.errstate(over="ignore"):
+                np.rint(np.multiply(block, 10.0**places, out=scaled), out=scaled)
+            if places > 22 or np.abs(scaled).max(initial=0) >= 1e15:  # 10**22 is a double
+                return None
+            if np.array_equal(scaled / 10.0**places, block):
+                done += 1
+            else:
+                places, done = places + 1, 0
+        return integers, places
+
+
+def _read(cell: object) -> mpq:
+    return rational(cell.decode() if isinstance(cell, bytes) else cell)
