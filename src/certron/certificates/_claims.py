@@ -96,7 +96,7 @@ class Coefficients:
 
 @dataclass(frozen=True)
 class Branch:
-    """A case split. The subtree that assumes `row` wrong follows, then the one where it is right."""
+    """A case split. The subtree with `row` assumed wrong follows, then the one with it right."""
 
     row: int
 
