@@ -13,6 +13,13 @@ from certron.verified.gmp import mpq
 Multipliers: TypeAlias = Mapping[int, mpq]  # row: λ, each λ > 0
 Fate: TypeAlias = Literal["finite", "+inf", "-inf", "undetermined"]
 
+FATES: Mapping[tuple[bool, bool], Fate] = {  # (can be positive, can be negative)
+    (False, False): "finite",
+    (True, False): "+inf",
+    (False, True): "-inf",
+    (True, True): "undetermined",
+}
+
 
 @dataclass(frozen=True)
 class Separates:
@@ -129,3 +136,13 @@ class LowerBound:
 Claim: TypeAlias = (
     Separates | Errors | Inseparable | SeparatedRows | Margin | Coefficients | LowerBound
 )
+
+NAMES: Mapping[type[Claim], str] = {  # in files and in messages
+    Separates: "separates",
+    Errors: "errors",
+    Inseparable: "inseparable",
+    SeparatedRows: "separated-rows",
+    Margin: "margin",
+    Coefficients: "coefficients",
+    LowerBound: "lower-bound",
+}

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from certron.data._matrix import Vector
+from certron.verified.errors import InputError
 from certron.verified.gmp import mpq
 
 
@@ -24,6 +25,10 @@ class Ensemble:
     voters: tuple[Vector, ...]
     votes: tuple[mpq, ...]
 
+    def __post_init__(self) -> None:
+        if len(self.voters) != len(self.votes):
+            raise InputError(f"{len(self.voters)} voters have {len(self.votes)} votes")
+
 
 @dataclass(frozen=True, eq=False)
 class Voted:
@@ -38,6 +43,14 @@ class Voted:
     sequence: NDArray[np.int64]
     survivals: NDArray[np.int64]
 
+    def __post_init__(self) -> None:
+        if len(self.survivals) != len(self.sequence) + 1:
+            raise InputError(f"{len(self.sequence)} steps have {len(self.survivals)} survivals")
+        if ((self.sequence < 0) | (self.sequence >= len(self.updates))).any():
+            raise InputError(f"the sequence names an update beyond the {len(self.updates)} listed")
+        if (self.survivals < 0).any() or self.survivals.sum(dtype=np.float64) >= 2**52:
+            raise InputError("survivals are counts, with a total below 2**52")
+
     def __eq__(self, other: object) -> bool:
         return (
             isinstance(other, Voted)
@@ -48,3 +61,11 @@ class Voted:
 
 
 Model: TypeAlias = Linear | Ensemble | Voted
+
+
+def widths(model: Model) -> set[int]:
+    """The lengths of the model's vectors: a single one, in a model that makes sense."""
+    if isinstance(model, Linear):
+        return {len(model.weights)}
+    vectors = model.voters if isinstance(model, Ensemble) else (model.initial, *model.updates)
+    return {len(vector) for vector in vectors}
