@@ -1,0 +1,106 @@
+"""Exact linear algebra on a few rows z."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from math import gcd, lcm
+from typing import TypeAlias
+
+import numpy as np
+
+from certron.data._examples import Examples
+from certron.data._matrix import Vector
+from certron.separation._echelon import echelon
+from certron.verified.gmp import mpq
+
+Sparse: TypeAlias = dict[int, mpq]  # position: value, the zeros left out
+
+
+def dot(a: Iterable[mpq], b: Iterable[mpq]) -> mpq:
+    return sum(map(mpq.__mul__, a, b), mpq(0))
+
+
+def dense(vector: Mapping[int, mpq], width: int) -> Vector:
+    zero = mpq(0)
+    return tuple(vector.get(j, zero) for j in range(width))
+
+
+def whole(values: Sequence[mpq]) -> tuple[list[int], int]:
+    """The numerators over the least common denominator, and that denominator."""
+    common = lcm(*{value.denominator for value in values})
+    return [int(value * common) for value in values], common
+
+
+def primitive(values: Sequence[mpq]) -> Vector:
+    """The positive multiple whose entries are integers without a common factor."""
+    numerators, _ = whole(values)
+    factor = gcd(*numerators) or 1
+    return tuple(mpq(n // factor) for n in numerators)
+
+
+def tidy(multipliers: Mapping[int, mpq]) -> Sparse:
+    """Multipliers whose scale is free, as the smallest integers and in the order of the rows."""
+    listed = sorted(i for i, value in multipliers.items() if value)
+    return dict(zip(listed, primitive([multipliers[i] for i in listed]), strict=True))
+
+
+def integer_columns(rows: Examples, listed: Sequence[int]) -> tuple[list[list[int]], list[int]]:
+    """Each column of the listed rows z as integers, and each column's denominator."""
+    few = rows.take(np.asarray(listed, dtype=np.intp))
+    if decimals := few.matrix.decimals():
+        cells, places = decimals
+        columns = (cells.astype(np.int64).T * few.labels).tolist()
+        bias = [few.labels.tolist()] * rows.intercept
+        return bias + columns, [1] * rows.intercept + [10**places] * len(columns)
+    pairs = [whole(column) for column in zip(*map(few.z, range(len(few))), strict=True)]
+    return [column for column, _ in pairs], [denominator for _, denominator in pairs]
+
+
+def express(
+    rows: Examples, listed: Sequence[int], targets: Sequence[Vector]
+) -> list[Sparse] | None:
+    """For each target, λ of any sign on the listed rows with Σ λ z = target, if all have one.
+
+    A row that depends on those listed before it is not used.
+    """
+    if not listed or not rows.width:
+        return None if any(map(any, targets)) else [{} for _ in targets]
+    columns, denominators = integer_columns(rows, listed)
+    sides = [whole([x * d for x, d in zip(t, denominators, strict=True)]) for t in targets]
+    form = echelon([column + [side[j] for side, _ in sides] for j, column in enumerate(columns)])
+    if form.pivots and form.pivots[-1] >= len(listed):
+        return None
+    return [
+        {
+            listed[pivot]: mpq(value, form.scale * common)
+            for pivot, value in zip(form.pivots, form.free[k], strict=True)
+            if value
+        }
+        for k, (_, common) in enumerate(sides, len(listed))
+    ]
+
+
+def dependence(rows: Examples, listed: Sequence[int]) -> Sparse | None:
+    """λ of any sign with Σ λ z = 0, positive on the first row that depends on those before it."""
+    if not rows.width:
+        return {listed[0]: mpq(1)}
+    form = echelon(integer_columns(rows, listed)[0])
+    if not form.free:
+        return None
+    first = min(form.free)
+    sign = 1 if form.scale > 0 else -1
+    pairs = zip(form.pivots, form.free[first], strict=True)
+    found = {listed[pivot]: mpq(-sign * value) for pivot, value in pairs}
+    return tidy(found | {listed[first]: mpq(sign * form.scale)})
+
+
+def normals(rows: Examples, listed: Sequence[int]) -> list[Sparse]:
+    """A basis of the weights that score 0 on all the listed rows, in small integers."""
+    if not rows.width:
+        return []
+    columns, denominators = integer_columns(rows, listed)
+    form = echelon(list(zip(*columns, strict=True)))
+    basis = []
+    for j, entries in form.free.items():
+        pairs = zip(form.pivots, entries, strict=True)
+        normal = {pivot: mpq(-value * denominators[pivot]) for pivot, value in pairs if value}
+        basis.append(tidy(normal | {j: mpq(form.scale * denominators[j])}))
+    return basis

@@ -1,0 +1,63 @@
+"""Reduced row echelon form over the integers: the one thing that FLINT does for this package.
+
+FLINT cannot be interrupted, so a long job runs this file in a child process, which can be. For
+that reason the file imports nothing from certron.
+"""
+
+import pickle
+import sys
+from collections.abc import Sequence
+from typing import NamedTuple
+
+LONG_JOB = 3e9  # in units of `_work`: about a third of a second
+
+
+class Echelon(NamedTuple):
+    """Row k holds `scale` in column pivots[k], 0 in the other pivots, and free[j][k] in j."""
+
+    pivots: list[int]
+    free: dict[int, list[int]]
+    scale: int
+
+
+def echelon(matrix: Sequence[Sequence[int]]) -> Echelon:
+    """The form of a matrix with at least one row and one column."""
+    if _work(matrix) < LONG_JOB or not sys.executable or getattr(sys, "frozen", False):
+        return _reduce(matrix)
+    import subprocess
+
+    # `run` kills the child on Ctrl-C. -P keeps this folder's modules off the child's path.
+    job = pickle.dumps(matrix)
+    child = subprocess.run([sys.executable, "-P", __file__], input=job, capture_output=True)
+    if child.returncode:  # an embedded interpreter, say, whose executable does not find FLINT
+        return _reduce(matrix)
+    return Echelon(*pickle.loads(child.stdout))
+
+
+def _work(matrix: Sequence[Sequence[int]]) -> float:
+    """An estimate of the cost. The result's entries are minors, so their size grows with rank."""
+    height, width = len(matrix), len(matrix[0])
+    rank = min(height, width)
+    if rank < 4:
+        return 0
+    bits = sum(max(max(row), -min(row)).bit_length() + 2 for row in matrix) / height
+    lifting = rank**3 * bits * max(1, bits / 64) * max(1, width - rank)
+    return 10 * height * width * rank + lifting
+
+
+def _reduce(matrix: Sequence[Sequence[int]]) -> Echelon:
+    from flint import fmpz_mat
+
+    reduced, scale, rank = fmpz_mat([list(row) for row in matrix]).rref()
+    pivots: list[int] = []
+    free = {}
+    for j in range(len(matrix[0])):
+        if len(pivots) < rank and reduced[len(pivots), j]:
+            pivots.append(j)
+        else:
+            free[j] = [int(reduced[k, j]) for k in range(rank)]
+    return Echelon(pivots, free, int(scale))
+
+
+if __name__ == "__main__":
+    pickle.dump(tuple(_reduce(pickle.load(sys.stdin.buffer))), sys.stdout.buffer)

@@ -1,0 +1,123 @@
+"""Nearest points by row generation: solve on a pool of rows, add the worst of the others, repeat.
+
+Each search either writes a target as Σ λ z with λ ≥ 0, or ends with a residual whose opposite u
+scores at least 0 on every row (Farkas). Strict separation is the case of the *lifted* rows (z, 1)
+and the target (0, 1): then λ is a witness, or u scores above 0.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from certron.data._matrix import Floats, Indices, Vector, to_float
+from certron.separation._algebra import dot
+from certron.separation._exact_cone import ExactCone
+from certron.separation._float_cone import FloatCone
+from certron.separation._frame import spaced
+from certron.separation._view import View
+from certron.verified.gmp import mpq
+
+
+class Guess(NamedTuple):
+    """Where a floating-point search ended."""
+
+    u: Floats | None  # None if the target seems to lie in the cone
+    support: list[int]
+    pool: Indices
+
+
+def batch_size(width: int) -> int:
+    return 4 * width + 40
+
+
+def lowest(scores: Floats, count: int) -> Indices:
+    """The places of the `count` lowest scores."""
+    return (
+        np.arange(len(scores)) if len(scores) <= count else np.argpartition(scores, count)[:count]
+    )
+
+
+def descend(cone: FloatCone[int], atoms: Floats, slack: float = 0) -> bool:
+    """Step until the target is reached or no atom is worth a step. False if the steps stall."""
+    for _ in range(100 + 30 * min(atoms.shape)):
+        gains = atoms @ cone.residual
+        best = int(gains.argmax())
+        if cone.reached or gains[best] <= cone.enough(slack):
+            return True
+        if not cone.enter(best, atoms[best]):
+            break
+    return False
+
+
+def float_search(view: View, target: Floats | None, pool: Indices | None = None) -> Guess:
+    """Search for a target, or for strict separation if there is none."""
+    lifted = target is None
+    # A separator need not be the widest. The slack is the share of the margin that may be lost.
+    slack, outer_slack = (0.3, 0.8) if lifted else (0, 0)
+    goal = np.append(np.zeros(view.width), 1) if target is None else target
+    cone = FloatCone[int](goal, len(view), view.frame.noise)
+    batch = batch_size(view.width)
+    pool = spaced(len(view), 2 * batch) if pool is None else pool
+    atoms = _atoms(view, pool, lifted)
+    while descend(cone, atoms, slack) and not cone.reached and len(pool) < len(view):
+        scores = view.scores(-cone.residual[: view.width] / cone.distance)
+        scores[pool] = np.inf
+        worst = lowest(scores, min(batch, len(view) - len(pool)))
+        more = _atoms(view, worst, lifted)
+        if not (more @ cone.residual).max() > cone.enough(outer_slack):
+            break
+        pool, atoms = np.concatenate([pool, worst]), np.concatenate([atoms, more])
+    u = -cone.residual[: view.width] / cone.distance
+    found = not cone.reached and np.isfinite(u).all()
+    return Guess(u if found else None, pool[cone.support()].tolist(), pool)
+
+
+def _atoms(view: View, chosen: Indices, lifted: bool) -> Floats:
+    rows, _ = view.floats(chosen)
+    return np.column_stack([rows, np.ones(len(rows))]) if lifted else rows
+
+
+def least_squares(view: View) -> Floats | None:
+    """A separator for wide data, where Z u = 1 usually has a solution, by conjugate gradients."""
+    rows, _ = view.floats(np.arange(len(view)))
+    u, missing = np.zeros(view.width), np.ones(len(view))
+    step = slope = missing @ rows
+    for _ in range(min(len(view) + 2, 100)):
+        steepness, change = slope @ slope, rows @ step
+        length = steepness / (change @ change)
+        u, missing = u + length * step, missing - length * change
+        if missing.max() < 0.5:
+            return u
+        slope = missing @ rows
+        step = slope + (slope @ slope) / steepness * step
+    return None
+
+
+def exact_search(view: View, target: Vector | None, start: Sequence[int]) -> Vector | list[int]:
+    """The exact u, or else independent rows that make the target with positive multipliers."""
+    lift = (mpq(1),) * (target is None)
+    goal = (mpq(0),) * view.width + lift if target is None else target
+    pool = {i: view.exact(view.rows.z(i)) + lift for i in start}
+    cone = ExactCone(goal, pool)
+    while any(residual := cone.residual()):
+        gains = {i: dot(atom, residual) for i, atom in pool.items()}
+        if (best := max(gains, key=gains.__getitem__, default=None)) is not None and gains[
+            best
+        ] > 0:
+            cone.enter(best, pool[best])
+            continue
+        u = tuple(-x for x in residual[: view.width])
+        wrong = np.flatnonzero(view.rows.signs(view.weights(u)) < len(lift))
+        if not len(wrong):
+            return u
+        scores = view.scores(directed(u))[wrong]
+        for i in wrong[lowest(scores, view.width + 10)].tolist():
+            pool[i] = view.exact(view.rows.z(i)) + lift
+    return list(cone.weights)
+
+
+def directed(vector: Sequence[mpq]) -> Floats:
+    """Doubles that point the way of a vector of any size."""
+    largest = max(map(abs, vector), default=mpq(0)) or 1
+    return np.array([to_float(x / largest) for x in vector])
