@@ -1,0 +1,34 @@
+"""Sizes that are refused before anything is allocated for them."""
+
+from certron.data._messages import count, option
+from certron.verified.errors import InputError
+
+MAX_CELLS = 500_000_000
+MAX_COLUMNS = 1_000_000  # a column costs a name and a weight, however few rows there are
+
+# Compressed input may unpack to FREE_BYTES, and beyond that to MAX_RATIO times its own size.
+FREE_BYTES = 32 << 20
+MAX_RATIO = 100
+
+
+def check_size(rows: int, columns: int, max_cells: int = MAX_CELLS) -> None:
+    if rows * columns > max_cells:
+        raise InputError(
+            f"a dense table of {count(rows, 'row')} and {count(columns, 'column')} is over the "
+            f"limit of {max_cells:,} cells: use less data, or read it from a file with a higher "
+            f"{option('max_cells')}"
+        )
+    max_columns = MAX_COLUMNS * max(1, max_cells // MAX_CELLS)
+    if columns > max_columns:
+        raise InputError(
+            f"{columns:,} columns are over the limit of {max_columns:,}: use fewer features, "
+            f"or read them from a file with a higher {option('max_cells')}"
+        )
+
+
+def check_unpacked(packed: int, unpacked: int, remedy: str) -> None:
+    if unpacked > FREE_BYTES + MAX_RATIO * packed:
+        raise InputError(
+            f"the file unpacks to over {MAX_RATIO} times its size, which is past the limit for "
+            f"compressed input: if you trust it, {remedy}"
+        )

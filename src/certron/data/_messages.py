@@ -1,0 +1,44 @@
+"""Pieces of error messages and notes."""
+
+from collections.abc import Iterable, Sequence
+
+from certron.verified.number import excerpt
+
+
+def option(name: str, value: object = ...) -> str:
+    """An option as the command line spells it, and as Python does.
+
+    >>> option("drop_missing", True), option("drop", ["id"])
+    ('--drop-missing (drop_missing=True)', "--drop id (drop=['id'])")
+    """
+    flag = name.replace("_", "-")
+    if value is ...:
+        return f"--{flag} ({name}=)"
+    if isinstance(value, bool):
+        return f"--{'' if value else 'no-'}{flag} ({name}={value})"
+    word = str(value[0] if isinstance(value, list) else value)
+    return f"--{flag} {word if word.isidentifier() or word.isdigit() else show(word)} " + (
+        f"({name}={excerpt(repr(value))})"
+    )
+
+
+def show(value: object) -> str:
+    """A user's name or cell on one short line, with control characters escaped."""
+    if isinstance(value, bytes):
+        value = value.decode(errors="replace")
+    return repr(excerpt(str(value))) if isinstance(value, str) else excerpt(str(value))
+
+
+def some(values: Sequence[object], limit: int = 8) -> str:
+    """The first few values, and how many more there are."""
+    more = f" and {len(values) - limit:,} more" if len(values) > limit else ""
+    return ", ".join(map(show, values[:limit])) + more
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 'es' if noun.endswith('s') else 's'}"
+
+
+def either(values: Iterable[str]) -> str:
+    *rest, last = values
+    return f"{', '.join(rest)} or {last}" if rest else last

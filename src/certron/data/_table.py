@@ -1,0 +1,132 @@
+"""What every reader makes of its input, before any column has a role."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+from certron.data._cells import Cells, Meaning, Notation, factorize, fold
+from certron.data._matrix import Floats, Indices
+from certron.data._messages import option, show, some
+from certron.data._reading import Reading
+from certron.verified.errors import InputError
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """Cells in named columns, with the numbers that were quick to read already read.
+
+    `floats` holds NaN for each cell that has yet to be looked at. Any other entry is the cell's
+    nearest double, and unless the column is in `long`, its shortest decimal is the cell.
+    """
+
+    names: tuple[str, ...]
+    named: bool
+    floats: Floats
+    cells: Callable[[int], Cells]  # a column as it was given
+    long: frozenset[int] = frozenset()
+    categorical: frozenset[int] = frozenset()  # by the word of the format
+    lines: Indices | None = None  # None if there is no file
+    skipped: tuple[int, ...] = ()  # title and comment lines, and rows of empty cells
+    reading: Reading = field(default_factory=Reading)
+    notes: tuple[str, ...] = ()
+
+    def __len__(self) -> int:
+        return len(self.floats)
+
+    @cached_property
+    def notation(self) -> Notation:
+        if self.lines is None:
+            return Notation()
+        return Notation.of_file(self.reading.decimal, self.reading.missing)
+
+    def place(self, i: int, j: int) -> str:
+        unit = "row" if self.reading.format in (None, "xlsx", "parquet") else "line"
+        return f"{unit} {i if self.lines is None else self.lines[i]}, column {show(self.names[j])}"
+
+    def advice(self, name: str, value: object, otherwise: str) -> str:
+        """The option to suggest for a file, or what to do instead with a frame."""
+        return otherwise if self.lines is None else f"use {option(name, value)}"
+
+    def find(self, name: str) -> int | None:
+        """The column of this name, or failing that the only one of nearly this name."""
+        exact, folded = self._positions
+        close = folded.get(fold(name), [])
+        return exact.get(name, close[0] if len(close) == 1 else None)
+
+    @cached_property
+    def _positions(self) -> tuple[dict[str, int], dict[str, list[int]]]:
+        folded: dict[str, list[int]] = {}
+        for j, name in enumerate(self.names):
+            folded.setdefault(fold(name), []).append(j)
+        return {name: j for j, name in enumerate(self.names)}, folded
+
+    def column(self, wanted: str | int, purpose: str) -> int:
+        """The column that the option `purpose` means by a name or by a position from 1."""
+        if isinstance(wanted, str) and (found := self.find(wanted)) is not None:
+            return found
+        text = str(wanted).strip()
+        if text.isdecimal() and len(text) < 12 and 1 <= int(text) <= len(self.names):
+            return int(text) - 1
+        raise InputError(
+            f"there is no column {show(wanted)} for {option(purpose)}: give one of "
+            f"{some(self.names)}, or a position from 1 to {len(self.names):,}"
+        )
+
+    def columns(self, wanted: Sequence[str | int], purpose: str) -> list[int]:
+        """Likewise for a list, in which "a,b" stands for two columns unless one has that name."""
+        found: list[int] = []
+        for item in wanted:
+            whole = not isinstance(item, str) or self.find(item) is not None
+            parts = [item] if whole else [part for part in str(item).split(",") if part]
+            found += (self.column(part, purpose) for part in parts)
+        return sorted(set(found))
+
+    def distinct(
+        self, j: int, rows: Indices | None = None
+    ) -> tuple[list[object], list[Meaning], Indices]:
+        """The distinct cells of a column, what they mean, and each row's index among them."""
+        values, codes = factorize(self.cells(j) if rows is None else self.cells(j)[rows])
+        meanings: list[Meaning] = []
+        try:
+            for value in values:
+                meanings.append(self.notation.meaning(value))
+        except InputError as error:
+            i = int((codes == len(meanings)).argmax())
+            raise InputError(f"{self.place(i if rows is None else rows[i], j)}: {error}") from None
+        return values, meanings, codes
+
+    def select(self, columns: Sequence[int]) -> "Table":
+        def moved(marked: frozenset[int]) -> frozenset[int]:
+            return frozenset(k for k, j in enumerate(columns) if j in marked)
+
+        return replace(
+            self,
+            names=tuple(self.names[j] for j in columns),
+            floats=self.floats.take(list(columns), axis=1),
+            cells=lambda k: self.cells(columns[k]),
+            long=moved(self.long),
+            categorical=moved(self.categorical),
+        )
+
+    def take(self, rows: Indices) -> "Table":
+        lines = None if self.lines is None else self.lines[rows]
+        return replace(
+            self, floats=self.floats[rows], cells=lambda j: self.cells(j)[rows], lines=lines
+        )
+
+
+def made_up_names(width: int) -> tuple[str, ...]:
+    return tuple(f"x{j + 1}" for j in range(width))
+
+
+def unique_names(header: Sequence[str]) -> tuple[str, ...]:
+    """A name for every column. Blanks and repeats get the names that pandas gives them."""
+    names: dict[str, None] = {}
+    repeats: dict[str, int] = {}
+    for j, cell in enumerate(header):
+        name = stem = " ".join(cell.split()) or f"Unnamed: {j}"
+        while name in names:
+            repeats[stem] = repeats.get(stem, 0) + 1
+            name = f"{stem}.{repeats[stem]}"
+        names[name] = None
+    return tuple(names)
