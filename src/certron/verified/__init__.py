@@ -1,0 +1,77 @@
+"""The verified perceptron of Murphy, Gray and Stewart (2017), with its lemmas as contracts.
+
+>>> T = training_set([[2], [1]], [True, False])
+>>> perceptron(9, T, qvec([0, 0]))
+(mpq(-3,1), mpq(2,1))
+
+Read `vectors`, `definitions`, `layers`, `bounds`, `lemmas` and `variants`, in that order. They are
+translated to Coq, where every contract is proved.
+"""
+
+from certron.verified.boundary import fueled_perceptron, qvec, training_set
+from certron.verified.bounds import (
+    ABC,
+    lower_constant,
+    mistake_bound,
+    sufficient_fuel,
+    upper_constant,
+)
+from certron.verified.contracts import LemmaViolation
+from certron.verified.definitions import (
+    class_of,
+    consb,
+    correct_class,
+    correctly_classified,
+    misclassified,
+    perceptron_criterion,
+    sum_class,
+)
+from certron.verified.layers import (
+    MCE,
+    certifier,
+    inner_perceptron,
+    inner_perceptron_MCE,
+    perceptron,
+    perceptron_MCE,
+)
+from certron.verified.shapes import Example, Run, TrainingSet, Vector, Votes
+from certron.verified.variants import averaged_perceptron, voted_perceptron, voted_tally
+from certron.verified.vectors import add, dot, normsq, scale, zero
+
+__all__ = [
+    "ABC",
+    "MCE",
+    "Example",
+    "LemmaViolation",
+    "Run",
+    "TrainingSet",
+    "Vector",
+    "Votes",
+    "add",
+    "averaged_perceptron",
+    "certifier",
+    "class_of",
+    "consb",
+    "correct_class",
+    "correctly_classified",
+    "dot",
+    "fueled_perceptron",
+    "inner_perceptron",
+    "inner_perceptron_MCE",
+    "lower_constant",
+    "misclassified",
+    "mistake_bound",
+    "normsq",
+    "perceptron",
+    "perceptron_MCE",
+    "perceptron_criterion",
+    "qvec",
+    "scale",
+    "sufficient_fuel",
+    "sum_class",
+    "training_set",
+    "upper_constant",
+    "voted_perceptron",
+    "voted_tally",
+    "zero",
+]

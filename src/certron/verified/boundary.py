@@ -1,0 +1,111 @@
+"""The ways in, and the one loop without fuel. Trusted: none of this is translated to Coq."""
+
+from collections.abc import Iterable, Mapping, Set
+
+from certron.verified.errors import InputError
+from certron.verified.gmp import mpq
+from certron.verified.guards import exact
+from certron.verified.layers import perceptron
+from certron.verified.number import excerpt, rational
+from certron.verified.shapes import TrainingSet, Vector
+
+_MISSING = {"", "?", "na", "n/a", "nan", "nat", "<na>", "null"}
+
+
+def qvec(values: Iterable[object]) -> Vector:
+    """An exact vector.
+
+    >>> qvec([1, 0.1, "-3/7"])
+    (mpq(1,1), mpq(1,10), mpq(-3,7))
+    """
+    return _vector("the vector", values)
+
+
+def training_set(X: object, y: object, *, positive: object = None) -> TrainingSet:
+    """Rows and labels as exact examples.
+
+    The positive class is the one that sorts last, unless `positive` names it. Labels that are all
+    bools, all 0 or 1, or all -1 or 1 speak for themselves, even if only one of them occurs.
+
+    >>> training_set([[2], [1]], ["yes", "no"])
+    (((mpq(2,1),), True), ((mpq(1,1),), False))
+    """
+    rows = [_vector(f"row {i}", row) for i, row in enumerate(_rows(X))]
+    labels = [_label(f"label {i}", label) for i, label in enumerate(_items("y", y))]
+    if len(rows) != len(labels):
+        raise InputError(f"X has {len(rows)} rows and y has {len(labels)}: give one label a row")
+    for i, row in enumerate(rows):
+        if len(row) != len(rows[0]):
+            raise InputError(
+                f"row {i} has length {len(row)} and row 0 has length {len(rows[0])}: "
+                "give every row the same length"
+            )
+    chosen = _positive(set(labels), positive)
+    return tuple((row, label == chosen) for row, label in zip(rows, labels, strict=True))
+
+
+@exact
+def fueled_perceptron(T: TrainingSet, w: Vector) -> Vector:
+    """Section 6: the perceptron on endless fuel. It never returns if T is inseparable.
+
+    Doubling the fuel at most triples the epochs, and every attempt meets the contracts.
+    """
+    E = 1
+    while (result := perceptron(E, T, w)) is None:
+        E *= 2
+    return result
+
+
+def _items(place: str, values: object) -> list[object]:
+    if hasattr(values, "to_numpy"):  # iterating over a series would widen its float32s
+        values = values.to_numpy()
+    unordered = isinstance(values, str | bytes | Mapping | Set)
+    if unordered or not isinstance(values, Iterable) or getattr(values, "shape", None) == ():
+        raise InputError(f"{place} is {excerpt(repr(values))}: give a list, such as [1, 2]")
+    return list(values)
+
+
+def _rows(X: object) -> list[object]:
+    if hasattr(X, "columns") and hasattr(X, "__getitem__"):  # by column, so each keeps its type
+        return list(zip(*(_items(str(name), X[name]) for name in X.columns), strict=True))
+    return _items("X", X.toarray() if hasattr(X, "toarray") else X)
+
+
+def _vector(place: str, values: object) -> Vector:
+    entries = []
+    for j, value in enumerate(_items(place, values)):
+        try:
+            entries.append(rational(value))
+        except InputError as error:
+            raise InputError(f"entry {j} of {place}: {error}") from None
+    return tuple(entries)
+
+
+def _label(place: str, label: object) -> mpq | str:
+    """One value for all spellings of a class: 1, 1.0 and True, or "Yes" and "yes "."""
+    if isinstance(label, Iterable) and not isinstance(label, str | bytes):
+        raise InputError(f"{place} is {excerpt(repr(label))}: give y as a flat list")
+    try:
+        return rational(label)
+    except InputError:
+        text = " ".join(str(label).split()).casefold()
+    if label is None or text in _MISSING:
+        raise InputError(f"{place} is missing: fill it in, or drop its row")
+    return {"false": mpq(0), "true": mpq(1)}.get(text, text)
+
+
+def _positive(classes: set[mpq | str], positive: object) -> mpq | str:
+    numbers = sorted(label for label in classes if isinstance(label, mpq))
+    words = sorted(label for label in classes if isinstance(label, str))
+    ordered: list[mpq | str] = [*numbers, *words]
+    listed = excerpt(", ".join(map(str, ordered)))
+    if positive is not None:
+        chosen = _label("positive", positive)
+        if classes and chosen not in classes:
+            raise InputError(f"positive is {positive!r}: name one of the classes {listed}")
+        return chosen
+    if classes <= {mpq(0), mpq(1)} or classes <= {mpq(-1), mpq(1)}:
+        return mpq(1)
+    if len(classes) != 2:
+        raise InputError(f"y needs two classes and has {listed}: name one with positive=")
+    return ordered[-1]
