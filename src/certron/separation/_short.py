@@ -59,7 +59,7 @@ def _sizes() -> Iterator[int]:
 def on_few_columns(view: View, u: Floats, pool: Indices) -> Vector | None:
     """A separator on fewer axes than u, if the heaviest of them are enough."""
     rows, _ = view.floats(pool)
-    always = [view.frame.anchor] if view.mix is None and view.frame.anchor is not None else []
+    always = [k for k, axis in enumerate(view.axes) if list(axis) == [view.frame.anchor]]
     influence = np.abs(u) * np.linalg.norm(rows, axis=0)
     order = [k for k in np.argsort(-influence, kind="stable").tolist() if k not in always]
     order = [k for k in order if u[k]]

@@ -13,18 +13,47 @@ from certron.verified.gmp import mpq
 
 
 @dataclass(frozen=True, eq=False)
+class Mix:
+    """A view's axes in terms of the frame's, as doubles.
+
+    Axis k is scale[k] times the frame's axis own[k], plus column k of `block` on the `shared` ones.
+    A basis from an echelon form has this shape, which stays small however wide the data is.
+    """
+
+    own: Indices
+    scale: Floats
+    shared: Indices
+    block: Floats
+
+    @classmethod
+    def of(cls, axes: Sequence[Sparse]) -> "Mix":
+        own = [max(axis) for axis in axes]
+        shared = sorted(
+            {j for axis, last in zip(axes, own, strict=True) for j in axis if j != last}
+        )
+        place = {j: k for k, j in enumerate(shared)}
+        scale, block = np.zeros(len(axes)), np.zeros((len(shared), len(axes)))
+        for k, axis in enumerate(axes):
+            scale[k] = to_float(axis[own[k]])
+            for j in axis.keys() - {own[k]}:
+                block[place[j], k] = to_float(axis[j])
+        return cls(np.array(own, dtype=np.intp), scale, np.array(shared, dtype=np.intp), block)
+
+
+@dataclass(frozen=True, eq=False)
 class View:
     """A point u of the view stands for the weights Σ u · axes, and a row z for its axes · z."""
 
     rows: Examples
     frame: Frame
     axes: list[Sparse]
-    mix: Floats | None = None  # column k makes axis k from the frame's axes; None for the identity
+    mix: Mix
 
     @classmethod
     def of(cls, rows: Examples) -> "View":
-        frame = frame_of(rows)
-        return cls(rows, frame, frame.axes())
+        frame, every = frame_of(rows), np.arange(rows.width)
+        identity = Mix(every, np.ones(rows.width), every[:0], np.zeros((0, rows.width)))
+        return cls(rows, frame, frame.axes(), identity)
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -35,22 +64,20 @@ class View:
 
     def within(self, chosen: Indices, span: Sequence[Sparse]) -> "View":
         """The chosen rows, with the weights confined to a span."""
-        axes, mix = [], np.zeros((self.rows.width, len(span)))
-        for k, weights in enumerate(span):
+        axes, mixed = [], []
+        for weights in span:
             located = self.frame.locate(weights)
             unit = mpq(10) ** magnitude(max(map(abs, located.values())))
             axes.append({j: weight / unit for j, weight in weights.items()})
-            mix[list(located), k] = [to_float(x / unit) for x in located.values()]
+            mixed.append({j: amount / unit for j, amount in located.items()})
         part = self.rows.take(chosen)
-        return View(part, self.frame.take(self.rows, part, chosen), axes, mix)
+        return View(part, self.frame.take(self.rows, part, chosen), axes, Mix.of(mixed))
 
-    def keeping(self, kept: Sequence[int]) -> "View":
+    def keeping(self, kept: list[int]) -> "View":
         """The same rows along fewer axes."""
-        if self.mix is None:
-            mix = (np.arange(self.width)[:, None] == np.asarray(kept)).astype(np.float64)
-        else:
-            mix = self.mix[:, list(kept)]
-        return replace(self, axes=[self.axes[k] for k in kept], mix=mix)
+        mix = self.mix
+        fewer = Mix(mix.own[kept], mix.scale[kept], mix.shared, mix.block[:, kept])
+        return replace(self, axes=[self.axes[k] for k in kept], mix=fewer)
 
     def weights(self, u: Sequence[mpq]) -> Vector:
         """The weights that u stands for, scaled to the smallest integers."""
@@ -69,22 +96,22 @@ class View:
 
     def floats(self, chosen: Indices) -> tuple[Floats, Floats]:
         """The chosen rows as `exact` gives them, and the size that each was divided by."""
-        frame, bias = self.frame, int(self.rows.intercept)
+        frame, mix, bias = self.frame, self.mix, int(self.rows.intercept)
         block = np.empty((len(chosen), self.rows.width))
         block[:, bias:] = np.clip(
             (frame.cells[chosen] - frame.shift) * frame.stretch, -1e200, 1e200
         )
         if frame.anchor is not None:
             block[:, frame.anchor] = 1
-        if self.mix is not None:
-            block = block @ self.mix
+        block = block[:, mix.own] * mix.scale + block[:, mix.shared] @ mix.block
         sizes = np.abs(block).max(axis=1, initial=1e-200)
         return block / np.where(self.rows.positive[chosen], sizes, -sizes)[:, None], sizes
 
     def scores(self, u: Floats) -> Floats:
         """Every row's score in doubles, from one pass and without a copy of the data."""
-        frame = self.frame
-        mixed = u if self.mix is None else self.mix @ u
+        frame, mix = self.frame, self.mix
+        mixed = np.bincount(mix.own, mix.scale * u, minlength=self.rows.width).astype(np.float64)
+        mixed[mix.shared] += mix.block @ u
         slopes = mixed[int(self.rows.intercept) :] * frame.stretch
         scores = frame.cells @ slopes
         scores += (0 if frame.anchor is None else mixed[frame.anchor]) - frame.shift @ slopes

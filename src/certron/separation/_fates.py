@@ -1,0 +1,102 @@
+"""The fate of each coefficient over the cone {w : all w·z ≥ 0}.
+
+By Farkas's lemma, either some w of the cone has s · w_j > 0, or -s · e_j is a sum Σ λ z with λ ≥ 0.
+Every w of the cone scores 0 on the tied rows, so only the separated rows need a search.
+"""
+
+import numpy as np
+
+from certron.certificates._claims import FATES, Blocked, Coefficient, Coefficients, Ray
+from certron.data._examples import Examples
+from certron.data._matrix import Floats, Vector
+from certron.separation._algebra import Sparse, dense, express
+from certron.separation._search import directed, exact_search, float_search
+from certron.separation._short import round_floats
+from certron.separation._ties import Ties, made_positive
+from certron.separation._view import View
+from certron.verified.gmp import mpq
+
+
+def fates(rows: Examples, direction: Vector, balance: Sparse) -> Coefficients:
+    """The claim about all coefficients, from a checked direction and a balance of the tied rows."""
+    with np.errstate(all="ignore"):
+        search = _Search(rows, direction, balance)
+        entries = []
+        for j in range(rows.width):
+            up, down = search.evidence(j, 1), search.evidence(j, -1)
+            entries.append(Coefficient(FATES[isinstance(up, Ray), isinstance(down, Ray)], up, down))
+    return Coefficients(tuple(entries), tuple(search.rays))
+
+
+class _Search:
+    """Finds the evidence on one sign at a time. One ray usually serves many coefficients."""
+
+    def __init__(self, rows: Examples, direction: Vector, balance: Sparse) -> None:
+        self.rows, self.balance = rows, balance
+        self.rays: list[Vector] = []
+        self.shown: dict[tuple[int, int], Ray] = {}
+        self.view, self.names = View.of(rows), np.arange(len(rows))
+        if balance:
+            ties = Ties.of(rows, balance, self.names)
+            self.view, self.names = self.view.within(ties.outside, ties.normals), ties.outside
+        if any(direction):
+            self._keep(direction)
+        self.inner, _, self.pool = float_search(self.view, None) if self.rays else (None, [], None)
+        fixed = sorted(set(range(rows.width)).difference(*self.view.axes))
+        solved = express(rows, list(balance), [self._unit(j, 1) for j in fixed])
+        assert solved is not None  # e_j is orthogonal to the normals, so it lies in the span
+        self.finite = dict(zip(fixed, solved, strict=True))
+
+    def evidence(self, j: int, sign: int) -> Ray | Blocked:
+        if j in self.finite:
+            multipliers = {i: -sign * weight for i, weight in self.finite[j].items()}
+            return Blocked(made_positive(multipliers, self.balance))
+        if (j, sign) not in self.shown:
+            found = self._search(j, sign)
+            if isinstance(found, Blocked):
+                return found
+            self._keep(found)
+        return self.shown[j, sign]
+
+    def _search(self, j: int, sign: int) -> Vector | Blocked:
+        view, opposite = self.view, self._unit(j, -sign)
+        if not len(view):  # overlap: the cone is the span of the normals
+            axis = next(axis for axis in view.axes if j in axis)
+            return dense({k: sign * x / axis[j] for k, x in axis.items()}, self.rows.width)
+        target = view.exact(opposite)
+        guide = directed(target)
+        u, support, _ = float_search(view, guide, self.pool)
+        if u is not None and (ray := self._ray(u, guide, j, sign)):
+            return ray
+        if blocked := self._blocked(support, opposite):
+            return blocked
+        found = exact_search(view, target, support)
+        if isinstance(found, tuple):
+            return view.weights(found)
+        blocked = self._blocked(found, opposite)
+        assert blocked is not None
+        return blocked
+
+    def _ray(self, u: Floats, target: Floats, j: int, sign: int) -> Vector | None:
+        """u lies on the cone's edge. Move it inside, as far as keeps its sign, and round it."""
+        if self.inner is None:
+            return None
+        inner = self.inner / np.linalg.norm(self.inner)
+        share = min(1, abs(u @ target) / (2 * abs(inner @ target) + 1e-300))
+        return round_floats(self.view, u + share * inner, lambda w: sign * w[j] > 0)
+
+    def _blocked(self, support: list[int], target: Vector) -> Blocked | None:
+        listed = self.names[support].tolist()
+        solved = express(self.rows, [*self.balance, *listed], [target])
+        if solved is None or any(solved[0].get(i, mpq(0)) < 0 for i in listed):
+            return None
+        return Blocked(made_positive(solved[0], self.balance))
+
+    def _keep(self, ray: Vector) -> None:
+        for j, weight in enumerate(ray):
+            if weight:
+                self.shown.setdefault((j, 1 if weight > 0 else -1), Ray(len(self.rays)))
+        self.rays.append(ray)
+
+    def _unit(self, j: int, sign: int) -> Vector:
+        return dense({j: mpq(sign)}, self.rows.width)

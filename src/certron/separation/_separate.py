@@ -1,0 +1,132 @@
+"""`separate`: does a logistic regression's estimate exist, and if not, what is to blame?"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property, partial
+from typing import Literal, TypeAlias
+
+import numpy as np
+
+from certron.certificates._claims import (
+    Claim,
+    Coefficients,
+    Fate,
+    Inseparable,
+    SeparatedRows,
+    Separates,
+)
+from certron.certificates._clauses import CheckFailed
+from certron.certificates._issue import issue
+from certron.certificates._models import Linear, Model
+from certron.certificates._result import Result
+from certron.certificates._text import listing
+from certron.data._convert import as_dataset
+from certron.data._dataset import Dataset
+from certron.data._examples import Examples
+from certron.data._matrix import Vector
+from certron.separation._decide import settle, witness_on
+from certron.separation._fates import fates
+from certron.separation._frame import constant_columns
+from certron.separation._ties import separated_rows
+from certron.separation._view import View
+from certron.verified.errors import InputError
+from certron.verified.gmp import mpq
+from certron.verified.number import excerpt
+
+Verdict: TypeAlias = Literal["complete", "quasi-complete", "overlap"]
+
+
+@dataclass(frozen=True, repr=False)
+class Separation(Result):
+    """The verdict of `separate`. A logistic regression has an estimate only on "overlap"."""
+
+    verdict: Verdict
+    weights: Vector | None  # above 0 on the separated rows and 0 on the rest; None on overlap
+    separated_rows: tuple[int, ...]
+    witness: Mapping[int, mpq] | None  # row: λ > 0, with Σ λ z = 0; None when complete
+    notes: tuple[str, ...]
+    _data: Dataset = field(compare=False)
+
+    @cached_property
+    def coefficients(self) -> tuple[Fate, ...]:
+        """Each coefficient's fate, bias first. Found and checked on first use, unless asked for."""
+        certificate, intercept = self.certificate, self.certificate.subject.intercept
+        claim = certificate.claims[-1]
+        if not isinstance(claim, Coefficients):
+            try:
+                issue(self._data, intercept, certificate.model, certificate.claims)
+            except CheckFailed as failure:
+                raise InputError(
+                    f"the array has changed since it was given to separate ({failure}): "
+                    "call separate again, with coefficients=True"
+                ) from None
+            claim = _fates(self._data.examples(intercept), certificate.model, claim)
+            issue(self._data, intercept, None, [claim])
+        return tuple(entry.fate for entry in claim.fates)
+
+    def _shown(self) -> dict[str, object]:
+        known = isinstance(self.certificate.claims[-1], Coefficients)
+        return super()._shown() | ({"coefficients": self.coefficients} if known else {})
+
+
+def separate(
+    X: object,
+    y: object = None,
+    *,
+    positive: object = None,
+    intercept: bool = True,
+    coefficients: bool = False,
+) -> Separation:
+    """Decide exactly whether the classes are separated completely, quasi-completely or not at all.
+
+    With `coefficients=True` the certificate also holds each coefficient's fate. Give
+    `intercept=False` if X has a constant column of its own.
+
+    >>> result = separate([[1], [2], [2], [3]], [0, 0, 1, 1])
+    >>> result.verdict, result.separated_rows, result.coefficients
+    ('quasi-complete', (0, 3), ('-inf', '+inf'))
+    """
+    data = as_dataset(X, y, positive)
+    rows = data.examples(bool(intercept))
+    claims: list[Claim]
+    with np.errstate(all="ignore"):
+        view = View.of(rows)
+        found = settle(view, partial(witness_on, rows), sparse=True)
+        if isinstance(found, tuple):
+            weights, separated, witness = found, tuple(range(len(rows))), None
+            claims = [Separates()]
+        else:
+            claim = separated_rows(view, found)
+            weights, separated, witness = claim.direction, claim.rows, found
+            claims = [Inseparable(found), claim]
+    model = Linear(weights) if separated else None
+    if coefficients:
+        claims.append(_fates(rows, model, claims[-1]))
+    return Separation(
+        issue(data, intercept, model, claims),
+        "complete" if witness is None else "quasi-complete" if separated else "overlap",
+        weights if separated else None,
+        separated,
+        witness,
+        _notes(data, intercept),
+        data,
+    )
+
+
+def _fates(rows: Examples, model: Model | None, claim: Claim) -> Coefficients:
+    if isinstance(claim, SeparatedRows):
+        return fates(rows, claim.direction, dict(claim.balance))
+    assert isinstance(model, Linear)
+    return fates(rows, model.weights, {})
+
+
+def _notes(data: Dataset, intercept: bool) -> tuple[str, ...]:
+    constants = constant_columns(data.matrix) if intercept else {}
+    names = [repr(excerpt(data.columns[j])) for j, value in constants.items() if value]
+    if not names:
+        return ()
+    subject = "Column {} is" if len(names) == 1 else "Columns {} are"
+    return (
+        subject.format(listing(names, len(names), 4)) + " constant, like the intercept. "
+        "If the data has its own intercept column, give intercept=False (--no-intercept).",
+    )

@@ -1,0 +1,147 @@
+"""Which rows are separated and which are tied, with a proof of both (Goldman and Tucker).
+
+Rows with Σ λ z = 0 and λ > 0 are tied, and so is every row in their span. The other rows are
+searched again, with the weights confined to the normals of that span. Either they separate, and
+the weights are the direction, or they hold another witness and the span grows.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+from math import floor
+
+import numpy as np
+
+from certron.certificates._claims import SeparatedRows
+from certron.data._examples import Examples
+from certron.data._matrix import Floats, Indices
+from certron.separation._algebra import Sparse, dense, express, normals, tidy
+from certron.separation._decide import settle
+from certron.separation._frame import spaced
+from certron.separation._search import float_search
+from certron.separation._view import View
+from certron.verified.gmp import mpq
+from certron.verified.number import rational
+
+
+@dataclass(frozen=True, eq=False)
+class Ties:
+    """Rows known to be tied: a balance Σ λ z = 0, the normals of its span, and the rows outside."""
+
+    balance: Sparse
+    normals: list[Sparse]
+    outside: Indices
+
+    @classmethod
+    def of(cls, rows: Examples, balance: Sparse, candidates: Indices) -> "Ties":
+        """`candidates` holds every row that may lie outside the span."""
+        basis = normals(rows, list(balance))
+        outside = np.zeros(len(rows), dtype=np.bool_)
+        part = rows if len(candidates) == len(rows) or not basis else rows.take(candidates)
+        for normal in basis:
+            outside[candidates[part.signs(dense(normal, rows.width)) != 0]] = True
+            inside = np.flatnonzero(~outside[candidates])
+            if 2 * len(inside) < len(candidates):  # worth a copy
+                candidates, part = candidates[inside], part.take(inside)
+        return cls(balance, basis, np.flatnonzero(outside))
+
+
+def separated_rows(view: View, witness: Sparse) -> SeparatedRows:
+    """The claim about inseparable data that says exactly which rows are separated."""
+    rows = view.rows
+    ties = Ties.of(rows, witness, np.arange(len(rows)))
+    while len(ties.outside):
+        rest = view.within(ties.outside, ties.normals)
+        found = settle(rest, partial(_grow, rows, ties, rest), sparse=True)
+        if isinstance(found, tuple):
+            return _claim(rows, ties, found)
+        ties = Ties.of(rows, found, ties.outside)
+    return _claim(rows, ties, dense({}, rows.width))
+
+
+def _claim(rows: Examples, ties: Ties, direction: tuple[mpq, ...]) -> SeparatedRows:
+    """List all the tied rows if that is no longer than showing that they lie in a span."""
+    separated, tied = tuple(ties.outside.tolist()), len(rows) - len(ties.outside)
+    if tied > len(ties.balance) + max(20, 4 * len(ties.normals)):
+        spanned = tuple(dense(normal, rows.width) for normal in ties.normals)
+        return SeparatedRows(separated, direction, ties.balance, spanned)
+    unlisted = np.ones(len(rows), dtype=np.bool_)
+    unlisted[ties.outside] = unlisted[list(ties.balance)] = False
+    others = dict.fromkeys(np.flatnonzero(unlisted).tolist(), mpq(1))
+    balance = _extend(rows, ties.balance, others, []) if others else ties.balance
+    assert balance is not None
+    return SeparatedRows(separated, direction, balance)
+
+
+def made_positive(multipliers: Sparse, balance: Sparse) -> Sparse:
+    """The same sum Σ λ z, with enough of the balance added to make its rows' λ positive."""
+    if not balance:
+        return multipliers
+    # Relative to the last entry, the balance tends to have the denominator of the multipliers.
+    last = balance[max(balance)]
+    needed = max(-multipliers.get(i, mpq(0)) * last / weight for i, weight in balance.items())
+    amount = (floor(needed) + 1) / last
+    added = {i: amount * weight + multipliers.get(i, 0) for i, weight in balance.items()}
+    return dict(sorted((multipliers | added).items()))
+
+
+def _extend(rows: Examples, balance: Sparse, fixed: Sparse, free: Sequence[int]) -> Sparse | None:
+    """A balance that also holds the fixed rows, if the free rows can make up for them."""
+    solved = express(rows, [*balance, *free], [tuple(-x for x in rows.combine(fixed))])
+    if solved is None or any(solved[0].get(i, mpq(0)) < 0 for i in free):
+        return None
+    both = solved[0] | {i: weight + solved[0].get(i, 0) for i, weight in fixed.items()}
+    return tidy(made_positive(both, balance))
+
+
+def _grow(rows: Examples, ties: Ties, rest: View, support: list[int]) -> Sparse | None:
+    """A wider balance, given the rows of a witness for `rest`.
+
+    In categorical data a witness is often a mere pair of rows. So first try for all ties at once.
+    """
+    attempts = [({support[0]: mpq(1)}, support[1:])]
+    if len(support) <= rest.width and (many := _many_ties(rest, support)):
+        attempts.insert(0, many)
+    for fixed, free in attempts:
+        named = {int(ties.outside[i]): weight for i, weight in fixed.items()}
+        if balance := _extend(rows, ties.balance, named, ties.outside[free].tolist()):
+            return balance
+    return None
+
+
+def _many_ties(view: View, known: list[int]) -> tuple[Sparse, list[int]] | None:
+    """A guess at multipliers for rows that span the ties, and at rows that cancel their sum.
+
+    If no rows cancel it, the search ends with weights that expose some rows as separated.
+    """
+    sample = np.union1d(known, spaced(len(view), max(10 * view.width, 250_000 // view.width)))
+    cells, sizes = view.floats(sample)
+    alive, pool = np.arange(len(sample)), None
+    while len(chosen := alive[_spanning(cells[alive])]):
+        # Uneven amounts keep the sum off the cone's lower faces, where rounding would matter.
+        amounts = 1 + np.arange(len(chosen)) * 0.618 % 1
+        weights = [float(f"{weight:.3g}") for weight in amounts / sizes[chosen]]
+        total = (weights * sizes[chosen]) @ cells[chosen]
+        u, support, pool = float_search(view, -total / np.linalg.norm(total), pool)
+        if u is None:
+            return dict(zip(sample[chosen].tolist(), map(rational, weights), strict=True)), support
+        tied = cells[alive] @ u < 1e-8
+        if tied.all():
+            break
+        alive = alive[tied]
+    return None
+
+
+def _spanning(cells: Floats) -> list[int]:
+    """Rows that seem to be a basis of all, by Gram-Schmidt with pivoting."""
+    chosen: list[int] = []
+    axes = np.zeros((min(cells.shape), cells.shape[1]))
+    remainders = np.einsum("ij,ij->i", cells, cells)
+    while len(chosen) < len(axes) and remainders[best := int(remainders.argmax())] > 1e-10:
+        axis, known = cells[best], axes[: len(chosen)]
+        for _ in range(2):
+            axis = axis - (known @ axis) @ known
+        axes[len(chosen)] = axis / np.linalg.norm(axis)
+        remainders -= (cells @ axes[len(chosen)]) ** 2
+        chosen.append(best)
+    return chosen
