@@ -1,0 +1,6 @@
+"""Training: the fast exact perceptron, averaged and voted, and the way in to the other learners."""
+
+from certron.training._result import Training
+from certron.training._train import train
+
+__all__ = ["Training", "train"]

@@ -1,0 +1,97 @@
+"""Exact sums of many doubles, each read as its shortest decimal, without making text of them."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from certron.data._matrix import Bools, Floats, Indices, Matrix, Vector
+from certron.training._jit import compiled
+from certron.training._ledger import Counts
+from certron.verified.gmp import mpq
+from certron.verified.number import rational
+
+_PLACES = 22  # 10**22 is the last power of ten that is a double
+_LIMB = 29  # a double's 17 digits take two such limbs
+_BLOCK_CELLS = 1 << 18
+_GUARD = 1e-9  # far above the rounding in `_shortest`; closer calls are left to `rational`
+
+# For doubles that are 2**-e apart: the least k with 10**k ≥ 2**e, and half that gap times 10**k.
+_POWER = np.array([next(k for k in range(_PLACES + 1) if 10**k >= 2**e) for e in range(74)])
+_TEN = np.array([float(10 ** int(k)) for k in _POWER])
+_REACH = _TEN / 2.0 ** np.arange(1, 75)
+
+
+@compiled
+def _shortest(size: float, e: int, lopsided: bool) -> int:
+    """N such that N / 10**k is the shortest decimal of `size`, or -1 if that is a close call.
+
+    The decimals that read back as `size` lie within _REACH[e], between 1/2 and 5, of size · 10**k.
+    So at most one multiple of 10 is among them, which is then the shortest. Otherwise the nearest
+    integer is. Below a power of two the reach is half as long.
+    """
+    ten = _TEN[e]
+    high = size * ten  # at least 2**52, so an integer
+    a, b = size * (2.0**27 + 1), ten * (2.0**27 + 1)  # Dekker's product: high + low is exact
+    a, b = a - (a - size), b - (b - ten)
+    low = a * b - high + a * (ten - b) + (size - a) * b + (size - a) * (ten - b)
+    tens = int(high) // 10 * 10
+    rest = int(high) - tens + low
+    coarse, fine = np.rint(rest * 0.1) * 10, np.rint(rest)
+    spare = _REACH[e] * (0.5 if lopsided else 1.0) - abs(rest - coarse)
+    if spare <= _GUARD and (lopsided or spare >= -_GUARD or abs(rest - fine) >= 0.5 - _GUARD):
+        return -1
+    return tens + int(coarse if spare > 0 else fine)
+
+
+@compiled
+def _add_digits(cells: Floats, factors: Counts, bins: Counts, left: Bools) -> None:
+    """Add each factor · cell to its column's bin for its power of ten, or mark it as `left`."""
+    bits = cells.view(np.int64)
+    for i in range(cells.shape[0]):
+        for j in range(cells.shape[1]):
+            if cells[i, j] == 0:
+                continue
+            e = 1075 - (bits[i, j] >> 52 & 2047)
+            lopsided = bits[i, j] & (2**52 - 1) == 0
+            digits = _shortest(abs(cells[i, j]), e, lopsided) if 0 <= e < len(_POWER) else -1
+            if digits < 0:
+                left[i, j] = True
+            else:
+                factor = factors[i] * (1 | bits[i, j] >> 63)
+                bins[_POWER[e], 0, j] += factor * (digits & (2**_LIMB - 1))
+                bins[_POWER[e], 1, j] += factor * (digits >> _LIMB)
+
+
+def weighted_sum(matrix: Matrix, rows: Indices, factors: Sequence[int]) -> Vector:
+    """Σ factor · row over `rows`."""
+    total = [mpq(0)] * matrix.shape[1]
+    step = max(1, _BLOCK_CELLS // max(1, len(total)))
+    for start in range(0, len(rows), step):
+        part = _block_sum(matrix.take(rows[start : start + step]), factors[start : start + step])
+        total = list(map(mpq.__add__, total, part))
+    return tuple(total)
+
+
+def _block_sum(block: Matrix, factors: Sequence[int]) -> list[mpq]:
+    cells = block.floats  # `take` made this copy
+    cells[:, list(block.exact)] = 0
+    left = np.zeros(cells.shape, np.bool_)
+    total = [mpq(n, 10**_PLACES) for n in _numerators(cells, factors, left)]
+    for i, j in np.argwhere(left).tolist() if left.any() else ():
+        total[j] += factors[i] * rational(float(cells[i, j]))
+    for j in block.exact:
+        total[j] = sum(map(mpq.__mul__, block.column(j), factors), mpq(0))
+    return total
+
+
+def _numerators(cells: Floats, factors: Sequence[int], left: Bools) -> list[int]:
+    """The sums times 10**_PLACES. Factors go in by pieces so short that no bin overflows."""
+    piece = 62 - _LIMB - len(factors).bit_length()
+    total = np.zeros(cells.shape[1], object)
+    for shift in range(0, max(map(abs, factors)).bit_length(), piece):
+        pieces = [(abs(f) >> shift & (2**piece - 1)) * (1 if f > 0 else -1) for f in factors]
+        bins = np.zeros((_PLACES + 1, 2, cells.shape[1]), np.int64)
+        _add_digits(cells, np.array(pieces, np.int64), bins, left)
+        for k, limb in np.argwhere(bins.any(axis=2)).tolist():
+            total += bins[k, limb].astype(object) * (10 ** (_PLACES - k) << (shift + limb * _LIMB))
+    return list(total)

@@ -1,0 +1,241 @@
+"""The compiled loops. They act on a sign only when a rigorous bound leaves no doubt about it.
+
+With u = 2**-53, a cell's double is within 2u |x| + 2**-1074 of the cell, and `drift[j]` bounds the
+distance of `weights[j]` from the exact weight. The bias comes last. Its cell is `lead`: 1, or 0
+without an intercept. Overflow gives an infinite bound or a NaN, and so doubt.
+"""
+
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+from numba.cpython.unsafe.numbers import trailing_zeros
+
+from certron.data._matrix import Floats, Signs
+from certron.training._jit import compiled, helper
+from certron.training._ledger import Counts
+from certron.training._simd import LANES, Shorts, Words, add_row, at_most, dot_row
+
+RIGHT, DOUBT, WRONG = 1, 0, -1
+
+CODE_LENGTH = 32_000.0  # of a row or the weights as 16-bit integers
+BATCH = 512  # mistakes between two refreshes of the margins
+CEILING = 2**30  # on a refreshed margin
+GRAM_LIMIT = CEILING // BATCH - 2  # so a batch neither overflows nor brings the ceiling down to 0
+
+Outcome: TypeAlias = tuple[int, int, int, bool]  # next visit, mistakes, looks, stopped in doubt
+
+
+class State(NamedTuple):
+    """What the loops read and write. Every score is a multiple of `grain`, unless that is 0."""
+
+    cells: Floats
+    labels: Signs
+    lead: float
+    grain: float
+    weights: Floats
+    drift: Floats
+    counts: Counts
+    log: Counts
+
+
+@helper
+def _look(state: State, i: int) -> int:
+    """Row i's verdict in doubles.
+
+    Rounding the cells and the sum of m terms moves the score by less than (m + 2) u Σ|w||x|, and
+    drift by Σ drift |x|. The bound has twice that or more, which covers its own rounding. The two
+    tiny terms cover cells and products that underflow.
+    """
+    cells, weights, drift = state.cells, state.weights, state.drift
+    d = cells.shape[1]
+    slack = (d + 4) * 2.0**-51
+    score = weights[d] * state.lead
+    bound = (2 * drift[d] + slack * abs(weights[d])) * state.lead + 2.0**-900
+    for j in range(d):
+        score += weights[j] * cells[i, j]
+        bound += (2 * drift[j] + slack * abs(weights[j])) * (abs(cells[i, j]) + 2.0**-500)
+    score *= state.labels[i]
+    if bound < abs(score) < np.inf:
+        return RIGHT if score > 0 else WRONG
+    return WRONG if abs(score) + bound < state.grain else DOUBT
+
+
+@helper
+def _update(state: State, i: int, times: int) -> None:
+    """Add row i `times` times. That errs by less than 3u |step| + u |sum|, and drift gains 8u."""
+    cells, weights, drift = state.cells, state.weights, state.drift
+    d = cells.shape[1]
+    signed = float(times * state.labels[i])
+    for j in range(d):
+        step = signed * cells[i, j]
+        weights[j] += step
+        drift[j] += 2.0**-50 * (abs(step) + abs(weights[j])) + 2.0**-500
+    weights[d] += signed * state.lead
+    drift[d] += 2.0**-50 * abs(weights[d])
+    state.counts[i] += times
+
+
+@helper
+def _encode_weights(state: State, code: Shorts) -> float:
+    """Round the weights to `code`. A row whose product with it passes the result is right.
+
+    Both vectors were scaled to length at most L and then moved by at most r in rounding, and drift
+    moves the weights by e more. By Cauchy-Schwarz, that changes their product by less than
+    (L + r)(2r + e), and no partial sum passes (L + r)² < 2**31.
+    """
+    weights, drift = state.weights, state.drift
+    square = drifted = 0.0
+    for j in range(len(weights)):
+        square += weights[j] * weights[j]
+        drifted += drift[j]
+    if not 2.0**-400 < square < 2.0**400:
+        return np.inf
+    scale = CODE_LENGTH / np.sqrt(square)
+    for j in range(len(weights)):
+        code[0, j] = np.int32(np.rint(weights[j] * scale))
+    r = 0.51 * np.sqrt(len(weights))
+    return float((CODE_LENGTH + r) * (2 * r + 2 * drifted * scale))
+
+
+@compiled
+def encode_rows(state: State, codes: Shorts, start: int, stop: int) -> None:
+    """Round rows z, scaled to CODE_LENGTH. One of extreme length stays 0, which passes nothing."""
+    cells = state.cells
+    d = cells.shape[1]
+    for i in range(start, stop):
+        square = _square(cells, i) + state.lead
+        if 2.0**-400 < square < 2.0**400:
+            scale = state.labels[i] * CODE_LENGTH / np.sqrt(square)
+            for j in range(d):
+                codes[i, j] = np.int32(np.rint(cells[i, j] * scale))
+            codes[i, d] = np.int32(np.rint(state.lead * scale))
+
+
+@helper
+def _square(cells: Floats, i: int) -> float:
+    total = 0.0
+    for j in range(cells.shape[1]):
+        total += cells[i, j] * cells[i, j]
+    return total
+
+
+@compiled
+def stream(
+    state: State, codes: Shorts, code: Shorts, visit: int, last: int, stop: int, allowed: int
+) -> Outcome:
+    """Visit rows in turn, and look at those that their codes, if there are any, do not clear."""
+    n = len(state.labels)
+    i, end = visit % n, min(stop, last + 1 + n)
+    mistakes = looks = 0
+    coded = len(codes) > 0
+    threshold = _encode_weights(state, code) if coded else np.inf
+    while visit < end and looks < allowed:
+        if not (coded and dot_row(codes, i, code) > threshold):
+            looks += 1
+            verdict = _look(state, i)
+            if verdict == DOUBT:
+                return visit, mistakes, looks, True
+            if verdict == WRONG:
+                _update(state, i, 1)
+                state.log[mistakes] = visit
+                mistakes += 1
+                end = min(stop, visit + 1 + n)
+                if coded:
+                    threshold = _encode_weights(state, code)
+        visit += 1
+        i = i + 1 if i + 1 < n else 0
+    return visit, mistakes, looks, False
+
+
+class Tables(NamedTuple):
+    """Margins in 32 bits. Row i's is w · `scaled[i]`, and a mistake on row k adds `gram[k]`.
+
+    `scaled[i]` is a positive multiple of row i, no longer than `reach`.
+    """
+
+    scaled: Floats
+    reach: float
+    gram: Words
+    margins: Words
+    pending: Counts  # mistakes that the weights have yet to take in
+
+
+@helper
+def _catch_up(state: State, pending: Counts) -> None:
+    for i in range(len(pending)):
+        if pending[i]:
+            _update(state, i, pending[i])
+            pending[i] = 0
+
+
+@helper
+def _refresh(state: State, tables: Tables) -> int:
+    """Compute the margins from the weights, and return a bound on their error.
+
+    A margin cut down to the ceiling is further off, but keeps its sign throughout a batch.
+    """
+    weights, scaled, margins = state.weights, tables.scaled, tables.margins
+    error = 0.0
+    for j in range(len(weights)):
+        error += 2 * state.drift[j] + (len(weights) + 8) * 2.0**-51 * abs(weights[j])
+    error *= tables.reach
+    if not error < GRAM_LIMIT:
+        margins[:] = 0
+        return 2 * CEILING - BATCH  # every row is in doubt
+    for i in range(len(scaled)):
+        margin = 0.0
+        for j in range(len(weights)):
+            margin += weights[j] * scaled[i, j]
+        margins[0, i] = int(max(-CEILING, min(CEILING, margin)))
+    return int(error) + 4
+
+
+@helper
+def _next_at_most(margins: Words, i: int, n: int, limit: int) -> int:
+    """The first row from i on with a margin of at most `limit`, or n."""
+    group = i // LANES
+    found = at_most(margins, group, limit) & (-1 << (i % LANES)) if i < n else 0
+    while not found:
+        group += 1
+        if group * LANES >= n:
+            return n
+        found = at_most(margins, group, limit)
+    return min(n, group * LANES + trailing_zeros(found))
+
+
+@compiled
+def leap(state: State, tables: Tables, visit: int, last: int, stop: int, allowed: int) -> Outcome:
+    """Go from one low margin to the next. Each mistake adds half a unit to the margins' error."""
+    margins, gram, pending, log = tables.margins, tables.gram, tables.pending, state.log
+    n = len(pending)
+    i, end = visit % n, min(stop, last + 1 + n)
+    origin = visit - i
+    mistakes = looks = age = 0
+    verdict = RIGHT
+    error = _refresh(state, tables)
+    while mistakes + looks < allowed:
+        limit = error + age // 2
+        i = _next_at_most(margins, i, n, limit)
+        if origin + i >= end:
+            break
+        if i == n:
+            origin, i = origin + n, 0
+            continue
+        verdict = WRONG
+        if margins[0, i] >= -limit:
+            looks += 1
+            _catch_up(state, pending)
+            verdict = _look(state, i)
+            if verdict == DOUBT:
+                break
+        if verdict == WRONG:
+            add_row(margins, gram, i)
+            pending[i] += 1
+            log[mistakes] = origin + i
+            mistakes, age, end = mistakes + 1, age + 1, min(stop, origin + i + 1 + n)
+            if age == BATCH:
+                _catch_up(state, pending)
+                error, age = _refresh(state, tables), 0
+        i += 1
+    _catch_up(state, pending)
+    return min(origin + i, end), mistakes, looks, verdict == DOUBT

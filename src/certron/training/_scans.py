@@ -1,0 +1,133 @@
+"""Three ways for the compiled tier to find the next mistake, and what each costs.
+
+Costs are counted in *ticks*, about a nanosecond each. They choose the scan and meter the budget,
+and never touch an update.
+"""
+
+from abc import ABC, abstractmethod
+from functools import cached_property
+from typing import TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from certron.data._matrix import blocks
+from certron.training import _kernels
+from certron.training._kernels import BATCH, CEILING, GRAM_LIMIT, Outcome, State, Tables
+from certron.training._ledger import Ledger
+from certron.training._simd import LANES, Shorts
+
+T = TypeVar("T", bound=np.generic)
+
+MAX_WIDTH = 2**20  # beyond it, rounding outgrows the room that the integer scans leave for it
+MAX_GRAM_ROWS = 1024
+MAX_GRAM_PRODUCTS = 2**31  # building the matrix cannot be interrupted
+_CACHED_CELLS = 2**21  # larger tables come from main memory
+
+
+class Scan(ABC):
+    """Prices are per visit, per mistake, and per look at a row in doubles."""
+
+    setup: float
+    per_visit: float
+    per_mistake: float
+    per_look: float
+
+    def __init__(self, state: State) -> None:
+        self.state = state
+        self.n, self.width = len(state.labels), len(state.weights)
+        self.spare_looks = 0.0  # per visit, beyond one for each mistake, when last used
+
+    @abstractmethod
+    def run(self, ledger: Ledger, stop: int, allowed: int) -> Outcome:
+        """Go on until `stop`, a doubt, a clean pass, or `allowed` looks and mistakes."""
+
+    def price(self, mistake_rate: float) -> float:
+        """The ticks that a visit is expected to take."""
+        return self.per_visit + mistake_rate * self.per_mistake + self.spare_looks * self.per_look
+
+
+class Plain(Scan):
+    """Look at every row."""
+
+    def __init__(self, state: State) -> None:
+        super().__init__(state)
+        self.setup = self.per_look = 0
+        self.per_visit = 6 + self.width * (0.35 if state.cells.size < _CACHED_CELLS else 0.6)
+        self.per_mistake = 15 + 0.4 * self.width
+
+    def run(self, ledger: Ledger, stop: int, allowed: int) -> Outcome:
+        none = np.empty((0, LANES), np.int16)
+        return _kernels.stream(self.state, none, none, ledger.visit, ledger.last, stop, allowed)
+
+
+class Coded(Scan):
+    """Clear most rows by a copy in 16 bits, which is a quarter of the size."""
+
+    def __init__(self, state: State) -> None:
+        super().__init__(state)
+        large = state.cells.size >= _CACHED_CELLS
+        self.setup = 50_000 + self.n * (10 + self.width)
+        self.per_visit = 2 + self.width * (0.13 if large else 0.06)
+        self.per_look = (100 + self.width) if large else (20 + 0.35 * self.width)
+        self.per_mistake = self.per_look + 50 + self.width
+
+    @cached_property
+    def codes(self) -> tuple[Shorts, Shorts]:
+        codes = _padded(self.n, self.width, np.int16)
+        for rows in blocks(self.n, self.width // 16):
+            _kernels.encode_rows(self.state, codes, rows.start, rows.stop)
+        return codes, _padded(1, self.width, np.int16)
+
+    def run(self, ledger: Ledger, stop: int, allowed: int) -> Outcome:
+        visit, mistakes, looks, doubt = _kernels.stream(
+            self.state, *self.codes, ledger.visit, ledger.last, stop, allowed
+        )
+        return visit, mistakes, looks - mistakes, doubt
+
+
+class Gram(Scan):
+    """Keep every row's margin, and add a row of the Gram matrix at each mistake."""
+
+    def __init__(self, state: State) -> None:
+        super().__init__(state)
+        cells = self.n * self.width
+        self.setup = 100_000 + 5 * cells + self.n**2 * (3 + 0.05 * self.width)
+        self.per_visit = 0.1 + 2 / self.n
+        self.per_mistake = 10 + 0.06 * self.n + (0.3 * cells + 5 * self.n) / BATCH
+        self.per_look = 40 + self.n + 0.4 * self.width * min(self.n, 40)
+
+    @cached_property
+    def tables(self) -> Tables:
+        """Row i is scaled by GRAM_LIMIT / (|z_i| max |z|), so Cauchy-Schwarz bounds each entry."""
+        state = self.state
+        z = np.column_stack([state.cells, np.full(self.n, state.lead)]) * state.labels[:, None]
+        lengths = np.maximum(np.sqrt(np.einsum("ij,ij->i", z, z)), 2.0**-200)
+        reach = GRAM_LIMIT / float(lengths.max())
+        scaled = z * (reach / lengths)[:, None]
+        gram, margins = _padded(self.n, self.n, np.int32), _padded(1, self.n, np.int32)
+        gram[:, : self.n] = np.rint(z @ scaled.T)
+        margins[:] = CEILING
+        return Tables(scaled, reach, gram, margins, np.zeros(self.n, np.int64))
+
+    def run(self, ledger: Ledger, stop: int, allowed: int) -> Outcome:
+        return _kernels.leap(self.state, self.tables, ledger.visit, ledger.last, stop, allowed)
+
+
+def scans_for(state: State) -> list[Scan]:
+    """The scans whose bounds hold on this table, the plain one first."""
+    n, width = len(state.labels), len(state.weights)
+    if width > MAX_WIDTH:
+        return [Plain(state)]
+    few = n <= MAX_GRAM_ROWS and n * n * width <= MAX_GRAM_PRODUCTS
+    if few and np.abs(state.cells).max(initial=0) < 2.0**200:
+        return [Plain(state), Coded(state), Gram(state)]
+    return [Plain(state), Coded(state)]
+
+
+def _padded(rows: int, columns: int, kind: type[T]) -> NDArray[T]:
+    """A table of zeros that starts on a cache line, with whole groups of LANES in each row."""
+    columns += -columns % LANES
+    space = np.zeros(rows * columns + 64, kind)
+    start = -space.ctypes.data % 64 // space.itemsize
+    return space[start : start + rows * columns].reshape(rows, columns)

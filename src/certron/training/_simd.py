@@ -1,0 +1,105 @@
+"""Three loops that numba does not vectorise well by itself, written as portable LLVM vectors.
+
+Each reads whole groups of LANES entries, and none checks bounds: the caller pads its arrays.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import TypeAlias, cast
+
+import numpy as np
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.core.base import BaseContext
+from numba.core.typing import Signature
+from numba.extending import intrinsic
+from numpy.typing import NDArray
+
+LANES = 16
+
+Shorts: TypeAlias = NDArray[np.int16]
+Words: TypeAlias = NDArray[np.int32]
+Emitter: TypeAlias = Callable[
+    [BaseContext, ir.IRBuilder, Signature, Sequence[ir.Value]], ir.Value | None
+]
+
+_INT32, _INT64 = ir.IntType(32), ir.IntType(64)
+
+
+def _groups(
+    context: BaseContext, build: ir.IRBuilder, kind: types.Array, array: ir.Value, row: ir.Value
+) -> tuple[ir.Value, ir.Value]:
+    """A pointer to the first group of a row of a C-ordered table, and the row's count of groups."""
+    table = context.make_array(kind)(context, build, array)
+    count = build.udiv(build.extract_value(table.shape, 1), _INT64(LANES))
+    group = ir.VectorType(context.get_data_type(kind.dtype), LANES)
+    return build.gep(build.bitcast(table.data, group.as_pointer()), [build.mul(row, count)]), count
+
+
+def _lanes(build: ir.IRBuilder, vector: ir.Value, lanes: Sequence[int]) -> ir.Value:
+    order = ir.Constant(ir.VectorType(_INT32, len(lanes)), list(lanes))
+    return build.shuffle_vector(vector, vector, order)
+
+
+def _dot_row(
+    _: object, table: types.Array, row: object, vector: types.Array
+) -> tuple[Signature, Emitter]:
+    def emit(
+        context: BaseContext, build: ir.IRBuilder, _: Signature, values: Sequence[ir.Value]
+    ) -> ir.Value:
+        left, count = _groups(context, build, table, values[0], values[1])
+        right = _groups(context, build, vector, values[2], _INT64(0))[0]
+        wide, half = ir.VectorType(_INT32, LANES), LANES // 2
+        total = cgutils.alloca_once_value(build, ir.Constant(ir.VectorType(_INT32, half), None))
+        with cgutils.for_range(build, count) as loop:
+            a, b = (build.load(build.gep(p, [loop.index]), align=2) for p in (left, right))
+            products = build.mul(build.sext(a, wide), build.sext(b, wide))
+            even, odd = (_lanes(build, products, range(k, LANES, 2)) for k in (0, 1))
+            build.store(build.add(build.load(total), build.add(even, odd)), total)
+        sums = build.load(total)
+        while half := half // 2:
+            low, high = (_lanes(build, sums, range(k, k + half)) for k in (0, half))
+            sums = build.add(low, high)
+        return build.extract_element(sums, _INT32(0))
+
+    return types.int32(table, types.int64, vector), emit
+
+
+def _add_row(
+    _: object, vector: types.Array, table: types.Array, row: object
+) -> tuple[Signature, Emitter]:
+    def emit(
+        context: BaseContext, build: ir.IRBuilder, _: Signature, values: Sequence[ir.Value]
+    ) -> None:
+        target = _groups(context, build, vector, values[0], _INT64(0))[0]
+        source, count = _groups(context, build, table, values[1], values[2])
+        with cgutils.for_range(build, count) as loop:
+            into, other = (build.gep(p, [loop.index]) for p in (target, source))
+            total = build.add(build.load(into, align=4), build.load(other, align=4))
+            build.store(total, into, align=4)
+
+    return types.void(vector, table, types.int64), emit
+
+
+def _at_most(
+    _: object, vector: types.Array, group: object, limit: object
+) -> tuple[Signature, Emitter]:
+    def emit(
+        context: BaseContext, build: ir.IRBuilder, _: Signature, values: Sequence[ir.Value]
+    ) -> ir.Value:
+        start = _groups(context, build, vector, values[0], _INT64(0))[0]
+        entries = build.load(build.gep(start, [values[1]]), align=4)
+        limits = _lanes(build, build.insert_element(entries, values[2], _INT32(0)), [0] * LANES)
+        low = build.icmp_signed("<=", entries, limits)
+        return build.zext(build.bitcast(low, ir.IntType(LANES)), _INT64)
+
+    return types.int64(vector, types.int64, types.int32), emit
+
+
+# A vector is a table of one row.
+dot_row = cast("Callable[[Shorts, int, Shorts], int]", intrinsic(_dot_row))
+"""table[row] · vector, in 32 bits."""
+add_row = cast("Callable[[Words, Words, int], None]", intrinsic(_add_row))
+"""vector += table[row]."""
+at_most = cast("Callable[[Words, int, int], int]", intrinsic(_at_most))
+"""Bit k is set if entry k of the vector's `group`-th group is at most `limit`."""

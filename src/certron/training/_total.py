@@ -1,0 +1,59 @@
+"""The perceptron without a number of epochs, made total by the decision procedure."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+
+from certron.certificates._result import Progress
+from certron.data._examples import Examples
+from certron.data._matrix import Vector
+from certron.training._bound import mistake_bound
+from certron.training._engine import run_perceptron
+from certron.training._ledger import Recorder
+from certron.training._lemmas import Run
+from certron.verified.contracts import ensures
+from certron.verified.gmp import mpq
+
+BUDGET = 10e9  # ticks
+_TRIAL_EPOCHS = 100
+_TRIAL_CELLS = 100_000
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """A run, and what the decision procedure found if it was asked."""
+
+    run: Run
+    witness: Mapping[int, mpq] | None = None
+    separator: Vector | None = None
+    bound: int | None = None  # on the mistakes, by that separator
+
+
+def mistakes_bounded(result: Outcome) -> bool:
+    """On separable rows there are at most ⌊C / A⌋ mistakes, and one epoch more is enough fuel."""
+    run, bound = result.run, result.bound
+    return bound is None or (run.mistakes <= bound and (run.converged or run.epochs <= bound))
+
+
+@ensures(mistakes_bounded)
+def run_to_an_answer(
+    rows: Examples,
+    initial: Vector,
+    recorder: Recorder,
+    progress: Callable[[Progress], None] | None,
+) -> Outcome:
+    """A short trial, which easy data needs no more than. Then a witness, or the theorem's fuel."""
+    epochs = max(1, min(_TRIAL_EPOCHS, _TRIAL_CELLS // max(1, len(rows) * rows.width)))
+    trial = run_perceptron(rows, initial, epochs, recorder=recorder)
+    if trial.converged:
+        return Outcome(trial)
+
+    from certron.separation._decide import decide
+
+    found = decide(rows)
+    if not isinstance(found, tuple):
+        return Outcome(trial, witness=dict(sorted(found.items())))
+    bound = mistake_bound(rows, initial, found)
+    run = run_perceptron(
+        rows, initial, bound + 1, budget=BUDGET, recorder=recorder, progress=progress
+    )
+    return Outcome(run, separator=found, bound=bound)

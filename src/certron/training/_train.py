@@ -1,0 +1,200 @@
+"""`train`: from the caller's options to a certified result."""
+
+from collections.abc import Callable, Iterable
+from numbers import Integral
+from typing import Literal, TypeAlias
+
+from certron.certificates._claims import Claim, Errors, Inseparable, SeparatedRows, Separates
+from certron.certificates._issue import errors_of, issue
+from certron.certificates._models import Ensemble, Linear, Model
+from certron.certificates._result import Progress
+from certron.certificates._text import number, plural
+from certron.data._convert import as_dataset
+from certron.data._dataset import Dataset
+from certron.data._examples import Examples
+from certron.data._matrix import Vector
+from certron.training._bound import mistake_bound
+from certron.training._engine import run_perceptron
+from certron.training._result import Status, Training
+from certron.training._total import Outcome, run_to_an_answer
+from certron.training._variants import VARIANTS
+from certron.verified.boundary import qvec
+from certron.verified.errors import InputError
+from certron.verified.gmp import mpq
+from certron.verified.number import excerpt
+from certron.zero_one._settings import RCD, AdaBoost, LinearSVM, Pocket, Settings
+
+Algorithm: TypeAlias = Literal["perceptron", "averaged", "voted", "pocket", "rcd", "adaboost"]
+
+_DEFAULTS: dict[str, Settings] = {"pocket": Pocket(), "rcd": RCD(), "adaboost": AdaBoost()}
+_NAMES = {Pocket: "pocket", RCD: "rcd", AdaBoost: "adaboost", LinearSVM: "linear-svm"}
+
+
+def train(
+    X: object,
+    y: object = None,
+    *,
+    algorithm: Algorithm | Settings = "perceptron",
+    epochs: int | None = None,
+    initial_weights: Iterable[object] | None = None,
+    example_weights: Iterable[object] | None = None,
+    seed: int = 0,
+    positive: object = None,
+    intercept: bool = True,
+    progress: Callable[[Progress], None] | None = None,
+) -> Training:
+    """Train a linear classifier, or a vote of them, in exact arithmetic.
+
+    >>> result = train([[2], [1]], [1, 0])
+    >>> result.status, result.epochs, result.mistakes, result.weights
+    ('converged', 9, 13, (mpq(-3,1), mpq(2,1)))
+
+    Args:
+        X: The features, or a `Dataset`, which needs no `y`.
+        y: The labels.
+        algorithm: A name, or settings from `certron.zero_one`, such as `RCD(start="zero")`.
+        epochs: The most epochs to run. Without it, the three perceptrons converge, return a
+            witness that the data is inseparable, or stop after about ten seconds' worth of work.
+        initial_weights: Where to start, bias first. The perceptrons start from zero by default.
+        example_weights: What an error on each row costs. The three perceptrons take none.
+        seed: For the algorithms that draw at random. The three perceptrons do not.
+        positive: The positive class. By default, the one that sorts last.
+        intercept: Whether rows get a leading 1, and weights a bias.
+        progress: Called several times a second during a long run.
+    """
+    name, settings = _chosen(algorithm)
+    epochs = None if epochs is None else _whole("epochs", epochs)
+    seed = _whole("seed", seed)
+    if settings is None and example_weights is not None:
+        raise InputError(
+            f"algorithm {name!r} takes no example_weights: leave them out, or choose one of "
+            + ", ".join(map(repr, _DEFAULTS))
+        )
+    data = as_dataset(X, y, positive)
+    rows = data.examples(bool(intercept))
+    initial = None if initial_weights is None else _initial(initial_weights, rows)
+    if settings is None:
+        return _perceptron(data, rows, name, initial or (mpq(0),) * rows.width, epochs, progress)
+
+    from certron.zero_one._fit import fit
+
+    found = fit(
+        settings,
+        rows,
+        epochs=epochs,
+        seed=seed,
+        example_weights=example_weights,
+        initial_weights=initial,
+        progress=progress,
+    )
+    claim, errors = _judged(found.model, rows)
+    reported = _reported(name, "finished", found.epochs, found.mistakes)
+    certificate = issue(data, rows.intercept, found.model, [claim], reported)
+    weights = _strongest(found.model)
+    return Training(certificate, "finished", weights, found.epochs, found.mistakes, errors)
+
+
+def _perceptron(
+    data: Dataset,
+    rows: Examples,
+    name: str,
+    initial: Vector,
+    epochs: int | None,
+    progress: Callable[[Progress], None] | None,
+) -> Training:
+    variant = VARIANTS[name]()
+    if epochs is None:
+        outcome = run_to_an_answer(rows, initial, variant, progress)
+    else:
+        outcome = Outcome(
+            run_perceptron(rows, initial, epochs, recorder=variant, progress=progress)
+        )
+    run, model = outcome.run, variant.model(outcome.run)
+    separates = run.converged and model == Linear(run.weights)
+    claim, errors = (Separates(), 0) if separates else _judged(model, rows)
+    status, reason, evidence = _ending(outcome, rows)
+    bounds = [] if outcome.bound is None else [outcome.bound]
+    if run.converged:
+        bounds.append(mistake_bound(rows, initial, run.weights))
+    reported = _reported(name, status, run.epochs, run.mistakes)
+    return Training(
+        certificate=issue(data, rows.intercept, model, [claim, *evidence], reported),
+        status=status,
+        weights=model.weights if isinstance(model, Linear) else run.weights,
+        epochs=run.epochs,
+        mistakes=run.mistakes,
+        errors=errors,
+        mistake_bound=min(bounds, default=None),
+        witness=outcome.witness,
+        separator=None if run.converged else outcome.separator,
+        reason=reason,
+    )
+
+
+def _ending(outcome: Outcome, rows: Examples) -> tuple[Status, str | None, list[Claim]]:
+    """The status, the reason for it, and the claims that back the reason."""
+    run = outcome.run
+    if run.converged:
+        return "converged", None, []
+    if outcome.witness is not None:
+        witness = plural(len(outcome.witness), "row")
+        reason = f"No weights separate the data, as a witness of {witness} shows."
+        return "inseparable", reason, [Inseparable(outcome.witness)]
+    if outcome.separator is None or outcome.bound is None:
+        return "out-of-fuel", f"The limit of {plural(run.epochs, 'epoch')} came first.", []
+    reason = (
+        "The data is separable, but the default budget ran out: the margin is so thin beside the "
+        f"rows' lengths that the theorem allows {number(mpq(outcome.bound))} mistakes. "
+        "Use the separator, centre and scale the columns, or give a number of epochs."
+    )
+    return "out-of-fuel", reason, [SeparatedRows(tuple(range(len(rows))), outcome.separator, {})]
+
+
+def _judged(model: Model, rows: Examples) -> tuple[Separates | Errors, int]:
+    """The claim about a model's errors, and their number."""
+    errors = errors_of(model, rows)
+    separates = isinstance(model, Linear) and not errors.rows
+    return Separates() if separates else errors, len(errors.rows)
+
+
+def _reported(name: str, status: Status, epochs: int, mistakes: int | None) -> dict[str, str | int]:
+    facts: dict[str, str | int] = {"algorithm": name, "status": status, "epochs": epochs}
+    return facts if mistakes is None else facts | {"mistakes": mistakes}
+
+
+def _strongest(model: Linear | Ensemble) -> Vector:
+    if isinstance(model, Linear):
+        return model.weights
+    return model.voters[model.votes.index(max(model.votes))]
+
+
+def _chosen(algorithm: object) -> tuple[str, Settings | None]:
+    """The algorithm's name, and its settings unless it is one of the three perceptrons."""
+    if isinstance(algorithm, Pocket | RCD | AdaBoost | LinearSVM):
+        return next(v for k, v in _NAMES.items() if isinstance(algorithm, k)), algorithm
+    names = [*VARIANTS, *_DEFAULTS]
+    if isinstance(algorithm, str) and algorithm in names:
+        return algorithm, _DEFAULTS.get(algorithm)
+    raise InputError(
+        f"algorithm is {excerpt(repr(algorithm))}: choose one of {', '.join(map(repr, names))}, "
+        "or give settings such as certron.zero_one.RCD()"
+    )
+
+
+def _whole(name: str, value: object) -> int:
+    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < 0:
+        raise InputError(f"{name} is {excerpt(repr(value))}: give a whole number, 0 or more")
+    return int(value)
+
+
+def _initial(values: Iterable[object], rows: Examples) -> Vector:
+    try:
+        weights = qvec(values)
+    except InputError as error:
+        raise InputError(f"initial_weights: {error}") from None
+    if len(weights) != rows.width:
+        raise InputError(
+            f"initial_weights has length {len(weights)}: give {plural(rows.width, 'number')}, "
+            f"{'the bias and then ' * rows.intercept}one for each column"
+        )
+    return weights
