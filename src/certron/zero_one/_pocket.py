@@ -1,0 +1,79 @@
+"""The pocket algorithm with ratchet (Gallant, 1990)."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from certron.data._matrix import Floats
+from certron.zero_one._compiled import Kernel
+from certron.zero_one._lines import NOISE
+from certron.zero_one._problem import Problem
+from certron.zero_one._vectors import dot, move, project
+
+BATCH_DRAWS = 1 << 15
+RUN, POCKET_RUN, POCKET_ERROR, JUDGED, MISTAKES = range(5)  # the places in a run's state
+
+
+def pocket(
+    problem: Problem, w: Floats, epochs: int, rng: np.random.Generator
+) -> Iterator[tuple[int, Floats, int]]:
+    """The epochs done, the pocket's weights and the mistakes, after each batch of epochs."""
+    sizes, w, kept = problem.whole_sizes(), w.copy(), w.copy()
+    state = np.zeros(5)
+    state[POCKET_ERROR] = sizes @ (problem.z @ w <= NOISE)
+    ends, n, done = np.cumsum(sizes), len(sizes), 0
+    while done < epochs and state[POCKET_ERROR] > 0:
+        count = min(epochs - done, max(1, BATCH_DRAWS // max(n, 512))) * n
+        run = _run.for_work(count * (len(w) + 2))
+        drawn = run(problem.z, problem.columns, sizes, ends, rng.random(count), w, kept, state)
+        done += -(-drawn // n)
+        yield done, kept, int(state[MISTAKES])
+
+
+def _visit(
+    z: Floats,
+    columns: Floats,
+    sizes: Floats,
+    ends: Floats,
+    luck: Floats,
+    w: Floats,
+    kept: Floats,
+    state: Floats,
+) -> int:
+    """Run the perceptron on rows drawn by size, and return how many were drawn.
+
+    Weights that outlast the pocket's run of successes are judged on all rows, once. The ratchet
+    lets them into the pocket only if their error is lower.
+    """
+    scores = np.empty(len(sizes))
+    for visit in range(len(luck)):
+        row = z[_drawn(ends, luck[visit] * ends[-1])]
+        if dot(row, w) <= NOISE:
+            move(w, row, 1.0, 1.0)
+            state[RUN], state[JUDGED], state[MISTAKES] = 0, 0, state[MISTAKES] + 1
+            continue
+        state[RUN] += 1
+        if state[RUN] > state[POCKET_RUN] and not state[JUDGED]:
+            project(columns, w, scores)
+            error, state[JUDGED] = 0.0, 1
+            for i in range(len(sizes)):
+                error += sizes[i] * (scores[i] <= NOISE)
+            if error < state[POCKET_ERROR]:
+                move(kept, w, 0.0, 1.0)
+                state[POCKET_RUN], state[POCKET_ERROR] = state[RUN], error
+            if error == 0:
+                return visit + 1
+    return len(luck)
+
+
+def _drawn(ends: Floats, place: float) -> int:
+    """The first row whose end lies beyond `place`."""
+    low, count = 0, len(ends)
+    while count > 1:
+        half = count // 2
+        low += half * int(ends[low + half - 1] <= place)
+        count -= half
+    return low
+
+
+_run = Kernel(_visit, _drawn, dot, move, project)

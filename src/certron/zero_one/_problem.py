@@ -1,0 +1,135 @@
+"""The data as the searches see it: distinct rows, scaled doubles, and the way back to rationals."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from certron.data._examples import Examples
+from certron.data._matrix import Floats, Indices, Vector, to_float
+from certron.separation._view import View
+from certron.verified.gmp import mpq
+from certron.zero_one._lines import NOISE
+
+OUTLIER = 100  # cells further from the median than this many typical distances set no scale
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    """Distinct rows z with a size each, in an order that does not depend on the data's order."""
+
+    view: View
+    first: Indices  # for each distinct row, the first row of the data that equals it
+    group: Indices  # for each row of the data, the distinct row that it equals
+    sizes: Floats
+    z: Floats  # every column scaled to [-1, 1], and an outlier's row shrunk to fit
+    columns: Floats  # z, transposed
+    middles: Floats
+    halves: Floats  # z is the view's rows, less `middles`, divided by `halves`
+
+    @classmethod
+    def of(cls, rows: Examples, example_weights: Floats | None = None) -> "Problem":
+        first, group = _merge(rows)
+        with np.errstate(all="ignore"):
+            view = View.of(rows.take(first))
+            z, lengths = view.floats(np.arange(len(first)))
+        labels = view.rows.labels[:, None]
+        z *= lengths[:, None] * labels
+        low, high = np.maximum(z.min(axis=0), -OUTLIER), np.minimum(z.max(axis=0), OUTLIER)
+        if view.frame.anchor is None:
+            middles, halves = np.zeros_like(low), np.maximum(high, -low)
+        else:
+            middles, halves = (high + low) / 2, (high - low) / 2
+            middles[view.frame.anchor], halves[view.frame.anchor] = 0, 1
+        halves[halves <= 0] = 1
+        z -= middles
+        z /= halves
+        z *= labels / np.abs(z).max(axis=1, keepdims=True, initial=1)
+        sizes = np.bincount(group, example_weights).astype(np.float64)
+        return cls(view, first, group, sizes, z, np.ascontiguousarray(z.T), middles, halves)
+
+    @property
+    def rows(self) -> Examples:
+        return self.view.rows
+
+    @property
+    def bias(self) -> int | None:
+        """The column of z that is constant before the labels, if there is one."""
+        return self.view.frame.anchor
+
+    def reweighted(self, factors: Floats) -> "Problem":
+        return replace(self, sizes=self.sizes * factors)
+
+    def whole_sizes(self) -> Floats:
+        """The sizes in a unit that makes them whole numbers, which doubles add exactly."""
+        return np.ceil(np.ldexp(self.sizes, 50 - np.frexp(self.sizes.sum())[1]))
+
+    def error(self, weights: Vector) -> float:
+        """The total size of the rows that exact weights get wrong."""
+        return float(self.sizes[self.rows.signs(weights) <= 0].sum())
+
+    def point(self, weights: Vector) -> Floats:
+        """Weights in the user's units as doubles for z. A positive factor is lost."""
+        located = self.view.frame.locate(dict(enumerate(weights)))
+        largest = max(map(abs, located.values())) or mpq(1)
+        u = np.array([to_float(located[j] / largest) for j in range(len(weights))])
+        w = u * self.halves
+        if self.bias is not None:
+            w[self.bias] += u @ self.middles
+        return w
+
+    def exact(self, w: Floats) -> Vector:
+        """Short whole weights in the user's units that put every row on the same side as w."""
+        w = self._off_the_rows(unit(w))
+        u = w / self.halves
+        if self.bias is not None:
+            u[self.bias] -= u @ self.middles
+        scores, largest = self.z @ w, np.abs(u).max()
+        allowed = np.minimum(np.abs(scores) * 0.9, np.abs(scores).mean() / 50)
+        for digits in range(1, 18):
+            rounded = np.rint(u * (10.0**digits / largest))
+            change = rounded * (largest / 10.0**digits) - u
+            moved = change * self.halves
+            if self.bias is not None:
+                moved[self.bias] += change @ self.middles
+            if (np.abs(self.z @ moved) <= allowed).all():
+                break
+        return self.view.weights([mpq(int(x)) for x in rounded.tolist()])
+
+    def _off_the_rows(self, w: Floats) -> Floats:
+        """w, nudged so that rows that score 0 take a side and no other row changes its side."""
+        scores = self.z @ w
+        tied = np.abs(scores) <= NOISE / 16
+        if not tied.any():
+            return w
+        nudge = np.random.default_rng(0).uniform(-1, 1, len(w)) / len(w)
+        if self.bias is not None:
+            nudge = nudge / 4 + np.eye(1, len(w), self.bias)[0] / 2
+        side = 1 if self.sizes[tied] @ np.sign(self.z[tied] @ nudge) >= 0 else -1
+        return np.asarray(w + nudge * (side * np.abs(scores[~tied]).min(initial=1) / 2))
+
+
+def unit(w: Floats) -> Floats:
+    """w at length 1, unless it is 0."""
+    return w / (float(np.linalg.norm(w)) or 1.0)
+
+
+def _merge(rows: Examples) -> tuple[Indices, Indices]:
+    """The first of each group of equal rows z, and each row's group."""
+    plain = [j for j in range(rows.matrix.shape[1]) if j not in rows.matrix.exact]
+    keys = np.empty((len(rows), len(plain) + 2))
+    keys[:, 2:] = rows.matrix.floats[:, plain] * rows.labels[:, None] + 0.0  # no -0.0
+    keys[:, 0], keys[:, 1] = rows.labels * rows.intercept, 0
+    if rows.matrix.exact:
+        apart = Examples(rows.matrix.select(list(rows.matrix.exact)), rows.positive, False)
+        group = _distinct(keys)[1]
+        alike = np.flatnonzero(np.bincount(group)[group] > 1)
+        cells = [apart.z(i) for i in alike.tolist()]
+        ranks = {cell: rank for rank, cell in enumerate(sorted(set(cells)))}
+        keys[alike, 1] = [ranks[cell] for cell in cells]
+    return _distinct(keys)
+
+
+def _distinct(keys: Floats) -> tuple[Indices, Indices]:
+    as_bytes = keys.view(np.dtype((np.void, keys.itemsize * keys.shape[1]))).ravel()
+    _, first, group = np.unique(as_bytes, return_index=True, return_inverse=True)
+    return first, group
