@@ -1,1 +1,53 @@
-"""Linear classifiers whose answers come with proofs."""
+"""Linear classifiers whose answers come with proofs.
+
+Fast, untrusted code searches, and a small exact checker decides what may be said.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from certron.certificates import Certificate, check, load_certificate
+    from certron.data import Dataset, load
+    from certron.separation import certify, max_margin, separate
+    from certron.training import train
+    from certron.verified.errors import CertronError, InputError
+    from certron.zero_one import minimize_errors
+
+__all__ = [
+    "Certificate",
+    "CertronError",
+    "Dataset",
+    "InputError",
+    "certify",
+    "check",
+    "load",
+    "load_certificate",
+    "max_margin",
+    "minimize_errors",
+    "separate",
+    "train",
+]
+
+_HOMES = {
+    "certificates": ("Certificate", "check", "load_certificate"),
+    "data": ("Dataset", "load"),
+    "separation": ("certify", "max_margin", "separate"),
+    "training": ("train",),
+    "verified.errors": ("CertronError", "InputError"),
+    "zero_one": ("minimize_errors",),
+}
+
+if not TYPE_CHECKING:  # or type checkers would accept any misspelt name
+
+    def __getattr__(name: str) -> object:
+        """Import each layer on first use."""
+        for home, names in _HOMES.items():
+            if name in names:
+                return getattr(import_module(f"certron.{home}"), name)
+        if name in _HOMES or name in ("verified", "estimators", "testing", "plots"):
+            return import_module(f"certron.{name}")
+        raise AttributeError(f"module 'certron' has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *__all__})

@@ -48,7 +48,7 @@ class Node:
     path: str
 
     def refuse(self, expected: str) -> NoReturn:
-        kinds = {list: "a list", dict: "an object"}
+        kinds: dict[type, str] = {list: "a list", dict: "an object"}
         found = kinds.get(type(self.value)) or excerpt(json.dumps(self.value, default=repr))
         raise InputError(f"{self.path or 'the top level'} is {found}, expected {expected}")
 

@@ -42,7 +42,9 @@ class Result:
         """The fields worth showing: those that are public and hold something."""
         names = [f.name for f in fields(self) if f.repr and not f.name.startswith("_")]
         values = {name: getattr(self, name) for name in names if name != "certificate"}
-        return {name: value for name, value in values.items() if value not in (None, ())}
+        if not values.get("notes"):
+            values.pop("notes", None)
+        return {name: value for name, value in values.items() if value is not None}
 
     def __repr__(self) -> str:
         pairs = (f"{name}={describe(value)}" for name, value in self._shown().items())

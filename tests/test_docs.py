@@ -1,0 +1,58 @@
+"""Every example in the README and the manual runs, and prints what the page says."""
+
+import doctest
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.shared import ROOT
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+BLOCK = re.compile(r"^```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
+FLAGS = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
+each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
+
+
+def run_python(source, namespace, page):
+    test = doctest.DocTestParser().get_doctest(source, namespace, page.name, str(page), 0)
+    report = []
+    result = doctest.DocTestRunner(optionflags=FLAGS).run(
+        test, out=report.append, clear_globs=False
+    )
+    assert result.attempted
+    assert not result.failed, "".join(report)
+    namespace.update(test.globs)
+
+
+def run_commands(source):
+    path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
+    commands = re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", source, re.MULTILINE)
+    assert commands
+    for command, expected in commands:
+        found = subprocess.run(
+            command,
+            shell=True,
+            env=os.environ | {"PATH": path, "PYTHONUNBUFFERED": "1"},
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+        ).stdout
+        assert doctest.OutputChecker().check_output(expected, found, FLAGS), f"$ {command}\n{found}"
+
+
+@each_page
+def test_examples_and_links(page, tmp_path, monkeypatch):
+    text = page.read_text(encoding="utf-8")
+    for target in re.findall(r"\]\((?!https?:)([^)#\s]+)", BLOCK.sub("", text)):
+        assert (page.parent / target).exists(), f"broken link to {target}"
+    monkeypatch.chdir(tmp_path)
+    namespace = {"__name__": "__main__"}
+    for language, source in BLOCK.findall(text):
+        if language == "pycon":
+            run_python(source, namespace, page)
+        elif language == "console":
+            run_commands(source)
