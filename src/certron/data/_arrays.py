@@ -96,7 +96,8 @@ def _require_finite(floats: Floats) -> None:
             return
     bad = np.flatnonzero(~np.isfinite(flat))
     if len(bad):
-        raise _missing(*divmod(int(bad[0]), floats.shape[1]), flat[bad[0]], len(bad))
+        i, j = divmod(int(bad[0]), floats.shape[1])
+        raise _missing(i, j, floats[i, j], len(bad))
 
 
 def _missing(i: int, j: int, cell: object, total: int) -> InputError:

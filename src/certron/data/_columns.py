@@ -34,7 +34,7 @@ class Survey:
     def where(self, kind: type) -> Indices:
         """The rows whose cell means a value of this type."""
         chosen = np.array([isinstance(meaning, kind) for meaning in self.meanings], dtype=bool)
-        return self.rows[chosen[self.codes]]
+        return self.rows.compress(chosen[self.codes])
 
     def keep(self, kept: Bools) -> "Survey":
         """The survey of the table that has only the rows marked in `kept`."""

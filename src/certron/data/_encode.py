@@ -112,11 +112,7 @@ def encode_like(
 ) -> Matrix:
     """Every row of a new table as a model's `columns`, which are found by name."""
     needed = sources(columns, levels)
-    if lacking := [name for name in needed if table.find(name) is None]:
-        raise InputError(
-            f"the model needs {some(lacking)}, and the columns here are {some(table.names)}: "
-            "add or rename them"
-        )
+    table.require(needed)
     found = {name: j for name in (*needed, *dict(levels)) if (j := table.find(name)) is not None}
     if len(set(found.values())) < len(found):
         raise InputError("one column matches two of the model's: spell their names exactly")

@@ -4,8 +4,8 @@ import numpy as np
 
 from certron.data._cells import Cells
 from certron.data._matrix import Floats
+from certron.data._scan import POWERS
 
-_POWERS = np.array([float(10**k) for k in range(23)])  # each is exactly a double
 _BLOCK = 1 << 14
 
 
@@ -32,7 +32,7 @@ def wide_columns(cells: Cells) -> list[int]:
     """The columns with an integer that a double may not tell from its neighbours."""
     if cells.dtype.kind not in "iu" or cells.dtype.itemsize < 8 or not cells.size:
         return []
-    if -(2**53) < int(cells.min()) and int(cells.max()) < 2**53:
+    if int(cells.min()) > -(2**53) and int(cells.max()) < 2**53:
         return []
     sizes = np.abs(np.array([cells.min(axis=0), cells.max(axis=0)], dtype=np.float64))
     return [int(j) for j in np.flatnonzero(sizes.max(axis=0) >= 2**53)]
@@ -58,7 +58,7 @@ def _shortest(singles: Cells) -> Floats:
     todo = np.flatnonzero(usual)
     places = 5 - np.floor(np.log10(size[todo])).astype(np.intp)
     for digits in range(6, 10):
-        values, power = exact[todo], _POWERS[np.maximum(places, 0)]
+        values, power = exact[todo], POWERS[np.maximum(places, 0)]
         scaled = values * power
         rounded = np.rint(scaled)
         result[todo] = decimal = rounded / power

@@ -1,16 +1,81 @@
-"""Read a data set."""
+"""Read a data set from a file."""
 
-from pathlib import Path
+import os
+from collections.abc import Sequence
+from dataclasses import replace
 
-from certron.data._convert import as_dataset
+from certron.data._assemble import assemble
 from certron.data._dataset import Dataset
+from certron.data._formats import errors_of, read_table
+from certron.data._options import Options, Request
+from certron.data._reading import Reading
+from certron.data._source import read_source
 
 
-def load(path: str | Path, *, label: str | None = None, positive: object = None) -> Dataset:
-    from dataclasses import replace
+def load(
+    path: str | os.PathLike[str],
+    *,
+    label: str | int | None = None,
+    positive: object = None,
+    drop: Sequence[str | int] | None = None,
+    categorical: Sequence[str | int] | None = None,
+    drop_missing: bool | None = None,
+    missing: Sequence[str] | None = None,
+    format: str | None = None,
+    separator: str | None = None,
+    decimal: str | None = None,
+    header: bool | None = None,
+    row_names: bool | None = None,
+    skip_rows: int | None = None,
+    encoding: str | None = None,
+    sheet: str | None = None,
+    max_cells: int | None = None,
+) -> Dataset:
+    """Read a labelled table exactly. What is left as None is guessed, and listed in `.notes`.
 
-    file = Path(path) if Path(path).exists() else Path(__file__).parent / f"bundled/{path}.csv"
-    head, *rows = (line.split(",") for line in file.read_text().split())
-    y = [int(row[-1]) if row[-1].lstrip("-").isdigit() else row[-1] for row in rows]
-    data = as_dataset([row[:-1] for row in rows], y, positive)
-    return replace(data, columns=tuple(head[:-1]), label=head[-1], named=True)
+    >>> load("iris", positive="setosa")
+    <Dataset: 150 rows, 4 features; 50 positive ('setosa'), 100 negative ('not setosa')>
+
+    Args:
+        path: A file, "-" for standard input, or "iris", "sonar", "ionosphere" or "breast".
+        label: The label column, by name or by position from 1. The default is the last.
+        positive: The class to set against the rest. The default is the later of two.
+        drop: Columns to leave out.
+        categorical: Columns to read as categories, whatever they hold.
+        drop_missing: Leave out rows with a missing value, in place of an error.
+        missing: The texts that mark a missing value, in place of "?", "NA" and the like.
+        format: "delimited", "authors", "libsvm", "arff", "xlsx" or "parquet".
+        separator: "comma", "semicolon", "tab", "bar", "blank", or a punctuation mark.
+        decimal: "." or ",". The other one may then group thousands.
+        header: Whether the first row names the columns.
+        row_names: Whether the first column names the rows, and so is left out.
+        skip_rows: The number of lines above the table.
+        encoding: The text encoding, such as "utf-8" or "cp1252".
+        sheet: The name of a workbook's sheet.
+        max_cells: The largest table to accept. The default is 500 million cells.
+
+    Raises:
+        InputError: The file cannot be read in one clear way. The message gives the next step.
+    """
+    options = Options(
+        drop=drop,
+        categorical=categorical,
+        drop_missing=drop_missing,
+        missing=missing,
+        format=format,
+        separator=separator,
+        decimal=decimal,
+        header=header,
+        row_names=row_names,
+        skip_rows=skip_rows,
+        encoding=encoding,
+        sheet=sheet,
+        max_cells=max_cells,
+    )
+    request = Request.of(options, Reading())
+    source = read_source(path)
+    with errors_of(source.name):
+        data = assemble(read_table(source, request), request, label, positive)
+    if source.bundled:  # their layout is known, so nothing about it is a guess
+        return replace(data, notes=tuple(n for n in data.notes if not n.startswith("guessed")))
+    return data

@@ -39,9 +39,20 @@ class Table:
             return Notation()
         return Notation.of_file(self.reading.decimal, self.reading.missing)
 
+    @property
+    def unit(self) -> str:
+        return "row" if self.reading.format in (None, "xlsx", "parquet") else "line"
+
     def place(self, i: int, j: int) -> str:
-        unit = "row" if self.reading.format in (None, "xlsx", "parquet") else "line"
-        return f"{unit} {i if self.lines is None else self.lines[i]}, column {show(self.names[j])}"
+        number = i if self.lines is None else self.lines[i]
+        return f"{self.unit} {number}, column {show(self.names[j])}"
+
+    def require(self, names: Sequence[str]) -> None:
+        if lacking := [name for name in names if self.find(name) is None]:
+            raise InputError(
+                f"the model needs {some(lacking)}, and the columns here are {some(self.names)}: "
+                "add or rename them"
+            )
 
     def advice(self, name: str, value: object, otherwise: str) -> str:
         """The option to suggest for a file, or what to do instead with a frame."""

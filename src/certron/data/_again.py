@@ -1,0 +1,171 @@
+"""Read a file as a saved result remembers, for `check` and `predict`.
+
+The file may have been saved differently since. So the remembered dialect is tried first, and fresh
+guesses next. Explicit options hold in both attempts.
+"""
+
+import os
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import NamedTuple, TypeVar, Unpack
+
+from certron.data._assemble import assemble, reading_notes
+from certron.data._dataset import Dataset
+from certron.data._encode import encode_like, row_name_columns, sources
+from certron.data._formats import errors_of, read_table
+from certron.data._matrix import Indices, Matrix
+from certron.data._messages import count, option, some
+from certron.data._options import Options, Request
+from certron.data._reading import Reading
+from certron.data._source import read_source
+from certron.data._table import Table
+from certron.verified.errors import InputError
+
+T = TypeVar("T")
+
+_LABEL_IS_KNOWN = ("authors", "libsvm")  # their readers put it last
+
+
+class Features(NamedTuple):
+    matrix: Matrix
+    lines: Indices | None
+    notes: tuple[str, ...]
+
+
+def load_again(
+    path: str | os.PathLike[str],
+    reading: Reading,
+    *,
+    label: str | int | None = None,
+    positive: object = None,
+    **options: Unpack[Options],
+) -> Dataset:
+    """A labelled file. The result's `left_out_*` list all that `reading` kept from it."""
+
+    def prepare(table: Table, request: Request) -> Table:
+        known = reading.file_columns
+        comparable = table.reading.format not in _LABEL_IS_KNOWN or known[-1:] == (label,)
+        if comparable and len(known) == len(table.names) and not (table.named and reading.header):
+            return _renamed(table, known)
+        if label is not None and known:
+            table.column(label, "label")
+        return table
+
+    def finish(table: Table, request: Request) -> Dataset:
+        made_up = label == "y" and not reading.file_columns and table.find("y") is None
+        return assemble(table, request, None if made_up else label, positive, reading.file_columns)
+
+    return _attempts(path, reading, options, prepare, finish)
+
+
+def load_features(
+    path: str | os.PathLike[str],
+    columns: Sequence[str],
+    named: bool,
+    reading: Reading,
+    *,
+    label: str | None = None,
+    **options: Unpack[Options],
+) -> Features:
+    """Every row of a file, in order, as a model's `columns`. `label` is the model's label column.
+
+    A missing value is an error even if training dropped such rows.
+    """
+    if options.get("drop_missing"):
+        raise InputError(
+            f"every row gets a label, so {option('drop_missing', True)} cannot be used here: "
+            "fill in or remove the incomplete rows"
+        )
+    needed = sources(columns, reading.levels)
+    if not (named and reading.header):  # only a header below them shows that lines are not rows
+        reading = replace(reading, skip_rows=None)
+    if not reading.file_columns:
+        reading = replace(reading, file_columns=(*needed, label or "y"), format=None)
+
+    def prepare(table: Table, request: Request) -> Table:
+        if request.drop:
+            dropped = set(table.columns(request.drop, "drop"))
+            table = table.select([j for j in range(len(table.names)) if j not in dropped])
+        if table.named and (named or all(table.find(name) is not None for name in needed)):
+            table.require(needed)
+            return table
+        return _by_position(table, needed, reading, label)
+
+    def finish(table: Table, request: Request) -> Features:
+        matrix = encode_like(table, columns, reading.levels, request.max_cells)
+        known = set(map(table.find, (*needed, *reading.file_columns)))
+        extra = [name for j, name in enumerate(table.names) if j not in known]
+        notes = (f"ignored {some(extra)}, which the model has not seen",) if extra else ()
+        return Features(matrix, table.lines, reading_notes(table, request, None) + notes)
+
+    return _attempts(path, reading, options, prepare, finish)
+
+
+def _attempts(
+    path: str | os.PathLike[str],
+    reading: Reading,
+    options: Options,
+    prepare: Callable[[Table, Request], Table],
+    finish: Callable[[Table, Request], T],
+) -> T:
+    """The first attempt that works, or else the error of the one that got furthest."""
+    fresh = replace(
+        reading,
+        format=None,
+        encoding=None,
+        sheet=None,
+        separator=None,
+        decimal=None,
+        skip_rows=None,
+        header=None,
+    )
+    bases = (reading, replace(fresh, decimal=reading.decimal), fresh)
+    requests = list(dict.fromkeys(Request.of(options, base) for base in bases))
+    source = read_source(path)
+    failures: dict[int, InputError] = {}
+    with errors_of(source.name):
+        for request in requests:
+            progress = 0
+            try:
+                table = read_table(source, request)
+                if request != requests[-1] and not _plausible(table, request, reading):
+                    continue
+                progress = 1
+                table = prepare(table, request)
+                progress = 2
+                return finish(table, request)
+            except InputError as error:
+                failures[progress] = error
+        raise failures[max(failures)]
+
+
+def _plausible(table: Table, request: Request, reading: Reading) -> bool:
+    """A remembered decimal mark says nothing of a file with another separator: is 1.234 small?"""
+    same = table.reading.separator == reading.separator
+    return same or "decimal" in request.explicit or request.reading.decimal is None
+
+
+def _renamed(table: Table, names: Sequence[str]) -> Table:
+    changed = table.names != tuple(names) and table.reading.format not in _LABEL_IS_KNOWN
+    note = (f"matched the columns by position, as {some(names)}",) * changed
+    return replace(table, names=tuple(names), notes=table.notes + note)
+
+
+def _by_position(table: Table, needed: list[str], reading: Reading, label: str | None) -> Table:
+    """Name the columns as in the training file, with or without its label, or as the features."""
+    known = reading.file_columns
+    layouts = [known, [name for name in known if name != label], needed]
+    left_out = row_name_columns(table) if table.named else []
+    if table.reading.format in _LABEL_IS_KNOWN:
+        layouts, left_out = layouts[1:], [len(table.names) - 1]
+    elif table.named and table.find(label or "y") != len(table.names) - 1 and not reading.format:
+        layouts = [needed]  # nothing says that a surplus column is the last one
+    table = table.select([j for j in range(len(table.names)) if j not in left_out])
+    for names in layouts:
+        if len(names) == len(table.names):
+            return _renamed(table, names)
+    raise InputError(
+        f"there are {count(len(table.names), 'column')} to match by position and the model needs "
+        f"{len(needed):,} ({some(needed)}): give just those, or leave out the others with "
+        f"{option('drop')}"
+    )

@@ -1,0 +1,137 @@
+"""Give each column of a file's table its role, and say what was guessed."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from certron.data._columns import Survey, classes_of, missing_error
+from certron.data._dataset import Dataset
+from certron.data._encode import encode, missing_cells, row_name_columns, row_name_notes, survey
+from certron.data._formats import APPLIES
+from certron.data._labels import choose_positive, merge_notes
+from certron.data._messages import count, option, show, some
+from certron.data._options import Request
+from certron.data._reading import SEPARATORS
+from certron.data._table import Table
+from certron.verified.errors import InputError
+
+
+def assemble(
+    table: Table,
+    request: Request,
+    label: str | int | None,
+    positive: object,
+    order: Sequence[str] = (),
+) -> Dataset:
+    """The data set in a table. Columns that are named in `order` come in that order."""
+    dropped = _chosen(table, request.drop, request.reading.drop, "drop")
+    remembered = [name for name, _ in request.reading.levels]
+    categorical = _chosen(table, request.categorical, remembered, "categorical")
+    target = None if label is None else table.column(label, "label")
+    row_names = [j for j in row_name_columns(table) if j != target and j not in dropped]
+    left_out = {*dropped, *row_names}
+    used = [j for j in range(len(table.names)) if j not in left_out]
+    if target in left_out or not used:
+        raise InputError(f"the label column is among those of {option('drop')}: keep it")
+    target = used[-1] if target is None else target
+    rank = {table.find(name): k for k, name in enumerate(order)}
+    features = sorted((j for j in used if j != target), key=lambda j: rank.get(j, len(order)))
+    if len(table.names) == 1:
+        raise InputError(
+            f"there is only one column, {show(table.names[0])}: give features and a label, or if "
+            f"the file was misread, use {option('separator')} or {option('format')}"
+        )
+    table, surveys, incomplete = _complete_rows(table, used, request.reading.drop_missing)
+    encoded = encode(table, features, surveys, table.categorical | categorical, request.max_cells)
+    classes, name = classes_of(table, target), table.names[target]
+    notes = reading_notes(table, request, name if label is None else None)
+    notes += row_name_notes(table, row_names)
+    if incomplete:
+        rows = count(len(incomplete), "row")
+        notes += (f"left out {rows} with missing values, at {_lines(table, incomplete)}",)
+    return Dataset(
+        encoded.matrix,
+        classes.codes,
+        classes.values,
+        choose_positive(classes.values, positive, name),
+        encoded.columns,
+        name,
+        named=table.named,
+        reading=replace(
+            table.reading,
+            encoding=request.reading.encoding,  # a guess is better made afresh for each file
+            drop=tuple(table.names[j] for j in sorted(dropped)),
+            levels=encoded.levels,
+            file_columns=table.names,
+        ),
+        lines=table.lines,
+        left_out_columns=tuple(table.names[j] for j in sorted(left_out)),
+        left_out_lines=tuple(sorted([*table.skipped, *incomplete])),
+        notes=notes + encoded.notes + merge_notes(name, classes),
+    )
+
+
+def _chosen(
+    table: Table, explicit: Sequence[str | int] | None, remembered: Sequence[str], purpose: str
+) -> frozenset[int]:
+    """The columns that an option names. A remembered one need not be in this file."""
+    if explicit is not None:
+        return frozenset(table.columns(explicit, purpose))
+    return frozenset(j for j in map(table.find, remembered) if j is not None)
+
+
+def _complete_rows(
+    table: Table, columns: Sequence[int], drop_missing: bool
+) -> tuple[Table, dict[int, Survey], list[int]]:
+    """The rows with no missing cell in `columns`, their surveys, and the other rows' lines."""
+    surveys = survey(table, columns)
+    missing = missing_cells(surveys)
+    if not missing:
+        return table, surveys, []
+    if not drop_missing or table.lines is None:
+        raise missing_error(table, missing, may_drop=True)
+    kept = np.ones(len(table), dtype=bool)
+    kept[np.concatenate(list(missing.values()))] = False
+    if not kept.any():
+        worst = table.names[max(missing, key=lambda j: len(missing[j]))]
+        raise InputError(
+            f"every row has a missing value, most of them in column {show(worst)}: leave it out "
+            f"with {option('drop', [worst])}"
+        )
+    surveys = {j: found.keep(kept) for j, found in surveys.items()}
+    return table.take(np.flatnonzero(kept)), surveys, table.lines[~kept].tolist()
+
+
+def _lines(table: Table, lines: Sequence[int]) -> str:
+    return f"{table.unit}{'s' * (len(lines) > 1)} {some(lines)}"
+
+
+def reading_notes(table: Table, request: Request, label: str | None) -> tuple[str, ...]:
+    """One line for the guesses, each under the name of its option, and any for what was skipped."""
+    found = table.reading
+    separators = {mark: name for name, mark in SEPARATORS.items()}
+    settings = {
+        "format": found.format,
+        "encoding": found.encoding,
+        "sheet": show(found.sheet),
+        "separator": separators.get(found.separator or ""),
+        "decimal": "','" if found.decimal == "," else None,
+        "header": "yes" if found.header else "no",
+    }
+    guesses = [
+        f"{name}={value}"
+        for name, value in settings.items()
+        if value
+        and getattr(request.reading, name) is None
+        and (name == "format" or found.format in APPLIES[name])
+    ]
+    if label is not None:
+        guesses.append(f"label={show(label)}")
+    notes = [f"guessed {', '.join(guesses)}"] if guesses else []
+    if table.skipped:
+        notes.append(
+            f"skipped {_lines(table, table.skipped)} as titles, comments or empty rows: "
+            f"see {option('skip_rows')}"
+        )
+    return (*notes, *table.notes)

@@ -1,0 +1,115 @@
+"""The bytes of a file, and the text in them."""
+
+import codecs
+import gzip
+import io
+import os
+import sys
+import zlib
+from pathlib import Path
+from typing import NamedTuple
+
+from certron.data._limits import check_unpacked
+from certron.data._messages import either, option, show
+from certron.verified.errors import InputError
+
+BUNDLED = ("iris", "sonar", "ionosphere", "breast")
+
+_MARKS = {
+    codecs.BOM_UTF32_LE: "utf-32",
+    codecs.BOM_UTF32_BE: "utf-32",
+    codecs.BOM_UTF16_LE: "utf-16",
+    codecs.BOM_UTF16_BE: "utf-16",
+}
+
+
+class Source(NamedTuple):
+    name: str
+    content: bytes
+    bundled: bool = False
+
+
+def read_source(path: str | os.PathLike[str]) -> Source:
+    """A file, standard input or a bundled set, unpacked if it is gzipped."""
+    if not isinstance(path, str | os.PathLike):
+        raise InputError(f"{show(path)} is not a path: give a file's name, or '-' for stdin")
+    name, file = os.fspath(path), Path(path)
+    try:
+        if path == "-":
+            name, content = "standard input", _standard_input()
+        elif name in BUNDLED and not file.is_file():
+            return Source(name, (Path(__file__).parent / f"bundled/{name}.csv").read_bytes(), True)
+        else:
+            content = file.read_bytes()
+    except FileNotFoundError:
+        raise InputError(
+            f"there is no file {name!r}: give a path, '-' for standard input, or one of the "
+            f"bundled sets {either(BUNDLED)}"
+        ) from None
+    except (OSError, ValueError) as error:
+        reason = getattr(error, "strerror", None) or error
+        raise InputError(f"cannot read {name!r} ({reason}): give a readable file") from None
+    return Source(name, _gunzip(content) if content.startswith(b"\x1f\x8b") else content)
+
+
+def _standard_input() -> bytes:
+    if sys.stdin is None:
+        raise OSError("standard input is closed")
+    return sys.stdin.buffer.read() if hasattr(sys.stdin, "buffer") else sys.stdin.read().encode()
+
+
+def _gunzip(content: bytes) -> bytes:
+    packed, unpacked = io.BytesIO(content), io.BytesIO()
+    try:
+        with gzip.GzipFile(fileobj=packed) as stream:
+            while chunk := stream.read(1 << 20):
+                unpacked.write(chunk)
+                check_unpacked(packed.tell(), unpacked.tell(), "unpack it first with gunzip")
+    except (OSError, EOFError, zlib.error) as error:
+        raise InputError(f"the gzip data is damaged ({error}): get the file again") from None
+    return unpacked.getvalue()
+
+
+def to_utf8(content: bytes, encoding: str | None) -> tuple[bytes, str]:
+    """Text as UTF-8 with no NUL and with every line ending in LF, and the encoding it was in."""
+    candidates = [encoding] if encoding else _likely_encodings(content)
+    for candidate in candidates:
+        try:
+            if candidate != "utf-8" or not content.isascii():
+                content = content.decode(candidate).lstrip("\N{ZERO WIDTH NO-BREAK SPACE}").encode()
+            break
+        except UnicodeError as error:
+            place = getattr(error, "start", 0)
+    else:
+        raise InputError(
+            f"byte {place:,} is not text in {either(candidates)}: if this is a text file, name its "
+            f"encoding with {option('encoding')}"
+        )
+    if b"\0" in content:
+        raise InputError(
+            "this is not a text file (it has NUL bytes), nor xlsx or Parquet: save it as CSV, or "
+            f"name its encoding with {option('encoding')}"
+        )
+    if b"\r" in content:  # csv.writer on Windows doubles the CR unless told not to
+        content = content.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    content = content.removesuffix(b"\x1a")  # the end-of-file mark of DOS
+    return content if content.endswith(b"\n") else content + b"\n", candidate
+
+
+def _likely_encodings(content: bytes) -> list[str]:
+    for mark, encoding in _MARKS.items():
+        if content.startswith(mark):
+            return [encoding]
+    head = content[:200]
+    for start, encoding in enumerate(("utf-16-be", "utf-16-le")):
+        if 4 * head[start::2].count(0) > len(head) and not head[1 - start :: 2].count(0):
+            return [encoding]
+    return ["utf-8", "cp1252"]
+
+
+def skip_lines(text: bytes, lines: int) -> tuple[bytes, list[int]]:
+    """`text` with its first lines emptied, and the numbers of those that were not blank."""
+    if not lines:
+        return text, []
+    *head, rest = text.split(b"\n", lines)
+    return b"\n" * len(head) + rest, [n for n, line in enumerate(head, 1) if line.strip()]

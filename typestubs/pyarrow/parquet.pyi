@@ -1,0 +1,17 @@
+from pyarrow import BufferReader, Schema, Table
+
+class RowGroupMetaData:
+    num_rows: int
+    total_byte_size: int
+
+class FileMetaData:
+    num_rows: int
+    num_columns: int
+    num_row_groups: int
+    def row_group(self, i: int) -> RowGroupMetaData: ...
+
+class ParquetFile:
+    metadata: FileMetaData
+    schema_arrow: Schema
+    def __init__(self, source: BufferReader) -> None: ...
+    def read(self, *, use_threads: bool = ...) -> Table: ...
