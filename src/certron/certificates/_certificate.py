@@ -29,6 +29,11 @@ class Subject:
     negative: object
     reading: Reading
 
+    @property
+    def terms(self) -> tuple[str, ...]:
+        """A name for each weight."""
+        return ("(intercept)",) * self.intercept + self.columns
+
 
 @dataclass(frozen=True, repr=False)
 class Certificate:

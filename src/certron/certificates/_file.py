@@ -3,6 +3,7 @@
 import json
 from collections.abc import Mapping
 from dataclasses import fields, is_dataclass
+from decimal import Decimal
 from os import PathLike
 from pathlib import Path
 
@@ -11,7 +12,7 @@ import numpy as np
 from certron.certificates._atomic import write_atomically
 from certron.certificates._certificate import Certificate
 from certron.certificates._claims import NAMES
-from certron.certificates._json import MAX_COUNT, MAX_DIGITS, parse_json
+from certron.certificates._json import MAX_COUNT, MAX_DIGITS, Node, parse_json
 from certron.certificates._parse import FORMAT, VERSION, parse_certificate
 from certron.verified.errors import InputError
 from certron.verified.gmp import mpq, mpz
@@ -36,6 +37,27 @@ def save_certificate(certificate: Certificate, path: str | PathLike[str]) -> Non
 
 
 def certificate_text(certificate: Certificate) -> str:
+    """The JSON, with one line for each top-level field and each claim."""
+    head, claims = _document(certificate)
+    lines = [f'  "{key}": {json.dumps(value)},' for key, value in head.items()]
+    body = ",\n".join(f"    {json.dumps(claim)}" for claim in claims)
+    return "\n".join(["{", *lines, '  "claims": [', body, "  ]", "}", ""])
+
+
+def reparsed(source: Certificate | Mapping[str, object]) -> Certificate:
+    """A certificate from memory, held to the rules for a file, so that no float gets in."""
+    if isinstance(source, Certificate):
+        head, claims = _document(source)
+        source = head | {"claims": claims}
+    try:
+        return parse_certificate(Node(dict(source), ""))
+    except InputError as error:
+        raise InputError(
+            f"the certificate is not well formed: {error}. Give one as certron made it"
+        ) from None
+
+
+def _document(certificate: Certificate) -> tuple[dict[str, object], list[dict[str, object]]]:
     subject, model = certificate.subject, certificate.model
     data = _fields(subject) | {
         "positive": _scalar(subject.positive),
@@ -46,17 +68,14 @@ def certificate_text(certificate: Certificate) -> str:
             if getattr(subject.reading, field.name) != field.default
         },
     }
-    head = {
+    head: dict[str, object] = {
         "format": FORMAT,
         "version": VERSION,
         "data": data,
         "model": model and {"kind": type(model).__name__.lower()} | _fields(model),
         "reported": {key: _scalar(value) for key, value in certificate.reported.items()},
     }
-    claims = [{"claim": NAMES[type(claim)]} | _fields(claim) for claim in certificate.claims]
-    lines = [f'  "{key}": {json.dumps(value)},' for key, value in head.items()]
-    body = ",\n".join(f"    {json.dumps(claim)}" for claim in claims)
-    return "\n".join(["{", *lines, '  "claims": [', body, "  ]", "}", ""])
+    return head, [{"claim": NAMES[type(c)]} | _fields(c) for c in certificate.claims]
 
 
 def plain(value: object) -> object:
@@ -65,6 +84,8 @@ def plain(value: object) -> object:
         if len(text := str(value)) > MAX_DIGITS:
             raise InputError(f"a number has over {MAX_DIGITS:,} digits: round the data and rerun")
         return text
+    if isinstance(value, Decimal):
+        return str(value)
     if isinstance(value, np.ndarray | np.generic):
         return value.tolist()
     if isinstance(value, tuple | list):

@@ -42,7 +42,7 @@ def describe(value: object) -> str:
     if isinstance(value, mpq):
         return number(value)
     if isinstance(value, tuple):
-        return f"({listing(map(describe, value), len(value))})"
+        return f"({listing(map(describe, value), len(value))}{',' * (len(value) == 1)})"
     if isinstance(value, Mapping):
         pairs = (f"{key}: {describe(item)}" for key, item in value.items())
         return f"{{{listing(pairs, len(value))}}}"

@@ -1,0 +1,5 @@
+"""`python -m certron`."""
+
+from certron.cli import main
+
+main()

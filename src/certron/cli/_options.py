@@ -1,0 +1,144 @@
+"""The arguments that the commands share, gathered into one `Job`."""
+
+import json
+import os
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import wraps
+from pathlib import Path
+from typing import Any, Concatenate, ParamSpec, TypeAlias, cast
+
+import click
+
+from certron.certificates._file import plain
+from certron.certificates._result import Result
+from certron.cli._terminal import Exit, note, say
+from certron.data import Dataset, load
+from certron.data._options import Options
+from certron.data._reading import FORMATS
+from certron.verified.errors import InputError
+
+P = ParamSpec("P")
+Decorator: TypeAlias = Callable[[Callable[..., Exit]], Callable[..., Exit]]
+
+
+def _switch(flags: str, text: str) -> Decorator:
+    """A pair of flags that is None when neither is given."""
+    return click.option(flags, default=None, help=text)
+
+
+def _list(flag: str, metavar: str, text: str) -> Decorator:
+    return click.option(
+        flag, metavar=metavar, multiple=True, callback=lambda _c, _p, v: v or None, help=text
+    )
+
+
+DATA = click.argument("source", metavar="DATA")
+JSON = click.option("--json", "as_json", is_flag=True, help="Print the answer as JSON.")
+SEED = click.option(
+    "--seed", type=click.IntRange(min=0), default=0, metavar="N", help="Seed for random choices."
+)
+LABEL = click.option("--label", metavar="COLUMN", help="The label column. [default: the last]")
+PROBLEM = (
+    LABEL,
+    click.option("--positive", metavar="CLASS", help="The positive class, against all others."),
+    _switch("--intercept/--no-intercept", "Whether the weights have a bias. [default: they do]"),
+)
+READING = (
+    _list("--drop", "COLUMNS", "Leave out columns, by name or by position from 1."),
+    _list("--categorical", "COLUMNS", "Read columns as categories."),
+    _switch("--drop-missing/--no-drop-missing", "Leave out rows with missing cells."),
+    _list("--missing", "TEXT", "What marks a missing cell, in the place of ?, NA, ..."),
+    click.option("--format", type=click.Choice(FORMATS), metavar="NAME", help=", ".join(FORMATS)),
+    click.option("--separator", metavar="TEXT", help="comma, semicolon, tab, blank or a mark."),
+    click.option("--decimal", type=click.Choice([".", ","]), help="The decimal mark."),
+    _switch("--header/--no-header", "Whether the first row names the columns."),
+    _switch("--row-names/--no-row-names", "Whether the first column names the rows."),
+    click.option("--skip-rows", type=int, metavar="N", help="Lines to skip at the top."),
+    click.option("--encoding", metavar="NAME", help="The text encoding, such as cp1252."),
+    click.option("--sheet", metavar="NAME", help="The sheet of a workbook."),
+    click.option("--max-cells", type=int, metavar="N", help="Raise the limit on a table's size."),
+)
+
+
+def output_option(text: str, *, required: bool = False) -> Decorator:
+    return click.option("-o", "--output", metavar="FILE", required=required, help=text)
+
+
+SAVE = output_option("Save the model and its claims.")
+FINDER = (JSON, SAVE, SEED, *PROBLEM)
+
+
+@dataclass(frozen=True)
+class Job:
+    """What to read, and where the answer goes."""
+
+    source: str
+    reading: Options
+    label: str | None = None
+    positive: str | None = None
+    intercept: bool | None = None
+    as_json: bool = False
+    output: str | None = None
+    seed: int = 0
+
+    @property
+    def with_intercept(self) -> bool:
+        return self.intercept is not False
+
+    def load(self) -> Dataset:
+        data = load(self.source, label=self.label, positive=self.positive, **self.reading)
+        tell(data.notes)
+        return data
+
+    def protect(self, *inputs: str) -> None:
+        """Refuse, before any work, an output that cannot be written or that is an input."""
+        if self.output is None:
+            return
+        path = Path(self.output)
+        if os.path.isdir(path) or not os.path.isdir(path.parent):  # noqa: PTH112 (never raises)
+            raise InputError(f"cannot write {self.output!r}: give -o a file in an existing folder")
+        for source in filter(os.path.exists, inputs):
+            if os.path.exists(path) and path.samefile(source):  # noqa: PTH110 (never raises)
+                raise InputError(f"-o would overwrite the input {source}: choose another name")
+
+    def answer(self, lines: Sequence[str], fields: Mapping[str, object]) -> None:
+        if self.as_json:
+            say(json.dumps(plain(fields)))
+        else:
+            say(*lines)
+
+    def finish(self, result: Result, lines: Sequence[str], fields: Mapping[str, object]) -> None:
+        """Print the answer, and save it if asked."""
+        subject = result.certificate.subject
+        self.answer(lines, {**fields, "columns": subject.columns, "positive": subject.positive})
+        if self.output is not None:
+            result.save(self.output)
+            note(f"Saved {self.output}")
+
+
+def tell(notes: Sequence[str]) -> None:
+    for line in notes:
+        note(f"Note: {line}")
+
+
+def takes_job(
+    *shared: Decorator,
+) -> Callable[[Callable[Concatenate[Job, P], Exit]], Callable[..., Exit]]:
+    """Give a command the `shared` options and those for reading, as its first argument."""
+
+    def decorate(command: Callable[Concatenate[Job, P], Exit]) -> Callable[..., Exit]:
+        @wraps(command)
+        def gathered(**given: Any) -> Exit:
+            reading = cast(Options, {name: given.pop(name) for name in Options.__annotations__})
+            common = {name: given.pop(name) for name in Job.__annotations__ if name in given}
+            job = Job(reading=reading, **common)
+            job.protect(job.source)
+            return cast(Callable[..., Exit], command)(job, **given)
+
+        decorated: Callable[..., Exit] = gathered
+        for option in reversed((*shared, *READING)):
+            decorated = option(decorated)
+        return decorated
+
+    return decorate

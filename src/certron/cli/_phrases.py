@@ -1,0 +1,58 @@
+"""Pieces of the text for people."""
+
+from collections.abc import Mapping, Sequence
+
+from certron.certificates._certificate import Subject
+from certron.certificates._text import listing, number, plural
+from certron.data._dataset import Dataset
+from certron.data._matrix import Vector
+from certron.data._messages import show
+from certron.verified.gmp import mpq
+from certron.verified.number import excerpt
+
+_MOST = 10  # lines of a table
+
+
+def classes(data: Dataset) -> str:
+    return f"{show(data.positive)} from {show(data.negative)}"
+
+
+def places(data: Dataset, rows: Sequence[int]) -> str:
+    """Rows as the user finds them in the file."""
+    noun = "row" if data.lines is None else "line"
+    numbers = (str(i if data.lines is None else data.lines[i]) for i in rows)
+    return f"{noun}{'s' * (len(rows) != 1)} {listing(numbers, len(rows), 12)}"
+
+
+def table(pairs: Sequence[tuple[str, str]]) -> list[str]:
+    shown = [(excerpt(name, 40), value) for name, value in pairs[:_MOST]]
+    width = max((len(name) for name, _ in shown), default=0)
+    lines = [f"  {name:<{width}}  {value}" for name, value in shown]
+    if len(pairs) > _MOST:
+        lines.append(f"  ... and {len(pairs) - _MOST:,} more (--json gives all)")
+    return lines
+
+
+def weight_lines(subject: Subject, weights: Vector, title: str = "Weights") -> list[str]:
+    pairs = list(zip(subject.terms, map(number, weights), strict=True))
+    return [f"{title} (a score above 0 means {show(subject.positive)}):", *table(pairs)]
+
+
+def witness_line(data: Dataset, witness: Mapping[int, mpq], intercept: bool) -> str:
+    rows = sorted(witness)
+    if not intercept:
+        return f"Witness: every hyperplane through the origin errs on one of {places(data, rows)}."
+    positive = data.examples(intercept).positive
+    one, other = ([i for i in rows if positive[i] == side] for side in (True, False))
+    return (
+        f"Witness: {_blend(data, one)} ({show(data.positive)}) equals "
+        f"{_blend(data, other)} ({show(data.negative)})."
+    )
+
+
+def _blend(data: Dataset, rows: Sequence[int]) -> str:
+    return "a weighted mean of " * (len(rows) > 1) + places(data, rows)
+
+
+def error_count(errors: int, data: Dataset) -> str:
+    return f"{errors:,} of {plural(len(data), 'row')}"

@@ -1,0 +1,59 @@
+"""`certron predict`."""
+
+import csv
+import io
+import json
+import sys
+
+import click
+
+from certron.certificates import load_certificate
+from certron.certificates._atomic import write_atomically
+from certron.certificates._certificate import classifier, predict_rows
+from certron.cli._options import DATA, JSON, LABEL, Job, output_option, takes_job, tell
+from certron.cli._terminal import Exit, note, printable, write
+from certron.data._again import load_features
+from certron.verified.number import DECIMAL
+
+
+@click.command()
+@click.argument("file")
+@DATA
+@takes_job(JSON, output_option("Write the labels to a file."), LABEL)
+def predict(job: Job, file: str) -> Exit:
+    """Label new rows with a saved model, as CSV.
+
+    Columns are matched by name. A score of exactly 0 gives the positive class.
+    """
+    job.protect(file)
+    saved = load_certificate(file)
+    classifier(saved)
+    subject = saved.subject
+    label = subject.label if job.label is None else job.label
+    rows = load_features(
+        job.source, subject.columns, subject.named, subject.reading, label=label, **job.reading
+    )
+    tell(rows.notes)
+    labels = predict_rows(saved, rows.matrix).tolist()
+    text = json.dumps({"labels": labels}) + "\n" if job.as_json else _csv([subject.label, *labels])
+    if job.output is None:
+        write(sys.stdout, text)
+    else:
+        write_atomically(job.output, text.encode())
+        note(f"Saved {job.output}")
+    return Exit.ANSWER
+
+
+def _csv(cells: list[object]) -> str:
+    lines = {cell: _line(printable(str(cell))) for cell in set(cells)}
+    return "".join(lines[cell] for cell in cells)
+
+
+def _line(text: str) -> str:
+    """One cell. An apostrophe keeps a spreadsheet from running text as a formula."""
+    if text.lstrip().startswith(("=", "+", "-", "@")) and not DECIMAL.fullmatch(text):
+        text = f"'{text}"
+    stream = io.StringIO()
+    quoting = csv.QUOTE_ALL if ";" in text else csv.QUOTE_MINIMAL  # some locales split at ";"
+    csv.writer(stream, lineterminator="\n", quoting=quoting).writerow([text])
+    return stream.getvalue()

@@ -1,0 +1,100 @@
+"""`certron separate`."""
+
+from typing import TYPE_CHECKING
+
+import click
+
+import certron
+from certron.certificates._text import plural
+from certron.cli._options import DATA, FINDER, Job, takes_job, tell
+from certron.cli._phrases import classes, error_count, places, table, weight_lines, witness_line
+from certron.cli._terminal import Exit, note, progress_bar
+from certron.data import Dataset
+from certron.data._messages import some
+
+if TYPE_CHECKING:
+    from certron.separation import Separation
+
+NO_ESTIMATE = "The maximum-likelihood estimate of a logistic regression does not exist"
+
+
+@click.command()
+@DATA
+@click.option(
+    "--expect",
+    type=click.Choice(["complete", "quasi-complete", "overlap"]),
+    metavar="VERDICT",
+    help="Exit with 1 unless the verdict is this: complete, quasi-complete or overlap.",
+)
+@click.option("--coefficients", is_flag=True, help="Also decide each coefficient's fate.")
+@takes_job(*FINDER)
+def separate(job: Job, expect: str | None, coefficients: bool) -> Exit:
+    """Decide whether the classes are separated.
+
+    The verdict is complete, quasi-complete or overlap. A logistic regression has a
+    maximum-likelihood estimate only under overlap.
+    """
+    data = job.load()
+    with progress_bar():
+        result = certron.separate(data, intercept=job.with_intercept, coefficients=coefficients)
+    tell(result.notes)
+    names = ("verdict", "weights", "separated_rows", "witness")
+    fields = {name: getattr(result, name) for name in names}
+    fields["coefficients"] = result.coefficients if coefficients else None
+    lines = _verdict(result, data) + (_fates(result) if coefficients else _direction(result))
+    job.finish(result, lines, fields)
+    if expect not in (None, result.verdict):
+        note(f"Expected {expect}, found {result.verdict}.")
+        return Exit.FALSE
+    return Exit.ANSWER
+
+
+def _verdict(result: "Separation", data: Dataset) -> list[str]:
+    subject = result.certificate.subject
+    if result.witness is None:
+        return [
+            f"Complete separation: a hyperplane separates {classes(data)} "
+            f"on all {plural(len(data), 'row')}.",
+            f"{NO_ESTIMATE}: the likelihood rises for ever along these weights.",
+        ]
+    if result.weights is None:
+        return [
+            f"Overlap: no hyperplane separates {classes(data)}, even in part.",
+            "The maximum-likelihood estimate of a logistic regression exists.",
+            witness_line(data, result.witness, subject.intercept),
+        ]
+    slopes = result.weights[subject.intercept :]
+    used = [name for name, weight in zip(subject.columns, slopes, strict=True) if weight]
+    return [
+        f"Quasi-complete separation: {error_count(len(result.separated_rows), data)} can be "
+        "predicted perfectly, and the others overlap.",
+        f"{NO_ESTIMATE}.",
+        f"Separated: {places(data, result.separated_rows)}.",
+        f"Columns that are enough to separate them: {some(used)}.",
+        witness_line(data, result.witness, subject.intercept),
+    ]
+
+
+def _direction(result: "Separation") -> list[str]:
+    if result.weights is None:
+        return []
+    hint = "--coefficients decides which coefficients diverge. A penalised fit keeps them finite."
+    if result.verdict == "complete":
+        return [*weight_lines(result.certificate.subject, result.weights), hint]
+    return [hint]
+
+
+def _fates(result: "Separation") -> list[str]:
+    pairs = list(zip(result.certificate.subject.terms, result.coefficients, strict=True))
+    others = [pair for pair in pairs if pair[1] != "finite"]
+    if not others:
+        return ["Every coefficient is finite."]
+    others.sort(key=lambda pair: pair[1] == "undetermined")
+    lines = [f"Coefficients that are not finite ({len(others):,} of {len(pairs):,}):"]
+    lines += table(others)
+    if others[-1][1] == "undetermined":
+        cause = (
+            "columns are collinear" if result.verdict == "overlap" else "either sign is possible"
+        )
+        lines.append(f"Undetermined means that the data does not fix the value: {cause}.")
+    return lines
