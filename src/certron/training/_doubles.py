@@ -61,7 +61,7 @@ class Doubles:
         ledger, scan = self.ledger, self._cheapest()
         start = ledger.visit
         stop = min(stop, start + 1 + int(ticks / scan.per_visit))
-        allowed = min(LOG_LENGTH, 1 + int(ticks / max(scan.per_mistake, scan.per_look)))
+        allowed = min(LOG_LENGTH, 1 + int(ticks / scan.dearest_step()))
         visit, mistakes, looks, doubt = scan.run(ledger, stop, allowed)
         ledger.record(self.state.log[:mistakes], visit)
         visits = visit - start

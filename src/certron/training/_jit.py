@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import ParamSpec, TypeVar
 
 from numba import njit
+from numba.extending import register_jitable
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -19,9 +20,4 @@ def compiled(function: Callable[P, R]) -> Callable[P, R]:
 
 def helper(function: Callable[P, R]) -> Callable[P, R]:
     """A part of such a loop. Its sums may be taken in any order, so its bounds allow for that."""
-    return njit(
-        fastmath={"reassoc", "contract"},
-        error_model="numpy",
-        no_cpython_wrapper=True,
-        no_cfunc_wrapper=True,
-    )(function)
+    return register_jitable(fastmath={"reassoc", "contract"}, error_model="numpy")(function)

@@ -8,19 +8,15 @@ without an intercept. Overflow gives an infinite bound or a NaN, and so doubt.
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
-from numba.cpython.unsafe.numbers import trailing_zeros
 
 from certron.data._matrix import Floats, Signs
 from certron.training._jit import compiled, helper
 from certron.training._ledger import Counts
-from certron.training._simd import LANES, Shorts, Words, add_row, at_most, dot_row
+from certron.training._simd import Shorts, dot_row
 
 RIGHT, DOUBT, WRONG = 1, 0, -1
 
 CODE_LENGTH = 32_000.0  # of a row or the weights as 16-bit integers
-BATCH = 512  # mistakes between two refreshes of the margins
-CEILING = 2**30  # on a refreshed margin
-GRAM_LIMIT = CEILING // BATCH - 2  # so a batch neither overflows nor brings the ceiling down to 0
 
 Outcome: TypeAlias = tuple[int, int, int, bool]  # next visit, mistakes, looks, stopped in doubt
 
@@ -39,7 +35,7 @@ class State(NamedTuple):
 
 
 @helper
-def _look(state: State, i: int) -> int:
+def look(state: State, i: int) -> int:
     """Row i's verdict in doubles.
 
     Rounding the cells and the sum of m terms moves the score by less than (m + 2) u Σ|w||x|, and
@@ -61,18 +57,18 @@ def _look(state: State, i: int) -> int:
 
 
 @helper
-def _update(state: State, i: int, times: int) -> None:
-    """Add row i `times` times. That errs by less than 3u |step| + u |sum|, and drift gains 8u."""
+def _update(state: State, i: int) -> None:
+    """Add row i. That errs by less than 2u |step| + u |sum|, and drift gains 8u."""
     cells, weights, drift = state.cells, state.weights, state.drift
     d = cells.shape[1]
-    signed = float(times * state.labels[i])
+    signed = float(state.labels[i])
     for j in range(d):
         step = signed * cells[i, j]
         weights[j] += step
         drift[j] += 2.0**-50 * (abs(step) + abs(weights[j])) + 2.0**-500
     weights[d] += signed * state.lead
     drift[d] += 2.0**-50 * abs(weights[d])
-    state.counts[i] += times
+    state.counts[i] += 1
 
 
 @helper
@@ -132,11 +128,11 @@ def stream(
     while visit < end and looks < allowed:
         if not (coded and dot_row(codes, i, code) > threshold):
             looks += 1
-            verdict = _look(state, i)
+            verdict = look(state, i)
             if verdict == DOUBT:
                 return visit, mistakes, looks, True
             if verdict == WRONG:
-                _update(state, i, 1)
+                _update(state, i)
                 state.log[mistakes] = visit
                 mistakes += 1
                 end = min(stop, visit + 1 + n)
@@ -145,97 +141,3 @@ def stream(
         visit += 1
         i = i + 1 if i + 1 < n else 0
     return visit, mistakes, looks, False
-
-
-class Tables(NamedTuple):
-    """Margins in 32 bits. Row i's is w · `scaled[i]`, and a mistake on row k adds `gram[k]`.
-
-    `scaled[i]` is a positive multiple of row i, no longer than `reach`.
-    """
-
-    scaled: Floats
-    reach: float
-    gram: Words
-    margins: Words
-    pending: Counts  # mistakes that the weights have yet to take in
-
-
-@helper
-def _catch_up(state: State, pending: Counts) -> None:
-    for i in range(len(pending)):
-        if pending[i]:
-            _update(state, i, pending[i])
-            pending[i] = 0
-
-
-@helper
-def _refresh(state: State, tables: Tables) -> int:
-    """Compute the margins from the weights, and return a bound on their error.
-
-    A margin cut down to the ceiling is further off, but keeps its sign throughout a batch.
-    """
-    weights, scaled, margins = state.weights, tables.scaled, tables.margins
-    error = 0.0
-    for j in range(len(weights)):
-        error += 2 * state.drift[j] + (len(weights) + 8) * 2.0**-51 * abs(weights[j])
-    error *= tables.reach
-    if not error < GRAM_LIMIT:
-        margins[:] = 0
-        return 2 * CEILING - BATCH  # every row is in doubt
-    for i in range(len(scaled)):
-        margin = 0.0
-        for j in range(len(weights)):
-            margin += weights[j] * scaled[i, j]
-        margins[0, i] = int(max(-CEILING, min(CEILING, margin)))
-    return int(error) + 4
-
-
-@helper
-def _next_at_most(margins: Words, i: int, n: int, limit: int) -> int:
-    """The first row from i on with a margin of at most `limit`, or n."""
-    group = i // LANES
-    found = at_most(margins, group, limit) & (-1 << (i % LANES)) if i < n else 0
-    while not found:
-        group += 1
-        if group * LANES >= n:
-            return n
-        found = at_most(margins, group, limit)
-    return min(n, group * LANES + trailing_zeros(found))
-
-
-@compiled
-def leap(state: State, tables: Tables, visit: int, last: int, stop: int, allowed: int) -> Outcome:
-    """Go from one low margin to the next. Each mistake adds half a unit to the margins' error."""
-    margins, gram, pending, log = tables.margins, tables.gram, tables.pending, state.log
-    n = len(pending)
-    i, end = visit % n, min(stop, last + 1 + n)
-    origin = visit - i
-    mistakes = looks = age = 0
-    verdict = RIGHT
-    error = _refresh(state, tables)
-    while mistakes + looks < allowed:
-        limit = error + age // 2
-        i = _next_at_most(margins, i, n, limit)
-        if origin + i >= end:
-            break
-        if i == n:
-            origin, i = origin + n, 0
-            continue
-        verdict = WRONG
-        if margins[0, i] >= -limit:
-            looks += 1
-            _catch_up(state, pending)
-            verdict = _look(state, i)
-            if verdict == DOUBT:
-                break
-        if verdict == WRONG:
-            add_row(margins, gram, i)
-            pending[i] += 1
-            log[mistakes] = origin + i
-            mistakes, age, end = mistakes + 1, age + 1, min(stop, origin + i + 1 + n)
-            if age == BATCH:
-                _catch_up(state, pending)
-                error, age = _refresh(state, tables), 0
-        i += 1
-    _catch_up(state, pending)
-    return min(origin + i, end), mistakes, looks, verdict == DOUBT

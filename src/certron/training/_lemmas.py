@@ -1,4 +1,4 @@
-"""The engine's postconditions. They need only the mistake counts, so their cost is not the run's."""
+"""The engine's postconditions. They need only the mistake counts, however long the run."""
 
 from dataclasses import dataclass
 from functools import cached_property

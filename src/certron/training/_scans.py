@@ -13,7 +13,8 @@ from numpy.typing import NDArray
 
 from certron.data._matrix import blocks
 from certron.training import _kernels
-from certron.training._kernels import BATCH, CEILING, GRAM_LIMIT, Outcome, State, Tables
+from certron.training._kernels import Outcome, State
+from certron.training._leap import BATCH, GRAM_LIMIT, LOOK_COST, Tables, leap
 from certron.training._ledger import Ledger
 from certron.training._simd import LANES, Shorts
 
@@ -41,6 +42,10 @@ class Scan(ABC):
     @abstractmethod
     def run(self, ledger: Ledger, stop: int, allowed: int) -> Outcome:
         """Go on until `stop`, a doubt, a clean pass, or `allowed` looks and mistakes."""
+
+    def dearest_step(self) -> float:
+        """The most ticks that one unit of `allowed` can take."""
+        return self.per_mistake + self.per_look
 
     def price(self, mistake_rate: float) -> float:
         """The ticks that a visit is expected to take."""
@@ -101,17 +106,23 @@ class Gram(Scan):
     def tables(self) -> Tables:
         """Row i is scaled by GRAM_LIMIT / (|z_i| max |z|), so Cauchy-Schwarz bounds each entry."""
         state = self.state
-        z = np.column_stack([state.cells, np.full(self.n, state.lead)]) * state.labels[:, None]
+        z, scaled = (_padded(self.n, self.width, np.float64) for _ in range(2))
+        z[:, : self.width - 1], z[:, self.width - 1] = state.cells, state.lead
+        z *= state.labels[:, None]
         lengths = np.maximum(np.sqrt(np.einsum("ij,ij->i", z, z)), 2.0**-200)
         reach = GRAM_LIMIT / float(lengths.max())
-        scaled = z * (reach / lengths)[:, None]
+        np.multiply(z, (reach / lengths)[:, None], out=scaled)
         gram, margins = _padded(self.n, self.n, np.int32), _padded(1, self.n, np.int32)
         gram[:, : self.n] = np.rint(z @ scaled.T)
-        margins[:] = CEILING
-        return Tables(scaled, reach, gram, margins, np.zeros(self.n, np.int64))
+        margins[:] = 2**31 - 1  # the padding is never low
+        pending, scratch = np.zeros(self.n, np.int64), _padded(1, self.width, np.float64)[0]
+        return Tables(z, np.abs(z).max(axis=0), scaled, reach, gram, margins, pending, scratch)
+
+    def dearest_step(self) -> float:
+        return self.per_mistake + self.per_look / LOOK_COST
 
     def run(self, ledger: Ledger, stop: int, allowed: int) -> Outcome:
-        return _kernels.leap(self.state, self.tables, ledger.visit, ledger.last, stop, allowed)
+        return leap(self.state, self.tables, ledger.visit, ledger.last, stop, allowed)
 
 
 def scans_for(state: State) -> list[Scan]:

@@ -4,14 +4,14 @@ Each reads whole groups of LANES entries, and none checks bounds: the caller pad
 """
 
 from collections.abc import Callable, Sequence
-from typing import TypeAlias, cast
+from typing import Protocol, TypeAlias, cast
 
 import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.core.base import BaseContext
-from numba.core.typing import Signature
+from numba.core.typing.templates import Signature
+from numba.cpython.unsafe.numbers import trailing_zeros
 from numba.extending import intrinsic
 from numpy.typing import NDArray
 
@@ -19,15 +19,29 @@ LANES = 16
 
 Shorts: TypeAlias = NDArray[np.int16]
 Words: TypeAlias = NDArray[np.int32]
+
+
+class Table(Protocol):
+    data: ir.Value
+    shape: ir.Value
+
+
+class Context(Protocol):
+    """What is used of numba's target context."""
+
+    def get_data_type(self, kind: object, /) -> ir.Type: ...
+    def make_array(self, kind: types.Array, /) -> Callable[[object, object, ir.Value], Table]: ...
+
+
 Emitter: TypeAlias = Callable[
-    [BaseContext, ir.IRBuilder, Signature, Sequence[ir.Value]], ir.Value | None
+    [Context, ir.IRBuilder, Signature, Sequence[ir.Value]], ir.Value | None
 ]
 
 _INT32, _INT64 = ir.IntType(32), ir.IntType(64)
 
 
 def _groups(
-    context: BaseContext, build: ir.IRBuilder, kind: types.Array, array: ir.Value, row: ir.Value
+    context: Context, build: ir.IRBuilder, kind: types.Array, array: ir.Value, row: ir.Value
 ) -> tuple[ir.Value, ir.Value]:
     """A pointer to the first group of a row of a C-ordered table, and the row's count of groups."""
     table = context.make_array(kind)(context, build, array)
@@ -45,12 +59,14 @@ def _dot_row(
     _: object, table: types.Array, row: object, vector: types.Array
 ) -> tuple[Signature, Emitter]:
     def emit(
-        context: BaseContext, build: ir.IRBuilder, _: Signature, values: Sequence[ir.Value]
+        context: Context, build: ir.IRBuilder, _: Signature, values: Sequence[ir.Value]
     ) -> ir.Value:
         left, count = _groups(context, build, table, values[0], values[1])
         right = _groups(context, build, vector, values[2], _INT64(0))[0]
         wide, half = ir.VectorType(_INT32, LANES), LANES // 2
-        total = cgutils.alloca_once_value(build, ir.Constant(ir.VectorType(_INT32, half), None))
+        with build.goto_entry_block():
+            total = build.alloca(ir.VectorType(_INT32, half))
+        build.store(ir.Constant(ir.VectorType(_INT32, half), None), total)
         with cgutils.for_range(build, count) as loop:
             a, b = (build.load(build.gep(p, [loop.index]), align=2) for p in (left, right))
             products = build.mul(build.sext(a, wide), build.sext(b, wide))
@@ -69,7 +85,7 @@ def _add_row(
     _: object, vector: types.Array, table: types.Array, row: object
 ) -> tuple[Signature, Emitter]:
     def emit(
-        context: BaseContext, build: ir.IRBuilder, _: Signature, values: Sequence[ir.Value]
+        context: Context, build: ir.IRBuilder, _: Signature, values: Sequence[ir.Value]
     ) -> None:
         target = _groups(context, build, vector, values[0], _INT64(0))[0]
         source, count = _groups(context, build, table, values[1], values[2])
@@ -85,7 +101,7 @@ def _at_most(
     _: object, vector: types.Array, group: object, limit: object
 ) -> tuple[Signature, Emitter]:
     def emit(
-        context: BaseContext, build: ir.IRBuilder, _: Signature, values: Sequence[ir.Value]
+        context: Context, build: ir.IRBuilder, _: Signature, values: Sequence[ir.Value]
     ) -> ir.Value:
         start = _groups(context, build, vector, values[0], _INT64(0))[0]
         entries = build.load(build.gep(start, [values[1]]), align=4)
@@ -103,3 +119,4 @@ add_row = cast("Callable[[Words, Words, int], None]", intrinsic(_add_row))
 """vector += table[row]."""
 at_most = cast("Callable[[Words, int, int], int]", intrinsic(_at_most))
 """Bit k is set if entry k of the vector's `group`-th group is at most `limit`."""
+lowest_bit = cast("Callable[[int], int]", trailing_zeros)

@@ -1,6 +1,7 @@
 """A sample of a run's updates, for pictures of it."""
 
 from bisect import bisect_right
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -24,22 +25,15 @@ class Step:
     after: Vector
 
 
-def trace(
-    rows: Examples, initial: Vector, epochs: int, mistakes: int, samples: int
-) -> tuple[Step, ...]:
-    """Repeat a run of these totals, and give up to `samples` (at least 2) evenly spread updates.
-
-    The first and the last are among them.
-    """
-    count = min(mistakes, max(2, samples))
-    wanted = [1 + i * (mistakes - 1) // max(1, count - 1) for i in range(count)]
+def trace(rows: Examples, initial: Vector, epochs: int, wanted: Sequence[int]) -> tuple[Step, ...]:
+    """Run for `epochs`, and give the updates numbered in `wanted`, which must increase."""
     sampler = _Sampler(wanted)
     run_perceptron(rows, initial, epochs, recorder=sampler)
     return tuple(sampler.steps)
 
 
 class _Sampler(Recorder):
-    def __init__(self, wanted: list[int]) -> None:
+    def __init__(self, wanted: Sequence[int]) -> None:
         self.wanted = wanted
 
     def start(self, rows: Examples, initial: Vector) -> None:

@@ -1,0 +1,142 @@
+"""The compiled loop for long runs on few rows: it keeps every margin, in 32 bits.
+
+A mistake adds a rounded row of the Gram matrix, and so half a unit to the margins' error. After a
+batch of mistakes the margins are computed anew from the weights.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from certron.data._matrix import Floats
+from certron.training._jit import compiled, helper
+from certron.training._kernels import DOUBT, WRONG, Outcome, State, look
+from certron.training._ledger import Counts
+from certron.training._simd import LANES, Words, add_row, at_most, lowest_bit
+
+BATCH = 512
+CEILING = 2**30  # on a margin when it is computed
+GRAM_LIMIT = CEILING // BATCH - 2  # so a batch neither overflows nor brings the ceiling down to 0
+LOOK_COST = 32  # in mistakes, against a call's allowance
+
+
+class Tables(NamedTuple):
+    """Row i's margin is w · `scaled[i]`, and a mistake on row k adds `gram[k]` to the margins."""
+
+    z: Floats
+    largest: Floats  # of each column of z, in size
+    scaled: Floats  # each row of z times a positive number, and no longer than `reach`
+    reach: float
+    gram: Words
+    margins: Words
+    pending: Counts  # the mistakes on each row that the weights have yet to take in
+    scratch: Floats  # as long as a padded row
+
+
+@helper
+def _catch_up(state: State, tables: Tables, mistakes: int) -> None:
+    """Add the pending rows. A sum of r errs by less than (r + 3) u Σ|z|: drift gains 8 times."""
+    z, pending, moved, weights = tables.z, tables.pending, tables.scratch, state.weights
+    moved[:], terms = 0, 3
+    for i in range(len(pending)):
+        times = pending[i]
+        if times:
+            for j in range(len(moved)):
+                moved[j] += times * z[i, j]
+            state.counts[i] += times
+            pending[i], terms = 0, terms + 1
+    spread = mistakes * terms
+    for j in range(len(weights)):
+        weights[j] += moved[j]
+        state.drift[j] += 2.0**-50 * (spread * tables.largest[j] + abs(weights[j])) + 2.0**-500
+
+
+@helper
+def _refresh(state: State, tables: Tables) -> int:
+    """Compute the margins from the weights, and return a bound on their error.
+
+    A margin cut down to the ceiling is further off, but keeps its sign throughout a batch.
+    """
+    weights, scaled, margins = tables.scratch, tables.scaled, tables.margins
+    m = len(state.weights)
+    error = 0.0
+    for j in range(m):
+        weights[j] = state.weights[j]
+        error += (2 * state.drift[j] + (m + 8) * 2.0**-51 * abs(weights[j])) * tables.reach
+    if not error < GRAM_LIMIT:
+        for i in range(len(scaled)):
+            margins[0, i] = 0
+        return CEILING + BATCH  # every row is in doubt
+    for i in range(len(scaled)):
+        margin = 0.0
+        for j in range(len(weights)):
+            margin += weights[j] * scaled[i, j]
+        margins[0, i] = int(max(-CEILING, min(CEILING, margin)))
+    return int(error) + 4
+
+
+@helper
+def _sprint(
+    tables: Tables, log: Counts, first: int, after: int, limit: int, visit: int, stop: int
+) -> tuple[int, int]:
+    """Log as entries `first` to `after` the mistakes that margins within `limit` show for certain.
+
+    Returns the visit reached and the next entry. A clean pass, `stop` or a doubt ends it early.
+    """
+    margins, gram, pending = tables.margins, tables.gram, tables.pending
+    n = len(pending)
+    i = visit % n
+    origin = visit - i
+    for k in range(first, after):
+        group, laps = i // LANES, 0
+        low = at_most(margins, group, limit) >> (i % LANES) << (i % LANES) if i < n else 0
+        while not low:
+            group += 1
+            if group * LANES >= n:
+                group, origin, laps = 0, origin + n, laps + 1
+                if laps == 2:
+                    return origin, k
+            low = at_most(margins, group, limit)
+        i = group * LANES + lowest_bit(low)
+        row = np.uint64(i)  # unsigned, so that numba does not test for a negative index
+        if origin + i >= stop or margins[0, row] >= -limit:
+            return origin + i, k
+        add_row(margins, gram, i)
+        pending[row] += 1
+        log[np.uint64(k)] = origin + i
+        i += 1
+    return origin + i, after
+
+
+@compiled
+def leap(state: State, tables: Tables, visit: int, last: int, stop: int, allowed: int) -> Outcome:
+    """Go from one low margin to the next, and look at a row only when its margin is near 0."""
+    n, log = len(tables.pending), state.log
+    mistakes = looks = refreshed = applied = int(np.int64(0))  # a literal would compile twice
+    error = _refresh(state, tables)
+    verdict = WRONG
+    while mistakes + LOOK_COST * looks < allowed:
+        age = mistakes - refreshed
+        if age == BATCH:
+            _catch_up(state, tables, mistakes - applied)
+            error, refreshed, applied, age = _refresh(state, tables), mistakes, mistakes, 0
+        steps = min(BATCH // 4, BATCH - age, allowed - mistakes)
+        after, limit = mistakes + steps, error + (age + steps) // 2
+        visit, mistakes = _sprint(tables, log, mistakes, after, limit, visit, stop)
+        end = min(stop, (log[mistakes - 1] if mistakes else last) + 1 + n)
+        if visit >= end:
+            visit = end
+            break
+        if mistakes < after:
+            _catch_up(state, tables, mistakes - applied)
+            looks, applied, verdict = looks + 1, mistakes, look(state, visit % n)
+            if verdict == DOUBT:
+                break
+            if verdict == WRONG:
+                add_row(tables.margins, tables.gram, visit % n)
+                tables.pending[visit % n] += 1
+                log[mistakes] = visit
+                mistakes += 1
+            visit += 1
+    _catch_up(state, tables, mistakes - applied)
+    return visit, mistakes, looks, verdict == DOUBT

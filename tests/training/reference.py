@@ -1,0 +1,85 @@
+"""What `certron.verified` says about a run, and ways to force the engine down one path."""
+
+from contextlib import ExitStack, contextmanager
+from unittest.mock import patch
+
+import numpy as np
+
+from certron import verified
+from certron.data._examples import Examples
+from certron.data._matrix import Matrix
+from certron.training import _doubles, _engine, _scans, _sums
+from certron.training._engine import run_perceptron
+from certron.training._variants import Average, Votes
+from certron.verified import qvec
+from certron.verified.gmp import mpq
+
+SCANS = {"plain": _scans.Plain, "coded": _scans.Coded, "gram": _scans.Gram}
+PATHS = ["python", *SCANS, "every scan in turn", "doubles then python"]
+
+
+def examples(X, y, intercept=True):
+    cells = [qvec(row) for row in X]
+    matrix = Matrix.from_rationals(cells, len(cells[0]) if cells else 1)
+    return Examples(matrix, np.array(y, dtype=bool), intercept)
+
+
+@contextmanager
+def forced(path):
+    """Whatever the prices say, run on `path`."""
+
+    def scan_for(tier):
+        wanted = SCANS.get(path) or list(SCANS.values())[tier.ledger.visit % 3]
+        return next((scan for scan in tier.scans if type(scan) is wanted), tier.scans[0])
+
+    changes = [(_engine, "WARM_START", np.inf if path == "python" else 0)]
+    changes.append((_sums, "_FEW_CELLS", np.inf if path == "python" else 0))
+    changes.append((_doubles.Doubles, "_cheapest", scan_for))
+    leaves = path == "doubles then python"
+    changes.append((_doubles.Doubles, "is_dearer_than_exact", lambda _, __, v: leaves and v > 2))
+    if path not in ("python", *SCANS):
+        changes += [(_engine, "LONGEST_SLICE", 1000), (_doubles, "LOG_LENGTH", 3)]
+    with ExitStack() as stack:
+        for change in changes:
+            stack.enter_context(patch.object(*change))
+        yield
+
+
+def by_definition(rows, w, epochs):
+    """The mistakes' visits and the weights after each visit. It needs no intercept, unlike MCE."""
+    Z, visits, history = [rows.z(i) for i in range(len(rows))], [], []
+    for epoch in range(epochs):
+        before = len(visits)
+        for z in Z:
+            if verified.dot(w, z) <= 0:
+                w = verified.add(w, z)
+                visits.append(len(history))
+            history.append(w)
+        if len(visits) == before:
+            return True, epoch + 1, visits, history
+    return False, epochs, visits, history
+
+
+def assert_equals_reference(rows, w, epochs):
+    """All three variants, out of fuel too, against the definition and against `verified`."""
+    converged, ran, visits, history = by_definition(rows, w, epochs)
+    average, votes = Average(), Votes()
+    for recorder in (average, votes):
+        run = run_perceptron(rows, w, epochs, recorder=recorder)
+        assert (run.converged, run.epochs, run.mistakes) == (converged, ran, len(visits))
+        assert run.weights == (history[-1] if history else w)
+    mean = tuple(sum((v[j] for v in history), mpq(0)) / (len(history) + 1) for j in range(len(w)))
+    assert average.model(run).weights == mean
+    voted = votes.model(run)
+    assert [voted.updates[k] for k in voted.sequence] == [rows.z(t % len(rows)) for t in visits]
+    assert voted.survivals.tolist() == np.diff([0, *visits, len(history)]).tolist()
+    if rows.intercept:
+        T = tuple((rows.matrix.row(i), bool(rows.positive[i])) for i in range(len(rows)))
+        mistakes = tuple(T[t % len(T)] for t in visits)
+        assert verified.MCE(epochs, T, w) == mistakes
+        assert verified.perceptron(ran, T, w) == (run.weights if converged else None)
+        if converged:
+            assert verified.perceptron(ran - 1, T, w) is None
+            assert verified.averaged_perceptron(ran, T, w) == mean
+            assert verified.voted_perceptron(ran, T, w) == (mistakes, tuple(voted.survivals))
+    return run

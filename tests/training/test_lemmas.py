@@ -1,0 +1,99 @@
+"""Each postcondition fires on a broken engine, and the bound's constants are the verified ones."""
+
+from dataclasses import replace
+from unittest.mock import patch
+
+import numpy as np
+import pytest
+from hypothesis import given
+
+from certron import verified
+from certron.data._examples import Examples
+from certron.data._matrix import Matrix
+from certron.training import _bound, _doubles, _engine, _total, train
+from certron.training._engine import run_perceptron
+from certron.training._ledger import Ledger
+from certron.training._lemmas import Run
+from certron.verified import LemmaViolation, qvec, zero
+from tests.training.reference import PATHS, examples, forced
+from tests.training.test_equality import problems
+
+ROWS = examples([[2], [1]], [True, False])
+
+
+@pytest.mark.parametrize(
+    ("lemma", "fault"),
+    [
+        ("counts_add_up", {"mistakes": 12}),
+        ("counts_add_up", {"epochs": 3}),
+        ("soundness", {"weights": qvec([-2, 1])}),
+        ("AC_upper_bound", {"weights": qvec([-30, 20])}),
+        ("AC_lower_bound", {"weights": qvec(["-0.3", "0.2"])}),
+    ],
+)
+def test_a_false_run_is_refused(lemma, fault):
+    with (
+        patch.object(_engine, "Run", lambda *fields: replace(Run(*fields), **fault)),
+        pytest.raises(LemmaViolation, match=f"^{lemma} "),
+    ):
+        run_perceptron(ROWS, zero(2), 20)
+
+
+@pytest.mark.parametrize("path", PATHS)
+def test_a_count_on_the_wrong_row_is_caught_by_the_loops_own_weights(path):
+    record = Ledger.record
+
+    def misplace(ledger, log, visit):
+        record(ledger, log, visit)
+        if ledger.mistakes == 13:
+            ledger.counts[:] = 6, 7
+
+    with (
+        forced(path),
+        patch.object(Ledger, "record", misplace),
+        pytest.raises(LemmaViolation, match=r"^weights_are_sum "),
+    ):
+        run_perceptron(ROWS, zero(2), 20)
+
+
+def test_a_drift_bound_that_is_too_small_is_caught():
+    advance = _doubles.Doubles.advance
+
+    def forget(tier, stop, ticks):
+        used = advance(tier, stop, ticks)
+        tier.state.drift[:] = 0
+        return used
+
+    with (
+        forced("plain"),
+        patch.object(_doubles.Doubles, "advance", forget),
+        pytest.raises(LemmaViolation, match=r"^weights_are_sum "),
+    ):
+        run_perceptron(examples([["0.1"]], [True], False), qvec(["-9.95"]), 200)
+
+
+def test_a_run_that_outlasts_the_theorems_fuel_is_refused():
+    with (
+        patch.object(_total, "mistake_bound", return_value=50),
+        pytest.raises(LemmaViolation, match=r"^mistakes_bounded "),
+    ):
+        train([[100], [101], [102], [103]], [0, 0, 1, 1])
+
+
+@given(problems())
+def test_the_constants_are_the_verified_ones(problem):
+    rows, w, _ = problem
+    w = zero(1 - rows.intercept) + w
+    rows = replace(rows, intercept=True)
+    T = tuple((rows.matrix.row(i), bool(rows.positive[i])) for i in range(len(rows)))
+    assert _bound.upper_constant(rows, w) == verified.upper_constant(T, w)
+    right = np.flatnonzero(rows.signs(w) > 0)
+    rows, T, start = rows.take(right), tuple(T[i] for i in right), zero(len(w))
+    assert _bound.lower_constant(rows, w) == verified.lower_constant(T, w)
+    assert _bound.mistake_bound(rows, start, w) == verified.mistake_bound(T, start, w)
+
+
+def test_many_tied_rows_round_the_constants_outwards():
+    rows = Examples(Matrix(np.full((30_000, 1), 0.1)), np.ones(30_000, bool), intercept=False)
+    A, C = _bound.lower_constant(rows, qvec([1])), _bound.upper_constant(rows, zero(1))
+    assert qvec(["0.009999999999"]) < (A,) < qvec(["0.01"]) < (C,) < qvec(["0.010000000001"])
