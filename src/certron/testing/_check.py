@@ -1,0 +1,140 @@
+"""The two calls: one judges a learner by our bounds, the other judges bounds by our learner."""
+
+from collections.abc import Collection, Mapping
+
+from certron import verified
+from certron.testing._report import WELL_FORMED, Report
+from certron.testing._search import Search, cases
+from certron.testing._subject import Function, Subject, random_state_kept
+from certron.testing._theorems import THEOREMS
+from certron.verified.errors import InputError
+from certron.verified.number import excerpt
+
+_BOUNDS: Mapping[str, Function] = {
+    "lower_constant": verified.lower_constant,
+    "upper_constant": verified.upper_constant,
+    "ABC": verified.ABC,
+    "mistake_bound": verified.mistake_bound,
+    "sufficient_fuel": verified.sufficient_fuel,
+}
+_LEARNER: Mapping[str, Function] = {
+    "perceptron": verified.perceptron,
+    "MCE": verified.MCE,
+    "dot": verified.dot,
+}
+_PARTNERS = {"averaged_perceptron": "perceptron too", "voted_perceptron": "perceptron and MCE too"}
+_EXAMPLES = 150
+
+
+def check_learner(
+    perceptron: Function | None = None,
+    MCE: Function | None = None,
+    *,
+    perceptron_MCE: Function | None = None,
+    inner_perceptron_MCE: Function | None = None,
+    certifier: Function | None = None,
+    averaged_perceptron: Function | None = None,
+    voted_perceptron: Function | None = None,
+    only: Collection[str] | None = None,
+    deep: bool = False,
+    seed: int = 0,
+) -> Report:
+    """Test the paper's lemmas on functions shaped like their namesakes in `certron.verified`.
+
+    `perceptron(E, T, w)` returns weights, or None when E epochs were not enough. `MCE(E, T, w)`
+    returns the examples (x, label) that caused the updates of the first E epochs. Labels are True
+    and False. Every lemma about the functions given is run, or those named in `only`. `deep` tries
+    thirty times as many cases, and larger ones.
+    """
+    given = {
+        "perceptron": perceptron,
+        "MCE": MCE,
+        "perceptron_MCE": perceptron_MCE,
+        "inner_perceptron_MCE": inner_perceptron_MCE,
+        "certifier": certifier,
+        "averaged_perceptron": averaged_perceptron,
+        "voted_perceptron": voted_perceptron,
+    }
+    return _check(Subject(_functions(given), _BOUNDS), only, deep, seed)
+
+
+def check_bounds(
+    *,
+    lower_constant: Function | None = None,
+    upper_constant: Function | None = None,
+    ABC: Function | None = None,
+    mistake_bound: Function | None = None,
+    sufficient_fuel: Function | None = None,
+    normsq: Function | None = None,
+    only: Collection[str] | None = None,
+    deep: bool = False,
+    seed: int = 0,
+) -> Report:
+    """Test other constants for the proof against runs of the verified perceptron.
+
+    Each function is shaped like its namesake in `certron.verified`. A bound that is true but
+    looser than ours passes. The options are those of `check_learner`.
+    """
+    given = {
+        "lower_constant": lower_constant,
+        "upper_constant": upper_constant,
+        "ABC": ABC,
+        "mistake_bound": mistake_bound,
+        "sufficient_fuel": sufficient_fuel,
+        "normsq": normsq,
+    }
+    return _check(Subject(_functions(given), _LEARNER), only, deep, seed)
+
+
+def _functions(given: Mapping[str, Function | None]) -> dict[str, Function]:
+    functions = {role: function for role, function in given.items() if function is not None}
+    for role, function in functions.items():
+        if not callable(function):
+            found = excerpt(repr(function))
+            raise InputError(f"{role} is {found}: give the function itself, without calling it")
+    if not functions:
+        raise InputError(f"there is nothing to test: give a function for {' or '.join(given)}")
+    return functions
+
+
+def _check(subject: Subject, only: Collection[str] | None, deep: bool, seed: int) -> Report:
+    names = _theorems(subject, only)
+    search = Search(subject, names)
+    with random_state_kept():
+        if deep:
+            search.run(cases(max_rows=20, max_features=6), 30 * _EXAMPLES, seed)
+        else:
+            search.run(cases(), _EXAMPLES, seed)
+    # A crash comes first, as it ended the search. The rest follow the order of the proof.
+    broken = {name: search.broken[name] for name in (WELL_FORMED, *names) if name in search.broken}
+    met = {name: search.met[name] for name in names if name not in broken}
+    return Report(broken, met, search.cases, _notes(subject, passed=not broken and only is None))
+
+
+def _theorems(subject: Subject, only: Collection[str] | None) -> list[str]:
+    """The theorems that speak of a function under test, and need none that is missing."""
+    groups = [
+        (name, group)
+        for name, theorem in THEOREMS.items()
+        for group in theorem.needs
+        if all(role in subject for role in group) and any(role in subject.tested for role in group)
+    ]
+    for role in subject.tested:
+        if not any(role in group for _, group in groups):
+            raise InputError(f"the lemma about {role} compares two runs: give {_PARTNERS[role]}")
+    names = list(dict.fromkeys(name for name, _ in groups))
+    if only is None:
+        return names
+    chosen = [only] if isinstance(only, str) else list(only)
+    if not chosen or not set(chosen) <= set(names):
+        raise InputError(f"only is {only!r}: for these functions, choose from {', '.join(names)}")
+    return [name for name in names if name in chosen]
+
+
+def _notes(subject: Subject, *, passed: bool) -> tuple[str, ...]:
+    notes = []
+    if subject.met_floats:
+        notes.append("the answers hold floats. Each was read as the decimal that it prints as.")
+    if passed and "perceptron" in subject.tested and "MCE" not in subject:
+        notes.append("give an MCE as well, to test the lemmas about the list of mistakes.")
+    return tuple(notes)

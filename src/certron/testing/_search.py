@@ -1,0 +1,176 @@
+"""The search for counterexamples: cases small enough to do by hand, then generated ones."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+
+import hypothesis
+from hypothesis import strategies as st
+from hypothesis.errors import Flaky
+
+from certron.testing._python import replay, show
+from certron.testing._report import WELL_FORMED, Counterexample
+from certron.testing._strategies import Problem, problems
+from certron.testing._subject import Overdue, Subject, patience
+from certron.testing._theorems import THEOREMS, Broken
+from certron.testing._trial import Case, Malformed, Trial
+from certron.verified import qvec, training_set
+
+
+def _on_a_line(
+    xs: Sequence[float], labels: Sequence[int], w0: Sequence[float], separator: Sequence[int] | None
+) -> Problem:
+    T = training_set([[x] for x in xs], labels)
+    return Problem(T, qvec(w0), None if separator is None else qvec(separator))
+
+
+_LANDMARKS = [
+    Case(E, problem)
+    for problem, fuels in (
+        (_on_a_line([0], [1], [0, 0], [1, 0]), (2, 1, 0)),  # the bounds are tight here
+        (_on_a_line([0], [-1], [0, 0], [-1, 0]), (2, 1)),
+        (_on_a_line([0], [1], [2, 0], [1, 0]), (1,)),  # w0 separates already, and C < 0
+        (_on_a_line([0], [-1], [2, 0], [-1, 0]), (1, 4)),
+        (_on_a_line([], [], [0, 0], [0, 0]), (1, 0)),
+        (_on_a_line([0, 0], [1, -1], [0, 0], None), (1, 2)),  # the two updates cancel
+        (_on_a_line([2, 1], [1, -1], [0, 0], [-3, 2]), (8, 9)),
+        (_on_a_line([0], [1], [1e-30, 0], [1, 0]), (1,)),  # right, by less than any tolerance
+        (_on_a_line([0.1], [1], [-0.01, 0.1], [1, 0]), (1, 2)),  # doubles miss this score of 0
+    )
+    for E in fuels
+]
+# Over a hundred epochs. Its fuel is dear, so only a subject that has passed all else gets it.
+_LONG_RUN = Case(15_000, _on_a_line([7, 8], [-1, 1], [0, 0], [-15, 2]))
+
+
+def cases(*, max_rows: int = 8, max_features: int = 3) -> st.SearchStrategy[Case]:
+    """A problem, and fuel that ranges from none to enough for a long run."""
+    fuel = st.sampled_from([0, 1, 2, 3, 4, 6, 9, 14, 25, 40, 40, 60, 60, 60])
+    return st.builds(Case, fuel, problems(max_rows=max_rows, max_features=max_features))
+
+
+class _Found(Exception):
+    """Tells Hypothesis to shrink."""
+
+
+class _Stuck(BaseException):
+    """Passes through Hypothesis, as shrinking a call that never returns would take hours."""
+
+    def __init__(self, counterexample: Counterexample) -> None:
+        self.counterexample = counterexample
+
+
+@contextmanager
+def _watched(trial: Trial) -> Iterator[None]:
+    try:
+        with patience():
+            yield
+    except Overdue:
+        reason = "the last call did not return in time: does it stop after E epochs?"
+        raise _Stuck(_counterexample(WELL_FORMED, trial, reason)) from None
+
+
+def _counterexample(lemma: str, trial: Trial, reason: str) -> Counterexample:
+    return Counterexample(lemma, Problem(trial.T, trial.w0, trial.w_star), reason, replay(trial))
+
+
+class Search:
+    """Tries the theorems `names` on a subject. It ends with the first stage that breaks any."""
+
+    def __init__(self, subject: Subject, names: Sequence[str]) -> None:
+        self.subject, self.names = subject, names
+        self.broken: dict[str, Counterexample] = {}
+        self.met: Counter[str] = Counter()
+        self.cases = 0
+
+    def run(self, strategy: st.SearchStrategy[Case], examples: int, seed: int) -> None:
+        try:
+            for case in _LANDMARKS:
+                self._try_whole(case)
+            if not self.broken and (found := self._generate(strategy, examples, seed)):
+                self._record(*found)
+                self._try_whole(found[0])
+            if not self.broken:
+                self._try_whole(_LONG_RUN)
+        except _Stuck as stuck:
+            self.broken[WELL_FORMED] = stuck.counterexample
+
+    def _standing(self) -> list[str]:
+        if WELL_FORMED in self.broken:
+            return []
+        return [name for name in self.names if name not in self.broken]
+
+    def _try_whole(self, case: Case) -> None:
+        while self._standing() and (failure := self._first_failure(case, self._standing())):
+            self._record(case, failure)
+
+    def _generate(
+        self, strategy: st.SearchStrategy[Case], examples: int, seed: int
+    ) -> tuple[Case, Counterexample] | None:
+        """The shrunk counterexample of the first theorem that fails, if one does."""
+        found: list[tuple[Case, Counterexample]] = []
+
+        @hypothesis.seed(seed)
+        @hypothesis.settings(
+            hypothesis.settings.get_profile("default"),
+            max_examples=examples,
+            database=None,
+            deadline=None,
+            derandomize=False,
+            phases=[hypothesis.Phase.generate, hypothesis.Phase.shrink],
+            report_multiple_bugs=False,
+            suppress_health_check=list(hypothesis.HealthCheck),
+            verbosity=hypothesis.Verbosity.quiet,
+        )
+        @hypothesis.given(strategy)
+        def all_hold(case: Case) -> None:
+            # While shrinking, keep to the lemma that failed first.
+            target = found[0][1].lemma if found else None
+            names = [target] if target in THEOREMS else self.names
+            failure = self._first_failure(case, names)
+            if failure is not None and target in (None, failure.lemma):
+                found.append((case, failure))
+                raise _Found
+
+        with suppress(_Found, Flaky):
+            all_hold()
+        return found[-1] if found else None  # Hypothesis ends by replaying its smallest case
+
+    def _first_failure(self, case: Case, names: Sequence[str]) -> Counterexample | None:
+        trial = Trial(self.subject, case)
+        met = []
+        with _watched(trial):
+            for name in names:
+                trial.asked.clear()
+                try:
+                    met += [name] if THEOREMS[name].holds(trial) else []
+                except Broken as error:
+                    return _counterexample(name, trial, f"{error}.")
+                except Malformed as error:
+                    return _counterexample(WELL_FORMED, trial, str(error))
+        self.met.update(met)
+        self.cases += 1
+        return None
+
+    def _record(self, case: Case, failure: Counterexample) -> None:
+        failure = self._inconstancy(case, failure.lemma) or failure
+        self.broken[failure.lemma] = failure
+
+    def _inconstancy(self, case: Case, lemma: str) -> Counterexample | None:
+        """A subject whose answers vary would be blamed for a lemma that it may not break."""
+        if lemma == WELL_FORMED:
+            return None
+        seen: dict[object, object] = {}
+        for _ in range(8):
+            trial = Trial(self.subject, case)
+            with _watched(trial), suppress(Broken, Malformed):
+                THEOREMS[lemma].holds(trial)
+            for call, answer in trial.answers.items():
+                if seen.setdefault(call, answer) != answer:
+                    trial.asked[:] = [call]
+                    reason = (
+                        f"{self.subject.name(call.role)} gave {show(seen[call])} and then "
+                        f"{show(answer)}: keep no state between calls, and seed any shuffle."
+                    )
+                    return _counterexample(WELL_FORMED, trial, reason)
+        return None
