@@ -8,7 +8,7 @@ import numpy as np
 
 from certron.certificates._claims import FATES, Blocked, Coefficient, Coefficients, Ray
 from certron.data._examples import Examples
-from certron.data._matrix import Floats, Vector
+from certron.data._matrix import Floats, Indices, Vector
 from certron.separation._algebra import Sparse, dense, express
 from certron.separation._search import directed, exact_search, float_search
 from certron.separation._short import round_floats
@@ -39,9 +39,11 @@ class _Search:
         if balance:
             ties = Ties.of(rows, balance, self.names)
             self.view, self.names = self.view.within(ties.outside, ties.normals), ties.outside
+        self.inner: Floats | None = None  # a point inside the cone
+        self.pool: Indices | None = None
         if any(direction):
             self._keep(direction)
-        self.inner, _, self.pool = float_search(self.view, None) if self.rays else (None, [], None)
+            self.inner, _, self.pool = float_search(self.view, None)
         fixed = sorted(set(range(rows.width)).difference(*self.view.axes))
         solved = express(rows, list(balance), [self._unit(j, 1) for j in fixed])
         assert solved is not None  # e_j is orthogonal to the normals, so it lies in the span

@@ -79,7 +79,7 @@ def constant_columns(matrix: Matrix) -> dict[int, mpq]:
 
 
 def frame_of(rows: Examples) -> Frame:
-    """Medians for centres, which keeps sparse columns sparse, and powers of ten for units."""
+    """Powers of ten for units and rounded medians for centres, so that weights stay short."""
     matrix, bias = rows.matrix, int(rows.intercept)
     constants = constant_columns(matrix)
     anchor = 0 if bias else next((j for j, value in constants.items() if value), None)
@@ -95,7 +95,7 @@ def frame_of(rows: Examples) -> Frame:
         elif 1e-100 < spread < 1e100 and abs(middle) < FAR * spread:
             unit = mpq(10) ** round(log10(spread))
             stretch[j] = 1 / float(unit)
-            centre = round(10 * middle * float(stretch[j])) * unit / 10
+            centre = round(middle * float(stretch[j])) * unit
             shift[j], noise = float(centre), max(noise, 1e-15 * abs(middle) / spread)
         else:
             cells = cells.copy() if cells is matrix.floats else cells
@@ -131,5 +131,5 @@ def _centre_exactly(matrix: Matrix, j: int, centred: bool) -> tuple[mpq, mpq, Fl
     centre = sorted(column)[len(column) // 2] if centred else mpq(0)
     distances = sorted(abs(x - centre) for x in column if x != centre)
     unit = mpq(10) ** magnitude(3 * distances[(len(distances) - 1) // 2])
-    centre = round(10 * centre / unit) * unit / 10
+    centre = round(centre / unit) * unit
     return centre, unit, np.clip([to_float((x - centre) / unit) for x in column], -1e200, 1e200)

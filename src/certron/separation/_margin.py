@@ -1,9 +1,9 @@
 """`max_margin`: the widest separator, with its margin bounded from both sides."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from decimal import Decimal
-from math import ceil, floor, isqrt
+from math import ceil, floor, inf, isqrt
 
 import numpy as np
 
@@ -16,7 +16,14 @@ from certron.data._matrix import Vector
 from certron.separation._algebra import Sparse, dot
 from certron.separation._decide import decide
 from certron.separation._frame import frame_of, magnitude
-from certron.separation._nearest import Atom, Points, exact_nearest, float_nearest
+from certron.separation._nearest import (
+    Atom,
+    Nearest,
+    Points,
+    exact_nearest,
+    float_nearest,
+    starting_atoms,
+)
 from certron.verified.gmp import mpq
 
 GAP = 1 + mpq(1, 10**6)  # the most that upper² / lower² may be; the bounds' ratio is its root
@@ -63,18 +70,31 @@ def max_margin(
 
 
 def _widest(points: Points) -> tuple[Vector, Margin]:
-    slopes, atoms = float_nearest(points)
-    if len(atoms) * len(slopes) > SMALL:
-        hull, upper = _from_above(points, atoms)
-        for weights, lower in _from_below(points, slopes, upper, most_digits=18):
-            if upper <= lower * GAP:
-                return weights, Margin(lower, upper, hull)
-    slopes, atoms = exact_nearest(points, list(atoms))
-    hull, upper = _from_above(points, atoms)
-    # The slopes are optimal now, so a fine enough rounding of them closes the gap.
-    candidates = _from_below(points, slopes, upper, most_digits=None)
-    weights, lower = next((w, lower) for w, lower in candidates if upper <= lower * GAP)
-    return weights, Margin(lower, upper, hull)
+    guess = float_nearest(points)
+    if len(guess.atoms) * len(guess.slopes) > SMALL and (found := _bracket(points, guess, 18)):
+        return found
+    # These slopes are optimal, so a fine enough rounding of them closes the gap.
+    found = _bracket(points, exact_nearest(points, starting_atoms(points, guess)), inf)
+    assert found is not None
+    return found
+
+
+def _bracket(points: Points, nearest: Nearest, most_digits: float) -> tuple[Vector, Margin] | None:
+    """The shortest rounding of the slopes whose margin comes close enough to the upper bound."""
+    heaviest = max(nearest.atoms, key=nearest.atoms.__getitem__)
+    score = sum((dot(nearest.slopes, points.exact(i)) for i in heaviest), mpq(0)) / len(heaviest)
+    if score <= 0:
+        return None
+    hull, upper = _from_above(points, nearest.atoms)
+    slopes, digits = tuple(x / score for x in nearest.slopes), 9
+    while digits <= most_digits:
+        weights, lower = _from_below(points, _rounded(slopes, digits))
+        if lower and lower != upper:
+            lower = floor(lower / _place(lower, 12)) * _place(lower, 12)
+        if lower and upper <= lower * GAP:
+            return weights, Margin(lower, upper, hull)
+        digits += max(3, digits // 4)
+    return None
 
 
 def _from_above(points: Points, atoms: Mapping[Atom, mpq]) -> tuple[Sparse, mpq]:
@@ -91,35 +111,21 @@ def _from_above(points: Points, atoms: Mapping[Atom, mpq]) -> tuple[Sparse, mpq]
     return {i: hull[i] / total for i in sorted(hull)}, square
 
 
-def _from_below(
-    points: Points, slopes: Vector, upper: mpq, most_digits: int | None
-) -> Iterator[tuple[Vector, mpq]]:
-    """Ever finer roundings of the slopes that separate, each with a bound on its squared margin."""
-    half_gap = _half_gap(points.least(slopes))
-    if half_gap <= 0:
-        return
-    slopes = tuple(x / half_gap for x in slopes)
-    digits = 9
-    while most_digits is None or digits <= most_digits:
-        rounded = slopes
-        if not all(map(_is_short, slopes)):
-            rounded = tuple(x and round(x / _place(x, digits)) * _place(x, digits) for x in slopes)
-        least = points.least(rounded)
-        weights, score = rounded, least[0][0]
-        if points.rows.intercept:
-            bias = (least[1][0] - least[0][0]) / 2
-            bias = bias if _is_short(bias) else mpq(round(bias * 10**9), 10**9)
-            weights, score = (bias, *rounded), min(least[0][0] + bias, least[1][0] - bias)
-        if score > 0:
-            square = score**2 / dot(rounded, rounded)
-            if square != upper:
-                square = floor(square / _place(square, 12)) * _place(square, 12)
-            yield weights, square
-        digits += max(3, digits // 4)
+def _from_below(points: Points, slopes: Vector) -> tuple[Vector, mpq]:
+    """The slopes with the best bias, and their squared margin, which is 0 if they err."""
+    least = points.least(slopes)
+    weights, score = slopes, least[0][0]
+    if points.rows.intercept:
+        bias = (least[1][0] - least[0][0]) / 2
+        bias = bias if _is_short(bias) else mpq(round(bias * 10**9), 10**9)
+        weights, score = (bias, *slopes), min(least[0][0] + bias, least[1][0] - bias)
+    return weights, score**2 / dot(slopes, slopes) if score > 0 else mpq(0)
 
 
-def _half_gap(least: list[tuple[mpq, int]]) -> mpq:
-    return sum((score for score, _ in least), mpq(0)) / len(least)
+def _rounded(slopes: Vector, digits: int) -> Vector:
+    if all(map(_is_short, slopes)):
+        return slopes
+    return tuple(x and round(x / _place(x, digits)) * _place(x, digits) for x in slopes)
 
 
 def _is_short(value: mpq) -> bool:

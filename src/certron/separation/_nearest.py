@@ -6,8 +6,8 @@ separator, and its length is the margin. An atom's key is the rows that it avera
 """
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from typing import TypeAlias
+from dataclasses import dataclass, replace
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -22,7 +22,14 @@ from certron.separation._search import batch_size, directed, lowest
 from certron.verified.gmp import mpq
 
 Atom: TypeAlias = tuple[int, ...]
-Nearest: TypeAlias = tuple[Vector, dict[Atom, mpq]]  # slopes, and the atoms' weights
+
+
+class Nearest(NamedTuple):
+    """The nearest point, as a direction and as weights for atoms, each up to a positive factor."""
+
+    slopes: Vector
+    atoms: dict[Atom, mpq]
+    blurred: bool = False  # whether it is too near 0 for doubles to place it
 
 
 @dataclass(frozen=True, eq=False)
@@ -107,7 +114,23 @@ def float_nearest(points: Points) -> Nearest:
     slopes = np.nan_to_num(-cone.residual[:-1]).tolist()
     weights = np.nan_to_num(np.rint(cone.refined_weights() * 1e17 / cone.weights.sum())).tolist()
     kept = {key: mpq(int(x)) for key, x in zip(cone.keys, weights, strict=True) if x > 0}
-    return tuple(mpq(*x.as_integer_ratio()) for x in slopes), kept
+    return Nearest(tuple(mpq(*x.as_integer_ratio()) for x in slopes), kept, cone.distance < 1e-7)
+
+
+def starting_atoms(points: Points, guess: Nearest) -> list[Atom]:
+    """Atoms that should leave the exact method few steps.
+
+    A column in very large units blurs the margin for doubles. But its weight is then almost free,
+    and stays so in somewhat smaller units. So shrinking such columns seldom changes the atoms.
+    """
+    while guess.blurred:
+        sizes = np.abs(points.floats(spaced(len(points.rows), 200))).max(axis=0)
+        if not ((sizes > 0) & (sizes < 0.01)).any():
+            break
+        factors = 1 / np.maximum(sizes, 0.01)
+        points = replace(points, stretch=points.stretch * factors, offset=points.offset * factors)
+        guess = float_nearest(points)
+    return list(guess.atoms)
 
 
 def _descend(cone: FloatCone[Atom], pools: Sequence[Indices], blocks: Sequence[Floats]) -> bool:
@@ -144,7 +167,7 @@ def exact_nearest(points: Points, start: Sequence[Atom]) -> Nearest:
                 continue
         least = points.least(slopes)
         if sum((score for score, _ in least), mpq(0)) >= count * residual[-1]:
-            return slopes, cone.weights
+            return Nearest(slopes, cone.weights)
         for pool, (_, i) in zip(pools, least, strict=True):
             pool[i] = points.exact(i)
 

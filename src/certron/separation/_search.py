@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from certron.data._examples import Examples
 from certron.data._matrix import Floats, Indices, Vector, to_float
 from certron.separation._algebra import dot
 from certron.separation._exact_cone import ExactCone
@@ -108,13 +109,27 @@ def exact_search(view: View, target: Vector | None, start: Sequence[int]) -> Vec
             cone.enter(best, pool[best])
             continue
         u = tuple(-x for x in residual[: view.width])
-        wrong = np.flatnonzero(view.rows.signs(view.weights(u)) < len(lift))
+        wrong = some_wrong(view.rows, view.weights(u), least_sign=len(lift))
         if not len(wrong):
             return u
         scores = view.scores(directed(u))[wrong]
         for i in wrong[lowest(scores, view.width + 10)].tolist():
             pool[i] = view.exact(view.rows.z(i)) + lift
     return list(cone.weights)
+
+
+def some_wrong(rows: Examples, weights: Vector, *, least_sign: int) -> Indices:
+    """Some rows whose score has too low a sign, unless there are none.
+
+    Where doubles fail, every sign costs exact arithmetic. So samples go first.
+    """
+    size = 64
+    while 8 * size < len(rows):
+        sample = spaced(len(rows), size)
+        if len(wrong := sample[rows.take(sample).signs(weights) < least_sign]):
+            return wrong
+        size *= 8
+    return np.flatnonzero(rows.signs(weights) < least_sign)
 
 
 def directed(vector: Sequence[mpq]) -> Floats:

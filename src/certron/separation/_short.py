@@ -1,11 +1,11 @@
 """Separators that people can read: few columns and short numbers."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
 from certron.data._matrix import Floats, Indices, Vector
-from certron.separation._search import Guess, batch_size, float_search, lowest
+from certron.separation._search import batch_size, float_search, lowest, some_wrong
 from certron.separation._view import View
 from certron.verified.gmp import mpq
 
@@ -43,7 +43,7 @@ def round_exact(view: View, u: Vector) -> Vector:
         scale = next(sizes) / largest
         weights = view.weights([mpq(round(x * scale)) for x in u])
         if (view.rows.take(tight).signs(weights) > 0).all():
-            wrong = np.flatnonzero(view.rows.signs(weights) <= 0)
+            wrong = some_wrong(view.rows, weights, least_sign=1)
             if not len(wrong):
                 return weights
             tight = np.concatenate([tight, wrong[:20]])
@@ -57,24 +57,27 @@ def _sizes() -> Iterator[int]:
 
 
 def on_few_columns(view: View, u: Floats, pool: Indices) -> Vector | None:
-    """A separator on fewer axes than u, if the heaviest of them are enough."""
+    """A separator on fewer axes than u, if some of the heaviest are enough."""
     rows, _ = view.floats(pool)
     always = [k for k, axis in enumerate(view.axes) if list(axis) == [view.frame.anchor]]
     influence = np.abs(u) * np.linalg.norm(rows, axis=0)
-    order = [k for k in np.argsort(-influence, kind="stable").tolist() if k not in always]
-    order = [k for k in order if u[k]]
+    ranked = [k for k in np.argsort(-influence, kind="stable").tolist() if k not in always]
+    order = [k for k in ranked if influence[k]]
+    choices = [order[:count] for count in FEW if count < len(order)]
+    # An axis that stands for a dependence among the columns may involve very many of them.
+    if any(len(view.axes[k]) > 2 for k in order):
+        choices.insert(0, [k for k in ranked if len(view.axes[k]) <= 2])
+    if len(order) <= FEW[-1]:
+        choices.append(order)
 
-    def attempt(kept: Sequence[int]) -> Guess:
-        return float_search(view.keeping([*always, *kept]), None, pool)
+    def attempt(kept: list[int]) -> Floats | None:
+        return float_search(view.keeping(always + kept), None, pool).u if kept else None
 
-    for count in FEW:
-        kept = order[:count]
-        if not kept or (best := attempt(kept).u) is not None:
-            break
-    if not kept or best is None:
-        return None
-    for k in kept[::-1]:
-        fewer = [other for other in kept if other != k]
-        if fewer and (better := attempt(fewer).u) is not None:
-            kept, best = fewer, better
-    return round_floats(view.keeping([*always, *kept]), best)
+    for kept in choices:
+        if (best := attempt(kept)) is not None:
+            for k in kept[::-1][: 2 * FEW[-1]]:
+                fewer = [other for other in kept if other != k]
+                if (better := attempt(fewer)) is not None:
+                    kept, best = fewer, better
+            return round_floats(view.keeping(always + kept), best)
+    return None

@@ -37,10 +37,14 @@ class Ties:
         """`candidates` holds every row that may lie outside the span."""
         basis = normals(rows, list(balance))
         outside = np.zeros(len(rows), dtype=np.bool_)
+        settled = np.zeros(len(rows), dtype=np.bool_)
+        settled[list(balance)] = True
         part = rows if len(candidates) == len(rows) or not basis else rows.take(candidates)
         for normal in basis:
+            if not len(candidates):
+                break
             outside[candidates[part.signs(dense(normal, rows.width)) != 0]] = True
-            inside = np.flatnonzero(~outside[candidates])
+            inside = np.flatnonzero(~(outside | settled)[candidates])
             if 2 * len(inside) < len(candidates):  # worth a copy
                 candidates, part = candidates[inside], part.take(inside)
         return cls(balance, basis, np.flatnonzero(outside))

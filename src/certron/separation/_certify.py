@@ -1,0 +1,141 @@
+"""`certify`: the hybrid architecture. Anything may propose weights, and the checker judges them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from certron.certificates._claims import Errors, Separates
+from certron.certificates._issue import issue
+from certron.certificates._models import Linear
+from certron.certificates._result import Result
+from certron.data._convert import as_dataset
+from certron.data._dataset import Dataset
+from certron.data._labels import find_class
+from certron.data._matrix import Vector
+from certron.data._messages import count, option, show, some
+from certron.separation._sources import Source, source_of
+from certron.verified.errors import InputError
+from certron.verified.gmp import mpq
+
+BIAS_NAMES = ("const", "Intercept", "(Intercept)")  # statsmodels, its formulas, and R
+
+
+@dataclass(frozen=True, repr=False)
+class Certification(Result):
+    """The rows that some weights get wrong. It is truthy if there are none."""
+
+    misclassified_rows: tuple[int, ...]  # w·z ≤ 0, so the tied rows too
+    tied_rows: tuple[int, ...]  # w·z = 0
+    weights: Vector  # bias first, in the order of the data's columns
+    notes: tuple[str, ...]
+
+    def __bool__(self) -> bool:
+        return not self.misclassified_rows
+
+    def _shown(self) -> dict[str, object]:
+        return {"separates": bool(self)} | super()._shown()
+
+
+def certify(
+    X: object, y: object = None, *, model: object, positive: object = None, intercept: bool = True
+) -> Certification:
+    """Confirm that weights from elsewhere separate the data, or list the rows where they fail.
+
+    `model` is a list of weights (bias first), the path of a text or JSON file of them, a fitted
+    scikit-learn linear model, statsmodels results or their `params`, or a certron result.
+
+    >>> certify([[1], [2], [3]], [0, 0, 1], model=[-2, 1])
+    Certification(separates=False, misclassified_rows=(1,), tied_rows=(1,), weights=(-2, 1))
+    """
+    data = as_dataset(X, y, positive)
+    source = source_of(model)
+    which, sign, notes = _orientation(source, data)
+    weights = tuple(sign * weight for weight in _arrange(source, which, data, bool(intercept)))
+    signs = data.examples(bool(intercept)).signs(weights)
+    wrong, tied = (tuple(np.flatnonzero(rows).tolist()) for rows in (signs <= 0, signs == 0))
+    certificate = issue(data, intercept, Linear(weights), [Errors(wrong) if wrong else Separates()])
+    return Certification(certificate, wrong, tied, weights, notes)
+
+
+def _orientation(source: Source, data: Dataset) -> tuple[int, int, tuple[str, ...]]:
+    """Which vector to take, the sign that makes it score the positive class above 0, and notes."""
+    if source.classes is None:
+        return 0, 1, ()
+    classes, name = source.classes, show(data.positive)
+    place, other = _place(classes, data.positive), _place(classes, data.negative)
+    if len(source.vectors) > 1 and place is not None:
+        note = f"Only the model's weights for {name} were checked, as that class against the rest."
+        return place, 1, (note,)
+    if len(source.vectors) == 1:
+        # Fitted on `y == label`, a model has classes 0 and 1 that are not the data's 0 and 1.
+        indicator = set(classes) in ({0, 1}, {-1, 1})
+        if place is not None and (other is not None or not indicator):
+            return 0, 1 if place else -1, ()
+        if indicator:
+            return 0, 1, (f"The model's class {show(classes[1])} was taken to mean {name}.",)
+    raise InputError(
+        f"the model's classes are {some(classes)}, and the positive class is {name}: "
+        f"give the labels that it was fitted on, or one of them as {option('positive')}"
+    )
+
+
+def _place(classes: Sequence[object], label: object) -> int | None:
+    try:
+        return find_class(classes, label)
+    except InputError:
+        return None
+
+
+def _arrange(source: Source, which: int, data: Dataset, intercept: bool) -> Vector:
+    """The chosen vector as certron lists weights."""
+    vector, columns = source.vectors[which], data.columns
+    bias = None if source.biases is None else source.biases[which]
+    if source.names is not None:
+        bias, vector = _by_name(source, vector, bias, data)
+    if bias is None:
+        _require_length(len(vector), len(columns), intercept)
+        return vector
+    if len(vector) != len(columns):
+        raise InputError(
+            f"the model has {count(len(vector), 'feature')} and the data has {len(columns):,}: "
+            "give the columns that it was fitted on"
+        )
+    if bias and not intercept:
+        raise InputError(f"the model has a bias, so leave out {option('intercept', False)}")
+    return (bias,) * intercept + vector
+
+
+def _by_name(source: Source, vector: Vector, bias: mpq | None, data: Dataset) -> tuple[mpq, Vector]:
+    """The bias, and the other weights in the order of the data's columns."""
+    pairs = list(zip(source.names or (), vector, strict=True))
+    by_position = source.made_up_names or not data.named
+    if bias is None:
+        # The constant is a column like any other if the data has it too.
+        is_extra = len(pairs) > len(data.columns)
+        found = [k for k, (name, _) in enumerate(pairs) if name in BIAS_NAMES]
+        found = [k for k in found if (is_extra if by_position else pairs[k][0] not in data.columns)]
+        bias = pairs.pop(found[0])[1] if found else mpq(0)
+    if by_position:
+        return bias, tuple(weight for _, weight in pairs)
+    weights = dict(pairs)
+    if len(weights) < len(pairs):
+        raise InputError("the model has two weights of one name: give a list, bias first")
+    missing = [name for name in data.columns if name not in weights]
+    unknown = [name for name in weights if name not in data.columns]
+    if missing or unknown:
+        faults = [f"has no weight for {some(missing)}"] * bool(missing)
+        faults += [f"has a weight for {some(unknown)}, which the data lacks"] * bool(unknown)
+        raise InputError(f"the model {' and '.join(faults)}: give the columns it was fitted on")
+    return bias, tuple(weights[name] for name in data.columns)
+
+
+def _require_length(found: int, columns: int, intercept: bool) -> None:
+    if found == columns + intercept:
+        return
+    advice = f"give {'the bias, then ' * intercept}one weight for each of the data's columns"
+    if found == columns:
+        advice += f", or {option('intercept', False)} if there is no bias"
+    elif found == columns + 1:
+        advice += f", or leave out {option('intercept', False)} if the first is a bias"
+    raise InputError(f"found {count(found, 'weight')}, expected {columns + intercept:,}: {advice}")

@@ -1,0 +1,26 @@
+"""Ways to break the floating-point searches, so that the exact ones must take over."""
+
+from contextlib import contextmanager
+
+import numpy as np
+import pytest
+
+from certron.separation._float_cone import FloatCone
+from certron.separation._view import View
+
+
+@contextmanager
+def floats(mode):
+    """Leave the floating-point searches "working", or make them "stall" or "lie"."""
+    random, true_floats = np.random.default_rng(0), View.floats
+
+    def noisy(view, chosen):
+        cells, sizes = true_floats(view, chosen)
+        return cells + random.normal(size=cells.shape), sizes
+
+    with pytest.MonkeyPatch.context() as patch:
+        if mode == "stall":
+            patch.setattr(FloatCone, "enter", lambda *_: False)
+        if mode == "lie":
+            patch.setattr(View, "floats", noisy)
+        yield
