@@ -9,7 +9,7 @@ from math import sqrt
 import numpy as np
 
 from certron.data._matrix import Floats, Indices
-from certron.zero_one._compiled import Kernel
+from certron.separation._compiled import Kernel
 from certron.zero_one._vectors import dot, move
 
 NOISE = 2.0**-43  # scores of unit vectors, and gaps, below this are taken for rounding errors

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from certron.data._matrix import Floats
-from certron.zero_one._compiled import Kernel
+from certron.separation._compiled import Kernel
 from certron.zero_one._lines import NOISE
 from certron.zero_one._problem import Problem
 from certron.zero_one._vectors import dot, move, project

@@ -10,7 +10,7 @@ from certron.separation._view import View
 from certron.verified.gmp import mpq
 from certron.zero_one._lines import NOISE
 
-OUTLIER = 100  # cells further from the median than this many typical distances set no scale
+OUTLIER = 1e4  # cells further from the median than this many typical distances set no scale
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,7 +34,8 @@ class Problem:
             z, lengths = view.floats(np.arange(len(first)))
         labels = view.rows.labels[:, None]
         z *= lengths[:, None] * labels
-        low, high = np.maximum(z.min(axis=0), -OUTLIER), np.minimum(z.max(axis=0), OUTLIER)
+        near = np.abs(z) < OUTLIER
+        low, high = z.min(axis=0, where=near, initial=0), z.max(axis=0, where=near, initial=0)
         if view.frame.anchor is None:
             middles, halves = np.zeros_like(low), np.maximum(high, -low)
         else:

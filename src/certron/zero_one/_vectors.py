@@ -40,4 +40,5 @@ def exchange(edges: Floats, k: int, shares: Floats) -> None:
     pivot = np.zeros(edges.shape[1])
     move(pivot, edges[k], 0.0, 1 / shares[k])
     for j in range(len(edges)):
-        move(edges[j], pivot, float(j != k), -shares[j] if j != k else 1.0)
+        move(edges[j], pivot, 1.0, -shares[j])
+    move(edges[k], pivot, 0.0, 1.0)

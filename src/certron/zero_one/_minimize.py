@@ -1,0 +1,173 @@
+"""The fewest errors: a classifier and a certified lower bound, closing in on each other."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
+from itertools import islice
+from math import inf
+from numbers import Real
+from queue import Empty, SimpleQueue
+from threading import Event, Thread
+from time import monotonic
+
+import numpy as np
+
+from certron.certificates._issue import errors_of, issue
+from certron.certificates._models import Linear
+from certron.certificates._result import Progress, Result
+from certron.data._convert import as_dataset
+from certron.data._matrix import Vector
+from certron.verified.errors import InputError
+from certron.zero_one._bracket import Bracket, Moment
+from certron.zero_one._search import Search
+from certron.zero_one._settings import require_count
+
+PIECES_PER_STEP = 100  # of the proof's work: nodes and exact solves
+PULSE = 0.1  # seconds between reports, and the longest wait that ignores the clock
+
+
+@dataclass(frozen=True, repr=False)
+class Minimum(Result):
+    """`weights` make `errors` errors, and no weights make fewer than `lower_bound`."""
+
+    errors: int
+    lower_bound: int
+    optimal: bool
+    weights: Vector
+    misclassified_rows: tuple[int, ...] = field(repr=False)
+    history: tuple[Moment, ...] = field(repr=False, compare=False)
+    interrupted: bool = field(repr=False)
+
+
+def minimize_errors(
+    X: object,
+    y: object = None,
+    *,
+    time_limit: float | None = 10,
+    steps: int | None = None,
+    seed: int = 0,
+    positive: object = None,
+    intercept: bool = True,
+    progress: Callable[[Progress], None] | None = None,
+) -> Minimum:
+    """The linear classifier with the fewest training errors found, and a certified lower bound.
+
+    It stops when the two meet, after `time_limit` seconds (None for no limit), or on Ctrl-C, which
+    sets `interrupted`. A budget of `steps` replaces the time limit, and gives the same result on
+    every run. The fewest training errors can overfit: judge the model on other rows.
+
+    >>> best = minimize_errors([[0, 0], [1, 1], [0, 1], [1, 0]], [0, 0, 1, 1])
+    >>> best.errors, best.lower_bound, best.optimal
+    (1, 1, True)
+    """
+    started = monotonic()
+    require_count("seed", seed)
+    if steps is not None:
+        require_count("steps", steps)
+    if time_limit is not None and not (isinstance(time_limit, Real) and time_limit >= 0):
+        raise InputError(f"time_limit is {time_limit!r}: give seconds, or None for no limit")
+    data = as_dataset(X, y, positive)
+    rows = data.examples(bool(intercept))
+    seconds = inf if time_limit is None or steps is not None else float(time_limit)
+    bracket, interrupted = Bracket(rows, started, started + seconds), False
+    try:
+        _close(bracket, steps, seed, _reporter(bracket, steps, progress))
+    except KeyboardInterrupt:
+        interrupted = True
+    weights, _, proof = bracket.state
+    wrong = errors_of(Linear(weights), rows)
+    certificate = issue(data, intercept, Linear(weights), [wrong])
+    # The proof passed the checker when it entered the bracket. That can take seconds.
+    certificate = replace(certificate, claims=(wrong, proof))
+    errors, history = len(wrong.rows), tuple(bracket.history)
+    optimal = errors == proof.errors
+    return Minimum(
+        certificate, errors, proof.errors, optimal, weights, wrong.rows, history, interrupted
+    )
+
+
+class _Searcher:
+    """The search for classifiers, in a thread of its own. Its kernels run without the GIL."""
+
+    def __init__(self, steps: Iterator[Vector | None]) -> None:
+        self.results = SimpleQueue[Vector | Exception | None]()
+        self.stop = Event()
+        self.thread = Thread(target=self._run, args=(steps,), name="certron search")
+
+    def _run(self, steps: Iterator[Vector | None]) -> None:
+        try:
+            for weights in steps:
+                self.results.put(weights)
+                if self.stop.is_set():
+                    return
+        except Exception as error:  # raised again in the caller's thread
+            self.results.put(error)
+
+    def take(self, wait: float) -> list[Vector | None]:
+        """The result of the next step, if that is done within `wait` seconds."""
+        if self.thread.ident is None:
+            self.thread.start()
+        try:
+            result = self.results.get(timeout=wait)
+        except Empty:
+            return []
+        if isinstance(result, Exception):
+            raise result
+        return [result]
+
+
+def _close(bracket: Bracket, steps: int | None, seed: int, report: Callable[[], None]) -> None:
+    """Prove in this thread and search in another, until the bracket closes or the budget ends.
+
+    The search never hears from the proof. Under a budget of steps the proof takes one result of the
+    search per step, so timing decides nothing. The thread starts after the first step, which is
+    enough for tiny data.
+    """
+    for_proof, for_search = np.random.default_rng(seed).spawn(2)
+    if bracket.closed:
+        return
+    climb = bracket.climb(for_proof)
+    searcher = _Searcher(islice(Search(bracket.problem, for_search).steps(), steps))
+
+    def running() -> bool:
+        report()
+        return not bracket.closed and monotonic() < bracket.deadline
+
+    try:
+        while running() and bracket.step != steps:
+            bracket.step += 1
+            idle = True
+            for _ in islice(climb, PIECES_PER_STEP):
+                idle, began = False, searcher.thread.ident is not None
+                while steps is None and began and (results := searcher.take(0)):
+                    bracket.offer(results[0])
+                if not running():
+                    return
+            while running():
+                results = searcher.take(PULSE if idle or steps is not None else 0)
+                bracket.offer(results[0] if results else None)
+                if results or steps is None:
+                    break
+    finally:
+        searcher.stop.set()
+        if searcher.thread.is_alive():
+            searcher.thread.join(2 * PULSE)
+
+
+def _reporter(
+    bracket: Bracket, steps: int | None, progress: Callable[[Progress], None] | None
+) -> Callable[[], None]:
+    """A function to call often. It reports every move of the bracket, and a pulse in between."""
+    due, moves = 0.0, 0
+
+    def report() -> None:
+        nonlocal due, moves
+        if progress and ((now := monotonic()) >= due or moves < len(bracket.history)):
+            due, moves = now + PULSE, len(bracket.history)
+            detail = f"{bracket.state.proof.errors:,} <= fewest errors <= {bracket.state.errors:,}"
+            if bracket.deadline < inf:
+                total = max(1, round(bracket.deadline - bracket.started))
+                progress(Progress(min(total, int(now - bracket.started)), total, "seconds", detail))
+            else:
+                progress(Progress(bracket.step, steps, "steps", detail))
+
+    return report

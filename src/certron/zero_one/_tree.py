@@ -1,0 +1,163 @@
+"""Branch and bound: a proof that all weights make at least a given number of errors."""
+
+from collections.abc import Callable, Generator
+from typing import NamedTuple
+
+import numpy as np
+
+from certron.certificates._claims import Branch, Leaf, LowerBound, Multipliers
+from certron.data._matrix import Floats, Vector
+from certron.separation._decide import decide, witness_on
+from certron.zero_one._packing import Packer, Packing
+from certron.zero_one._problem import Problem
+
+RIGHT_SIZE = 5  # what a row assumed right weighs in the logistic fit
+SUSPECT_PRICE = 100  # rows that look wrong are scarce: each witness should use as few as it can
+
+
+class Case(NamedTuple):
+    """A node of the tree, with what its parent has learnt."""
+
+    wrong: tuple[int, ...]
+    right: tuple[int, ...]
+    packing: Packing
+    w: Floats
+
+
+class Prover:
+    """Floats propose the witnesses and the branches. A leaf uses only exact witnesses."""
+
+    def __init__(
+        self, problem: Problem, rng: np.random.Generator, offer: Callable[[Vector], None]
+    ) -> None:
+        self.problem, self.offer = problem, offer
+        self.packer = Packer(problem.z, rng)
+        self.root = Case((), (), self.packer.empty, np.zeros(problem.rows.width))
+        self.exact: dict[bytes, Multipliers | None] = {}  # by support; None if it holds no witness
+        self.work = 0  # nodes and exact solves so far
+
+    def prove(self, errors: int, floor: int) -> Generator[None, None, LowerBound | None]:
+        """A proof of `errors`, or None after offering weights that make fewer.
+
+        If the root alone proves less than `errors` but more than `floor`, that is returned.
+        """
+        stack, tree = [self.root], list[Branch | Leaf]()
+        used: dict[bytes, int] = {}
+        while stack:
+            case = stack.pop()
+            self.work += 1
+            need = errors - int(self.problem.sizes[list(case.wrong)].sum())
+            if need <= 0:
+                tree.append(Leaf({}))
+                continue
+            case, suspicion = yield from self._bound(case, need)
+            if not tree:
+                self.root = case
+                if floor < case.packing.total < errors:
+                    packing = yield from self._made_exact(case.packing)
+                    if packing.total > floor:
+                        errors = need = packing.total
+                        case = case._replace(packing=packing)
+            if case.packing.total >= need:
+                tree.append(_leaf(case.packing, used))
+            elif case.packing.total:
+                row = self._branching_row(case, suspicion)
+                tree.append(Branch(int(self.problem.first[row])))
+                spared = case.packing.where((case.packing.supports != row).all(axis=1))
+                stack.append(case._replace(right=(*case.right, row)))
+                stack.append(case._replace(wrong=(*case.wrong, row), packing=spared))
+            else:
+                return None
+            yield
+        witnesses = {key: witness for key in used if (witness := self.exact[key])}
+        self.exact = dict(witnesses)  # the rest is unlikely to be met again
+        return LowerBound(errors, tuple(witnesses.values()), tuple(tree))
+
+    def _bound(self, case: Case, need: int) -> Generator[None, None, tuple[Case, Floats]]:
+        """The case with the best packing found, and how wrong each row looks.
+
+        A packing that meets the need is exact. An empty one means that the other rows separate.
+        """
+        room = self.problem.sizes.copy()
+        room[list(case.wrong)], room[list(case.right)] = 0, np.inf
+        w, suspicion = self._logistic(case, room)
+        prices = np.where(room < np.inf, 1 + SUSPECT_PRICE * suspicion, 0)
+        packing = case.packing
+        all_right = np.isinf(np.append(room, np.inf)[packing.supports]).all(axis=1)
+        if all_right.any():
+            packing = Packing(packing.supports[all_right][:1], np.array([need]))
+        elif packing.total:
+            left = room - packing.loads(len(room))
+            packing = packing.plus(
+                (yield from self.packer.pack(left, prices, need - packing.total))
+            )
+        if packing.total < need:
+            fresh = yield from self.packer.pack(room, prices, need)
+            packing = fresh if fresh.total >= packing.total else packing
+        # A witness of rows assumed right fills any need. So one that falls short has a free row.
+        if packing.total >= need or not packing.total:
+            packing = yield from self._made_exact(packing)
+            while packing.total < need:  # floats have failed, or have found nothing
+                extra = self._decide(room - packing.loads(len(room)), need - packing.total)
+                if not extra.total:
+                    break
+                packing = packing.plus(extra)
+                yield
+        return case._replace(packing=packing, w=w), suspicion
+
+    def _logistic(self, case: Case, room: Floats) -> tuple[Floats, Floats]:
+        """Damped Newton steps of a logistic fit to the case, and each row's chance of error."""
+        z, columns, w = self.problem.z, self.problem.columns, case.w
+        sizes = np.where(room < np.inf, room, RIGHT_SIZE * self.problem.sizes.mean())
+        steps = 2 if case.wrong or case.right else 6
+        for _ in range(min(steps, 10**9 // (z.size * len(w) + 1))):
+            p = _chance(z @ w)
+            curvature = (columns * (sizes * p * (1.1 - p))) @ z + 1e-3 * np.eye(len(w))
+            w = w + np.linalg.solve(curvature, columns @ (sizes * p) - 1e-3 * w)
+        return w, _chance(z @ w)
+
+    def _branching_row(self, case: Case, suspicion: Floats) -> int:
+        """The row of the witnesses that looks most wrong: assuming it right soon costs errors."""
+        scores = case.packing.loads(len(suspicion)) * suspicion
+        scores[list(case.right)] = 0
+        return int(np.argmax(scores))
+
+    def _made_exact(self, packing: Packing) -> Generator[None, None, Packing]:
+        """The packing without the supports that hold no witness in exact arithmetic."""
+        rows, keys = self.problem.rows, [support.tobytes() for support in packing.supports]
+        for key, support in zip(keys, packing.supports, strict=True):
+            if key not in self.exact:
+                listed = support[support >= 0].tolist()
+                self._remember(key, witness_on(rows, listed))
+                yield
+        return packing.where(np.array([self.exact[key] is not None for key in keys], np.bool_))
+
+    def _decide(self, room: Floats, need: int) -> Packing:
+        """One exact witness among the rows with room, or none after offering their separator."""
+        listed = np.flatnonzero(room)
+        found = decide(self.problem.rows.take(listed))
+        if isinstance(found, tuple):
+            self.offer(found)
+            return self.packer.empty
+        witness = {int(listed[i]): value for i, value in found.items()}
+        support = np.array([-1] * (self.problem.rows.width + 1 - len(witness)) + sorted(witness))
+        self._remember(support.tobytes(), witness)
+        return Packing(support[None], np.array([int(min(need, *room[list(witness)]))]))
+
+    def _remember(self, key: bytes, witness: Multipliers | None) -> None:
+        first = self.problem.first
+        self.work += 1
+        self.exact[key] = witness and dict(sorted((int(first[i]), x) for i, x in witness.items()))
+
+
+def _chance(scores: Floats) -> Floats:
+    return np.asarray(1 / (1 + np.exp(np.clip(scores, -40, 40))))
+
+
+def _leaf(packing: Packing, used: dict[bytes, int]) -> Leaf:
+    """The leaf for a packing. `used` numbers the witnesses in the order of their first use."""
+    uses: dict[int, int] = {}
+    for support, count in zip(packing.supports, packing.counts.tolist(), strict=True):
+        index = used.setdefault(support.tobytes(), len(used))
+        uses[index] = uses.get(index, 0) + count
+    return Leaf(uses)
