@@ -58,7 +58,7 @@ class Examples:
 
     def combine(self, multipliers: Mapping[int, mpq]) -> Vector:
         """Σ λ z over the rows that `multipliers` lists."""
-        total = [mpq(0)] * self.width
-        for i, multiplier in multipliers.items():
-            total = [t + multiplier * x for t, x in zip(total, self.z(i), strict=True)]
-        return tuple(total)
+        rows = np.fromiter(multipliers, dtype=np.intp, count=len(multipliers))
+        factors = [factor if self.positive[i] else -factor for i, factor in multipliers.items()]
+        bias = (sum(factors, mpq(0)),) * self.intercept
+        return bias + self.matrix.take(rows).weighted_sum(factors)

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from math import lcm
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -78,6 +79,16 @@ class Matrix:
         exact = {k: self.exact[j] for k, j in enumerate(columns) if j in self.exact}
         return Matrix(self.floats.take(np.asarray(columns, dtype=np.intp), axis=1), exact)
 
+    def weighted_sum(self, factors: Sequence[mpq]) -> Vector:
+        """The sum of the rows, each times its factor."""
+        common = lcm(*(factor.denominator for factor in factors))
+        integers = np.array([int(factor * common) for factor in factors], dtype=object)
+        if decimals := self.decimals():
+            cells, common = decimals[0].astype(np.int64).astype(object), common * 10 ** decimals[1]
+        else:
+            cells = np.array([self.row(i) for i in range(len(factors))], dtype=object)
+        return tuple(mpq(total) / common for total in integers @ cells.reshape(self.shape))
+
     def decimals(self) -> tuple[Floats, int] | None:
         """(N, k) with every cell equal to N / 10**k and N integers below 10**15, if they exist.
 
@@ -104,4 +115,6 @@ class Matrix:
 
 
 def _read(cell: object) -> mpq:
+    if type(cell) is float and cell.is_integer() and abs(cell) < 2**53:
+        return mpq(int(cell))
     return rational(cell.decode() if isinstance(cell, bytes) else cell)
