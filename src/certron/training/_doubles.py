@@ -103,6 +103,8 @@ class Doubles:
         doubles = np.array([to_float(w) for w in weights])
         self.state.weights[self.places] = doubles
         self.state.drift[self.places] = np.abs(doubles) * 2.0**-52 + 2.0**-500
+        if self.rows.intercept and weights[0].denominator == 1 and abs(weights[0]) < 2**50:
+            self.state.drift[-1] = 0
 
 
 def _grain(matrix: Matrix, initial: Vector) -> float:

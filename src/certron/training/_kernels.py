@@ -2,7 +2,8 @@
 
 With u = 2**-53, a cell's double is within 2u |x| + 2**-1074 of the cell, and `drift[j]` bounds the
 distance of `weights[j]` from the exact weight. The bias comes last. Its cell is `lead`: 1, or 0
-without an intercept. Overflow gives an infinite bound or a NaN, and so doubt.
+without an intercept. A bias with no drift is a small integer, and so never gains any. Overflow
+gives an infinite bound or a NaN, and so doubt.
 """
 
 from typing import NamedTuple, TypeAlias
@@ -67,7 +68,8 @@ def _update(state: State, i: int) -> None:
         weights[j] += step
         drift[j] += 2.0**-50 * (abs(step) + abs(weights[j])) + 2.0**-500
     weights[d] += signed * state.lead
-    drift[d] += 2.0**-50 * abs(weights[d])
+    if drift[d]:
+        drift[d] += 2.0**-50 * abs(weights[d])
     state.counts[i] += 1
 
 

@@ -48,7 +48,9 @@ def _catch_up(state: State, tables: Tables, mistakes: int) -> None:
     spread = mistakes * terms
     for j in range(len(weights)):
         weights[j] += moved[j]
-        state.drift[j] += 2.0**-50 * (spread * tables.largest[j] + abs(weights[j])) + 2.0**-500
+        if state.drift[j]:
+            size = spread * tables.largest[j] + abs(weights[j])
+            state.drift[j] += 2.0**-50 * size + 2.0**-500
 
 
 @helper

@@ -73,7 +73,7 @@ class Coded(Scan):
         super().__init__(state)
         large = state.cells.size >= _CACHED_CELLS
         self.setup = 50_000 + self.n * (10 + self.width)
-        self.per_visit = 2 + self.width * (0.13 if large else 0.06)
+        self.per_visit = 3.5 + self.width * (0.13 if large else 0.06)
         self.per_look = (100 + self.width) if large else (20 + 0.35 * self.width)
         self.per_mistake = self.per_look + 50 + self.width
 
