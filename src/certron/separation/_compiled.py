@@ -27,18 +27,20 @@ class Kernel(Generic[P, R]):
         """The best way to run about `work` passes of an inner loop."""
         Kernel.work_done += work
         if self.compiled is None and Kernel.work_done > INTERPRETED_WORK:
-            self.compiled = self._compile()
+            for helper in self.helpers:
+                _register(helper)
+            self.compiled = compiled(self.function)
         return self.compiled or self.function
 
-    def _compile(self) -> Callable[P, R]:
-        from numba import njit
 
-        for helper in self.helpers:
-            _register(helper)
-        try:
-            return njit(cache=True, nogil=True, error_model="numpy")(self.function)
-        except RuntimeError:  # neither the package's folder nor the user's cache can be written
-            return njit(nogil=True, error_model="numpy")(self.function)
+def compiled(function: Callable[P, R]) -> Callable[P, R]:
+    """The function under numba, cached on disk wherever a folder can be written."""
+    from numba import njit
+
+    try:
+        return njit(cache=True, nogil=True, error_model="numpy")(function)
+    except RuntimeError:  # neither the package's folder nor the user's cache can be written
+        return njit(nogil=True, error_model="numpy")(function)
 
 
 @cache

@@ -9,7 +9,7 @@ import sys
 from collections.abc import Sequence
 from typing import NamedTuple
 
-LONG_JOB = 3e9  # in units of `_work`: about a third of a second
+LONG_JOB = 1e9  # in units of `_work`: a few tenths of a second
 
 
 class Echelon(NamedTuple):
@@ -41,7 +41,7 @@ def _work(matrix: Sequence[Sequence[int]]) -> float:
     if rank < 4:
         return 0
     bits = sum(max(max(row), -min(row)).bit_length() + 2 for row in matrix) / height
-    lifting = rank**3 * bits * max(1, bits / 64) * max(1, width - rank)
+    lifting = rank**3 * bits * min(max(1, bits / 64), 30) * max(1, width - rank)
     return 10 * height * width * rank + lifting
 
 
