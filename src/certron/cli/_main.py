@@ -9,6 +9,7 @@ from certron.cli._certify import certify
 from certron.cli._check import check
 from certron.cli._margin import margin
 from certron.cli._minimize import minimize
+from certron.cli._pictures import plot, replay
 from certron.cli._predict import predict
 from certron.cli._separate import separate
 from certron.cli._terminal import Exit, note
@@ -17,7 +18,7 @@ from certron.verified.errors import InputError, MissingExtraError
 
 
 @click.group(
-    commands=[train, separate, certify, margin, minimize, check, predict],
+    commands=[train, separate, certify, margin, minimize, check, predict, plot, replay],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     epilog="DATA is a file, - for standard input, or a bundled set: iris, sonar, ionosphere, "
     "breast. Try: certron train sonar",

@@ -1,0 +1,129 @@
+"""`certron plot` and `certron replay`."""
+
+import warnings
+from inspect import signature
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+import certron
+from certron.cli._options import DATA, PROBLEM, SEED, Job, output_option, takes_job
+from certron.cli._terminal import Exit, note, progress_bar, say
+from certron.data import Dataset
+from certron.verified.errors import InputError
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+KINDS = ("ac-bound", "boundary", "witness", "scores", "line-search", "bracket")
+
+EPOCHS = click.option(
+    "--epochs", type=click.IntRange(min=0), metavar="N", help="Run at most N epochs."
+)
+INITIAL_WEIGHTS = click.option(
+    "--initial-weights",
+    metavar="W0,W1,...",
+    callback=lambda _c, _p, text: None if text is None else text.split(","),
+    help="Where the run starts, bias first.",
+)
+
+
+@click.command()
+@DATA
+@click.option(
+    "--kind",
+    type=click.Choice(KINDS),
+    metavar="NAME",
+    help=f"{', '.join(KINDS)}. [default: on one or two features the boundary, or a witness if "
+    "there is none; on more, the scores]",
+)
+@EPOCHS
+@INITIAL_WEIGHTS
+@click.option("--weights", metavar="FILE", help="A saved model or a list of weights, to draw.")
+@click.option("--time-limit", type=float, metavar="S", help="For bracket. [default: 10]")
+@click.option("--steps", type=click.IntRange(min=0), metavar="N", help="For bracket: a budget.")
+@takes_job(output_option("The picture: FILE.png or FILE.svg.", required=True), SEED, *PROBLEM)
+def plot(job: Job, /, kind: str | None, **options: Any) -> Exit:
+    """Draw a figure, as PNG or SVG."""
+    from certron.plots._file import save_figure
+
+    given = {name: value for name, value in options.items() if value is not None}
+    if "weights" in given:
+        job.protect(given["weights"])
+    exits = []
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.filterwarnings("always", "Glyph .* missing")
+        save_figure(lambda ax: exits.append(_draw(job, kind, given, ax)), str(job.output))
+    if any("Glyph" in str(w.message) for w in caught) and str(job.output).lower().endswith("png"):
+        note("Note: the font lacks some letters of the names. An SVG keeps them as text.")
+    note(f"Saved {job.output}")
+    return exits[0]
+
+
+def _draw(job: Job, kind: str | None, given: dict[str, Any], ax: "Axes") -> Exit:
+    from certron import plots
+
+    data = job.load()
+    kind = kind or _default_kind(data, job.with_intercept, given)
+    figure = getattr(plots, kind.replace("-", "_"))
+    accepted = signature(figure).parameters
+    for name in given.keys() - accepted.keys():
+        raise click.UsageError(
+            f"--{name.replace('_', '-')} does not apply to {kind}: leave it out, or change --kind"
+        )
+    given |= {"intercept": job.with_intercept} | ({"seed": job.seed} if "seed" in accepted else {})
+    code = Exit.ANSWER
+    if kind == "bracket":
+        with progress_bar() as progress:
+            result = certron.minimize_errors(data, progress=progress, **given)
+        figure(result, ax=ax)
+        code = Exit.INTERRUPTED if result.interrupted else code
+    else:
+        figure(data, ax=ax, **given)
+    say(f"{ax.get_title('left')}.", f"{ax.texts[0].get_text()}.")
+    return code
+
+
+def _default_kind(data: Dataset, intercept: bool, given: dict[str, Any]) -> str:
+    from certron.separation._decide import decide
+
+    if given.keys() & {"epochs", "initial_weights"}:
+        return "ac-bound"
+    if given.keys() & {"time_limit", "steps"}:
+        return "bracket"
+    if len(data.columns) not in (1, 2):
+        return "scores"
+    has_line = "weights" in given or isinstance(decide(data.examples(intercept)), tuple)
+    return "boundary" if has_line else "witness"
+
+
+@click.command()
+@DATA
+@EPOCHS
+@INITIAL_WEIGHTS
+@click.option(
+    "--samples",
+    type=click.IntRange(min=2),
+    default=200,
+    metavar="N",
+    help="Show at most N mistakes. [default: 200]",
+)
+@takes_job(output_option("The page: FILE.html.", required=True), SEED, *PROBLEM)
+def replay(job: Job, epochs: int | None, initial_weights: list[str] | None, samples: int) -> Exit:
+    """Write a page that steps through a perceptron run."""
+    from certron import plots
+
+    if Path(str(job.output)).suffix.lower() in (".png", ".svg"):
+        raise InputError("a replay is a web page: end its name in .html, or use certron plot")
+    page = plots.replay(
+        job.load(),
+        epochs=epochs,
+        initial_weights=initial_weights,
+        samples=samples,
+        intercept=job.with_intercept,
+    )
+    say(page.summary)
+    page.save(str(job.output))
+    note(f"Saved {job.output}")
+    return Exit.ANSWER

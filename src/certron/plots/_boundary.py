@@ -1,0 +1,104 @@
+"""The boundary and the margin, on one or two features."""
+
+from fractions import Fraction
+from typing import TYPE_CHECKING, Literal
+
+import numpy as np
+
+from certron.certificates._claims import Margin
+from certron.certificates._text import plural
+from certron.data._convert import as_dataset
+from certron.data._matrix import Floats, Vector
+from certron.plots import _canvas as draw
+from certron.plots._classifier import few_errors, given
+from certron.plots._plane import Box, Plane, box_around, corners
+from certron.plots._words import about
+from certron.separation._margin import MaxMargin, max_margin
+from certron.training._bound import _least_score as least_score
+from certron.verified.errors import InputError
+from certron.verified.gmp import mpq
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+
+def boundary(
+    X: object,
+    y: object = None,
+    *,
+    weights: object = None,
+    seed: int = 0,
+    positive: object = None,
+    intercept: bool = True,
+    ax: "Axes | None" = None,
+) -> "Axes":
+    """Draw the rows of one or two features, with the widest separator and its margin.
+
+    If nothing separates them, the line is one with few errors, found by RCD from `seed`.
+    `weights` draws a line of your own, and may be anything that `certify` takes as a model.
+    """
+    draw.require_matplotlib(ax)
+    data, intercept = as_dataset(X, y, positive), bool(intercept)
+    if len(data.columns) not in (1, 2):
+        raise InputError(
+            f"a boundary is drawn on one or two features, and the data has {len(data.columns):,}: "
+            "drop the others, or draw the scores"
+        )
+    rows, nearest = data.examples(intercept), list[int]()
+    if weights is not None:
+        line, wrong, subtitle = given(data, intercept, weights)
+        title = "This line misclassifies some rows" if wrong else "This line separates the classes"
+    elif (widest := max_margin(data, intercept=intercept)).weights is None:
+        line, wrong, subtitle = few_errors(data, intercept, seed)
+        title = "No line separates the classes" if intercept else "No line through 0 separates them"
+    else:
+        line, wrong, nearest = widest.weights, [], _support(widest)
+        margin = about(mpq(Fraction(widest.lower or 0)))
+        margin = margin if widest.lower == widest.upper else margin.replace("=", "≈")
+        title = "The widest line between the classes"
+        subtitle = f"Margin {margin}: the distance to the nearest of {plural(len(data), 'row')}"
+    plane = Plane.of(data, intercept)
+    ax = draw.canvas(ax, title, subtitle, plane.labels)
+    draw.draw_rows(ax, data, plane.points)
+    box = box_around(plane.points, lanes=plane.has_lanes)
+    beyond = box_around(corners(box), share=3)
+    _draw_sides(ax, plane, line, beyond)
+    if not wrong:
+        _draw_margin(ax, plane, line, beyond, least_score(rows, line, above=0))
+    draw.mark(ax, plane.points, nearest, "rows that fix the margin")
+    draw.mark(ax, plane.points, wrong, "misclassified", "s")
+    if plane.has_lanes:
+        draw.lanes(ax)
+    draw.frame(ax, box, same_units=[scale.power for scale in plane.scales] == [0, 0])
+    draw.legend(ax)
+    return ax
+
+
+def _support(widest: MaxMargin) -> list[int]:
+    return [
+        i for claim in widest.certificate.claims if isinstance(claim, Margin) for i in claim.hull
+    ]
+
+
+def _draw_sides(ax: "Axes", plane: Plane, weights: Vector, box: Box) -> None:
+    above, edge = plane.split(weights, box)
+    below, _ = plane.split(tuple(-w for w in weights), box)
+    draw.shade(ax, above, draw.BLUE, 0.08)
+    draw.shade(ax, below, draw.ORANGE, 0.08)
+    _draw_line(ax, edge, "boundary", 2, "-")
+
+
+def _draw_margin(ax: "Axes", plane: Plane, weights: Vector, box: Box, score: mpq) -> None:
+    edges = [plane.split(weights, box, level)[1] for level in (score, -score)]
+    _draw_line(ax, np.vstack([edges[0], [[np.nan, np.nan]], edges[1]]), "margin", 1, "--")
+
+
+def _draw_line(
+    ax: "Axes", points: Floats, label: str, width: float, dash: Literal["-", "--"]
+) -> None:
+    """A line that may reach beyond the axes' limits without moving them."""
+    from matplotlib.lines import Line2D
+
+    line = Line2D(*points.T, color=draw.INK, linewidth=width, linestyle=dash, label=label)
+    line.set(zorder=3.5, in_layout=False)
+    ax.add_artist(line)

@@ -1,0 +1,67 @@
+"""The bracket on the fewest errors, closing from both sides."""
+
+from itertools import groupby
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from certron.certificates._text import plural
+from certron.plots import _canvas as draw
+from certron.verified.errors import InputError
+from certron.zero_one._minimize import Minimum, minimize_errors
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+
+def bracket(
+    X: object,
+    y: object = None,
+    *,
+    time_limit: float | None = 10,
+    steps: int | None = None,
+    seed: int = 0,
+    positive: object = None,
+    intercept: bool = True,
+    ax: "Axes | None" = None,
+) -> "Axes":
+    """Draw the best error count and the certified lower bound, as `minimize_errors` moves them.
+
+    X may be a result of `minimize_errors`, which is drawn with no new search.
+    """
+    draw.require_matplotlib(ax)
+    if not isinstance(X, Minimum):
+        X = minimize_errors(
+            X,
+            y,
+            time_limit=time_limit,
+            steps=steps,
+            seed=seed,
+            positive=positive,
+            intercept=intercept,
+        )
+    elif y is not None or positive is not None or steps is not None:
+        raise InputError("a result is drawn as it is: leave out y, positive and steps")
+    rows = plural(X.certificate.subject.rows, "row")
+    title = f"The fewest errors lie between {X.lower_bound:,} and {X.errors:,}"
+    if X.optimal:
+        title = f"The bracket closes: the fewest errors are {X.errors:,}"
+    subtitle = "Better classifiers bring the top down, and checked witnesses push the bottom up"
+    ax = draw.canvas(ax, title, subtitle, ("steps of the search", f"errors, of {rows}"))
+    x = _positions([moment.step for moment in X.history])
+    lower, upper = np.transpose([(moment.lower_bound, moment.errors) for moment in X.history])
+    ax.fill_between(x, lower, upper, step="post", color=draw.GREY, alpha=0.1, linewidth=0)
+    best, bound = f"best classifier: {X.errors:,}", f"certified lower bound: {X.lower_bound:,}"
+    ax.step(x, upper, "v-", where="post", color=draw.ORANGE, linewidth=2.2, label=best)
+    ax.step(x, lower, "^--", where="post", color=draw.BLUE, linewidth=2.2, label=bound)
+    right, top = max(1.0, x[-1]), max(1, int(upper.max()))
+    draw.frame(ax, (-0.03 * right, 1.03 * right, -0.04 * top, top))
+    draw.whole_ticks(ax, x=True, y=True)
+    draw.legend(ax)
+    return ax
+
+
+def _positions(steps: list[int]) -> list[float]:
+    """Step s lasts from s - 1 to s, and its moves are spread over it in their order."""
+    counts = [(step, len(list(moves))) for step, moves in groupby(steps)]
+    return [max(0, step - 1 + (i + 1) / count) for step, count in counts for i in range(count)]

@@ -1,0 +1,168 @@
+"""The look that all figures share. Matplotlib is imported only when one is drawn."""
+
+from collections.abc import Sequence
+from importlib import import_module
+from itertools import product
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from certron.data._dataset import Dataset
+from certron.data._matrix import Bools, Floats
+from certron.plots._plane import Box, corners
+from certron.plots._words import class_names
+from certron.verified.errors import InputError, MissingExtraError
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.text import Text
+
+# From Okabe and Ito's palette. Shape or dash always repeats what a colour says.
+BLUE, ORANGE, INK, GREY = "#0072b2", "#d55e00", "#1a1a1a", "#595959"
+CLASS_COLOURS, CLASS_MARKERS = (ORANGE, BLUE), ("^", "o")  # negative, positive
+SIZE = (8.0, 5.0)  # inches
+MANY = 3000  # more marks than this are drawn small, and as pixels in an SVG
+_LEGEND_ROOM = 0.24
+
+
+def require_matplotlib(ax: object = None) -> None:
+    """Fail before any search has been paid for."""
+    try:
+        axes = import_module("matplotlib.axes")
+    except ImportError:
+        raise MissingExtraError.needs("drawing a figure", "plot") from None
+    if ax is not None and not isinstance(ax, axes.Axes):
+        raise InputError(f"ax is a {type(ax).__name__}: give one Matplotlib Axes, or leave it out")
+
+
+def canvas(ax: "Axes | None", title: str, subtitle: str, labels: tuple[str, str]) -> "Axes":
+    """The caller's axes or a new figure's, with their words."""
+    if ax is None:
+        from matplotlib import pyplot
+
+        ax = pyplot.figure(figsize=SIZE, layout="constrained").add_subplot()
+    ax.spines[["top", "right"]].set_visible(False)
+    ax.tick_params(labelsize=11)
+    _literal(
+        ax.set_title(title, loc="left", fontsize=14, fontweight="bold", pad=26),
+        ax.annotate(
+            subtitle,
+            (0, 1),
+            (0, 9),
+            xycoords="axes fraction",
+            textcoords="offset points",
+            fontsize=10.5,
+            color=GREY,
+        ),
+        ax.set_xlabel(labels[0], fontsize=12),
+        ax.set_ylabel(labels[1], fontsize=12),
+    )
+    return ax
+
+
+def frame(ax: "Axes", box: Box, *, same_units: bool = False) -> None:
+    """Show the box with room above it for the legend. Right angles look right in the same units."""
+    left, right, bottom, top = box
+    top += (top - bottom) * _LEGEND_ROOM
+    if same_units and 1 / 3 < (right - left) / (top - bottom) < 4:
+        ax.set_aspect("equal", adjustable="datalim")
+        ax.update_datalim(corners((left, right, bottom, top)))
+        ax.margins(0)
+    else:
+        ax.set(xlim=(left, right), ylim=(bottom, top))
+
+
+def lanes(ax: "Axes") -> None:
+    ax.set_yticks([-1, 1], ["negative", "positive"], rotation=90, va="center")
+
+
+def whole_ticks(ax: "Axes", *, x: bool = False, y: bool = False) -> None:
+    from matplotlib.ticker import MaxNLocator
+
+    for axis in [ax.xaxis] * x + [ax.yaxis] * y:
+        axis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10], integer=True, min_n_ticks=1))
+        axis.set_major_formatter("{x:,.0f}")
+
+
+def legend(ax: "Axes", *, corner: bool = False) -> None:
+    """A legend along the top, or one of formulas, with no users' text, in the upper left."""
+    entries = len(ax.get_legend_handles_labels()[1])
+    box = ax.legend(
+        loc="upper left" if corner else "upper center",
+        ncols=1 if corner else entries if entries < 3 else (entries + 1) // 2,
+        fontsize=11 if corner else 10,
+        framealpha=0.95,
+        edgecolor="#dddddd",
+        columnspacing=1.2,
+    )
+    box.set_in_layout(False)
+    if not corner:
+        _literal(*box.get_texts())
+
+
+def draw_rows(ax: "Axes", data: Dataset, points: Floats, faint: Bools | None = None) -> None:
+    """Each row in its class's shape and colour. Faint rows are hollow."""
+    positive = data.examples(intercept=False).positive
+    faint = np.zeros(len(points), dtype=np.bool_) if faint is None else faint
+    size, dense = _marker_size(len(points)), len(points) > MANY
+    layers = np.arange(len(points)) % (8 if dense else 1)  # or one class would hide the other
+    for side in (1, 0):
+        marker, colour = CLASS_MARKERS[side], CLASS_COLOURS[side]
+        ax.plot([], [], marker, color=colour, markersize=7, label=class_names(data)[side])
+        for layer, hollow in product(np.unique(layers), np.unique(faint)):
+            ax.plot(
+                *points[(positive == side) & (layers == layer) & (faint == hollow)].T,
+                marker,
+                color=colour,
+                markersize=size * (0.8 if hollow else 1),
+                markeredgewidth=size / 7 if hollow else 0,
+                fillstyle="none" if hollow else "full",
+                alpha=0.55 if hollow else 0.9,
+                zorder=2.2 - hollow / 10 + layer / 100,
+                rasterized=dense,
+            )
+
+
+def enlarge(ax: "Axes", points: Floats, side: int) -> None:
+    """Draw a few rows of one class again, larger and on top."""
+    marker, colour = CLASS_MARKERS[side], CLASS_COLOURS[side]
+    size = 11 if len(points) < 10 else 8
+    ax.plot(*points.T, marker, color=colour, markersize=size, markeredgecolor="white", zorder=4)
+
+
+def mark(ax: "Axes", points: Floats, chosen: Sequence[int], label: str, marker: str = "o") -> None:
+    """Draw an outline round the chosen rows."""
+    if not chosen:
+        return
+    size = 1.7 * _marker_size(len(points)) + 8 / len(chosen) ** 0.5
+    ax.plot([], [], marker, color=INK, fillstyle="none", markersize=10, label=label)
+    ax.plot(
+        *points[list(chosen)].T,
+        marker,
+        color=INK,
+        fillstyle="none",
+        markersize=size,
+        markeredgewidth=min(1.2, size / 14),
+        zorder=3,
+        rasterized=len(chosen) > MANY,
+    )
+
+
+def _marker_size(rows: int) -> float:
+    return float(np.clip(23 / rows**0.25, 1.5, 9))
+
+
+def shade(ax: "Axes", polygon: Floats, colour: str, alpha: float) -> None:
+    """Fill a polygon, which may reach beyond the axes' limits without moving them."""
+    from matplotlib.patches import Polygon
+
+    if len(polygon):
+        patch = Polygon(polygon, facecolor=colour, alpha=alpha, linewidth=0, zorder=0)
+        ax.add_artist(patch).set_in_layout(False)
+
+
+def _literal(*texts: "Text") -> None:
+    """Users' text stays text: a dollar sign starts no formula."""
+    for text in texts:
+        text.set_parse_math(False)
+        text.set_usetex(False)

@@ -1,0 +1,60 @@
+"""Where the AC bound's curves go, for the figure and for the replay alike."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import log10
+
+import numpy as np
+
+from certron.data._matrix import Floats
+from certron.plots._plane import Box
+from certron.plots._run import Run
+from certron.plots._scale import Scale
+from certron.training._trace import Step
+from certron.verified.gmp import mpq
+
+_POINTS = 60  # on a parabola
+
+
+@dataclass(frozen=True, eq=False)
+class Chart:
+    """Points (k, squared length). On a logarithmic chart, each is given by its logarithms."""
+
+    logarithmic: bool
+    whole: bool  # whether only whole numbers make sense as ticks along k
+    labels: tuple[str, str]
+    box: Box
+    upper: Floats
+    lower: Floats  # at the same k, and along the bottom if there is no separator
+    path: Floats  # one point for each step
+
+    @classmethod
+    def of(cls, run: Run, steps: Sequence[Step]) -> "Chart":
+        C = run.positive_C
+        end = C / run.A if run.A else mpq(max(1, run.mistakes))
+        ks, distances = [mpq(s.k) for s in steps], [run.distance(s.after) for s in steps]
+        labels, whole = ("mistakes k", "squared length"), True
+        if run.is_logarithmic:
+            x = np.array([0, _log(end)])
+            upper, lower = _log(C) + x, _log(run.A) + 2 * x if run.A else np.full(2, np.inf)
+            # A length of 0 has no logarithm, and is drawn on the bottom edge.
+            logs = np.array([_log(d) if d else np.inf for d in distances])
+            low = min(upper[0], lower[0], logs.min())
+            room = (upper[1] - low) * 0.06
+            lower[np.isinf(lower)] = logs[np.isinf(logs)] = low - room
+            path = np.column_stack([[_log(k) for k in ks], logs])
+            box = (-0.02 * x[1], 1.06 * x[1], low - room, upper[1] + room)
+        else:
+            across, up = (Scale.covering(mpq(0), top, shift=False) for top in (end, C * end))
+            grid = [end * i / _POINTS for i in range(_POINTS + 1)]
+            x, upper = across.place(grid), up.place([C * k for k in grid])
+            lower = up.place([run.A * k * k for k in grid])
+            path = np.column_stack([across.place(ks), up.place(distances)])
+            labels = across.label(labels[0]), up.label(labels[1])
+            box, whole = (0, 1.06 * x[-1], 0, 1.06 * upper[-1]), not across.power
+        curves = np.column_stack([x, upper]), np.column_stack([x, lower])
+        return cls(run.is_logarithmic, whole, labels, box, *curves, path)
+
+
+def _log(value: mpq) -> float:
+    return log10(int(value.numerator)) - log10(int(value.denominator))

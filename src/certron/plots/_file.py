@@ -1,0 +1,37 @@
+"""A figure as a PNG or SVG file, without a screen."""
+
+from collections.abc import Callable
+from io import BytesIO
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from certron.certificates._atomic import write_atomically
+from certron.plots._canvas import SIZE, require_matplotlib
+from certron.verified.errors import InputError
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+_METADATA = {"png": {"Software": None}, "svg": {"Creator": None, "Date": None}}
+
+
+def format_of(path: str | Path) -> str:
+    suffix = Path(path).suffix.lower().removeprefix(".")
+    if suffix not in _METADATA:
+        raise InputError(f"cannot tell the format of {str(path)!r}: end its name in .png or .svg")
+    return suffix
+
+
+def save_figure(draw: Callable[["Axes"], object], path: str | Path) -> None:
+    """Draw on new axes and write them atomically. The same picture gives the same bytes."""
+    suffix = format_of(path)
+    require_matplotlib()
+    from matplotlib import rc_context
+    from matplotlib.figure import Figure
+
+    content = BytesIO()
+    with rc_context({"svg.fonttype": "none", "svg.hashsalt": "certron"}):
+        figure = Figure(figsize=SIZE, layout="constrained")
+        draw(figure.add_subplot())
+        figure.savefig(content, format=suffix, dpi=150, metadata=_METADATA[suffix])
+    write_atomically(path, content.getvalue())

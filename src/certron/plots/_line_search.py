@@ -1,0 +1,132 @@
+"""One step of random coordinate descent: the errors along a line in weight space."""
+
+from collections.abc import Iterable
+from itertools import pairwise
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from certron.certificates._text import plural
+from certron.data._convert import as_dataset
+from certron.data._examples import Examples
+from certron.data._matrix import Vector
+from certron.plots import _canvas as draw
+from certron.plots._classifier import given
+from certron.plots._plane import padded
+from certron.plots._scale import Scale
+from certron.plots._words import about
+from certron.separation._frame import spaced
+from certron.training._train import _initial
+from certron.verified.gmp import mpq
+from certron.zero_one._problem import Problem
+from certron.zero_one._profile import errors_along
+from certron.zero_one._rcd import fisher
+from certron.zero_one._settings import require_count
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+_EXACT_CELLS = 100_000  # a larger table gets its errors counted at only
+_STEPS = 200  # so many steps
+_FISHER_ROWS = 5000
+
+
+class Profile(NamedTuple):
+    """`errors[i]` is the count at `steps[i]`, which lies between crossings i - 1 and i."""
+
+    crossings: Vector
+    steps: Vector
+    errors: tuple[int, ...]
+    complete: bool  # whether every row's crossing is listed
+
+
+def line_search(
+    X: object,
+    y: object = None,
+    *,
+    weights: object = None,
+    direction: Iterable[object] | None = None,
+    seed: int = 0,
+    positive: object = None,
+    intercept: bool = True,
+    ax: "Axes | None" = None,
+) -> "Axes":
+    """Draw the errors of w + t·d against t, and the step that RCD takes.
+
+    `weights` and `direction` are w and d, bias first. By default w is RCD's start, Fisher's
+    discriminant, and d is drawn from `seed`.
+    """
+    draw.require_matplotlib(ax)
+    require_count("seed", seed)
+    data, intercept = as_dataset(X, y, positive), bool(intercept)
+    rows = data.examples(intercept)
+    w, d = _default_line(rows, seed)
+    w = w if weights is None else given(data, intercept, weights).weights
+    d = d if direction is None else _initial(direction, rows)
+    profile, start = _profile(rows, w, d), _errors_at(rows, w, d, mpq(0))
+    least, step = min(zip(profile.errors, profile.steps, strict=True), key=_fewest_then_nearest)
+    subtitle = f"The count changes only where a row crosses. The best gap has t {about(step)}"
+    if not profile.complete:
+        subtitle = f"Sampled: exact counts at {len(profile.steps)} steps, the best t {about(step)}"
+    # Rows nearly parallel to the line cross very far out, and would squeeze the rest together.
+    nearest = sorted(profile.crossings, key=lambda t: abs(t - step))
+    shown = [mpq(0), step, *nearest[: max(8, len(nearest) * 2 // 5)]]
+    scale = Scale.covering(min(shown), max(shown), shift=False)
+    title = f"One step of RCD: from {plural(start, 'error')} to {least:,}"
+    labels = scale.label("step t along w + t·d"), f"errors, of {plural(len(rows), 'row')}"
+    ax = draw.canvas(ax, title, subtitle, labels)
+    _draw_profile(ax, profile, scale, padded(scale.place(shown), 0.12), start)
+    ax.plot(0, start, "s", color=draw.INK, markersize=9, zorder=4, label="start, t = 0")
+    best = scale.place([step])
+    ax.plot(best, [least], "*", color=draw.ORANGE, markersize=18, zorder=4, label="best step")
+    draw.legend(ax)
+    return ax
+
+
+def _fewest_then_nearest(candidate: tuple[int, mpq]) -> tuple[int, mpq]:
+    return candidate[0], abs(candidate[1])
+
+
+def _default_line(rows: Examples, seed: int) -> tuple[Vector, Vector]:
+    """Fisher's discriminant, and a uniform direction on scaled features, of about its size."""
+    problem = Problem.of(rows.take(spaced(len(rows), _FISHER_ROWS)))
+    w = problem.exact(fisher(problem))
+    d = problem.exact(np.random.default_rng(seed).uniform(-1, 1, rows.width))
+    sizes = [max(map(abs, v[rows.intercept :]), default=mpq(0)) or mpq(1) for v in (w, d)]
+    return w, tuple(x * sizes[0] / sizes[1] for x in d)
+
+
+def _profile(rows: Examples, w: Vector, d: Vector) -> Profile:
+    complete = len(rows) * rows.width <= _EXACT_CELLS or len(rows) <= _STEPS
+    crossings, errors = errors_along(
+        rows if complete else rows.take(spaced(len(rows), _STEPS)), w, d
+    )
+    steps: Vector = (mpq(0),)
+    if crossings:
+        room = (crossings[-1] - crossings[0]) / len(crossings) or abs(crossings[0]) or mpq(1)
+        middles = ((a + b) / 2 for a, b in pairwise(crossings))
+        steps = (crossings[0] - room, *middles, crossings[-1] + room)
+    if not complete:
+        errors = tuple(_errors_at(rows, w, d, t) for t in steps)
+    return Profile(crossings, steps, errors, complete)
+
+
+def _errors_at(rows: Examples, w: Vector, d: Vector, t: mpq) -> int:
+    return int((rows.signs([a + t * b for a, b in zip(w, d, strict=True)]) <= 0).sum())
+
+
+def _draw_profile(
+    ax: "Axes", profile: Profile, scale: Scale, span: tuple[float, float], start: int
+) -> None:
+    crossings = scale.place(profile.crossings)
+    edges = np.clip(np.concatenate([[-np.inf], crossings, [np.inf]]), *span)
+    heights = np.array([*profile.errors, profile.errors[-1]], dtype=np.float64)
+    ax.step(edges, heights, where="post", color=draw.BLUE, linewidth=2, label="errors")
+    visible = np.append(heights[:-1][np.diff(edges) > 0], [start, heights.min()])
+    bottom, top = padded(visible, 0.14)
+    if profile.complete and len(crossings) <= draw.MANY:
+        inside = crossings[(span[0] < crossings) & (crossings < span[1])]
+        floor = np.full(len(inside), bottom)
+        ax.plot(inside, floor, linestyle="", marker=2, color=draw.GREY, label="a row crosses")
+    draw.frame(ax, (*span, bottom, top))
+    draw.whole_ticks(ax, y=True)

@@ -1,0 +1,156 @@
+"""One self-contained page that steps through a perceptron run."""
+
+import json
+from base64 import b64encode
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from hashlib import sha256
+from html import escape
+from importlib.resources import files
+from os import PathLike
+from string import Template
+
+from certron.certificates._atomic import write_atomically
+from certron.certificates._text import plural
+from certron.data._convert import as_dataset
+from certron.data._dataset import Dataset
+from certron.data._matrix import Vector
+from certron.plots._chart import Chart
+from certron.plots._lemmas import lemmas_at
+from certron.plots._run import Run, run_of
+from certron.plots._scene import Scene
+from certron.plots._words import class_names, exact, name
+from certron.separation._algebra import dot
+from certron.training._bound import _least_score as least_score
+from certron.training._trace import Step
+from certron.verified.gmp import mpq
+from certron.zero_one._settings import require_count
+
+_MOST_WEIGHTS = 100  # listed at each step
+_SCRIPTS = ("numbers.js", "charts.js", "player.js")
+
+
+@dataclass(frozen=True, repr=False)
+class Replay:
+    """The page as `html`, and a sentence about its run as `summary`. A notebook shows it."""
+
+    html: str
+    summary: str
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Write the page, atomically."""
+        write_atomically(path, self.html.encode())
+
+    def __repr__(self) -> str:
+        return f"<Replay: {self.summary}>"
+
+    def _repr_html_(self) -> str:
+        return (
+            '<iframe title="Perceptron replay" sandbox="allow-scripts" '
+            f'style="width:100%;height:900px;border:0" srcdoc="{escape(self.html)}"></iframe>'
+        )
+
+
+def replay(
+    X: object,
+    y: object = None,
+    *,
+    epochs: int | None = None,
+    initial_weights: Iterable[object] | None = None,
+    samples: int = 200,
+    positive: object = None,
+    intercept: bool = True,
+) -> Replay:
+    """Run the perceptron, and make a page that steps through its mistakes and checks each lemma.
+
+    A run of more than `samples` mistakes is sampled. `epochs` is as for `ac_bound`.
+
+    >>> replay([[2], [1]], [1, 0])
+    <Replay: Converged after 13 mistakes in 9 epochs.>
+    """
+    require_count("samples", samples, 2)
+    data = as_dataset(X, y, positive)
+    run = run_of(data, bool(intercept), epochs, initial_weights)
+    steps = run.steps(int(samples))
+    sampled = f"Sampled: {len(steps):,} of the {run.mistakes:,} mistakes are shown."
+    summary = f"{run.ending}." + f" {sampled}" * (len(steps) < run.mistakes)
+    return Replay(_page(_content(data, run, steps) | {"summary": summary}), summary)
+
+
+def _content(data: Dataset, run: Run, steps: Sequence[Step]) -> dict[str, object]:
+    scene, chart = Scene(data, run.rows, steps), Chart.of(run, steps)
+    a = None if run.separator is None else least_score(run.rows, run.separator, above=0)
+    terms = ["(bias)"] * run.rows.intercept + [name(column) for column in data.columns]
+    return {
+        "subject": f"{plural(len(data), 'row')}, {plural(len(data.columns), 'feature')}",
+        "rows": len(data),
+        "classes": class_names(data),
+        "terms": terms[:_MOST_WEIGHTS],
+        "unlisted": len(terms[_MOST_WEIGHTS:]),
+        "converged": run.converged,
+        "mistakes": run.mistakes,
+        "separator": None if run.separator is None else _listed(run.separator),
+        "constants": _constants(run, a),
+        "scene": scene.fixed(),
+        "chart": {
+            "logarithmic": chart.logarithmic,
+            "whole": chart.whole,
+            "labels": chart.labels,
+            "box": chart.box,
+            **{part: getattr(chart, part).tolist() for part in ("upper", "lower", "path")},
+        },
+        "frames": [_frame(data, run, a, scene, step) for step in (None, *steps)],
+    }
+
+
+def _constants(run: Run, a: mpq | None) -> list[tuple[str, str, str]]:
+    found = [("C", "the largest |z|², less twice the least w₀·z", run.C)]
+    if run.separator is not None and a is not None:
+        found += [
+            ("a", "the least w*·z, for the separator w*", a),
+            ("|w*|²", "its squared length", dot(run.separator, run.separator)),
+            ("A", "a² / |w*|²", run.A),
+            ("B", "clears the denominators of A and C", run.B),
+        ]
+    return [(symbol, meaning, exact(value)) for symbol, meaning, value in found]
+
+
+def _frame(
+    data: Dataset, run: Run, a: mpq | None, scene: Scene, step: Step | None
+) -> dict[str, object]:
+    before, after = (step.before, step.after) if step else (run.initial, run.initial)
+    frame: dict[str, object] = {
+        "k": 0,
+        "after": _listed(after),
+        "errors": int((run.rows.signs(after) <= 0).sum()),
+        "scene": scene.moving(before, after, step.row if step else None),
+        "lemmas": [
+            lemma._asdict() | {"values": [exact(value) for value in lemma.values]}
+            for lemma in lemmas_at(run, a, step)
+        ],
+    }
+    if step:
+        line = None if data.lines is None else int(data.lines[step.row])
+        frame |= {"k": step.k, "epoch": step.epoch, "row": step.row, "line": line}
+        frame |= {"before": _listed(before), "z": _listed(run.rows.z(step.row))}
+    return frame
+
+
+def _listed(vector: Vector) -> list[str]:
+    return [exact(value) for value in vector[:_MOST_WEIGHTS]]
+
+
+def _page(content: dict[str, object]) -> str:
+    """Users' text enters only as JSON with no `<`, and the script shows it only as text."""
+    folder = files("certron.plots") / "page"
+    page, style, *scripts = (
+        (folder / part).read_text(encoding="utf-8")
+        for part in ("page.html", "style.css", *_SCRIPTS)
+    )
+    script = "\n".join(scripts)
+    return Template(page).substitute(
+        style=style,
+        script=script,
+        digest=b64encode(sha256(script.encode()).digest()).decode(),
+        content=json.dumps(content, separators=(",", ":"), allow_nan=False).replace("<", "\\u003c"),
+    )

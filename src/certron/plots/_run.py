@@ -1,0 +1,132 @@
+"""A perceptron run, sampled, with the constants of its AC bound."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from certron.certificates._text import plural
+from certron.data._dataset import Dataset
+from certron.data._examples import Examples
+from certron.data._matrix import Matrix, Vector
+from certron.separation._algebra import dot, primitive
+from certron.separation._decide import decide
+from certron.separation._margin import max_margin
+from certron.training._bound import lower_constant, upper_constant
+from certron.training._engine import run_perceptron
+from certron.training._trace import Step, trace
+from certron.training._train import _initial
+from certron.verified.gmp import mpq
+from certron.zero_one._settings import require_count
+
+_BUDGET = 1.5e9  # the engine's ticks, for a run that is given no number of epochs
+_FUTILE_EPOCHS = 20  # for such a run on inseparable data
+_WIDEST_CELLS = 1_000_000  # beyond this much work, the widest separator is not worth the wait
+_LINEAR = 12  # axes are linear if the run gets at least 1 / _LINEAR of the way to the bound
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    """A k² ≤ |w_k - w_0|² ≤ C k after k mistakes. A is 0 if there is no separator."""
+
+    rows: Examples
+    initial: Vector
+    converged: bool
+    epochs: int
+    mistakes: int
+    separator: Vector | None
+    A: mpq
+    C: mpq
+
+    @property
+    def bound(self) -> int | None:
+        """The most mistakes that the theorem allows."""
+        return max(0, int(self.C // self.A)) if self.A else None
+
+    @property
+    def positive_C(self) -> mpq:
+        """Lemma 1's C. It differs only if w_0 separates, and then there is no mistake to bound."""
+        return self.C if self.C > 0 else mpq(1)
+
+    @property
+    def B(self) -> mpq:
+        """Lemma 1's B, which clears the denominators."""
+        return mpq(self.A.denominator * self.positive_C.denominator)
+
+    @property
+    def is_logarithmic(self) -> bool:
+        """Whether the run would be lost in a corner of linear axes."""
+        if not self.mistakes:
+            return False
+        return self.mistakes > 100 if self.bound is None else self.bound > _LINEAR * self.mistakes
+
+    @property
+    def ending(self) -> str:
+        counts = f"{plural(self.mistakes, 'mistake')} in {plural(self.epochs, 'epoch')}"
+        if self.converged:
+            return f"Converged after {counts}"
+        return f"{'Inseparable: stopped' if self.bound is None else 'Stopped'} after {counts}"
+
+    def drift(self, weights: Vector) -> Vector:
+        """w_k - w_0."""
+        return tuple(map(mpq.__sub__, weights, self.initial))
+
+    def distance(self, weights: Vector) -> mpq:
+        """|w_k - w_0|²."""
+        drift = self.drift(weights)
+        return dot(drift, drift)
+
+    def steps(self, samples: int) -> tuple[Step, ...]:
+        """Every update, or if there are more than `samples`, at most that many.
+
+        Half of them are evenly spaced, and half spaced for a logarithmic axis.
+        """
+        wanted: Iterable[int] = range(1, self.mistakes + 1)
+        if self.mistakes > samples:
+            even = np.linspace(1, self.mistakes, max(2, samples - samples // 2))
+            geometric = np.geomspace(1, self.mistakes, samples // 2)
+            wanted = {round(k) for k in [*even.tolist(), *geometric.tolist()]}
+        return trace(self.rows, self.initial, self.epochs, sorted(wanted))
+
+
+def run_of(
+    data: Dataset, intercept: bool, epochs: int | None, initial_weights: Iterable[object] | None
+) -> Run:
+    rows = data.examples(intercept)
+    initial = (mpq(0),) * rows.width
+    if initial_weights is not None:
+        initial = _initial(initial_weights, rows)
+    if epochs is not None:
+        require_count("epochs", epochs)
+    found, C = decide(rows), upper_constant(rows, initial)
+    separators = [found, *_widest(data, rows)] if isinstance(found, tuple) else []
+    if epochs is not None:
+        run = run_perceptron(rows, initial, int(epochs))
+    else:
+        fuel = [max(0, int(C // lower_constant(rows, w))) + 1 for w in separators]
+        run = run_perceptron(rows, initial, min(fuel, default=_FUTILE_EPOCHS), budget=_BUDGET)
+    constants = {w: lower_constant(rows, w) for w in [run.weights] * run.converged + separators}
+    best = max(constants, key=constants.__getitem__, default=None)
+    A = mpq(0) if best is None else constants[best]
+    return Run(rows, initial, run.converged, run.epochs, run.mistakes, best, A, C)
+
+
+def _widest(data: Dataset, rows: Examples) -> list[Vector]:
+    """A short separator whose A is nearly the largest, unless that would take long to find.
+
+    A is the squared margin with the bias in the norm: that of rows with a column of ones.
+    """
+    if rows.width * min(len(rows), rows.width) ** 2 > _WIDEST_CELLS:
+        return []
+    if rows.intercept:
+        floats = np.column_stack([np.ones(len(rows)), data.matrix.floats])
+        matrix = Matrix(floats, {j + 1: cells for j, cells in data.matrix.exact.items()})
+        data = Dataset(matrix, data.codes, data.classes, data.positive, ("", *data.columns))
+    widest = max_margin(data, intercept=False).weights
+    assert widest is not None
+    enough, largest = lower_constant(rows, widest) * 49 / 50, max(map(abs, widest))
+    for digits in range(1, 10):
+        short = primitive([mpq(round(w / largest * 10**digits)) for w in widest])
+        if (rows.signs(short) > 0).all() and lower_constant(rows, short) >= enough:
+            return [short]
+    return [widest]

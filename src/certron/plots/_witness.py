@@ -1,0 +1,144 @@
+"""A witness: a point that lies in the convex hulls of both classes."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from certron.certificates._claims import Inseparable
+from certron.certificates._issue import issue
+from certron.certificates._text import plural
+from certron.data._convert import as_dataset
+from certron.data._dataset import Dataset
+from certron.data._matrix import Bools, Floats, to_float
+from certron.plots import _canvas as draw
+from certron.plots._plane import Plane, box_around
+from certron.plots._scale import column
+from certron.separation._decide import decide
+from certron.separation._frame import spaced
+from certron.verified.errors import InputError
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+_SAMPLE = 2000  # rows that choose a projection
+
+
+def witness(
+    X: object,
+    y: object = None,
+    *,
+    positive: object = None,
+    intercept: bool = True,
+    ax: "Axes | None" = None,
+) -> "Axes":
+    """Draw why no weights separate the data: a few rows of each class, whose hulls meet.
+
+    More than two features are projected on a plane. Without an intercept, a witness is a single
+    hull: that of its rows, the negative ones reflected, and it holds the origin.
+    """
+    draw.require_matplotlib(ax)
+    data, intercept = as_dataset(X, y, positive), bool(intercept)
+    multipliers = decide(data.examples(intercept))
+    if isinstance(multipliers, tuple):
+        raise InputError("the data is separable, so it has no witness: draw its boundary or scores")
+    issue(data, intercept, None, [Inseparable(multipliers)])
+    listed, largest = list(multipliers), max(multipliers.values())
+    shares = np.array([to_float(value / largest) for value in multipliers.values()])
+    signs, features = data.examples(intercept).labels, len(data.columns)
+    title = "No weights separate the data: "
+    subtitle = f"A witness of {plural(len(listed), 'row')}, checked exactly"
+    if features in (1, 2):
+        plane = Plane.of(data, intercept, shift=intercept)
+        points, labels = plane.points, plane.labels
+    else:
+        points = _projection(data, intercept)
+        labels = "projection: the direction that best parts the classes", "projection: most spread"
+        subtitle += f" in all {features:,} dimensions and projected here on two"
+    if intercept:
+        title += "the hulls meet"
+        meeting = np.average(points[listed], axis=0, weights=shares)
+    else:
+        title, meeting = title + "a hull holds 0", np.zeros(2)
+        labels = labels[0] + " (negative rows reflected)", labels[1]
+        points[signs < 0, : 1 if features == 1 else 2] *= -1
+    ax = draw.canvas(ax, title, subtitle, labels)
+    draw.draw_rows(ax, data, points, faint=~np.isin(np.arange(len(data)), listed))
+    _draw_hulls(ax, points, listed, signs > 0, together=not intercept and features > 1)
+    if features == 1:
+        draw.lanes(ax)
+        _draw_meeting(ax, np.array([[meeting[0], -1], [meeting[0], 1]]), intercept)
+    else:
+        _draw_meeting(ax, meeting[None], intercept)
+    draw.frame(ax, box_around(np.vstack([points, meeting]), lanes=features == 1))
+    draw.legend(ax)
+    return ax
+
+
+def _projection(data: Dataset, intercept: bool) -> Floats:
+    """The rows along Fisher's discriminant, and along the principal direction of what is left.
+
+    The map is affine, and linear without an intercept, so it keeps what the witness says.
+    """
+    cells = np.empty(data.matrix.shape)
+    for j in range(cells.shape[1]):
+        places, _ = column(data.matrix, j, shift=intercept)
+        places -= places.mean() * intercept
+        cells[:, j] = places / (np.sqrt(np.mean(places**2)) or 1)
+    chosen = spaced(len(data), max(_SAMPLE, 4 * cells.shape[1]))
+    sample, signs = cells[chosen], data.examples(intercept).labels[chosen]
+    first = np.linalg.lstsq(sample, signs - signs.mean() * intercept, rcond=1e-6)[0]
+    if np.abs(sample @ first).max() < 1e-6:  # the classes have the same mean
+        first = _principal(sample)
+    along = sample @ first
+    rest = sample - np.outer(along, along @ sample / (along @ along or 1))
+    return np.asarray(cells @ np.column_stack([first, _principal(rest)]))
+
+
+def _principal(cells: Floats) -> Floats:
+    return np.asarray(np.linalg.svd(cells, full_matrices=False)[2][0])
+
+
+def _draw_hulls(
+    ax: "Axes", points: Floats, listed: list[int], positive: Bools, *, together: bool
+) -> None:
+    """Each class's hull faintly, and over it the hull of the witness's rows."""
+    parts = [(np.ones_like(positive), draw.GREY, "-", "the witness's hull")]
+    if not together:
+        parts = [
+            (positive, draw.BLUE, "-", "hull of the witness's positives"),
+            (~positive, draw.ORANGE, "--", "hull of the witness's negatives"),
+        ]
+    for members, colour, dash, label in parts:
+        draw.shade(ax, _hull(points[members]), colour, 0.07)
+        if own := [i for i in listed if members[i]]:
+            outline = _hull(points[own])
+            draw.shade(ax, outline, colour, 0.2)
+            closed = np.vstack([outline, outline[:1]]) if len(outline) > 2 else outline
+            ax.plot(*closed.T, color=colour, linestyle=dash, linewidth=2.2, label=label, zorder=3)
+            for side in (0, 1):
+                draw.enlarge(ax, points[[i for i in own if positive[i] == side]], side)
+
+
+def _hull(points: Floats) -> Floats:
+    """The corners of the convex hull in order, or the two ends if the points are in line."""
+    from scipy.spatial import ConvexHull, QhullError
+
+    spread = np.ptp(points, axis=0)
+    try:
+        return points[ConvexHull((points - points[0]) / np.where(spread, spread, 1)).vertices]
+    except QhullError:
+        along = points[:, spread.argmax()]
+        return points[[along.argmin(), along.argmax()]]
+
+
+def _draw_meeting(ax: "Axes", places: Floats, intercept: bool) -> None:
+    ax.plot(
+        *places.T,
+        marker="*",
+        markersize=17,
+        markeredgecolor="white",
+        linestyle=":" if len(places) > 1 else "",
+        color=draw.INK,
+        zorder=5,
+        label="a point in both" if intercept else "the origin",
+    )
