@@ -6,30 +6,34 @@ guesses next. Explicit options hold in both attempts.
 
 import os
 from collections.abc import Callable, Sequence
-from dataclasses import replace
-from typing import NamedTuple, TypeVar, Unpack
+from dataclasses import dataclass, replace
+from typing import TypeVar, Unpack
+
+import numpy as np
 
 from certron.data._assemble import assemble, reading_notes
 from certron.data._dataset import Dataset
 from certron.data._encode import encode_like, row_name_columns, sources
-from certron.data._formats import errors_of, read_table
+from certron.data._formats import read_table
 from certron.data._matrix import Indices, Matrix
 from certron.data._messages import count, option, some
 from certron.data._options import Options, Request
 from certron.data._reading import Reading
-from certron.data._source import read_source
-from certron.data._table import Table
+from certron.data._source import blaming, read_source
+from certron.data._table import Table, made_up_names
 from certron.verified.errors import InputError
-
-T = TypeVar("T")
 
 _LABEL_IS_KNOWN = ("authors", "libsvm")  # their readers put it last
 
 
-class Features(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Features:
     matrix: Matrix
     lines: Indices | None
     notes: tuple[str, ...]
+
+
+T = TypeVar("T", Dataset, Features)
 
 
 def load_again(
@@ -45,7 +49,9 @@ def load_again(
     def prepare(table: Table, request: Request) -> Table:
         known = reading.file_columns
         comparable = table.reading.format not in _LABEL_IS_KNOWN or known[-1:] == (label,)
-        if comparable and len(known) == len(table.names) and not (table.named and reading.header):
+        # A header's names are never exchanged for others, or any column could pass for the label.
+        positional = not table.named or (known == made_up_names(len(known)) and not reading.header)
+        if comparable and positional and len(known) == len(table.names):
             return _renamed(table, known)
         if label is not None and known:
             table.column(label, "label")
@@ -79,8 +85,6 @@ def load_features(
     needed = sources(columns, reading.levels)
     if not (named and reading.header):  # only a header below them shows that lines are not rows
         reading = replace(reading, skip_rows=None)
-    if not reading.file_columns:
-        reading = replace(reading, file_columns=(*needed, label or "y"), format=None)
 
     def prepare(table: Table, request: Request) -> Table:
         if request.drop:
@@ -93,12 +97,23 @@ def load_features(
 
     def finish(table: Table, request: Request) -> Features:
         matrix = encode_like(table, columns, reading.levels, request.max_cells)
-        known = set(map(table.find, (*needed, *reading.file_columns)))
+        known = set(map(table.find, (*needed, label or "y", *reading.file_columns)))
         extra = [name for j, name in enumerate(table.names) if j not in known]
-        notes = (f"ignored {some(extra)}, which the model has not seen",) if extra else ()
-        return Features(matrix, table.lines, reading_notes(table, request, None) + notes)
+        ignored = (f"ignored {some(extra)}, which the model has not seen",) if extra else ()
+        notes = reading_notes(table, request, None) + ignored + _gap_notes(table)
+        return Features(matrix, table.lines, notes)
 
-    return _attempts(path, reading, options, prepare, finish)
+    # The LIBSVM reader fills rows with zeros up to these columns.
+    padded = reading.file_columns if reading.format == "libsvm" else made_up_names(len(needed) + 1)
+    return _attempts(path, replace(reading, file_columns=padded), options, prepare, finish)
+
+
+def _gap_notes(table: Table) -> tuple[str, ...]:
+    """In a file of one column, a missing value looks like a blank line."""
+    if len(table.names) > 1 or table.lines is None or table.reading.format in _LABEL_IS_KNOWN:
+        return ()
+    gaps = np.setdiff1d(table.lines[:-1] + 1, [*table.lines, *table.skipped]).tolist()
+    return (f"blank lines get no label: see {table.unit} {some(gaps)}",) if gaps else ()
 
 
 def _attempts(
@@ -123,17 +138,18 @@ def _attempts(
     requests = list(dict.fromkeys(Request.of(options, base) for base in bases))
     source = read_source(path)
     failures: dict[int, InputError] = {}
-    with errors_of(source.name):
+    with blaming(source.name):
         for request in requests:
             progress = 0
             try:
                 table = read_table(source, request)
                 if request != requests[-1] and not _plausible(table, request, reading):
                     continue
-                progress = 1
+                progress = int(len(table.names) > 1)
                 table = prepare(table, request)
                 progress = 2
-                return finish(table, request)
+                result = finish(table, request)
+                return replace(result, notes=source.worth_saying(result.notes))
             except InputError as error:
                 failures[progress] = error
         raise failures[max(failures)]
@@ -158,8 +174,10 @@ def _by_position(table: Table, needed: list[str], reading: Reading, label: str |
     left_out = row_name_columns(table) if table.named else []
     if table.reading.format in _LABEL_IS_KNOWN:
         layouts, left_out = layouts[1:], [len(table.names) - 1]
-    elif table.named and table.find(label or "y") != len(table.names) - 1 and not reading.format:
-        layouts = [needed]  # nothing says that a surplus column is the last one
+        if reading.format == "libsvm" and table.names[0] == "x0" and "x0" not in known:
+            raise InputError("the model has not seen the index 0: number the features from 1")
+    elif not known and table.named and (j := table.find(label or "y")) is not None:
+        left_out.append(j)
     table = table.select([j for j in range(len(table.names)) if j not in left_out])
     for names in layouts:
         if len(names) == len(table.names):

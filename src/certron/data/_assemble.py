@@ -60,7 +60,9 @@ def assemble(
         named=table.named,
         reading=replace(
             table.reading,
-            encoding=request.reading.encoding,  # a guess is better made afresh for each file
+            # These two guesses need no evidence, so they are better made afresh for each file.
+            encoding=request.reading.encoding,
+            decimal="," if table.reading.decimal == "," else request.reading.decimal,
             drop=tuple(table.names[j] for j in sorted(dropped)),
             levels=encoded.levels,
             file_columns=table.names,
@@ -119,19 +121,19 @@ def reading_notes(table: Table, request: Request, label: str | None) -> tuple[st
         "decimal": "','" if found.decimal == "," else None,
         "header": "yes" if found.header else "no",
     }
-    guesses = [
-        f"{name}={value}"
-        for name, value in settings.items()
-        if value
-        and getattr(request.reading, name) is None
-        and (name == "format" or found.format in APPLIES[name])
-    ]
+    parts: dict[str, list[str]] = {"remembered": [], "guessed": []}
+    for name, value in settings.items():
+        applies = name == "format" or found.format in APPLIES[name]
+        if value and applies and name not in request.explicit:
+            origin = "guessed" if getattr(request.reading, name) is None else "remembered"
+            parts[origin].append(f"{name}={value}")
     if label is not None:
-        guesses.append(f"label={show(label)}")
-    notes = [f"guessed {', '.join(guesses)}"] if guesses else []
+        parts["guessed"].append(f"label={show(label)}")
+    summary = "; ".join(f"{origin} {', '.join(items)}" for origin, items in parts.items() if items)
+    notes = [summary] if summary else []
     if table.skipped:
         notes.append(
-            f"skipped {_lines(table, table.skipped)} as titles, comments or empty rows: "
-            f"see {option('skip_rows')}"
+            f"did not read {_lines(table, table.skipped)} as data: see {option('skip_rows')} and "
+            f"{option('header')}"
         )
     return (*notes, *table.notes)

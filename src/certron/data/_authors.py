@@ -11,7 +11,7 @@ from certron.data._limits import check_size
 from certron.data._matrix import Vector, to_float
 from certron.data._messages import count, option
 from certron.data._reading import Reading
-from certron.data._source import read_source, to_utf8
+from certron.data._source import blaming, read_source, to_utf8
 from certron.data._table import Table, made_up_names
 from certron.verified.errors import InputError
 from certron.verified.gmp import mpq
@@ -68,7 +68,9 @@ def read_authors(text: bytes, reading: Reading, max_cells: int) -> Table:
 def read_weights(path: str | os.PathLike[str]) -> Vector:
     """Exact weights from a text file: one on each line, or between commas, semicolons or blanks."""
     name, content, _ = read_source(path)
-    rows = [row.partition("#")[0].strip() for row in to_utf8(content, None)[0].decode().split("\n")]
+    with blaming(name):
+        text = to_utf8(content, None)[0].decode()
+    rows = [row.partition("#")[0].strip() for row in text.split("\n")]
     several = sum(map(bool, rows)) > 1
     weights: list[mpq] = []
     for line, row in enumerate(rows, 1):

@@ -1,6 +1,7 @@
 """What one cell means: a number, a missing value or text."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
 from decimal import Decimal
@@ -31,8 +32,8 @@ _GROUPED = {
 
 
 def fold(text: str) -> str:
-    """`text` without the differences of letter case and spaces."""
-    return "".join(text.split()).casefold()
+    """`text` without the differences of letter case, spaces and Unicode form."""
+    return "".join(unicodedata.normalize("NFKC", text).split()).casefold()
 
 
 def numeral(text: str, decimal: str) -> str | None:

@@ -34,7 +34,7 @@ def as_matrix(X: Any) -> Matrix:
     """The features of a Dataset, a frame, an array, a sparse matrix or a list of rows."""
     if isinstance(X, Dataset):
         return X.matrix
-    return _encode_frame(frame_table(X)).matrix if is_frame(X) else array_matrix(X)
+    return encode_frame(frame_table(X)).matrix if is_frame(X) else array_matrix(X)
 
 
 def as_dataset(X: Any, y: Any = None, positive: object = None) -> Dataset:
@@ -49,7 +49,7 @@ def as_dataset(X: Any, y: Any = None, positive: object = None) -> Dataset:
         matrix = array_matrix(X)
         features = Encoded(matrix, made_up_names(matrix.shape[1]), (), ())
     else:
-        features = _encode_frame(table)
+        features = encode_frame(table)
     classes = _classes(y, features.matrix.shape[0])
     name = getattr(y, "name", None)
     label = name if isinstance(name, str) and name else "y"
@@ -97,7 +97,7 @@ def _require_width(found: int, wanted: int) -> None:
         )
 
 
-def _encode_frame(table: Table) -> Encoded:
+def encode_frame(table: Table) -> Encoded:
     row_names = row_name_columns(table)
     columns = [j for j in range(len(table.names)) if j not in row_names]
     surveys = survey(table, columns)

@@ -9,7 +9,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from certron.data._grid import PADDING, Grid
+from certron.data._grid import Grid
 from certron.data._layout import (
     SAMPLE_ROWS,
     Layout,
@@ -52,7 +52,7 @@ def read_delimited(text: bytes, reading: Reading, max_cells: int) -> Table:
     if grid is None:
         grid, lines = _any_grid(text[start:], layout, separator, skipped, max_cells)
     else:
-        lines = np.arange((len(grid.bounds) - 1) // layout.width) + layout.first_line
+        lines = np.arange(len(grid)) + layout.first_line
     return replace(grid.table(layout.header, lines, reading), skipped=tuple(skipped))
 
 
@@ -63,23 +63,43 @@ def _guess_separator(text: bytes) -> str:
     lines = [line for line in lines if not line.startswith("# ")] or lines
     lines = lines[: max(3, min(50, _SAMPLE_BYTES * len(lines) // (1 + sum(map(len, lines)))))]
 
-    def score(separator: str) -> tuple[int, int]:
-        rows: list[list[str]] = []
-        source = (" ".join(line.split()) for line in lines) if separator == " " else lines
-        with suppress(csv.Error):
-            rows += csv.reader(source, delimiter=separator, skipinitialspace=True)
-        width = usual_length(rows)
-        cells = [row for row in rows if len(row) == width > 1]
-        digits = sum(len(cell.strip()) for row in cells for cell in row if is_number(cell))
-        return digits, len(cells)
+    rows = {mark: _usual_rows(lines, mark) for mark in SEPARATORS.values()}
+    if _blanks_are_inside_cells(rows[" "], rows["\t"]):
+        del rows[" "]
 
-    scores = {mark: score(mark) for mark in SEPARATORS.values()}
-    if scores[" "][1] < max(rows for mark, (_, rows) in scores.items() if mark != " ") and (
-        scores["\t"][0] < scores[" "][0] and scores["\t"][1] == 0
-    ):
-        del scores[" "]  # blanks inside cells, as in "1,very good"
-    best = max(scores, key=scores.__getitem__)
-    return best if scores[best][1] else ","
+    def score(mark: str) -> tuple[int, int]:
+        numbers = (cell for row in rows[mark] for cell in row if _is_bare_number(cell))
+        return sum(map(len, numbers)), len(rows[mark])
+
+    best = max(rows, key=score)
+    return best if rows[best] else ","
+
+
+def _usual_rows(lines: list[str], separator: str) -> list[list[str]]:
+    """The rows of the most common length, if that is more than one cell."""
+    rows: list[list[str]] = []
+    source = (" ".join(line.split()) for line in lines) if separator == " " else lines
+    with suppress(csv.Error):
+        rows += csv.reader(source, delimiter=separator, skipinitialspace=True)
+    width = usual_length(rows)
+    return [list(map(str.strip, row)) for row in rows if len(row) == width > 1]
+
+
+def _is_bare_number(cell: str) -> bool:
+    """The "1," of "1, 2" is a number and a separator."""
+    return is_number(cell) and not cell.endswith(",")
+
+
+def _blanks_are_inside_cells(by_blanks: list[list[str]], by_tabs: list[list[str]]) -> bool:
+    """As in "1,ward 12", where blanks would leave a separator in a cell, or in "1<tab>ward 12"."""
+    leftovers = sum(
+        any(re.search("[,;|]", cell) and not _is_bare_number(cell) for cell in row)
+        for row in by_blanks
+    )
+    joined = any(
+        " " in cell and all(map(is_number, cell.split())) for row in by_tabs for cell in row
+    )
+    return 2 * leftovers > len(by_blanks) or (len(by_tabs) >= len(by_blanks) and not joined)
 
 
 def _tidy(text: bytes, separator: str) -> bytes:
@@ -137,18 +157,18 @@ def _plain_grid(text: bytes, start: int, separator: str, width: int, max_cells: 
         oddities += [b" " + mark, mark + b" ", b" \n", b"\n "]
     if any(text.find(oddity, max(0, start - len(oddity) + 1)) >= 0 for oddity in oddities):
         return None
-    body = np.frombuffer(text, np.uint8)[start:end]
-    rows = int(np.count_nonzero(body == ord("\n")))
-    if np.count_nonzero(body == ord(mark)) != rows * (width - 1):
+    everything = np.frombuffer(text, np.uint8)
+    chunks = np.array_split(everything[start:end], 1 + (end >> 18))
+    rows = sum(int(np.count_nonzero(chunk == ord("\n"))) for chunk in chunks)
+    if sum(np.count_nonzero(chunk == ord(mark)) for chunk in chunks) != rows * (width - 1):
         return None
     check_size(rows, width, max_cells)
-    padded = b"".join([PADDING, memoryview(text)[start:end], PADDING])
-    grid = Grid.of_text(padded.translate(bytes.maketrans(mark + b"\n", b"\0\0")), width)
-    line_ends = grid.bounds[::width] - len(PADDING)
-    last_empty = grid.bounds[width::width] - grid.bounds[width - 1 :: width][:rows] == 1
-    firsts = body[line_ends[:-1] + 1]
-    unusual = last_empty | (firsts == ord("#"))
-    return None if (body[line_ends[1:]] != ord("\n")).any() or unusual.any() else grid
+    grid = Grid.of_text(text, range(start, end), width, mark + b"\n")
+    line_ends = grid.bounds[::width]
+    even = (everything[line_ends[1:]] == ord("\n")).all()
+    last_empty = line_ends[1:] - grid.bounds[width - 1 :: width][:rows] == 1
+    commented = everything[line_ends[:-1] + 1] == ord("#")
+    return grid if even and not (last_empty | commented).any() else None
 
 
 def _any_grid(

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -18,7 +19,7 @@ from certron.data._columns import (
 from certron.data._labels import merge_notes
 from certron.data._limits import MAX_CELLS, check_size
 from certron.data._matrix import Indices, Matrix
-from certron.data._messages import option, show, some
+from certron.data._messages import count, option, show, some
 from certron.data._table import Table
 from certron.verified.errors import InputError
 
@@ -133,7 +134,8 @@ def _matrix(
 ) -> Matrix:
     check_size(len(table), len(parts), max_cells)
     copied = np.array([part if isinstance(part, int) else 0 for part in parts], dtype=np.intp)
-    floats = table.floats.take(copied, axis=1)
+    untouched = not surveys and parts == list(range(len(table.names)))
+    floats = table.floats if untouched else table.floats.take(copied, axis=1)
     exact = {}
     for k, part in enumerate(parts):
         if isinstance(part, Indicator):
@@ -150,8 +152,12 @@ def _matrix(
 def _category_notes(levels: Mapping[str, tuple[str, ...]]) -> list[str]:
     if not levels:
         return []
-    firsts = some([indicator_name(name, known[0]) for name, known in levels.items()])
-    return [f"categories became indicator columns, each without its first level: {firsts}"]
+    parts = [
+        f"{show(name)} ({count(len(known), 'level')}, without {show(known[0])})"
+        for name, known in islice(levels.items(), 4)
+    ]
+    more = f" and {len(levels) - 4:,} more" if len(levels) > 4 else ""
+    return [f"categories became indicator columns: {', '.join(parts)}{more}"]
 
 
 def _padding_notes(table: Table, columns: Sequence[int]) -> list[str]:

@@ -1,7 +1,5 @@
 """From a file's bytes to a `Table`, in whichever format it has."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import replace
 
 import numpy as np
@@ -38,19 +36,6 @@ APPLIES = {
     "header": ("delimited", "xlsx"),
     "skip_rows": ("delimited", "authors", "libsvm", "arff", "xlsx"),
 }
-
-
-@contextmanager
-def errors_of(name: str) -> Iterator[None]:
-    """Put a file's name in front of what goes wrong with it."""
-    try:
-        yield
-    except InputError as error:
-        raise InputError(f"{name}: {error}") from None
-    except MemoryError:
-        raise InputError(
-            f"{name} does not fit in memory as a dense table: use fewer rows or columns"
-        ) from None
 
 
 def read_table(source: Source, request: Request) -> Table:

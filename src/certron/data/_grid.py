@@ -1,23 +1,24 @@
 """Cells of text, kept in one buffer, as a `Table`."""
 
+import io
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from certron.data._cells import Cells, objects, too_long
 from certron.data._limits import check_size
-from certron.data._matrix import Indices
+from certron.data._matrix import Indices, blocks
 from certron.data._messages import option, show
 from certron.data._reading import Reading
-from certron.data._scan import WIDTH, scan, windows
+from certron.data._scan import NARROW, excise, scan, windows
 from certron.data._table import Table, made_up_names, unique_names
 from certron.verified.errors import InputError
 from certron.verified.number import MAX_CHARACTERS
 
-_NARROW = 40  # a column of shorter cells is an array of fixed width
-PADDING = b"\1" * (max(WIDTH, _NARROW) - 1) + b"\0"
+_CHUNK = 1 << 18
+_COMMON = 24  # the longest text of a double
 
 
 def _cell_pattern(number: str) -> re.Pattern[bytes]:
@@ -36,78 +37,108 @@ _AMBIGUOUS = _cell_pattern(_EITHER.replace("P", ","))
 
 @dataclass(frozen=True, eq=False)
 class Grid:
-    """Rows of cells in UTF-8, each cell followed by a NUL, between two paddings."""
+    """Rows of cells in UTF-8. Each cell is followed by one of the bytes in `marks`."""
 
     text: bytes
-    bounds: Indices  # the NUL before the first cell, and the one after each cell
+    bounds: Indices  # the position before the first cell, and the one after each cell
     width: int
+    marks: bytes
 
     @classmethod
-    def of_text(cls, text: bytes, width: int) -> "Grid":
-        cells = np.frombuffer(text, np.uint8)[:-1]
-        return cls(text, np.flatnonzero(cells == 0), width)
+    def of_text(cls, text: bytes, span: range, width: int, marks: bytes) -> "Grid":
+        everything = np.frombuffer(text, np.uint8)[: span.stop]
+        found = [np.array([span.start - 1])]
+        for start in span[::_CHUNK]:
+            chunk = everything[start : start + _CHUNK]
+            found.append(np.flatnonzero((chunk == marks[0]) | (chunk == marks[-1])) + start)
+        return cls(text, np.concatenate(found), width, marks)
 
     @classmethod
     def of_rows(cls, rows: Iterable[Sequence[str]], width: int, max_cells: int) -> "Grid":
-        text = bytearray(PADDING)
+        text = io.BytesIO()
         for number, cells in enumerate(rows, 1):
             if number * width > max_cells:
                 check_size(number, width, max_cells)
-            text += "\0".join(cells).encode()
-            text.append(0)
-        text += PADDING
-        return cls.of_text(bytes(text), width)
+            text.write("\0".join([*cells, ""]).encode())
+        return cls.of_text(text.getvalue(), range(text.tell()), width, b"\0")
+
+    def __len__(self) -> int:
+        return (len(self.bounds) - 1) // self.width
 
     def cell(self, k: int) -> bytes:
         return self.text[self.bounds[k] + 1 : self.bounds[k + 1]]
 
     def column(self, j: int) -> Cells:
         starts = self.bounds[j : -1 : self.width] + 1
-        ends = np.ascontiguousarray(self.bounds[j + 1 :: self.width])
-        longest = int((ends - starts).max(initial=1))
-        if longest > _NARROW:
-            spans = zip(starts.tolist(), ends.tolist(), strict=True)
-            return objects(self.text[start:end] for start, end in spans)
-        cells = windows(self.text, starts, longest)
-        keep = np.tri(longest + 1, longest, -1, dtype=np.uint8)  # row k has k ones
-        cells *= keep.take(ends - starts, axis=0)
-        return cells.view(f"S{longest}")[:, 0]
+        lengths = self.bounds[j + 1 :: self.width] - starts
+        longest = int(lengths.max(initial=1))
+        if longest > NARROW:
+            return objects(map(self.cell, range(j, len(self.bounds) - 1, self.width)))
+        inner = np.searchsorted(starts, len(self.text) - longest)  # no window may pass the end
+        cells = np.empty(len(starts), f"S{longest}")
+        cells[inner:] = [self.cell(i * self.width + j) for i in range(inner, len(starts))]
+        if inner:
+            cells[:inner] = _cut(self.text, starts[:inner], lengths[:inner], longest)
+        return cells
 
     def table(self, header: Sequence[str] | None, lines: Indices, reading: Reading) -> Table:
         decimal = reading.decimal or guess_decimal(self, lines)
-        floats, long = scan(self.text, self.bounds, decimal)
+        floats, is_long = scan(self.text, self.bounds, decimal)
+        long = frozenset(np.flatnonzero(is_long.reshape(-1, self.width).any(axis=0)).tolist())
+        unread = np.flatnonzero(np.isnan(floats))
         table = Table(
             made_up_names(self.width) if header is None else unique_names(header),
             header is not None,
             floats.reshape(-1, self.width),
-            self.column,
-            long=frozenset(np.flatnonzero(long.reshape(-1, self.width).any(axis=0)).tolist()),
+            self._columns_at_once(long) if 2 * len(long) > self.width else self.column,
+            long=long,
             lines=lines,
             reading=replace(reading, decimal=decimal),
         )
-        for k in np.flatnonzero(np.diff(self.bounds) > MAX_CHARACTERS + 1).tolist():
+        for k in unread[self.bounds[unread + 1] - self.bounds[unread] > MAX_CHARACTERS].tolist():
             if (length := len(self.cell(k).decode())) > MAX_CHARACTERS:
                 raise InputError(f"{table.place(*divmod(k, self.width))}: {too_long(length)}")
         return table
 
+    def _columns_at_once(self, wanted: frozenset[int]) -> Callable[[int], Cells]:
+        """`column`, for a table that will be asked for most of its columns."""
+        cells = np.empty((len(self), self.width), f"S{_COMMON}")
+        longest = np.zeros(self.width, dtype=np.intp)
+        for rows in blocks(len(self), 4 * self.width):  # in the file's order, for the cache's sake
+            part = self.bounds[rows.start * self.width : rows.stop * self.width + 1]
+            piece, part = excise(self.text, part)
+            lengths = np.diff(part) - 1
+            cells[rows] = _cut(piece, part[:-1] + 1, lengths, _COMMON).reshape(-1, self.width)
+            np.maximum(longest, lengths.reshape(-1, self.width).max(axis=0), out=longest)
+        return lambda j: cells[:, j] if j in wanted and longest[j] <= _COMMON else self.column(j)
+
+
+def _cut(text: bytes, starts: Indices, lengths: Indices, width: int) -> Cells:
+    cells = windows(text, starts, width)
+    keep = np.tri(width + 1, width, -1, dtype=np.uint8)  # row k has k ones
+    cells *= keep.take(lengths, axis=0, mode="clip")
+    return cells.view(f"S{width}")[:, 0]
+
 
 def guess_decimal(grid: Grid, lines: Indices) -> str:
     """The decimal mark, from the cells that can be read in only one way."""
+    start = grid.bounds[0] + 1
+    if b"," in grid.marks or grid.text.find(b",", start) < 0:
+        return "."
+    text = b"\0" + grid.text[start:].translate(bytes.maketrans(grid.marks, bytes(len(grid.marks))))
 
     def place(found: re.Match[bytes]) -> str:
-        line = lines[int(np.searchsorted(grid.bounds, found.start())) // grid.width]
-        return f"line {line} has {show(found[1])}"
+        k = int(np.searchsorted(grid.bounds, start - 1 + found.start()))
+        return f"line {lines[k // grid.width]} has {show(found[1])}"
 
-    if b"," not in grid.text:
-        return "."
-    comma = _SHOWS_COMMA.search(grid.text)
-    point = _SHOWS_POINT.search(grid.text) if b"." in grid.text or not comma else None
+    comma = _SHOWS_COMMA.search(text)
+    point = _SHOWS_POINT.search(text) if b"." in text or not comma else None
     if comma and point:
         raise InputError(
             f"{place(comma)} with a decimal comma and {place(point)} with a decimal point: "
             f"correct the cells, or say which is right with {option('decimal')}"
         )
-    if not comma and not point and (either := _AMBIGUOUS.search(grid.text)):
+    if not comma and not point and (either := _AMBIGUOUS.search(text)):
         raise InputError(
             f"{place(either)}, which is ambiguous: use {option('decimal', ',')} if the comma is a "
             f"decimal mark, or {option('decimal', '.')} if it groups thousands"

@@ -26,7 +26,7 @@ class Record(NamedTuple):
 class Layout(NamedTuple):
     width: int
     header: list[str] | None
-    header_line: int | None
+    header_line: int | None  # None too if an option made a header of what could be a row
     first_line: int | None  # of the rows that follow the titles and the header, if any do
 
 
@@ -88,14 +88,18 @@ def find_layout(sample: Sequence[Record], reading: Reading) -> Layout:
     ):
         return Layout(width, found.cells, found.line, records[0].line)
     header = _header_cells(first, body, width)
-    if reading.header or (reading.header is None and _is_header(first.line, header, body, reading)):
-        while reading.skip_rows is None and _is_better_header(records[start + 1 :], width):
+    evident = reading.header is not False and _is_header(first.line, header, body, reading)
+    if reading.header or evident:
+        while (
+            evident and reading.skip_rows is None and _is_better_header(records[start + 1 :], width)
+        ):
             start += 1
             first, header = records[start], records[start].cells
         if (longest := max(map(len, header))) > MAX_CHARACTERS:
             raise InputError(f"line {first.line}: {too_long(longest)}")
         following = records[start + 1].line if start + 1 < len(records) else None
-        return Layout(width, fit(Record(first.line, header), width), first.line, following)
+        names = fit(Record(first.line, header), width)
+        return Layout(width, names, first.line if evident else None, following)
     kept = next(k for k in range(start + 1) if k == start or not _is_title(records, k, reading))
     return Layout(width, None, None, records[kept].line)
 
@@ -180,7 +184,8 @@ def _evidence(cells: Sequence[str], body: list[list[str]], notation: Notation) -
 
 
 def _is_header(line: int, cells: list[str], body: list[list[str]], reading: Reading) -> bool:
-    notation = Notation.of_file(None, reading.missing)
+    """Whether a row is clearly a header. Doubt is an error, unless the option settles it."""
+    notation = Notation.of_file(None, None)
     numbers, words, recurring, unique = _evidence(cells, body, notation)
     counted = [cells[j] for j in numbers[: _SAMPLE_COLUMNS - 1]]
     counts_up = len(counted) > 1 and counted == [str(k) for k in range(len(counted))]
@@ -191,6 +196,8 @@ def _is_header(line: int, cells: list[str], body: list[list[str]], reading: Read
     if not numbers and (not recurring or len(words) > 1):
         return bool(words or unique)
     if not numbers and not words and len(recurring) >= len(unique):
+        return False
+    if reading.header:
         return False
     j = (words or unique)[0]
     raise InputError(

@@ -6,10 +6,10 @@ from dataclasses import replace
 
 from certron.data._assemble import assemble
 from certron.data._dataset import Dataset
-from certron.data._formats import errors_of, read_table
+from certron.data._formats import read_table
 from certron.data._options import Options, Request
 from certron.data._reading import Reading
-from certron.data._source import read_source
+from certron.data._source import blaming, read_source
 
 
 def load(
@@ -74,8 +74,6 @@ def load(
     )
     request = Request.of(options, Reading())
     source = read_source(path)
-    with errors_of(source.name):
+    with blaming(source.name):
         data = assemble(read_table(source, request), request, label, positive)
-    if source.bundled:  # their layout is known, so nothing about it is a guess
-        return replace(data, notes=tuple(n for n in data.notes if not n.startswith("guessed")))
-    return data
+    return replace(data, notes=source.worth_saying(data.notes))

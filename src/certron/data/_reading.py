@@ -55,6 +55,8 @@ class Reading:
             0 < len(levels) == len(set(levels)) for _, levels in self.levels
         ):
             raise InputError("the remembered categories are empty or repeat: save the result again")
+        if len(set(self.file_columns)) < len(self.file_columns):
+            raise InputError("the remembered columns repeat: save the result again")
 
 
 def _refusal(name: str, value: object, wanted: str) -> InputError:

@@ -12,9 +12,11 @@ from numpy.typing import NDArray
 from certron.data._cells import Cells
 from certron.data._matrix import Bools, Floats, Indices
 
-WIDTH = 24  # the longest run of digits that is read here, and the padding that the text needs
 POWERS = np.array([float(10**k) for k in range(23)])  # each is exactly a double
 
+NARROW = 40  # the widest window
+_PADDING = bytes(NARROW)
+_WIDTH = 24  # the longest run of digits that is read here
 _BLOCK = 1 << 14
 
 
@@ -35,9 +37,17 @@ def scan(text: bytes, bounds: Indices, decimal: str) -> tuple[Floats, Bools]:
     """
     floats, long = np.empty(len(bounds) - 1), np.empty(len(bounds) - 1, dtype=bool)
     for first in range(0, len(floats), _BLOCK):
-        part, block = bounds[first : first + _BLOCK + 1], slice(first, first + _BLOCK)
-        floats[block], long[block] = _scan(text, part[:-1] + 1, part[1:], decimal)
+        piece, part = excise(text, bounds[first : first + _BLOCK + 1])
+        block = slice(first, first + _BLOCK)
+        floats[block], long[block] = _scan(piece, part[:-1] + 1, part[1:], decimal)
     return floats, long
+
+
+def excise(text: bytes, bounds: Indices) -> tuple[bytes, Indices]:
+    """The text of some cells with room for a window at each end, and their bounds in it."""
+    start = bounds[0] + 1
+    piece = b"".join([_PADDING, memoryview(text)[start : bounds[-1]], _PADDING])
+    return piece, bounds + (NARROW - start)
 
 
 def windows(text: bytes, starts: Indices, width: int) -> NDArray[np.uint8]:
@@ -78,7 +88,7 @@ def _digits(text: bytes, starts: Indices, ends: Indices, decimal: str) -> _Digit
     first = np.frombuffer(text, np.uint8)[starts]
     negative = first == ord("-")
     lengths = np.minimum(ends - starts, 255).astype(np.uint8) - (negative | (first == ord("+")))
-    width = min(WIDTH, 8 * (1 + max(0, int(lengths.max()) - 1) // 8))
+    width = min(_WIDTH, 8 * (1 + max(0, int(lengths.max()) - 1) // 8))
     characters = np.ascontiguousarray(windows(text, ends - width, width).T)
     from_end = np.arange(width, dtype=np.uint8)[::-1, None]
     inside = from_end < lengths
@@ -99,9 +109,12 @@ def _horner(values: Cells, scales: Cells) -> NDArray[np.uint64]:
         values, scales = values[::2] * scales[1::2] + values[1::2], scales[::2] * scales[1::2]
     total: NDArray[np.uint64] = values[0].astype(np.uint64)
     for value, scale in zip(values[1:], scales[1:], strict=True):
-        too_large = total.view(np.int64) * scale.astype(np.float64) > 1.1e19
-        total = total * scale + value
-        total[too_large] = 2**64 - 1
+        total *= scale
+        total += value
+    if len(values) == 3:
+        large = np.flatnonzero(values[0] >= 1000)
+        size = values[0, large].astype(np.float64) * scales[1, large] * scales[2, large]
+        total[large[size >= 1e19]] = 2**64 - 1
     return total
 
 

@@ -6,6 +6,8 @@ import io
 import os
 import sys
 import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
@@ -28,6 +30,27 @@ class Source(NamedTuple):
     content: bytes
     bundled: bool = False
 
+    def worth_saying(self, notes: tuple[str, ...]) -> tuple[str, ...]:
+        """A bundled set's layout is known, so the note on how it was read is left out."""
+        return tuple(
+            note
+            for note in notes
+            if not (self.bundled and note.startswith(("guessed", "remembered")))
+        )
+
+
+@contextmanager
+def blaming(name: str) -> Iterator[None]:
+    """Put a file's name in front of what goes wrong with it."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{name}: {error}") from None
+    except MemoryError:
+        raise InputError(
+            f"{name} does not fit in memory as a dense table: use fewer rows or columns"
+        ) from None
+
 
 def read_source(path: str | os.PathLike[str]) -> Source:
     """A file, standard input or a bundled set, unpacked if it is gzipped."""
@@ -49,7 +72,8 @@ def read_source(path: str | os.PathLike[str]) -> Source:
     except (OSError, ValueError) as error:
         reason = getattr(error, "strerror", None) or error
         raise InputError(f"cannot read {name!r} ({reason}): give a readable file") from None
-    return Source(name, _gunzip(content) if content.startswith(b"\x1f\x8b") else content)
+    with blaming(name):
+        return Source(name, _gunzip(content) if content.startswith(b"\x1f\x8b") else content)
 
 
 def _standard_input() -> bytes:

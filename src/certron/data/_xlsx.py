@@ -60,7 +60,7 @@ def read_xlsx(content: bytes, reading: Reading, max_cells: int) -> Table:
         lines=numbers,
         skipped=tuple(sorted(sheet.rows.keys() - {layout.header_line, *lines})),
         reading=replace(reading, sheet=sheet.name, decimal=decimal),
-        notes=(others,) if sheet.others and reading.sheet is None else (),
+        notes=(others,) if sheet.others else (),
     )
 
 
