@@ -103,6 +103,27 @@ def test_a_tie_after_much_drift(path):
             assert run.mistakes == mistakes
 
 
+@pytest.mark.parametrize("path", SCANS)
+def test_weights_whose_doubles_mislead(path):
+    """Cancellation leaves (0, 1) for (5, 1), and rounding hides differences of 1e-5 in 1e12."""
+    with forced(path):
+        rows = examples([[10**17, 0], [-1, 1]], [True, True], intercept=False)
+        assert assert_equals_reference(rows, qvec([5 - 10**17, 1]), 1).mistakes == 2
+        for k in range(-9, 10):
+            w = qvec([10**12 + Fraction(k, 10**5), 10**12, "5e-5"])
+            for label in (True, False):
+                assert_equals_reference(examples([[1, -1, -1]], [label], False), w, 1)
+
+
+@pytest.mark.parametrize("path", SCANS)
+def test_the_least_score_above_a_tie_is_not_taken_for_one(path):
+    """Rows of zeros teach the loop that scores are multiples of 1/100. The last scores 1/100."""
+    rows = examples([[0, 0]] * 4 + [["0.1", "-0.1"]], [True] * 5, intercept=False)
+    with forced(path):
+        for size in (2**k for k in range(38, 50)):
+            assert run_perceptron(rows, qvec([f"{size}.1", size]), 1).mistakes == 4
+
+
 @pytest.mark.parametrize("path", PATHS)
 @pytest.mark.parametrize("epochs", [0, 1, 5])
 def test_no_rows(path, epochs):

@@ -93,7 +93,9 @@ def test_the_constants_are_the_verified_ones(problem):
     assert _bound.mistake_bound(rows, start, w) == verified.mistake_bound(T, start, w)
 
 
-def test_many_tied_rows_round_the_constants_outwards():
-    rows = Examples(Matrix(np.full((30_000, 1), 0.1)), np.ones(30_000, bool), intercept=False)
-    A, C = _bound.lower_constant(rows, qvec([1])), _bound.upper_constant(rows, zero(1))
-    assert qvec(["0.009999999999"]) < (A,) < qvec(["0.01"]) < (C,) < qvec(["0.010000000001"])
+@pytest.mark.parametrize(("cell", "short"), [(0.1, True), (0.1234567890123457, False)])
+def test_many_tied_rows_round_the_constants_outwards(cell, short):
+    rows = Examples(Matrix(np.full((30_000, 1), cell)), np.ones(30_000, bool), intercept=False)
+    A, C = _bound.lower_constant(rows, qvec([3])), _bound.upper_constant(rows, zero(1))
+    assert A <= qvec([cell])[0] ** 2 <= C
+    assert A == C if short else 0 < (C - A) * 10**12 < 1

@@ -1,16 +1,18 @@
 """The constants of the AC bound, A k² ≤ |w_k - w_0|² ≤ C k, without converting every row.
 
 Doubles narrow an extreme down to a few rows, which are then read exactly. If very many rows come
-that close, the extreme is rounded outwards instead, which keeps the bound true.
+that close, the extreme is rounded outwards instead, which keeps the bound true. Short decimals
+leave only one value so near, and then that is exact too.
 """
 
 from collections.abc import Callable
+from math import ceil, lcm
 
 import numpy as np
 
 from certron.data._examples import Examples
 from certron.data._matrix import Floats, Vector, blocks, to_float
-from certron.training._sums import binary, dot
+from certron.training._sums import binary, denominator, dot
 from certron.verified.gmp import mpq
 
 _EXACT_CELLS = 20_000
@@ -20,7 +22,7 @@ def lower_constant(rows: Examples, separator: Vector) -> mpq:
     """A = a² / |w*|², where a is the separator's least score."""
     if not len(rows):
         return mpq(1)
-    return _least_score(rows, separator, above=0) ** 2 / dot(separator, separator)
+    return least_score(rows, separator, above=0) ** 2 / dot(separator, separator)
 
 
 def upper_constant(rows: Examples, initial: Vector) -> mpq:
@@ -34,8 +36,8 @@ def upper_constant(rows: Examples, initial: Vector) -> mpq:
         z = rows.z(i)
         return -dot(z, z)
 
-    largest = -_least(rows, -squares, squares, exact, above=-np.inf)
-    return largest - 2 * _least_score(rows, initial, above=-np.inf)
+    largest = -_least(rows, -squares, squares, exact, lambda below: below**2, above=-np.inf)
+    return largest - 2 * least_score(rows, initial, above=-np.inf)
 
 
 def mistake_bound(rows: Examples, initial: Vector, separator: Vector) -> int:
@@ -43,7 +45,8 @@ def mistake_bound(rows: Examples, initial: Vector, separator: Vector) -> int:
     return max(0, int(upper_constant(rows, initial) // lower_constant(rows, separator)))
 
 
-def _least_score(rows: Examples, weights: Vector, above: float) -> mpq:
+def least_score(rows: Examples, weights: Vector, above: float) -> mpq:
+    """The least w·z, or a close lower bound on it that is greater than `above`."""
     if not any(weights):
         return mpq(0)
     largest = max(map(abs, weights))
@@ -57,21 +60,32 @@ def _least_score(rows: Examples, weights: Vector, above: float) -> mpq:
             scores[part] = cells @ doubles[1:] + doubles[0]
             sizes[part] = np.abs(cells) @ lifted[1:] + lifted[0]
     scores *= rows.labels
-    return largest * _least(rows, scores, sizes, lambda i: dot(unit, rows.z(i)), above)
+
+    def common(below: int) -> int:
+        return below * lcm(*(w.denominator for w in unit))
+
+    return largest * _least(rows, scores, sizes, lambda i: dot(unit, rows.z(i)), common, above)
 
 
 def _least(
-    rows: Examples, sums: Floats, sizes: Floats, exact: Callable[[int], mpq], above: float
+    rows: Examples,
+    sums: Floats,
+    sizes: Floats,
+    exact: Callable[[int], mpq],
+    common: Callable[[int], int],
+    above: float,
 ) -> mpq:
     """The least `exact(i)`, or a lower bound on it that is greater than `above`.
 
     `sums[i]` is that sum of products in doubles, and `sizes[i]` the sum of their sizes. The bound
-    on its error is that of `certron.data._signs`.
+    on its error is that of `certron.data._signs`. `common` turns a common denominator of the cells
+    into one of the sums.
     """
     with np.errstate(all="ignore"):
         errors = sizes * ((rows.width + 4) * 2.0**-51) + 2.0**-900
         low = np.where(np.isfinite(sums + errors), sums - errors, -np.inf)
         close = np.flatnonzero(low <= np.where(low > -np.inf, sums + errors, np.inf).min())
     if len(close) * rows.width > _EXACT_CELLS and low.min() > above:
-        return binary(float(low.min()))
+        bound, below = binary(float(low.min())), common(denominator(rows.matrix))
+        return mpq(ceil(bound * below), below) if below else bound
     return min(map(exact, close.tolist()))

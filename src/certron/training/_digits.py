@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from certron.data._matrix import Bools, Floats, Indices, Matrix, Vector
-from certron.training._jit import compiled
+from certron.separation._compiled import compiled
 from certron.training._ledger import Counts
 from certron.verified.gmp import mpq
 from certron.verified.number import rational

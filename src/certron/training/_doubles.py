@@ -5,19 +5,18 @@ from math import inf, lcm
 import numpy as np
 
 from certron.data._examples import Examples
-from certron.data._matrix import Matrix, Vector, blocks, to_float
+from certron.data._matrix import Matrix, Vector, to_float
 from certron.training._exact import READ_TICKS, visit_ticks
 from certron.training._kernels import State
 from certron.training._ledger import Ledger
 from certron.training._lemmas import weights_from_counts
 from certron.training._scans import Scan, scans_for
-from certron.training._sums import binary, dot
+from certron.training._sums import FINEST, binary, denominator, dot
 from certron.verified.gmp import mpq
 
 LOG_LENGTH = 1 << 16
 _CALL_TICKS = 10_000
 _DOUBTS_BEFORE_GRAIN = 3  # the first is the score of 0 that zero weights give
-_FINEST = 10**8  # a finer grain would be lost in the error bound
 
 
 class Doubles:
@@ -109,18 +108,5 @@ class Doubles:
 
 def _grain(matrix: Matrix, initial: Vector) -> float:
     """A little under a number that divides every score, or 0. A score smaller than it is a tie."""
-    common = lcm(*(w.denominator for w in initial))
-    plain = [j for j in range(matrix.shape[1]) if j not in matrix.exact]
-    for rows in blocks(*matrix.shape):
-        block = matrix.take(rows)
-        decimals = block.select(plain).decimals()
-        if not decimals:
-            return 0.0
-        for below in {x.denominator for j in block.exact for x in block.column(j)}:
-            common = min(lcm(common, below), _FINEST + 1)
-            if common > _FINEST:
-                return 0.0
-        common = lcm(common, 10 ** decimals[1])
-        if common > _FINEST:
-            return 0.0
-    return 0.5 / common**2
+    common = lcm(denominator(matrix), *(w.denominator for w in initial))
+    return 0.5 / common**2 if 0 < common <= FINEST else 0.0

@@ -11,9 +11,9 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 
 from certron.data._matrix import Floats, Signs
-from certron.training._jit import compiled, helper
+from certron.separation._compiled import compiled
 from certron.training._ledger import Counts
-from certron.training._simd import Shorts, dot_row
+from certron.training._simd import Shorts, dot_row, helper
 
 RIGHT, DOUBT, WRONG = 1, 0, -1
 

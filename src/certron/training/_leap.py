@@ -1,7 +1,9 @@
 """The compiled loop for long runs on few rows: it keeps every margin, in 32 bits.
 
 A mistake adds a rounded row of the Gram matrix, and so half a unit to the margins' error. After a
-batch of mistakes the margins are computed anew from the weights.
+batch of mistakes, or once a margin has moved by half the ceiling, they are computed anew from the
+weights. A sprint moves them by less than the other half. So none overflows, and one that was cut
+down to the ceiling keeps its true sign.
 """
 
 from typing import NamedTuple
@@ -9,14 +11,15 @@ from typing import NamedTuple
 import numpy as np
 
 from certron.data._matrix import Floats
-from certron.training._jit import compiled, helper
+from certron.separation._compiled import compiled
 from certron.training._kernels import DOUBT, WRONG, Outcome, State, look
 from certron.training._ledger import Counts
-from certron.training._simd import LANES, Words, add_row, at_most, lowest_bit
+from certron.training._simd import WINDOW, Words, add_row, helper, low_sums, lowest_bit
 
-BATCH = 512
+BATCH = 2048
+SPRINT = 64  # mistakes between two checks on how far the margins have moved
 CEILING = 2**30  # on a margin when it is computed
-GRAM_LIMIT = CEILING // BATCH - 2  # so a batch neither overflows nor brings the ceiling down to 0
+GRAM_LIMIT = CEILING // 2 // SPRINT - 2
 LOOK_COST = 32  # in mistakes, against a call's allowance
 
 
@@ -27,8 +30,9 @@ class Tables(NamedTuple):
     largest: Floats  # of each column of z, in size
     scaled: Floats  # each row of z times a positive number, and no longer than `reach`
     reach: float
-    gram: Words
-    margins: Words
+    gram: Words  # then a row of zeros
+    margins: Words  # then a window of padding
+    anchors: Words  # the margins when they were last computed
     pending: Counts  # the mistakes on each row that the weights have yet to take in
     scratch: Floats  # as long as a padded row
 
@@ -55,10 +59,7 @@ def _catch_up(state: State, tables: Tables, mistakes: int) -> None:
 
 @helper
 def _refresh(state: State, tables: Tables) -> int:
-    """Compute the margins from the weights, and return a bound on their error.
-
-    A margin cut down to the ceiling is further off, but keeps its sign throughout a batch.
-    """
+    """Compute the margins from the weights, and return a bound on their error."""
     weights, scaled, margins = tables.scratch, tables.scaled, tables.margins
     m = len(state.weights)
     error = 0.0
@@ -67,47 +68,58 @@ def _refresh(state: State, tables: Tables) -> int:
         error += (2 * state.drift[j] + (m + 8) * 2.0**-51 * abs(weights[j])) * tables.reach
     if not error < GRAM_LIMIT:
         for i in range(len(scaled)):
-            margins[0, i] = 0
+            margins[0, i] = tables.anchors[i] = 0
         return CEILING + BATCH  # every row is in doubt
     for i in range(len(scaled)):
         margin = 0.0
         for j in range(len(weights)):
             margin += weights[j] * scaled[i, j]
-        margins[0, i] = int(max(-CEILING, min(CEILING, margin)))
-    return int(error) + 4
+        margins[0, i] = tables.anchors[i] = int(max(-CEILING, min(CEILING, margin)))
+    return int(error) + 5
+
+
+@helper
+def _has_strayed(tables: Tables) -> bool:
+    strayed = False
+    for i in range(len(tables.anchors)):
+        moved = np.int32(tables.margins[0, i] - tables.anchors[i])
+        strayed |= bool(moved > CEILING // 2) | bool(moved < -CEILING // 2)
+    return strayed
 
 
 @helper
 def _sprint(
     tables: Tables, log: Counts, first: int, after: int, limit: int, visit: int, stop: int
 ) -> tuple[int, int]:
-    """Log as entries `first` to `after` the mistakes that margins within `limit` show for certain.
+    """Log, as entries `first` to `after`, certain mistakes. No margin is off by `limit`.
 
     Returns the visit reached and the next entry. A clean pass, `stop` or a doubt ends it early.
     """
     margins, gram, pending = tables.margins, tables.gram, tables.pending
     n = len(pending)
     i = visit % n
-    origin = visit - i
+    origin, start = visit - i, i & -8
+    low = low_sums(margins, gram, n, start, limit) & (-1 << (i & 7))
     for k in range(first, after):
-        group, laps = i // LANES, 0
-        low = at_most(margins, group, limit) >> (i % LANES) << (i % LANES) if i < n else 0
+        give_up = origin + 2 * n
         while not low:
-            group += 1
-            if group * LANES >= n:
-                group, origin, laps = 0, origin + n, laps + 1
-                if laps == 2:
+            start += WINDOW
+            if start >= n:
+                start, origin = 0, origin + n
+                if origin == give_up:
                     return origin, k
-            low = at_most(margins, group, limit)
-        i = group * LANES + lowest_bit(low)
+            low = low_sums(margins, gram, n, start, limit)
+        i = start + lowest_bit(low)
         row = np.uint64(i)  # unsigned, so that numba does not test for a negative index
         if origin + i >= stop or margins[0, row] >= -limit:
             return origin + i, k
+        # Searching ahead before the margins are stored lets the processor overlap the two.
+        start = i & -8
+        low = low_sums(margins, gram, i, start, limit) & (-2 << (i & 7))
         add_row(margins, gram, i)
         pending[row] += 1
         log[np.uint64(k)] = origin + i
-        i += 1
-    return origin + i, after
+    return origin + i + 1, after
 
 
 @compiled
@@ -119,10 +131,10 @@ def leap(state: State, tables: Tables, visit: int, last: int, stop: int, allowed
     verdict = WRONG
     while mistakes + LOOK_COST * looks < allowed:
         age = mistakes - refreshed
-        if age == BATCH:
+        if age == BATCH or _has_strayed(tables):
             _catch_up(state, tables, mistakes - applied)
             error, refreshed, applied, age = _refresh(state, tables), mistakes, mistakes, 0
-        steps = min(BATCH // 4, BATCH - age, allowed - mistakes)
+        steps = min(SPRINT, BATCH - age, allowed - mistakes)
         after, limit = mistakes + steps, error + (age + steps) // 2
         visit, mistakes = _sprint(tables, log, mistakes, after, limit, visit, stop)
         end = min(stop, (log[mistakes - 1] if mistakes else last) + 1 + n)

@@ -14,13 +14,13 @@ from numpy.typing import NDArray
 from certron.data._matrix import blocks
 from certron.training import _kernels
 from certron.training._kernels import Outcome, State
-from certron.training._leap import BATCH, GRAM_LIMIT, LOOK_COST, Tables, leap
+from certron.training._leap import BATCH, CEILING, GRAM_LIMIT, LOOK_COST, Tables, leap
 from certron.training._ledger import Ledger
-from certron.training._simd import LANES, Shorts
+from certron.training._simd import LANES, WINDOW, Shorts
 
 T = TypeVar("T", bound=np.generic)
 
-MAX_WIDTH = 2**20  # beyond it, rounding outgrows the room that the integer scans leave for it
+MAX_WIDTH = 2**17  # beyond it, rounding outgrows the room that the integer scans leave for it
 MAX_GRAM_ROWS = 1024
 MAX_GRAM_PRODUCTS = 2**31  # building the matrix cannot be interrupted
 _CACHED_CELLS = 2**21  # larger tables come from main memory
@@ -112,11 +112,13 @@ class Gram(Scan):
         lengths = np.maximum(np.sqrt(np.einsum("ij,ij->i", z, z)), 2.0**-200)
         reach = GRAM_LIMIT / float(lengths.max())
         np.multiply(z, (reach / lengths)[:, None], out=scaled)
-        gram, margins = _padded(self.n, self.n, np.int32), _padded(1, self.n, np.int32)
-        gram[:, : self.n] = np.rint(z @ scaled.T)
-        margins[:] = 2**31 - 1  # the padding is never low
+        gram = _padded(self.n + 1, self.n, np.int32)
+        margins = _padded(1, self.n + WINDOW, np.int32)
+        gram[:-1, : self.n] = np.rint(z @ scaled.T)
+        margins[:] = CEILING * 3 // 2  # the padding is never low
         pending, scratch = np.zeros(self.n, np.int64), _padded(1, self.width, np.float64)[0]
-        return Tables(z, np.abs(z).max(axis=0), scaled, reach, gram, margins, pending, scratch)
+        largest, anchors = np.abs(z).max(axis=0), np.zeros(self.n, np.int32)
+        return Tables(z, largest, scaled, reach, gram, margins, anchors, pending, scratch)
 
     def dearest_step(self) -> float:
         return self.per_mistake + self.per_look / LOOK_COST
@@ -139,6 +141,6 @@ def scans_for(state: State) -> list[Scan]:
 def _padded(rows: int, columns: int, kind: type[T]) -> NDArray[T]:
     """A table of zeros that starts on a cache line, with whole groups of LANES in each row."""
     columns += -columns % LANES
-    space = np.zeros(rows * columns + 64, kind)
+    space = np.zeros(rows * columns + 64 + WINDOW, kind)  # a window may pass the last row
     start = -space.ctypes.data % 64 // space.itemsize
     return space[start : start + rows * columns].reshape(rows, columns)

@@ -1,10 +1,10 @@
 """Three loops that numba does not vectorise well by itself, written as portable LLVM vectors.
 
-Each reads whole groups of LANES entries, and none checks bounds: the caller pads its arrays.
+Rows are whole groups of LANES entries. Nothing checks bounds: the caller pads its arrays.
 """
 
 from collections.abc import Callable, Sequence
-from typing import Protocol, TypeAlias, cast
+from typing import ParamSpec, Protocol, TypeAlias, TypeVar, cast
 
 import numpy as np
 from llvmlite import ir
@@ -12,11 +12,14 @@ from numba import types
 from numba.core import cgutils
 from numba.core.typing.templates import Signature
 from numba.cpython.unsafe.numbers import trailing_zeros
-from numba.extending import intrinsic
+from numba.extending import intrinsic, register_jitable
 from numpy.typing import NDArray
 
 LANES = 16
+WINDOW = 32
 
+P = ParamSpec("P")
+R = TypeVar("R")
 Shorts: TypeAlias = NDArray[np.int16]
 Words: TypeAlias = NDArray[np.int32]
 
@@ -38,6 +41,11 @@ Emitter: TypeAlias = Callable[
 ]
 
 _INT32, _INT64 = ir.IntType(32), ir.IntType(64)
+
+
+def helper(function: Callable[P, R]) -> Callable[P, R]:
+    """A part of a compiled loop. To vectorise, its sums go in any order: bounds must allow that."""
+    return register_jitable(fastmath={"reassoc", "contract"}, error_model="numpy")(function)
 
 
 def _groups(
@@ -97,19 +105,23 @@ def _add_row(
     return types.void(vector, table, types.int64), emit
 
 
-def _at_most(
-    _: object, vector: types.Array, group: object, limit: object
+def _low_sums(
+    _: object, vector: types.Array, table: types.Array, row: object, start: object, limit: object
 ) -> tuple[Signature, Emitter]:
     def emit(
         context: Context, build: ir.IRBuilder, _: Signature, values: Sequence[ir.Value]
     ) -> ir.Value:
-        start = _groups(context, build, vector, values[0], _INT64(0))[0]
-        entries = build.load(build.gep(start, [values[1]]), align=4)
-        limits = _lanes(build, build.insert_element(entries, values[2], _INT32(0)), [0] * LANES)
-        low = build.icmp_signed("<=", entries, limits)
-        return build.zext(build.bitcast(low, ir.IntType(LANES)), _INT64)
+        def window(kind: types.Array, array: ir.Value, row: ir.Value) -> ir.Value:
+            first = build.bitcast(_groups(context, build, kind, array, row)[0], _INT32.as_pointer())
+            pointer = ir.VectorType(_INT32, WINDOW).as_pointer()
+            return build.load(build.bitcast(build.gep(first, [values[3]]), pointer), align=4)
 
-    return types.int64(vector, types.int64, types.int32), emit
+        sums = build.add(window(vector, values[0], _INT64(0)), window(table, values[1], values[2]))
+        limits = _lanes(build, build.insert_element(sums, values[4], _INT32(0)), [0] * WINDOW)
+        low = build.icmp_signed("<", sums, limits)
+        return build.zext(build.bitcast(low, ir.IntType(WINDOW)), _INT64)
+
+    return types.int64(vector, table, types.int64, types.int64, types.int32), emit
 
 
 # A vector is a table of one row.
@@ -117,6 +129,6 @@ dot_row = cast("Callable[[Shorts, int, Shorts], int]", intrinsic(_dot_row))
 """table[row] · vector, in 32 bits."""
 add_row = cast("Callable[[Words, Words, int], None]", intrinsic(_add_row))
 """vector += table[row]."""
-at_most = cast("Callable[[Words, int, int], int]", intrinsic(_at_most))
-"""Bit k is set if entry k of the vector's `group`-th group is at most `limit`."""
+low_sums = cast("Callable[[Words, Words, int, int, int], int]", intrinsic(_low_sums))
+"""For k < WINDOW, bit k is set if entry `start` + k of vector + table[row] is below `limit`."""
 lowest_bit = cast("Callable[[int], int]", trailing_zeros)

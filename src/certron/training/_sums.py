@@ -2,14 +2,16 @@
 
 import sys
 from collections.abc import Sequence
+from math import lcm
 
 import numpy as np
 
 from certron.data._examples import Examples
-from certron.data._matrix import Indices, Vector
+from certron.data._matrix import Indices, Matrix, Vector, blocks
 from certron.training._ledger import Counts
 from certron.verified.gmp import mpq
 
+FINEST = 10**8  # a longer denominator would be lost in the error bounds of doubles
 _FEW_CELLS = 100  # Python reads so many in the time that a compiled sum takes to start
 
 
@@ -21,6 +23,21 @@ def numba_is_loaded() -> bool:
 def binary(double: float) -> mpq:
     """The value that the processor holds, which is not the decimal that a cell would mean."""
     return mpq(*double.as_integer_ratio())
+
+
+def denominator(matrix: Matrix) -> int:
+    """A common denominator of the cells, or 0 if the search for one passes FINEST."""
+    common = 1
+    plain = [j for j in range(matrix.shape[1]) if j not in matrix.exact]
+    for rows in blocks(*matrix.shape):
+        block = matrix.take(rows)
+        if not (decimals := block.select(plain).decimals()):
+            return 0
+        others = {x.denominator for j in block.exact for x in block.column(j)}
+        for below in (10 ** decimals[1], *others):
+            if (common := lcm(common, below)) > FINEST:
+                return 0
+    return common
 
 
 def dot(u: Sequence[mpq], v: Sequence[mpq]) -> mpq:

@@ -72,7 +72,11 @@ def train(
         )
     data = as_dataset(X, y, positive)
     rows = data.examples(bool(intercept))
-    initial = None if initial_weights is None else _initial(initial_weights, rows)
+    initial = (
+        None
+        if initial_weights is None
+        else checked_weights("initial_weights", initial_weights, rows)
+    )
     if settings is None:
         return _perceptron(data, rows, name, initial or (mpq(0),) * rows.width, epochs, progress)
 
@@ -187,14 +191,15 @@ def _whole(name: str, value: object) -> int:
     return int(value)
 
 
-def _initial(values: Iterable[object], rows: Examples) -> Vector:
+def checked_weights(name: str, values: Iterable[object], rows: Examples) -> Vector:
+    """The option `name` as exact weights for `rows`."""
     try:
         weights = qvec(values)
     except InputError as error:
-        raise InputError(f"initial_weights: {error}") from None
+        raise InputError(f"{name}: {error}") from None
     if len(weights) != rows.width:
         raise InputError(
-            f"initial_weights has length {len(weights)}: give {plural(rows.width, 'number')}, "
+            f"{name} has length {len(weights)}: give {plural(rows.width, 'number')}, "
             f"{'the bias and then ' * rows.intercept}one for each column"
         )
     return weights
