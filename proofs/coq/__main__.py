@@ -1,0 +1,95 @@
+"""The command `python -m proofs.coq`."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import click
+
+from certron.certificates import load_certificate
+from certron.certificates._source import load_for
+from certron.verified.errors import InputError
+from proofs.coq.build import INSTALL_HINT, SOURCE, Build, BuildFailure, has_coq
+from proofs.coq.check import holds, questions
+from proofs.coq.translator.kinds import Refusal
+from proofs.coq.translator.modules import translate
+
+
+class CannotRun(click.ClickException):
+    exit_code = 2
+
+
+@contextmanager
+def _reported() -> Iterator[None]:
+    try:
+        yield
+    except (Refusal, BuildFailure) as failure:
+        raise click.ClickException(str(failure)) from None
+    except InputError as error:
+        raise CannotRun(str(error)) from None
+
+
+@contextmanager
+def _build(source: Path) -> Iterator[Build]:
+    translation = translate(source)
+    if not has_coq():
+        raise CannotRun(f"this command {INSTALL_HINT}")
+    with TemporaryDirectory() as directory:
+        yield Build(Path(directory), translation)
+
+
+@click.group(invoke_without_command=True)
+@click.option(
+    "--source",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    default=SOURCE,
+    help="An edited copy of src/certron/verified.",
+)
+@click.pass_context
+def main(context: click.Context, source: Path) -> None:
+    """Translate certron.verified to Coq, build every proof, and audit the result."""
+    context.obj = source
+    context.with_resource(_reported())
+    if context.invoked_subcommand is None:
+        start = time.perf_counter()
+        with _build(source) as build:
+            theorems = build.prove()
+        print(
+            f"Proved {len(theorems)} theorems about {len(build.translation.definitions)} Python "
+            f"functions in {time.perf_counter() - start:.0f} s: every contract, with no axioms."
+        )
+
+
+@main.command()
+@click.argument("name")
+@click.pass_obj
+def show(source: Path, name: str) -> None:
+    """Print the translation of the function NAME."""
+    definitions = translate(source).definitions
+    if name not in definitions:
+        raise CannotRun(f"{name!r} is not translated. Choose from: {', '.join(definitions)}")
+    print(definitions[name], end="")
+
+
+@main.command()
+@click.argument("data")
+@click.argument("file")
+@click.pass_obj
+def check(source: Path, data: str, file: str) -> None:
+    """Have Coq check the separator or witness in the certificate FILE against DATA."""
+    certificate = load_certificate(file)
+    rows = load_for(certificate, data).examples(certificate.subject.intercept)
+    asked = questions(certificate, rows)
+    with _build(source) as build:
+        for question in asked:
+            if not holds(build, question, rows):
+                raise click.ClickException(
+                    f"Coq rejects the claim that {question.words}: `certron check` tells where"
+                )
+            print(f"Coq checked that {question.words}.")
+
+
+if __name__ == "__main__":
+    main(prog_name="python -m proofs.coq")

@@ -1,0 +1,108 @@
+"""Compile the theories against a translation, and audit what Coq accepted."""
+
+import hashlib
+import re
+import shutil
+import subprocess
+from collections.abc import Iterable
+from pathlib import Path
+
+from certron.verified.number import excerpt
+from proofs.coq.translator.modules import Translation
+
+THEORIES = Path(__file__).parent / "theories"
+SOURCE = Path(__file__).parents[2] / "src" / "certron" / "verified"
+INSTALL_HINT = "needs Coq 8.16: on Debian, run `sudo apt-get install coq`"
+
+_REQUIRE = re.compile(r"^From Certron Require (?:Import |Export )?([\w\s]+)\.", re.MULTILINE)
+_THEOREM = re.compile(r"^\s*(?:Theorem|Lemma|Example) ([\w']+)", re.MULTILINE)
+_UNPROVED = re.compile(
+    r"\b(Admitted|admit|Admit|Abort|Axioms?|Parameters?|Conjectures?|Unset|bypass_check)\b"
+)
+
+
+class BuildFailure(Exception):
+    """Coq rejected a file, or the audit found a gap."""
+
+
+class Rejected(BuildFailure):
+    """Coq rejected a file, at or after the start of `theorem` (empty if before the first)."""
+
+    def __init__(self, file: str, text: str, report: str) -> None:
+        lines = re.findall(r"line (\d+)", report.partition("Error")[0])
+        before = "\n".join(text.splitlines()[: int(lines[-1]) if lines else 0])
+        self.theorem = "".join(_THEOREM.findall(before)[-1:])
+        place = f"{file}.v at {self.theorem}" if self.theorem else f"{file}.v"
+        super().__init__(f"Coq rejects {place}:\n{excerpt(report.strip(), 1500)}")
+
+
+class Build:
+    """The theories and the generated code, in a scratch directory. Only what changed is rebuilt."""
+
+    def __init__(self, directory: Path, translation: Translation, theories: Path = THEORIES):
+        self.directory = directory
+        self.translation = translation
+        self.texts = {path.stem: path.read_text("utf-8") for path in sorted(theories.glob("*.v"))}
+        self.texts["Generated"] = translation.gallina
+
+    def compile(self, name: str) -> str:
+        """Compile a file after those that it requires. Returns a digest of them all."""
+        text = self.texts[name]
+        digest = hashlib.sha256("".join([text, *self._require(text)]).encode()).hexdigest()
+        stamp = self.directory / f"{name}.digest"
+        if not (stamp.exists() and stamp.read_text() == digest):
+            stamp.unlink(missing_ok=True)
+            self._coqc(name, text)
+            stamp.write_text(digest)
+        return digest
+
+    def run(self, text: str) -> str:
+        """What Coq prints for a script that uses the theories."""
+        self._require(text)
+        return self._coqc("Script", text)
+
+    def prove(self) -> list[str]:
+        """Build everything. Each contract must have its theorem, and no theorem an assumption."""
+        for name, text in self.texts.items():
+            if found := _UNPROVED.search(text):
+                raise BuildFailure(f"{name}.v holds `{found[0]}`: prove it instead")
+        names = theorems(self.texts.items())
+        checks = []
+        for goal in self.translation.obligations:
+            proof = next((n for n in (f"Contracts.{goal}", f"Examples.{goal}") if n in names), None)
+            if proof is None:
+                raise BuildFailure(
+                    f"the contract {goal} has no proof: "
+                    f"add `Theorem {goal} : goal_{goal}.` to Contracts.v"
+                )
+            checks.append(f"Definition checked_{goal} : Generated.goal_{goal} := {proof}.")
+        script = [f"From Certron Require {' '.join(self.texts)}.", *checks]
+        self.require_closed("\n".join(script), names)
+        return names
+
+    def require_closed(self, script: str, names: Iterable[str]) -> None:
+        """Run a script, and see that the named theorems rest on nothing. `Admitted` exits 0."""
+        uses = "".join(f"let _ := @{name} in\n" for name in names)
+        printed = self.run(f"{script}\nDefinition audit := {uses} I.\nPrint Assumptions audit.\n")
+        if printed.strip() != "Closed under the global context":
+            raise BuildFailure(f"a theorem rests on an assumption:\n{printed}")
+
+    def _require(self, text: str) -> list[str]:
+        return [self.compile(name) for line in _REQUIRE.findall(text) for name in line.split()]
+
+    def _coqc(self, name: str, text: str) -> str:
+        (self.directory / f"{name}.v").write_text(text, "utf-8")
+        command = ["coqc", "-q", "-noglob", "-Q", ".", "Certron", f"{name}.v"]
+        done = subprocess.run(command, cwd=self.directory, capture_output=True, encoding="utf-8")
+        if done.returncode:
+            raise Rejected(name, text, done.stderr)
+        return done.stdout
+
+
+def theorems(files: Iterable[tuple[str, str]]) -> list[str]:
+    """The full name of each theorem, lemma and example in the (name, text) pairs."""
+    return [f"{file}.{name}" for file, text in files for name in _THEOREM.findall(text)]
+
+
+def has_coq() -> bool:
+    return shutil.which("coqc") is not None

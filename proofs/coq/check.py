@@ -1,0 +1,85 @@
+"""Have Coq itself check a saved separator or witness against its data."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from certron.certificates._certificate import Certificate
+from certron.certificates._claims import Errors, Inseparable, Margin, SeparatedRows, Separates
+from certron.certificates._models import Linear
+from certron.data._examples import Examples
+from certron.verified.errors import InputError
+from proofs.coq.build import Build, Rejected
+from proofs.coq.literals import literal
+from proofs.coq.translator.kinds import BOOL, INT, MPQ, product, sequence
+
+VECTOR = sequence(MPQ)
+EXAMPLES = sequence(product(VECTOR, BOOL))
+CHUNK = 100  # rows in one definition: Coq's parser recurses along a list
+
+
+class Question(NamedTuple):
+    words: str
+    statement: str
+    predicate: str
+    theorem: str  # from the predicate to the statement
+
+
+def questions(certificate: Certificate, rows: Examples) -> list[Question]:
+    """The certificate's separator and witnesses, as statements about the Coq constant `rows`."""
+    found, count = [], f"{len(rows):,} rows"
+    if isinstance(certificate.model, Linear) and _claims_separation(certificate):
+        w = literal(certificate.model.weights, VECTOR)
+        statement, predicate = f"separator rows {w}", f"py_separates rows {w}"
+        found.append(
+            Question(f"the weights separate all {count}", statement, predicate, "separates_sound")
+        )
+    for claim in certificate.claims:
+        if isinstance(claim, Inseparable):
+            witness = literal(tuple(claim.witness.items()), sequence(product(INT, MPQ)))
+            predicate = f"py_inseparable {literal(rows.width, INT)} rows {witness}"
+            words = f"no weights separate the {count}"
+            found.append(Question(words, "inseparable rows", predicate, "inseparable_sound"))
+    if not found:
+        raise InputError(
+            "the certificate holds no separator and no witness: "
+            "use `certron check --reference` for its claims"
+        )
+    return found
+
+
+def _claims_separation(certificate: Certificate) -> bool:
+    return any(
+        isinstance(claim, Separates | Margin)
+        or claim == Errors(())
+        or (isinstance(claim, SeparatedRows) and len(claim.rows) == certificate.subject.rows)
+        for claim in certificate.claims
+    )
+
+
+def holds(build: Build, question: Question, rows: Examples) -> bool:
+    """Whether the predicate evaluates to true, in which case Coq has accepted the statement."""
+    proof = [
+        f"Lemma evaluated : {question.predicate} = true.",
+        "Proof. vm_cast_no_check (eq_refl true). Qed.",  # the kernel evaluates it at Qed
+        f"Theorem claim : {question.statement}.",
+        f"Proof. eapply {question.theorem}. exact evaluated. Qed.",
+    ]
+    script = ["From Certron Require Import Separability.", *_data(rows), *proof]
+    try:
+        build.require_closed("\n".join(script), ["claim"])
+    except Rejected as failure:
+        if failure.theorem != "evaluated" or '"true = true"' not in str(failure):
+            raise
+        return False
+    return True
+
+
+def _data(rows: Examples) -> Iterator[str]:
+    """Features and labels as they were read. Coq forms the rows z from them."""
+    starts = range(0, len(rows), CHUNK)
+    for start in starts:
+        chunk = range(start, min(start + CHUNK, len(rows)))
+        examples = tuple((rows.matrix.row(i), bool(rows.positive[i])) for i in chunk)
+        yield f"Definition from_{start} : list example := {literal(examples, EXAMPLES)}."
+    chunks = "; ".join(f"from_{start}" for start in starts)
+    yield f"Definition rows := signed_rows {literal(rows.intercept, BOOL)} (concat [{chunks}])."

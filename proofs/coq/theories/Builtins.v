@@ -1,0 +1,121 @@
+(** Facts about the prelude. *)
+
+From Coq Require Import Qround.
+From Certron Require Export Prelude.
+
+Lemma equal_iff {A} `{Equal A} (a b : A) : equal a b = true <-> a = b.
+Proof. unfold equal. now destruct (decide a b). Qed.
+
+Lemma equal_eq {A} `{Equal A} (a b : A) : equal a b = true -> a = b.
+Proof. apply equal_iff. Qed.
+
+Lemma equal_spec {A} `{Equal A} (a b : A) : BoolSpec (a = b) (a <> b) (equal a b).
+Proof. unfold equal. destruct (decide a b); now constructor. Qed.
+
+Lemma member_iff {A} `{Equal A} (a : A) xs : member a xs = true <-> In a xs.
+Proof.
+  unfold member. rewrite existsb_exists. setoid_rewrite equal_iff.
+  split; [now intros (x & ? & ->)|eauto].
+Qed.
+
+Lemma not_member_iff {A} `{Equal A} (a : A) xs : negb (member a xs) = true <-> ~ In a xs.
+Proof. now rewrite negb_true_iff, <- member_iff, not_true_iff_false. Qed.
+
+(** Turn the boolean facts among the hypotheses into propositions. *)
+Ltac facts :=
+  repeat match goal with
+  | H : _ && _ = true |- _ => apply andb_prop in H as [? ?]
+  | H : equal _ _ = true |- _ => apply equal_eq in H
+  | H : member _ _ = true |- _ => apply member_iff in H
+  | H : negb (member _ _) = true |- _ => apply not_member_iff in H
+  | H : Qcleb _ _ = true |- _ => apply Qcleb_iff in H
+  | H : Qcltb _ _ = true |- _ => apply Qcltb_iff in H
+  | H : Z.leb _ _ = true |- _ => apply Z.leb_le in H
+  | H : Z.ltb _ _ = true |- _ => apply Z.ltb_lt in H
+  | H : forallb _ _ = true |- _ => rewrite forallb_forall in H
+  end.
+
+Lemma least_spec xs : xs <> [] -> In (least xs) xs /\ forall x, In x xs -> least xs <= x.
+Proof.
+  induction xs as [|a [|b xs] IH]; [easy| |]; intros _.
+  - split; [now left|]. intros x [<-|[]]. apply Qcle_refl.
+  - destruct IH as [Hin Hle]; [easy|].
+    change (least (a :: b :: xs)) with (let y := least (b :: xs) in if Qcleb a y then a else y).
+    cbv zeta. destruct (Qcleb_spec a (least (b :: xs))); split; auto using in_eq, in_cons;
+      (intros x [<-|Hx]; [|apply Hle in Hx]; linear).
+Qed.
+
+Lemma greatest_spec xs x : In x xs -> x <= greatest xs.
+Proof.
+  induction xs as [|a [|b xs] IH]; [easy|intros [<-|[]]; apply Qcle_refl|].
+  change (greatest (a :: b :: xs)) with (let y := greatest (b :: xs) in if Qcleb y a then a else y).
+  cbv zeta. destruct (Qcleb_spec (greatest (b :: xs)) a); (intros [<-|Hx]; [|apply IH in Hx]; linear).
+Qed.
+
+Lemma floor_div_spec a b k : 0 < b -> b * of_Z k <= a -> (k <= floor_div a b)%Z.
+Proof.
+  intros Hb H. rewrite <- (Qfloor_Z k). apply Qfloor_resp_le. rewrite <- of_Z_spec.
+  assert (E : b * (a / b) = a) by (field; intro; linear).
+  change (of_Z k <= a / b). revert E. generalize (a / b). intros. nonlinear.
+Qed.
+
+Lemma numerator_spec q : of_Z (numerator q) = q * of_Z (denominator q).
+Proof.
+  apply (lift_eq (of_Z_spec _) (lift_mult (Qeq_refl q) (of_Z_spec _))).
+  unfold numerator, denominator, Qeq. cbn. lia.
+Qed.
+
+Lemma numerator_pos q : 0 < q -> (0 < numerator q)%Z.
+Proof. unfold Qclt, Qlt, numerator. change (this 0) with 0%Q. cbn. lia. Qed.
+
+Lemma range_length n : length (range n) = Z.to_nat n.
+Proof. unfold range. now rewrite map_length, seq_length. Qed.
+
+Lemma in_range n i : In i (range n) <-> (0 <= i < n)%Z.
+Proof.
+  unfold range. rewrite in_map_iff. setoid_rewrite in_seq.
+  split; [intros (k & ? & ?)|exists (Z.to_nat i)]; lia.
+Qed.
+
+Lemma item_nth {A} `{Default A} (xs : list A) i :
+  (0 <= i < len xs)%Z -> item xs i = nth (Z.to_nat i) xs default.
+Proof. intros. unfold item, position. destruct (Z.ltb_spec i 0); f_equal; lia. Qed.
+
+Lemma item_in {A} `{Default A} (xs : list A) i : (0 <= i < len xs)%Z -> In (item xs i) xs.
+Proof. intros Hi. rewrite item_nth by easy. apply nth_In. unfold len in Hi. lia. Qed.
+
+Lemma item_map {A B} `{Default A, Default B} (f : A -> B) xs i :
+  (0 <= i < len xs)%Z -> item (map f xs) i = f (item xs i).
+Proof.
+  intros Hi. rewrite !item_nth; unfold len in *; rewrite ?map_length; try easy.
+  rewrite (nth_indep _ _ (f default)) by (rewrite map_length; lia). apply map_nth.
+Qed.
+
+Lemma item_range n i : (0 <= i < n)%Z -> item (range n) i = i.
+Proof.
+  intros. rewrite item_nth by (unfold len; rewrite range_length; lia). unfold range.
+  change default with (Z.of_nat 0). rewrite map_nth, seq_nth; lia.
+Qed.
+
+Lemma drop_one {A} (xs : list A) : drop xs 1 = tl xs.
+Proof.
+  destruct xs as [|x xs]; [easy|]. unfold drop.
+  now replace (position (x :: xs) 1) with 1%nat by (unfold position, len; cbn [length Z.ltb Z.compare]; lia).
+Qed.
+
+Lemma item_zero {A} `{Default A} (x : A) xs : item (x :: xs) 0 = x.
+Proof. now rewrite item_nth by (unfold len; cbn [length]; lia). Qed.
+
+Lemma in_enumerate {A} (xs : list A) i x :
+  In (i, x) (enumerate xs) <-> exists k, i = Z.of_nat k /\ nth_error xs k = Some x.
+Proof.
+  unfold enumerate, range, len. rewrite Nat2Z.id.
+  enough (G : forall s, In (i, x) (combine (map Z.of_nat (seq s (length xs))) xs) <->
+    exists k, i = Z.of_nat (s + k) /\ nth_error xs k = Some x) by apply (G 0%nat).
+  induction xs as [|y xs IH]; intros s; cbn [length seq map combine In].
+  - split; [easy|]. now intros ([|k] & ? & ?).
+  - rewrite IH. split.
+    + intros [[= <- <-]|(k & ? & ?)]; [exists 0%nat|exists (S k)]; split; (easy || lia).
+    + intros ([|k] & -> & E); [left; injection E as ->; f_equal; lia|].
+      right. exists k. split; [lia|easy].
+Qed.

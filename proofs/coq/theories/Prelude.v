@@ -1,0 +1,65 @@
+(** What Python's built-in operations mean. Trusted, with the translator.
+    Where Python raises, these go on with a default, so nothing may be read into those cases. *)
+
+From Coq Require Import Qround.
+From Certron Require Export Basics.
+
+Class Default A := default : A.
+#[export] Instance default_Qc : Default Qc := 0.
+#[export] Instance default_Z : Default Z := 0%Z.
+#[export] Instance default_bool : Default bool := false.
+#[export] Instance default_list A : Default (list A) := [].
+#[export] Instance default_option A : Default (option A) := None.
+#[export] Instance default_pair A B `(Default A, Default B) : Default (A * B) := (default, default).
+
+(** [a == b], which is equality itself at every type of the subset. *)
+Class Equal A := decide : forall a b : A, {a = b} + {a <> b}.
+#[export] Instance equal_Qc : Equal Qc := Qc_eq_dec.
+#[export] Instance equal_Z : Equal Z := Z.eq_dec.
+#[export] Instance equal_bool : Equal bool := bool_dec.
+#[export] Instance equal_list A `(Equal A) : Equal (list A) := list_eq_dec decide.
+#[export] Instance equal_option A `(Equal A) : Equal (option A).
+Proof. intros a b. decide equality. Defined.
+#[export] Instance equal_pair A B `(Equal A, Equal B) : Equal (A * B).
+Proof. intros a b. decide equality. Defined.
+
+Definition equal {A} `{Equal A} (a b : A) : bool := if decide a b then true else false.
+Definition member {A} `{Equal A} (a : A) (xs : list A) : bool := existsb (equal a) xs.
+Definition count {A} `{Equal A} (a : A) (xs : list A) : Z := len (filter (equal a) xs).
+Definition is_none {A} (a : option A) : bool := if a then false else true.
+
+Definition numerator (q : Qc) : Z := Qnum q.
+Definition denominator (q : Qc) : Z := Zpos (Qden q).
+Definition floor_div (a b : Qc) : Z := Qfloor (a / b)%Qc.
+
+Fixpoint extreme (better : Qc -> Qc -> bool) (xs : list Qc) : Qc :=
+  match xs with
+  | [] => 0
+  | [x] => x
+  | x :: rest => let y := extreme better rest in if better x y then x else y
+  end.
+Definition least := extreme Qcleb.
+Definition greatest := extreme (fun a b => Qcleb b a).
+
+Definition range (n : Z) : list Z := map Z.of_nat (seq 0 (Z.to_nat n)).
+Definition enumerate {A} (xs : list A) : list (Z * A) := combine (range (len xs)) xs.
+
+(** [zip(xs, ys, strict=True)] raises on unequal lengths. Padding instead makes vector algebra
+    hold without hypotheses about lengths. *)
+Fixpoint zip {A B} `{Default A, Default B} (xs : list A) (ys : list B) : list (A * B) :=
+  match xs, ys with
+  | [], _ => map (pair default) ys
+  | x :: xs, [] => (x, default) :: zip xs []
+  | x :: xs, y :: ys => (x, y) :: zip xs ys
+  end.
+
+(** [xs[i]], [xs[:i]] and [xs[i:]]. A negative index counts from the end. *)
+Definition position {A} (xs : list A) (i : Z) : nat :=
+  Z.to_nat (if (i <? 0)%Z then len xs + i else Z.min i (len xs)).
+Definition item {A} `{Default A} (xs : list A) (i : Z) : A := nth (position xs i) xs default.
+Definition take {A} (xs : list A) (i : Z) : list A := firstn (position xs i) xs.
+Definition drop {A} (xs : list A) (i : Z) : list A := skipn (position xs i) xs.
+
+(** A [for] loop that may return. The body goes on by calling its last argument. *)
+Definition loop {S A R} (body : S -> A -> (S -> R) -> R) (after : S -> R) : list A -> S -> R :=
+  fix go xs state := match xs with [] => after state | x :: xs => body state x (go xs) end.

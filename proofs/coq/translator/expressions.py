@@ -1,0 +1,324 @@
+"""Expressions. Every rule ends in a refusal, and `want` only guides tuples and None."""
+
+import ast
+from collections.abc import Callable, Sequence
+from itertools import pairwise
+
+from proofs.coq.translator.kinds import (
+    BOOL,
+    INT,
+    MPQ,
+    Kind,
+    Scope,
+    Signature,
+    Term,
+    binder,
+    product,
+    sequence,
+)
+
+# int / int is a float and so is missing. mpq // mpq rounds down, as Z.div does.
+ARITHMETIC: dict[tuple[type[ast.operator], Kind], tuple[str, Kind]] = {
+    (ast.Add, INT): ("Z.add", INT),
+    (ast.Sub, INT): ("Z.sub", INT),
+    (ast.Mult, INT): ("Z.mul", INT),
+    (ast.Add, MPQ): ("Qcplus", MPQ),
+    (ast.Sub, MPQ): ("Qcminus", MPQ),
+    (ast.Mult, MPQ): ("Qcmult", MPQ),
+    (ast.Div, MPQ): ("Qcdiv", MPQ),
+    (ast.FloorDiv, MPQ): ("floor_div", INT),
+}
+ORDER: dict[type[ast.cmpop], str] = {
+    ast.Lt: "({0}ltb {1} {2})",
+    ast.LtE: "({0}leb {1} {2})",
+    ast.Gt: "({0}ltb {2} {1})",
+    ast.GtE: "({0}leb {2} {1})",
+}
+EXTREMES = {"min": "least", "max": "greatest"}
+PREFIX = {INT: "Z.", MPQ: "Qc"}
+
+
+def check(node: ast.expr, scope: Scope, want: Kind) -> str:
+    """Code of exactly this kind. An int never passes for an mpq, which could lead to int / int."""
+    code, kind = infer(node, scope, want)
+    if kind == want:
+        return code
+    if want == Kind("optional", (kind,)):
+        return f"(Some {code})"
+    raise scope.refuse(node, f"has type {kind}, expected {want}")
+
+
+def infer(node: ast.expr, scope: Scope, want: Kind | None = None) -> Term:
+    match node:
+        case ast.Name() | ast.Constant():
+            return _atom(node, scope, want)
+        case ast.Tuple():
+            return _display(node, scope, want)
+        case ast.UnaryOp() | ast.BinOp() | ast.Attribute():
+            return _arithmetic(node, scope)
+        case ast.BoolOp():
+            return Term(_connective(node, scope), BOOL)
+        case ast.Compare(first, operators, others):
+            links = zip(operators, pairwise([first, *others]), strict=True)
+            codes = [_compare(node, operator, *sides, scope) for operator, sides in links]
+            return Term(_chain("andb", codes), BOOL)
+        case ast.IfExp(test, yes, no):
+            kind = want or infer(yes, scope).kind
+            code = branch(test, scope, lambda s: check(yes, s, kind), lambda s: check(no, s, kind))
+            return Term(code, kind)
+        case ast.Subscript():
+            return _subscript(node, scope)
+        case ast.Call():
+            return _call(node, scope)
+    raise scope.refuse(node)
+
+
+def branch(
+    test: ast.expr, scope: Scope, yes: Callable[[Scope], str], no: Callable[[Scope], str]
+) -> str:
+    """A conditional. Where the test shows that a variable is not None, its type narrows."""
+    match _none_test(test, scope):
+        case (name, is_none):
+            absent, present = (yes, no) if is_none else (no, yes)
+            narrowed = scope.with_variable(test, name, scope.variables[name].parts[0])
+            cases = f"| None => {absent(scope)} | Some v_{name} => {present(narrowed)}"
+            return f"match v_{name} with {cases} end"
+    return f"(if {check(test, scope, BOOL)} then {yes(scope)} else {no(scope)})"
+
+
+def iterable(node: ast.expr, scope: Scope, *, any_order: bool = False) -> Term:
+    """The items to loop over, and the kind of one. A set has no order, so few loops may use one."""
+    match node:
+        case ast.Call(ast.Name("range"), [n], []):
+            return Term(f"(range {check(n, scope, INT)})", INT)
+        case ast.Call(ast.Name("enumerate"), [inner], []):
+            code, item = iterable(inner, scope)
+            return Term(f"(enumerate {code})", product(INT, item))
+        case ast.Call(ast.Name("zip"), [u, v], [ast.keyword("strict", ast.Constant(True))]):
+            left, right = iterable(u, scope), iterable(v, scope)
+            return Term(f"(zip {left.code} {right.code})", product(left.kind, right.kind))
+    code, kind = infer(node, scope)
+    if kind.name == "tuple" or (any_order and kind.name == "frozenset"):
+        return Term(code, kind.parts[0])
+    raise scope.refuse(node, f"has type {kind}, expected a tuple")
+
+
+def _atom(node: ast.expr, scope: Scope, want: Kind | None) -> Term:
+    match node:
+        case ast.Name(name) if name in scope.variables:
+            if scope.variables[name].name == "list":
+                raise scope.refuse(node, "is a list, which must not be shared: use tuple() on it")
+            return Term(f"v_{name}", scope.variables[name])
+        case ast.Name():
+            raise scope.refuse(node, "is not a variable here")
+        case ast.Constant(bool(truth)):
+            return Term("true" if truth else "false", BOOL)
+        case ast.Constant(int(number)):
+            return Term(f"{number}%Z", INT)
+        case ast.Constant(None) if want and want.name == "optional":
+            return Term("None", want)
+    raise scope.refuse(node)
+
+
+def _display(node: ast.Tuple, scope: Scope, want: Kind | None) -> Term:
+    if want and want.name == "optional":
+        want = want.parts[0]
+    if want and want.name == "tuple":
+        code = f"(@nil {want.parts[0].coq})"
+        for item in reversed(node.elts):
+            if not isinstance(item, ast.Starred):
+                code = f"({check(item, scope, want.parts[0])} :: {code})"
+                continue
+            items = _contents(item.value, scope)
+            if items.kind != want.parts[0]:
+                raise scope.refuse(item, f"holds {items.kind}, expected {want.parts[0]}")
+            code = items.code if item is node.elts[-1] else f"({items.code} ++ {code})"
+        return Term(code, want)
+    if want and want.name == "product" and len(want.parts) == len(node.elts):
+        pairs = zip(node.elts, want.parts, strict=True)
+        terms = [Term(check(item, scope, part), part) for item, part in pairs]
+    elif len(node.elts) > 1:
+        terms = [infer(item, scope) for item in node.elts]
+    else:
+        raise scope.refuse(node, "needs an annotation")
+    return Term(f"({', '.join(t.code for t in terms)})", product(*(t.kind for t in terms)))
+
+
+def _contents(node: ast.expr, scope: Scope) -> Term:
+    """As `iterable`, where the items are read at once, so that a local list may supply them."""
+    if isinstance(node, ast.Name) and scope.variables.get(node.id, INT).name == "list":
+        return Term(f"v_{node.id}", scope.variables[node.id].parts[0])
+    return iterable(node, scope)
+
+
+def _as_mpq(term: Term) -> str:
+    literals = {"0%Z": "0%Qc", "1%Z": "1%Qc"}
+    return term.code if term.kind == MPQ else literals.get(term.code, f"(of_Z {term.code})")
+
+
+def _numbers(left: ast.expr, right: ast.expr, scope: Scope) -> tuple[str, str, Kind]:
+    """Two operands of one numeric kind. Beside an mpq, gmpy2 reads an int exactly."""
+    a, b = infer(left, scope), infer(right, scope)
+    for node, term in (left, a), (right, b):
+        if term.kind not in PREFIX:
+            raise scope.refuse(node, f"has type {term.kind}, expected a number")
+    return (a.code, b.code, INT) if a.kind == b.kind == INT else (_as_mpq(a), _as_mpq(b), MPQ)
+
+
+def _arithmetic(node: ast.expr, scope: Scope) -> Term:
+    match node:
+        case ast.UnaryOp(ast.Not(), operand):
+            return Term(f"(negb {check(operand, scope, BOOL)})", BOOL)
+        case ast.UnaryOp(ast.USub(), operand):
+            code, kind = infer(operand, scope)
+            if kind in PREFIX:
+                return Term(f"({PREFIX[kind]}opp {code})", kind)
+        case ast.BinOp(left, operator, right):
+            a, b, kind = _numbers(left, right, scope)
+            if rule := ARITHMETIC.get((type(operator), kind)):
+                return Term(f"({rule[0]} {a} {b})", rule[1])
+        case ast.Attribute(value, "numerator" | "denominator" as part):
+            return Term(f"({part} {check(value, scope, MPQ)})", INT)
+    raise scope.refuse(node)
+
+
+def _chain(operator: str, codes: Sequence[str]) -> str:
+    return codes[0] if len(codes) == 1 else f"({operator} {codes[0]} {_chain(operator, codes[1:])})"
+
+
+def _none_test(node: ast.expr, scope: Scope) -> tuple[str, bool] | None:
+    match node:
+        case ast.Compare(ast.Name(name), [ast.Is() | ast.IsNot() as test], [ast.Constant(None)]):
+            if scope.variables.get(name, INT).name == "optional":
+                return name, isinstance(test, ast.Is)
+    return None
+
+
+def _connective(node: ast.BoolOp, scope: Scope) -> str:
+    first, *others = node.values
+    rest = ast.copy_location(ast.BoolOp(node.op, others), node) if others[1:] else others[0]
+    either = isinstance(node.op, ast.Or)
+    if not _none_test(first, scope):
+        operands = [check(first, scope, BOOL), check(rest, scope, BOOL)]
+        return _chain("orb" if either else "andb", operands)
+    if either:
+        return branch(first, scope, lambda _: "true", lambda s: check(rest, s, BOOL))
+    return branch(first, scope, lambda s: check(rest, s, BOOL), lambda _: "false")
+
+
+def _compare(
+    node: ast.expr, operator: ast.cmpop, left: ast.expr, right: ast.expr, scope: Scope
+) -> str:
+    if type(operator) in ORDER:
+        a, b, kind = _numbers(left, right, scope)
+        return ORDER[type(operator)].format(PREFIX[kind], a, b)
+    if isinstance(operator, ast.Is | ast.IsNot):
+        code, kind = infer(left, scope)
+        if kind.name != "optional" or ast.unparse(right) != "None":
+            raise scope.refuse(node, "must compare an optional value with None")
+        return f"(is_none {code})" if isinstance(operator, ast.Is) else f"(negb (is_none {code}))"
+    if isinstance(operator, ast.In | ast.NotIn):
+        b, kind = iterable(right, scope, any_order=True)
+        a, test = check(left, scope, kind), "member"
+    else:
+        (a, kind), test = infer(left, scope), "equal"
+        if kind in PREFIX:
+            a, b, kind = _numbers(left, right, scope)
+        else:
+            b = check(right, scope, kind)
+    if not kind.comparable:
+        raise scope.refuse(node, "compares sets")
+    code = f"(@{test} {kind.coq} _ {a} {b})"
+    return f"(negb {code})" if isinstance(operator, ast.NotEq | ast.NotIn) else code
+
+
+def _subscript(node: ast.Subscript, scope: Scope) -> Term:
+    code, kind = infer(node.value, scope)
+    match kind.name, node.slice:
+        case "product", ast.Constant(0 | 1 as i) if len(kind.parts) == 2 and type(i) is int:
+            return Term(f"({'snd' if i else 'fst'} {code})", kind.parts[i])
+        case "tuple", ast.Slice(ast.expr() as start, None, None):
+            return Term(f"(drop {code} {check(start, scope, INT)})", kind)
+        case "tuple", ast.Slice(None, ast.expr() as stop, None):
+            return Term(f"(take {code} {check(stop, scope, INT)})", kind)
+        case "tuple", index:
+            return Term(f"(item {code} {check(index, scope, INT)})", kind.parts[0])
+    raise scope.refuse(node)
+
+
+def _call(node: ast.Call, scope: Scope) -> Term:
+    match node:
+        case ast.Call(ast.Name(name), args, []) if isinstance(
+            f := scope.names.get(name), Signature
+        ):
+            if len(args) == len(f.parameters):
+                pairs = zip(args, f.parameters.values(), strict=True)
+                codes = [check(argument, scope, kind) for argument, kind in pairs]
+                return Term(f"(py_{name} {' '.join(codes)})", f.result)
+        case ast.Call(ast.Name(name), [ast.GeneratorExp() as items, *start], []):
+            return _reduction(node, name, items, start, scope)
+        case ast.Call(ast.Attribute(value, "count"), [wanted], []):
+            code, kind = infer(value, scope)
+            if kind.name == "tuple" and kind.comparable:
+                return Term(f"(count {check(wanted, scope, kind.parts[0])} {code})", INT)
+        case ast.Call(ast.Name(name), args, []):
+            return _builtin(node, name, args, scope)
+    raise scope.refuse(node)
+
+
+def _builtin(node: ast.Call, name: str, args: Sequence[ast.expr], scope: Scope) -> Term:
+    match name, args:
+        case "mpq", [n] if "mpq" in scope.names:
+            return Term(_as_mpq(Term(check(n, scope, INT), INT)), MPQ)
+        case "mpq", [n, d] if "mpq" in scope.names:
+            top, bottom = (_as_mpq(Term(check(part, scope, INT), INT)) for part in (n, d))
+            return Term(f"(Qcdiv {top} {bottom})", MPQ)
+        case "int", [n]:
+            return Term(check(n, scope, INT), INT)
+        case (("min" | "max"), [a, b]):
+            return Term(f"(Z.{name} {check(a, scope, INT)} {check(b, scope, INT)})", INT)
+        case (("min" | "max"), [items]):
+            return Term(f"({EXTREMES[name]} {check(items, scope, sequence(MPQ))})", MPQ)
+        case "len", [items]:
+            return Term(f"(len {_contents(items, scope).code})", INT)
+        case "tuple", [items]:
+            code, item = _contents(items, scope)
+            return Term(code, sequence(item))
+    raise scope.refuse(node)
+
+
+def _reduction(
+    node: ast.Call, name: str, items: ast.GeneratorExp, start: Sequence[ast.expr], scope: Scope
+) -> Term:
+    """A built-in function of a generator."""
+    each = {"all": "forallb", "any": "existsb"}.get(name, "map")
+    any_order = name in ("all", "any", "frozenset")
+    code, item = _generator(items.elt, items.generators, scope, each, any_order)
+    match name, item.name, [check(zero, scope, MPQ) for zero in start]:
+        case (("all" | "any"), "bool", []):
+            return Term(code, BOOL)
+        case (("tuple" | "frozenset"), _, []) if name == "tuple" or item.comparable:
+            return Term(code, Kind(name, (item,)))
+        case "sum", "int", []:
+            return Term(f"(Zsum {code})", INT)
+        case "sum", "mpq", ["0%Qc"]:  # without a start, an empty sum would be an int
+            return Term(f"(Qcsum {code})", MPQ)
+        case (("min" | "max"), "mpq", []):
+            return Term(f"({EXTREMES[name]} {code})", MPQ)
+    raise scope.refuse(node)
+
+
+def _generator(
+    element: ast.expr, loops: Sequence[ast.comprehension], scope: Scope, each: str, any_order: bool
+) -> Term:
+    """`each` over the loops, and the kind of the element."""
+    loop, *inner = loops
+    if loop.is_async:
+        raise scope.refuse(loop.iter)
+    items, item = iterable(loop.iter, scope, any_order=any_order)
+    pattern, scope = scope.bind(loop.target, item, fresh=True)
+    for test in loop.ifs:
+        items = f"(filter (fun {binder(pattern, item)} => {check(test, scope, BOOL)}) {items})"
+    body = _generator(element, inner, scope, each, any_order) if inner else infer(element, scope)
+    walk = "flat_map" if inner and each == "map" else each
+    return Term(f"({walk} (fun {binder(pattern, item)} => {body.code}) {items})", body.kind)

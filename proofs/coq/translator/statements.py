@@ -1,0 +1,105 @@
+"""Statements. A block becomes one expression, with `rest` translating whatever follows it."""
+
+import ast
+from collections.abc import Callable, Sequence
+from textwrap import indent
+from typing import TypeAlias
+
+from proofs.coq.translator.expressions import branch, check, infer, iterable
+from proofs.coq.translator.kinds import Kind, Scope, Term, binder, product, sequence
+
+Rest: TypeAlias = Callable[[Scope], str]
+
+
+def block(statements: Sequence[ast.stmt], scope: Scope, result: Kind, rest: Rest) -> str:
+    if not statements:
+        return rest(scope)
+    first, *others = statements
+
+    def then(inner: Scope) -> str:
+        return block(others, inner, result, rest)
+
+    def arm(body: Sequence[ast.stmt]) -> Rest:
+        return lambda inner: nested(block(body, inner, result, then))
+
+    match first:
+        case ast.Return(ast.expr() as value) if not others:
+            return check(value, scope, result)
+        case ast.If(test, yes, no):
+            return branch(test, scope, arm(yes), arm(no))
+        case ast.For(orelse=[]):
+            return _loop(first, scope, result, then)
+    target, value_term = _assignment(first, scope)
+    pattern, scope = scope.bind(target, value_term.kind, fresh=False)
+    return _let(pattern, value_term.code) + then(scope)
+
+
+def nested(code: str) -> str:
+    return f"\n{indent(code, '  ')}\n"
+
+
+def _let(pattern: str, code: str) -> str:
+    quote = "'" if pattern[0] == "(" else ""
+    return f"let {quote}{pattern} := {code} in\n"
+
+
+def _assignment(node: ast.stmt, scope: Scope) -> tuple[ast.expr, Term]:
+    """A list is never shared, so to append to it is only to assign to its one name."""
+    match node:
+        case ast.Assign([target], value):
+            return target, infer(value, scope, _kind_of(target, scope))
+        case ast.AugAssign(ast.Name() as target, operator, value):
+            return target, infer(ast.copy_location(ast.BinOp(target, operator, value), node), scope)
+        case ast.AnnAssign(target, ast.Subscript(ast.Name("list"), inner), ast.List([])):
+            item = scope.annotation(inner)
+            return target, Term(f"@nil {item.coq}", Kind("list", (item,)))
+        case ast.AnnAssign(target, annotation, ast.expr() as value):
+            kind = scope.annotation(annotation)
+            return target, Term(check(value, scope, kind), kind)
+        case ast.Expr(ast.Call(ast.Attribute(ast.Name(name) as target, method), [value], [])):
+            held = scope.variables.get(name)
+            if held and held.name == "list" and method == "append":
+                return target, Term(f"v_{name} ++ [{check(value, scope, held.parts[0])}]", held)
+            if held and held.name == "list" and method == "extend":
+                more = check(value, scope, sequence(held.parts[0]))
+                return target, Term(f"v_{name} ++ {more}", held)
+    raise scope.refuse(node)
+
+
+def _kind_of(target: ast.expr, scope: Scope) -> Kind | None:
+    return scope.variables.get(target.id) if isinstance(target, ast.Name) else None
+
+
+def _loop(node: ast.For, scope: Scope, result: Kind, rest: Rest) -> str:
+    """A fold over the variables that the body changes. Those that it creates end with it."""
+    inside = [part for statement in node.body for part in ast.walk(statement)]
+    changed = {name for part in inside if (name := _changes(part))}
+    state = {name: kind for name, kind in scope.variables.items() if name in changed}
+    if not state:
+        raise scope.refuse(node, "changes no variable: use all() or any()")
+    names = ", ".join(f"v_{name}" for name in state)
+    values = names if len(state) == 1 else f"({names})"
+    kinds = list(state.values())
+    before = binder(values, kinds[0] if len(state) == 1 else product(*kinds))
+    items, item = iterable(node.iter, scope)
+    pattern, inner = scope.bind(node.target, item, fresh=True)
+    returns = any(isinstance(part, ast.Return) for part in inside)
+
+    def again(last: Scope) -> str:
+        if any(last.variables[name] != kind for name, kind in state.items()):
+            raise scope.refuse(node, "changes the type of a variable")
+        return f"next {values}" if returns else values
+
+    body = nested(block(node.body, inner, result, again))
+    if returns:
+        step = f"(fun {before} {binder(pattern, item)} next =>{body})"
+        return f"loop {step} (fun {before} =>{nested(rest(scope))}) {items} {values}"
+    fold = f"fold_left (fun {before} {binder(pattern, item)} =>{body}) {items} {values}"
+    return _let(values, fold) + rest(scope)
+
+
+def _changes(node: ast.AST) -> str | None:
+    match node:
+        case ast.Name(name, ast.Store()) | ast.Attribute(ast.Name(name), "append" | "extend"):
+            return name
+    return None
