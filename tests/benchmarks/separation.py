@@ -43,6 +43,17 @@ def problem(verdict, rows, columns, places=4):
     return X, y
 
 
+def ties_on_a_plane(rows, columns):
+    """Quasi-complete separation that involves all columns: 200 rows lie on the hyperplane."""
+    random = np.random.default_rng(0)
+    X = random.integers(-10_000, 10_000, (rows, columns))
+    weights = np.append(1, random.integers(-9, 10, columns - 1))
+    X[:200, 0] -= X[:200] @ weights
+    y = np.where(X @ weights == 0, random.random(rows) < 0.5, X @ weights > 0)
+    order = random.permutation(rows)
+    return X[order] / 10_000, y[order]
+
+
 def signed_rows(X, y):
     return np.column_stack([np.ones(len(X)), X]) * np.where(y, 1.0, -1.0)[:, None]
 
@@ -50,7 +61,7 @@ def signed_rows(X, y):
 def time_linprog(X, y, verdict):
     Z = signed_rows(X, y)
     solve = partial(linprog, np.zeros(Z.shape[1]), -Z, -np.ones(len(Z)), bounds=(None, None))
-    time, result = best_time(solve, repeats=1)
+    time, result = best_time(solve, repeats=1 if len(X) > 10_000 else 3)
     return time, "" if result.status == (0 if verdict == "complete" else 2) else " (no answer)"
 
 
@@ -81,13 +92,15 @@ def compare(name, verdict, X, y, peer, target):
     ours, _ = time_ours(X, y, verdict)
     theirs, remark = {"linprog": time_linprog, "esolver": time_esolver}[peer](X, y, verdict)
     peer_cell = f"{peer} {seconds(theirs)}{remark}"
-    row(f"{name}, {verdict}", seconds(ours), peer_cell, f"{theirs / ours:.0f}x faster", target)
+    row(f"{name}, {verdict}", seconds(ours), peer_cell, f"{theirs / ours:.1f}x faster", target)
 
 
 def against_peers(folder):
     header("Work", "Ours", "Peer", "Ratio", "Target")
     for verdict in VERDICTS:
         compare("100,000 x 50", verdict, *problem(verdict, 100_000, 50), "linprog", "25x")
+    X, y = ties_on_a_plane(100_000, 50)
+    compare("100,000 x 50, ties on a plane", "quasi-complete", X, y, "linprog", "25x")
     for verdict in VERDICTS if shutil.which("esolver") else ():
         compare("10,000 x 20", verdict, *problem(verdict, 10_000, 20), "esolver", "100x")
     compare("400 x 1,000", "complete", *problem("complete", 400, 1000), "linprog", "1x")

@@ -15,7 +15,9 @@ from sklearn.svm import SVC, LinearSVC
 
 from certron.certificates import check
 from certron.data import load
+from certron.estimators import MaxMarginClassifier
 from certron.separation import certify, float_perceptron, separate
+from certron.training import train
 from certron.verified.errors import InputError
 from certron.verified.gmp import mpq
 from tests.separation import brute
@@ -213,6 +215,18 @@ def test_our_own_results_keep_their_meaning(tmp_path):
     for model in (result, result.certificate, path):
         assert certify(FRAME[["c", "b", "a"]], y, model=model, positive=False)
         assert not certify(FRAME, ~y, model=model)
+
+
+@pytest.mark.parametrize("y", [[0, 1, 1], [0, 1, 2]])
+def test_our_estimators_give_their_exact_weights(y):
+    X = pd.DataFrame({"a": [0, 3, 0], "b": [0, 0, 7]})
+    result = certify(X[["b", "a"]], y, model=MaxMarginClassifier().fit(X, y), positive=0)
+    assert result.weights == (1, mpq(-2, 7), mpq(-2, 3))
+
+
+def test_a_voting_model_is_refused():
+    with pytest.raises(InputError, match="takes a vote"):
+        certify(X1, Y1, model=train(X1, Y1, algorithm="voted"))
 
 
 def test_the_float_perceptron_is_the_papers_rule():

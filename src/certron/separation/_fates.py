@@ -4,6 +4,8 @@ By Farkas's lemma, either some w of the cone has s · w_j > 0, or -s · e_j is a
 Every w of the cone scores 0 on the tied rows, so only the separated rows need a search.
 """
 
+from collections.abc import Callable
+
 import numpy as np
 
 from certron.certificates._claims import FATES, Blocked, Coefficient, Coefficients, Ray
@@ -21,6 +23,8 @@ def fates(rows: Examples, direction: Vector, balance: Sparse) -> Coefficients:
     """The claim about all coefficients, from a checked direction and a balance of the tied rows."""
     with np.errstate(all="ignore"):
         search = _Search(rows, direction, balance)
+        while search.sweep(1) | search.sweep(-1):
+            pass
         entries = []
         for j in range(rows.width):
             up, down = search.evidence(j, 1), search.evidence(j, -1)
@@ -60,6 +64,23 @@ class _Search:
             self._keep(found)
         return self.shown[j, sign]
 
+    def sweep(self, sign: int) -> bool:
+        """Try for one ray that gives this sign to a quarter of the coefficients still open."""
+        reach: Sparse = {}
+        for axis in self.view.axes:
+            for j, weight in axis.items():
+                if (j, sign) not in self.shown:
+                    reach[j] = max(abs(weight), reach.get(j, mpq(0)))
+        if len(reach) < 8 or self.inner is None:
+            return False
+        opposite = dense({j: -sign / size for j, size in reach.items()}, self.rows.width)
+        guide = directed(self.view.exact(opposite))
+        u = float_search(self.view, guide, self.pool).u
+        ray = self._ray(u, guide, lambda w: 4 * sum(sign * w[j] > 0 for j in reach) >= len(reach))
+        if ray:
+            self._keep(ray)
+        return bool(ray)
+
     def _search(self, j: int, sign: int) -> Vector | Blocked:
         view, opposite = self.view, self._unit(j, -sign)
         if not len(view):  # overlap: the cone is the span of the normals
@@ -68,7 +89,7 @@ class _Search:
         target = view.exact(opposite)
         guide = directed(target)
         u, support, _ = float_search(view, guide, self.pool)
-        if u is not None and (ray := self._ray(u, guide, j, sign)):
+        if ray := self._ray(u, guide, lambda w: sign * w[j] > 0):
             return ray
         if blocked := self._blocked(support, opposite):
             return blocked
@@ -79,13 +100,15 @@ class _Search:
         assert blocked is not None
         return blocked
 
-    def _ray(self, u: Floats, target: Floats, j: int, sign: int) -> Vector | None:
+    def _ray(
+        self, u: Floats | None, target: Floats, wanted: Callable[[Vector], bool]
+    ) -> Vector | None:
         """u lies on the cone's edge. Move it inside, as far as keeps its sign, and round it."""
-        if self.inner is None:
+        if u is None or self.inner is None:
             return None
         inner = self.inner / np.linalg.norm(self.inner)
         share = min(1, abs(u @ target) / (2 * abs(inner @ target) + 1e-300))
-        return round_floats(self.view, u + share * inner, lambda w: sign * w[j] > 0)
+        return round_floats(self.view, u + share * inner, wanted)
 
     def _blocked(self, support: list[int], target: Vector) -> Blocked | None:
         listed = self.names[support].tolist()

@@ -53,9 +53,14 @@ def source_of(model: object) -> Source:
 
 
 def _from_object(model: object) -> Source:
-    for found in (model, getattr(model, "certificate", None), getattr(model, "certificate_", None)):
-        if isinstance(found, Certificate):
-            return _from_certificate(found)
+    found = getattr(model, "certificate", getattr(model, "certificate_", model))
+    if isinstance(found, Certificate):
+        return _from_certificate(found)
+    if isinstance(found, list | tuple):  # certron's estimators hold one for each class
+        parts = [_from_certificate(certificate) for certificate in found]
+        vectors = tuple(part.vectors[0] for part in parts)
+        biases = tuple(bias for part in parts for bias in part.biases or ())
+        return replace(parts[0], vectors=vectors, biases=biases, classes=_classes_of(model))
     if hasattr(model, "named_steps"):
         raise InputError(
             "the model is a pipeline, whose weights apply to transformed rows: "
@@ -89,8 +94,7 @@ def _from_sklearn(model: object, coefficients: object) -> Source:
         coefficients = densify()
     vectors = tuple(map(_numbers, np.atleast_2d(np.asarray(coefficients))))
     biases = _numbers(np.broadcast_to(getattr(model, "intercept_", 0), len(vectors)))
-    names, labels = getattr(model, "feature_names_in_", None), getattr(model, "classes_", None)
-    classes = None if labels is None else tuple(np.asarray(labels).tolist())
+    names, classes = getattr(model, "feature_names_in_", None), _classes_of(model)
     pairwise = hasattr(model, "n_support_")  # SVC has a vector for each pair of classes
     if len(vectors) > 1 and (pairwise or classes is None or len(classes) != len(vectors)):
         raise InputError(
@@ -98,6 +102,11 @@ def _from_sklearn(model: object, coefficients: object) -> Source:
             "fit it to two classes, or to one class against the rest"
         )
     return Source(vectors, biases, None if names is None else tuple(names), classes=classes)
+
+
+def _classes_of(model: object) -> tuple[object, ...] | None:
+    labels = getattr(model, "classes_", None)
+    return None if labels is None else tuple(np.asarray(labels).tolist())
 
 
 def _from_statsmodels(params: object, exog_names: Sequence[str] | None) -> Source:
