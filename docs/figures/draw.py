@@ -38,7 +38,7 @@ def figures() -> dict[str, Callable[..., object]]:
         "boundary": partial(plots.boundary, iris("setosa", "petal")),
         "witness": partial(plots.witness, *two_clouds()),
         "scores": partial(plots.scores, certron.load("ionosphere")),
-        "line-search": partial(plots.line_search, iris("virginica", "petal")),
+        "line-search": partial(plots.line_search, certron.load("breast")),
         "bracket": partial(plots.bracket, certron.load("breast"), steps=1000),
     }
 

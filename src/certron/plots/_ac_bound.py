@@ -44,7 +44,7 @@ def ac_bound(
     _draw_bounds(ax, run, chart)
     marker = "o" if len(steps) <= 40 else ""
     label = "$|w_k - w_0|^2$, this run"
-    ax.plot(*chart.path.T, color=draw.INK, linewidth=2, marker=marker, markersize=4, label=label)
+    ax.plot(*chart.path.T, color=draw.INK, linewidth=1.8, marker=marker, markersize=4, label=label)
     if run.converged and steps:
         label = f"converged, k = {run.mistakes:,}"
         ax.plot(*chart.path[-1], "*", color=draw.INK, markersize=15, label=label)
@@ -53,7 +53,7 @@ def ac_bound(
     if chart.logarithmic:
         for axis in (ax.xaxis, ax.yaxis):
             axis.set_major_formatter(lambda power, _: f"$10^{{{round(power)}}}$")
-    draw.legend(ax, corner=True)
+    draw.legend_of_formulas(ax, "lower right" if chart.logarithmic and run.A else "upper left")
     return ax
 
 

@@ -14,7 +14,7 @@ from certron.plots._classifier import few_errors, given
 from certron.plots._plane import Box, Plane, box_around, corners
 from certron.plots._words import about
 from certron.separation._margin import MaxMargin, max_margin
-from certron.training._bound import _least_score as least_score
+from certron.training._bound import least_score
 from certron.verified.errors import InputError
 from certron.verified.gmp import mpq
 
@@ -65,11 +65,12 @@ def boundary(
     _draw_sides(ax, plane, line, beyond)
     if not wrong:
         _draw_margin(ax, plane, line, beyond, least_score(rows, line, above=0))
-    draw.mark(ax, plane.points, nearest, "rows that fix the margin")
+    draw.mark(ax, plane.points, nearest, "nearest rows")
     draw.mark(ax, plane.points, wrong, "misclassified", "s")
     if plane.has_lanes:
         draw.lanes(ax)
-    draw.frame(ax, box, same_units=[scale.power for scale in plane.scales] == [0, 0])
+    powers = [scale.power for scale in plane.scales]
+    draw.frame(ax, box, same_units=not wrong and powers == powers[:1] * 2)
     draw.legend(ax)
     return ax
 

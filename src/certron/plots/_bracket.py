@@ -51,9 +51,12 @@ def bracket(
     x = _positions([moment.step for moment in X.history])
     lower, upper = np.transpose([(moment.lower_bound, moment.errors) for moment in X.history])
     ax.fill_between(x, lower, upper, step="post", color=draw.GREY, alpha=0.1, linewidth=0)
-    best, bound = f"best classifier: {X.errors:,}", f"certified lower bound: {X.lower_bound:,}"
-    ax.step(x, upper, "v-", where="post", color=draw.ORANGE, linewidth=2.2, label=best)
-    ax.step(x, lower, "^--", where="post", color=draw.BLUE, linewidth=2.2, label=bound)
+    for end, style, colour, label in (
+        (upper, "v-", draw.ORANGE, f"best classifier: {X.errors:,}"),
+        (lower, "^--", draw.BLUE, f"certified lower bound: {X.lower_bound:,}"),
+    ):
+        moves = np.flatnonzero(np.diff(end, prepend=-1)).tolist()
+        ax.step(x, end, style, where="post", color=colour, lw=2.2, markevery=moves, label=label)
     right, top = max(1.0, x[-1]), max(1, int(upper.max()))
     draw.frame(ax, (-0.03 * right, 1.03 * right, -0.04 * top, top))
     draw.whole_ticks(ax, x=True, y=True)

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 from importlib import import_module
-from itertools import product
-from typing import TYPE_CHECKING
+from itertools import compress, product
+from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 
@@ -22,6 +22,8 @@ BLUE, ORANGE, INK, GREY = "#0072b2", "#d55e00", "#1a1a1a", "#595959"
 CLASS_COLOURS, CLASS_MARKERS = (ORANGE, BLUE), ("^", "o")  # negative, positive
 SIZE = (8.0, 5.0)  # inches
 MANY = 3000  # more marks than this are drawn small, and as pixels in an SVG
+_FULL_WIDTH = 6.2  # inches, of the axes of such a figure before its layout
+_MOST_MARKED = 1000  # more outlines would only blot out the rows
 _LEGEND_ROOM = 0.24
 
 
@@ -41,23 +43,29 @@ def canvas(ax: "Axes | None", title: str, subtitle: str, labels: tuple[str, str]
         from matplotlib import pyplot
 
         ax = pyplot.figure(figsize=SIZE, layout="constrained").add_subplot()
+    zoom = _zoom(ax)
     ax.spines[["top", "right"]].set_visible(False)
-    ax.tick_params(labelsize=11)
+    ax.tick_params(labelsize=11 * zoom)
     _literal(
-        ax.set_title(title, loc="left", fontsize=14, fontweight="bold", pad=26),
+        ax.set_title(title, loc="left", fontsize=14 * zoom, fontweight="bold", pad=26 * zoom),
         ax.annotate(
             subtitle,
             (0, 1),
-            (0, 9),
+            (0, 9 * zoom),
             xycoords="axes fraction",
             textcoords="offset points",
-            fontsize=10.5,
+            fontsize=10.5 * zoom,
             color=GREY,
         ),
-        ax.set_xlabel(labels[0], fontsize=12),
-        ax.set_ylabel(labels[1], fontsize=12),
+        ax.set_xlabel(labels[0], fontsize=12 * zoom),
+        ax.set_ylabel(labels[1], fontsize=12 * zoom),
     )
     return ax
+
+
+def _zoom(ax: "Axes") -> float:
+    """Type shrinks on axes that are narrower than those of our own figures."""
+    return float(np.clip(ax.bbox.width / ax.figure.dpi / _FULL_WIDTH, 0.55, 1))
 
 
 def frame(ax: "Axes", box: Box, *, same_units: bool = False) -> None:
@@ -79,25 +87,22 @@ def lanes(ax: "Axes") -> None:
 def whole_ticks(ax: "Axes", *, x: bool = False, y: bool = False) -> None:
     from matplotlib.ticker import MaxNLocator
 
-    for axis in [ax.xaxis] * x + [ax.yaxis] * y:
+    for axis in compress([ax.xaxis, ax.yaxis], [x, y]):
         axis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10], integer=True, min_n_ticks=1))
         axis.set_major_formatter("{x:,.0f}")
 
 
-def legend(ax: "Axes", *, corner: bool = False) -> None:
-    """A legend along the top, or one of formulas, with no users' text, in the upper left."""
+def legend(ax: "Axes") -> None:
+    """A legend in the room that `frame` leaves along the top."""
     entries = len(ax.get_legend_handles_labels()[1])
-    box = ax.legend(
-        loc="upper left" if corner else "upper center",
-        ncols=1 if corner else entries if entries < 3 else (entries + 1) // 2,
-        fontsize=11 if corner else 10,
-        framealpha=0.95,
-        edgecolor="#dddddd",
-        columnspacing=1.2,
-    )
+    columns = entries if entries < 3 else (entries + 1) // 2
+    box = ax.legend(loc="upper center", ncols=columns, fontsize=10 * _zoom(ax), framealpha=0.95)
     box.set_in_layout(False)
-    if not corner:
-        _literal(*box.get_texts())
+    _literal(*box.get_texts())
+
+
+def legend_of_formulas(ax: "Axes", corner: Literal["upper left", "lower right"]) -> None:
+    ax.legend(loc=corner, fontsize=11 * _zoom(ax), framealpha=1).set_in_layout(False)
 
 
 def draw_rows(ax: "Axes", data: Dataset, points: Floats, faint: Bools | None = None) -> None:
@@ -117,7 +122,7 @@ def draw_rows(ax: "Axes", data: Dataset, points: Floats, faint: Bools | None = N
                 markersize=size * (0.8 if hollow else 1),
                 markeredgewidth=size / 7 if hollow else 0,
                 fillstyle="none" if hollow else "full",
-                alpha=0.55 if hollow else 0.9,
+                alpha=(0.2 if dense else 0.55) if hollow else 0.9,
                 zorder=2.2 - hollow / 10 + layer / 100,
                 rasterized=dense,
             )
@@ -131,8 +136,8 @@ def enlarge(ax: "Axes", points: Floats, side: int) -> None:
 
 
 def mark(ax: "Axes", points: Floats, chosen: Sequence[int], label: str, marker: str = "o") -> None:
-    """Draw an outline round the chosen rows."""
-    if not chosen:
+    """Draw an outline round the chosen rows, unless they are too many to tell apart."""
+    if not 0 < len(chosen) <= _MOST_MARKED:
         return
     size = 1.7 * _marker_size(len(points)) + 8 / len(chosen) ** 0.5
     ax.plot([], [], marker, color=INK, fillstyle="none", markersize=10, label=label)
@@ -144,7 +149,6 @@ def mark(ax: "Axes", points: Floats, chosen: Sequence[int], label: str, marker: 
         markersize=size,
         markeredgewidth=min(1.2, size / 14),
         zorder=3,
-        rasterized=len(chosen) > MANY,
     )
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from certron.data._matrix import Vector
 from certron.plots._run import Run
 from certron.separation._algebra import dot
-from certron.training._bound import _least_score as least_score
+from certron.training._bound import least_score
 from certron.training._trace import Step
 from certron.verified.contracts import LemmaViolation
 from certron.verified.gmp import mpq

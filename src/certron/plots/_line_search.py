@@ -16,7 +16,7 @@ from certron.plots._plane import padded
 from certron.plots._scale import Scale
 from certron.plots._words import about
 from certron.separation._frame import spaced
-from certron.training._train import _initial
+from certron.training._train import checked_weights
 from certron.verified.gmp import mpq
 from certron.zero_one._problem import Problem
 from certron.zero_one._profile import errors_along
@@ -62,9 +62,11 @@ def line_search(
     rows = data.examples(intercept)
     w, d = _default_line(rows, seed)
     w = w if weights is None else given(data, intercept, weights).weights
-    d = d if direction is None else _initial(direction, rows)
+    d = d if direction is None else checked_weights("direction", direction, rows)
     profile, start = _profile(rows, w, d), _errors_at(rows, w, d, mpq(0))
     least, step = min(zip(profile.errors, profile.steps, strict=True), key=_fewest_then_nearest)
+    if start < least:  # only among sampled steps
+        least, step = start, mpq(0)
     subtitle = f"The count changes only where a row crosses. The best gap has t {about(step)}"
     if not profile.complete:
         subtitle = f"Sampled: exact counts at {len(profile.steps)} steps, the best t {about(step)}"
@@ -120,10 +122,11 @@ def _draw_profile(
 ) -> None:
     crossings = scale.place(profile.crossings)
     edges = np.clip(np.concatenate([[-np.inf], crossings, [np.inf]]), *span)
-    heights = np.array([*profile.errors, profile.errors[-1]], dtype=np.float64)
+    visible = np.flatnonzero(np.diff(edges) > 0)
+    heights = np.array(profile.errors, dtype=np.float64)[[*visible, visible[-1]]]
+    edges = np.append(edges[visible], span[1])
     ax.step(edges, heights, where="post", color=draw.BLUE, linewidth=2, label="errors")
-    visible = np.append(heights[:-1][np.diff(edges) > 0], [start, heights.min()])
-    bottom, top = padded(visible, 0.14)
+    bottom, top = padded(np.append(heights, [start, min(profile.errors)]), 0.14)
     if profile.complete and len(crossings) <= draw.MANY:
         inside = crossings[(span[0] < crossings) & (crossings < span[1])]
         floor = np.full(len(inside), bottom)

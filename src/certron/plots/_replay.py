@@ -21,7 +21,7 @@ from certron.plots._run import Run, run_of
 from certron.plots._scene import Scene
 from certron.plots._words import class_names, exact, name
 from certron.separation._algebra import dot
-from certron.training._bound import _least_score as least_score
+from certron.training._bound import least_score
 from certron.training._trace import Step
 from certron.verified.gmp import mpq
 from certron.zero_one._settings import require_count

@@ -4,18 +4,17 @@ from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal, Inexact
 
 from certron.data._dataset import Dataset
 from certron.verified.gmp import mpq
-from certron.verified.number import excerpt
 
 
 def name(value: object, limit: int = 36) -> str:
     """One short line. Control characters, which XML forbids, are spelt as escapes."""
-    spelt = (c if c.isprintable() else ascii(c)[1:-1] for c in excerpt(str(value), limit))
-    return excerpt("".join(spelt), limit)
+    text = "".join(c if c.isprintable() else ascii(c)[1:-1] for c in str(value))
+    return text if len(text) <= limit else f"{text[: limit - 7]}…{text[-6:]}"
 
 
 def class_names(data: Dataset) -> tuple[str, str]:
     """The negative class, then the positive. No name starts with `_`, which a legend would hide."""
-    return f"negative: {name(data.negative, 26)}", f"positive: {name(data.positive, 26)}"
+    return f"negative: {name(data.negative, 24)}", f"positive: {name(data.positive, 24)}"
 
 
 def about(value: mpq) -> str:
