@@ -49,7 +49,9 @@ class Packer:
         # Shuffled, so that each block holds both classes. The padding is row -1, which has no room.
         self.order = np.append(rng.permutation(n), np.full(count * length - n + 1, -1))
         self.blocks = np.ones((count, m, length))
-        self.blocks[:, :-1] = z[self.order[:-1]].reshape(count, length, -1).transpose(0, 2, 1)
+        z = z[self.order[:-1]]
+        z /= np.maximum(np.linalg.norm(z, axis=1, keepdims=True), 1e-9)
+        self.blocks[:, :-1] = z.reshape(count, length, m - 1).transpose(0, 2, 1)
         # The last column holds λ, for a right-hand side that is perturbed against cycling.
         self.start = np.column_stack([np.eye(m), np.append(rng.uniform(1, 2, m - 1) * 1e-11, 1)])
         self.empty = Packing(np.zeros((0, m), dtype=np.intp), np.zeros(0, dtype=np.intp))

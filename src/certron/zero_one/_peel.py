@@ -1,6 +1,6 @@
 """LP peeling (after Chinneck, 2001): minimise the hinge loss, drop the worst rows, repeat."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
@@ -22,7 +22,8 @@ def peel(problem: Problem, rng: np.random.Generator) -> Iterator[Floats]:
     chosen = rng.permutation(len(problem.sizes))[:MOST_ROWS]
     z, sizes = problem.z[chosen], problem.sizes[chosen]
     n, width = z.shape
-    solver, zeros, empty = Highs(), np.zeros(max(n, width)), np.zeros(0, dtype=np.int32)
+    new_solver: Callable[[], Highs] = Highs  # its constructor has no annotations
+    solver, zeros, empty = new_solver(), np.zeros(max(n, width)), np.zeros(0, dtype=np.int32)
     solver.setOptionValue("output_flag", False)
     solver.setOptionValue("presolve", "off")
     solver.setOptionValue("simplex_iteration_limit", max(20, BATCH_WORK // z.size))

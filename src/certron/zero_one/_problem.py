@@ -1,6 +1,7 @@
 """The data as the searches see it: distinct rows, scaled doubles, and the way back to rationals."""
 
 from dataclasses import dataclass, replace
+from math import frexp
 
 import numpy as np
 
@@ -62,7 +63,7 @@ class Problem:
 
     def whole_sizes(self) -> Floats:
         """The sizes in a unit that makes them whole numbers, which doubles add exactly."""
-        return np.ceil(np.ldexp(self.sizes, 50 - np.frexp(self.sizes.sum())[1]))
+        return np.asarray(np.ceil(np.ldexp(self.sizes, 50 - frexp(self.sizes.sum())[1])))
 
     def error(self, weights: Vector) -> float:
         """The total size of the rows that exact weights get wrong."""
@@ -73,7 +74,7 @@ class Problem:
         located = self.view.frame.locate(dict(enumerate(weights)))
         largest = max(map(abs, located.values())) or mpq(1)
         u = np.array([to_float(located[j] / largest) for j in range(len(weights))])
-        w = u * self.halves
+        w: Floats = u * self.halves
         if self.bias is not None:
             w[self.bias] += u @ self.middles
         return w

@@ -14,9 +14,12 @@ BATCH_CELLS = 1 << 17  # the rows' scores for a batch of directions should stay 
 
 def fisher(problem: Problem) -> Floats:
     """Fisher's discriminant, which is the least-squares solution of Z w = 1."""
-    weighted = problem.columns * (problem.sizes / problem.sizes.sum())
-    ridge = 1e-10 * np.eye(len(weighted))  # for constant and collinear columns
-    return np.asarray(np.linalg.solve(weighted @ problem.z + ridge, weighted.sum(axis=1)))
+    roots = np.sqrt(problem.sizes / problem.sizes.sum())
+    z = problem.z * roots[:, None]
+    ridge = 1e-10 * np.eye(min(z.shape))  # for constant and collinear columns
+    if z.shape[1] > len(z):
+        return np.asarray(np.linalg.solve(z @ z.T + ridge, roots) @ z)
+    return np.asarray(np.linalg.solve(z.T @ z + ridge, roots @ z))
 
 
 def rcd(
@@ -48,7 +51,7 @@ def _directions(
 ) -> Floats:
     width = len(problem.columns)
     if kind == "coordinate":
-        return (epochs[:, None] % width == np.arange(width)).astype(np.float64)
+        return np.asarray(epochs[:, None] % width == np.arange(width), dtype=np.float64)
     if kind == "spherical":
         return rng.standard_normal((len(epochs), width))
     directions = rng.uniform(-1, 1, (len(epochs), width))

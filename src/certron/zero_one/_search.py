@@ -42,10 +42,11 @@ class Search:
         for restart in count():
             afresh = restart % 3 == 2
             w = np.zeros_like(self.best) if afresh else self.best
-            for w in self._descent(w, 2048 if afresh else 256):  # noqa: B020
-                yield w
-            moves = 200 * len(w) * min(restart + 1, 12)
-            yield from anneal(problem, w, HEATS[restart % len(HEATS)], moves, rng)
+            for reached in self._descent(w, 2048 if afresh else 256):
+                yield (w := reached)
+            if len(w) <= len(problem.sizes):  # or else the planes meet in no vertex
+                moves = 200 * len(w) * min(restart + 1, 12)
+                yield from anneal(problem, w, HEATS[restart % len(HEATS)], moves, rng)
             yield self.best  # a step ends even when nothing could move
 
     def _descent(self, w: Floats, epochs: int) -> Iterator[Floats]:

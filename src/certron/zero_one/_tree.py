@@ -31,8 +31,9 @@ class Prover:
         self, problem: Problem, rng: np.random.Generator, offer: Callable[[Vector], None]
     ) -> None:
         self.problem, self.offer = problem, offer
-        self.packer = Packer(problem.z, rng)
-        self.root = Case((), (), self.packer.empty, np.zeros(problem.rows.width))
+        self.z = _whitened(problem.z)
+        self.packer = Packer(self.z, rng)
+        self.root = Case((), (), self.packer.empty, np.zeros(self.z.shape[1]))
         self.exact: dict[bytes, Multipliers | None] = {}  # by support; None if it holds no witness
         self.work = 0  # nodes and exact solves so far
 
@@ -107,13 +108,13 @@ class Prover:
 
     def _logistic(self, case: Case, room: Floats) -> tuple[Floats, Floats]:
         """Damped Newton steps of a logistic fit to the case, and each row's chance of error."""
-        z, columns, w = self.problem.z, self.problem.columns, case.w
+        z, w = self.z, case.w
         sizes = np.where(room < np.inf, room, RIGHT_SIZE * self.problem.sizes.mean())
         steps = 2 if case.wrong or case.right else 6
         for _ in range(min(steps, 10**9 // (z.size * len(w) + 1))):
             p = _chance(z @ w)
-            curvature = (columns * (sizes * p * (1.1 - p))) @ z + 1e-3 * np.eye(len(w))
-            w = w + np.linalg.solve(curvature, columns @ (sizes * p) - 1e-3 * w)
+            curvature = (z.T * (sizes * p * (1.1 - p))) @ z + 1e-3 * np.eye(len(w))
+            w = w + np.linalg.solve(curvature, (sizes * p) @ z - 1e-3 * w)
         return w, _chance(z @ w)
 
     def _branching_row(self, case: Case, suspicion: Floats) -> int:
@@ -140,7 +141,7 @@ class Prover:
             self.offer(found)
             return self.packer.empty
         witness = {int(listed[i]): value for i, value in found.items()}
-        support = np.array([-1] * (self.problem.rows.width + 1 - len(witness)) + sorted(witness))
+        support = np.array([-1] * (self.z.shape[1] + 1 - len(witness)) + sorted(witness))
         self._remember(support.tobytes(), witness)
         return Packing(support[None], np.array([int(min(need, *room[list(witness)]))]))
 
@@ -148,6 +149,14 @@ class Prover:
         first = self.problem.first
         self.work += 1
         self.exact[key] = witness and dict(sorted((int(first[i]), x) for i, x in witness.items()))
+
+
+def _whitened(z: Floats) -> Floats:
+    """The rows in coordinates without correlation. They keep their witnesses, in fewer pivots."""
+    if z.shape[1] > len(z):
+        z = np.linalg.qr(z.T).R.T
+    variances, axes = np.linalg.eigh(z.T @ z / len(z))
+    return np.asarray(z @ (axes / np.sqrt(np.abs(variances) * len(axes) + 1e-8)))
 
 
 def _chance(scores: Floats) -> Floats:

@@ -1,0 +1,91 @@
+"""AdaBoost."""
+
+from math import sqrt
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from sklearn.linear_model import LogisticRegression
+
+from certron.certificates._issue import errors_of
+from certron.certificates._models import Ensemble
+from certron.verified import qvec
+from certron.verified.errors import InputError
+from certron.zero_one import RCD, AdaBoost, LinearSVM, Pocket
+from certron.zero_one._fit import fit
+from tests.zero_one.small import errors_after, examples, noisy, tables
+
+XOR = examples([[0, 0], [1, 1], [0, 1], [1, 0]], [0, 0, 1, 1])
+
+
+@given(tables(most_rows=14), st.sampled_from([RCD(), Pocket(), LinearSVM()]), st.booleans())
+def test_the_training_error_bound(table, learner, intercept):
+    """The error is at most Π 2 √(ε (1 - ε)), and each vote is ½ ln((1 - ε) / ε), rounded."""
+    rows = examples(*table, intercept)
+    model = fit(AdaBoost(learner=learner, rounds=6), rows, epochs=8).model
+    shares, bound = np.full(len(rows), 1 / len(rows)), 1.0
+    for voter, vote in zip(model.voters, map(float, model.votes), strict=True):
+        wrong = rows.signs(voter) <= 0
+        error = shares[wrong].sum()
+        if 0 < error < 0.4995:
+            assert vote == pytest.approx(np.log((1 - error) / error) / 2, abs=0.000501)
+        else:
+            assert len(model.voters) == 1
+        bound *= 2 * sqrt(error * (1 - error)) if error < 0.5 else 1
+        shares *= np.exp(np.where(wrong, vote, -vote))
+        shares /= shares.sum()
+    assert len(errors_of(model, rows).rows) <= len(rows) * bound * (1 + 1e-5)
+
+
+@pytest.mark.parametrize("learner", [RCD(), Pocket()], ids=repr)
+def test_votes_learn_what_no_line_can(learner):
+    assert errors_after(AdaBoost(learner=learner, rounds=10), XOR, epochs=30) == 0
+
+
+def scripted(*voters):
+    script = iter(voters)
+    return AdaBoost(learner=lambda X, y, weights: next(script), rounds=len(voters))
+
+
+def test_a_perfect_learner_decides_alone():
+    rows = examples([[0], [1], [2]], [0, 1, 1])
+    model = fit(scripted([1, 0], [-1, 2], None), rows).model
+    assert model == Ensemble((qvec([-1, 2]),), qvec([1]))
+
+
+def test_a_learner_no_better_than_chance_is_dropped_unless_it_is_the_first():
+    assert fit(scripted([1, 0, 0], None), XOR).model == Ensemble((qvec([1, 0, 0]),), qvec([1]))
+    model = fit(scripted([-1, 2, 2], [-1, 2, 2], None), XOR).model
+    assert model == Ensemble((qvec([-1, 2, 2]),), qvec(["0.549"]))
+
+
+def test_a_function_sees_the_rows_in_order_with_boosted_weights():
+    calls = []
+
+    def learner(X, y, weights):
+        calls.append((X.tolist(), y.tolist(), weights.tolist()))
+        return [0.5, 0]
+
+    rows = examples([[3], [1], [7], [3], [2]], [1, 0, 0, 1, 1])
+    fit(AdaBoost(learner=learner, rounds=2), rows, example_weights=[1, 1, 0, 1, 1])
+    assert calls[0] == ([[3], [1], [3], [2]], [1, -1, 1, 1], [1, 1, 1, 1])
+    assert calls[1][2] == pytest.approx([2 / 3, 2, 2 / 3, 2 / 3], abs=0.002)
+
+
+@pytest.mark.parametrize("intercept", [True, False])
+def test_a_function_may_return_a_fitted_model(intercept):
+    def learner(X, y, weights):
+        return LogisticRegression(fit_intercept=intercept).fit(X, y, sample_weight=weights)
+
+    rows = examples(*noisy(60, 2, 2), intercept)
+    assert errors_after(AdaBoost(learner=learner, rounds=3), rows) <= 8
+
+
+@pytest.mark.parametrize(
+    ("returned", "message"),
+    [([1, 2], "must return 3 weights"), (None, "returned None"), ([1, 2, np.nan], "bad weight")],
+)
+def test_a_function_that_returns_no_weights(returned, message):
+    with pytest.raises(InputError, match=message):
+        fit(scripted(returned), XOR)
