@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from certron import verified
-from certron.testing import _check, _subject, check_bounds, check_learner
+from certron.testing import _check, _watchdog, check_bounds, check_learner
 from certron.verified.errors import InputError
 from proofs.gallery import bounds, learners
 from proofs.gallery.loop import Learner
@@ -118,14 +118,11 @@ def test_a_malformed_trace_gets_a_report(MCE):
 def test_a_learner_that_never_returns_gets_a_report(monkeypatch, rows):
     def spins(E, T, w):
         if len(T) >= rows:
-            monkeypatch.setattr(_subject, "PATIENCE", 0.2)
-        while len(T) >= rows and spins.warned:
-            pass
-        spins.warned |= len(T) >= rows
+            monkeypatch.setattr(_watchdog, "PATIENCE", 0.05)
+            while True:
+                pass
         return RIGHT.perceptron(E, T, w)
 
-    # The first such case only shortens the patience, so that no other can run out of it.
-    spins.warned = False
     report = check_learner(spins, only=["soundness"])
     assert "does it stop after E epochs?" in report.broken["well_formed"].reason
 

@@ -7,6 +7,7 @@ from certron.testing._report import WELL_FORMED, Report
 from certron.testing._search import Search, cases
 from certron.testing._subject import Function, Subject, random_state_kept
 from certron.testing._theorems import THEOREMS
+from certron.testing._watchdog import Watchdog
 from certron.verified.errors import InputError
 from certron.verified.number import excerpt
 
@@ -99,8 +100,8 @@ def _functions(given: Mapping[str, Function | None]) -> dict[str, Function]:
 
 def _check(subject: Subject, only: Collection[str] | None, deep: bool, seed: int) -> Report:
     names = _theorems(subject, only)
-    search = Search(subject, names)
-    with random_state_kept():
+    with random_state_kept(), Watchdog() as watchdog:
+        search = Search(subject, names, watchdog)
         if deep:
             search.run(cases(max_rows=20, max_features=6), 30 * _EXAMPLES, seed)
         else:

@@ -11,7 +11,10 @@ from certron.verified.number import excerpt
 def show(value: object) -> str:
     """Exact unless it is long. Rounding would hide the very differences that break a lemma."""
     if isinstance(value, tuple):
-        return f"({listing(map(show, value), len(value), 4)})"
+        items = listing(map(show, value), len(value), 7)
+        if all(isinstance(item, tuple) and item and isinstance(item[-1], bool) for item in value):
+            return f"[{items}]"  # examples
+        return f"({items},)" if len(value) == 1 else f"({items})"
     return excerpt(str(mpq(value)) if type(value) is int else str(value))
 
 

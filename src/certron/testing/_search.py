@@ -11,9 +11,10 @@ from hypothesis.errors import Flaky
 from certron.testing._python import replay, show
 from certron.testing._report import WELL_FORMED, Counterexample
 from certron.testing._strategies import Problem, problems
-from certron.testing._subject import Overdue, Subject, patience
+from certron.testing._subject import Subject
 from certron.testing._theorems import THEOREMS, Broken
 from certron.testing._trial import Case, Malformed, Trial
+from certron.testing._watchdog import Overdue, Watchdog
 from certron.verified import qvec, training_set
 
 
@@ -60,16 +61,6 @@ class _Stuck(BaseException):
         self.counterexample = counterexample
 
 
-@contextmanager
-def _watched(trial: Trial) -> Iterator[None]:
-    try:
-        with patience():
-            yield
-    except Overdue:
-        reason = "the last call did not return in time: does it stop after E epochs?"
-        raise _Stuck(_counterexample(WELL_FORMED, trial, reason)) from None
-
-
 def _counterexample(lemma: str, trial: Trial, reason: str) -> Counterexample:
     return Counterexample(lemma, Problem(trial.T, trial.w0, trial.w_star), reason, replay(trial))
 
@@ -77,8 +68,8 @@ def _counterexample(lemma: str, trial: Trial, reason: str) -> Counterexample:
 class Search:
     """Tries the theorems `names` on a subject. It ends with the first stage that breaks any."""
 
-    def __init__(self, subject: Subject, names: Sequence[str]) -> None:
-        self.subject, self.names = subject, names
+    def __init__(self, subject: Subject, names: Sequence[str], watchdog: Watchdog) -> None:
+        self.subject, self.names, self._watchdog = subject, names, watchdog
         self.broken: dict[str, Counterexample] = {}
         self.met: Counter[str] = Counter()
         self.cases = 0
@@ -94,6 +85,15 @@ class Search:
                 self._try_whole(_LONG_RUN)
         except _Stuck as stuck:
             self.broken[WELL_FORMED] = stuck.counterexample
+
+    @contextmanager
+    def _watched(self, trial: Trial) -> Iterator[None]:
+        try:
+            with self._watchdog.timing():
+                yield
+        except Overdue:
+            reason = "the last call did not return in time: does it stop after E epochs?"
+            raise _Stuck(_counterexample(WELL_FORMED, trial, reason)) from None
 
     def _standing(self) -> list[str]:
         if WELL_FORMED in self.broken:
@@ -139,7 +139,7 @@ class Search:
     def _first_failure(self, case: Case, names: Sequence[str]) -> Counterexample | None:
         trial = Trial(self.subject, case)
         met = []
-        with _watched(trial):
+        with self._watched(trial):
             for name in names:
                 trial.asked.clear()
                 try:
@@ -163,7 +163,7 @@ class Search:
         seen: dict[object, object] = {}
         for _ in range(8):
             trial = Trial(self.subject, case)
-            with _watched(trial), suppress(Broken, Malformed):
+            with self._watched(trial), suppress(Broken, Malformed):
                 THEOREMS[lemma].holds(trial)
             for call, answer in trial.answers.items():
                 if seen.setdefault(call, answer) != answer:

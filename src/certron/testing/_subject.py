@@ -1,8 +1,6 @@
-"""Calling code that is not ours: it may crash, loop for ever, shuffle, or know only Fractions."""
+"""Calling code that is not ours: it may crash, shuffle, or know only Fractions."""
 
-import ctypes
 import random
-import threading
 import traceback
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
@@ -17,12 +15,6 @@ from certron.verified.gmp import mpq
 from certron.verified.number import excerpt
 
 Function: TypeAlias = Callable[..., object]
-
-PATIENCE = 10  # seconds for one case, which takes a correct learner some milliseconds
-
-
-class Overdue(BaseException):
-    """The patience ran out. Not an Exception, which the learner's own handlers could swallow."""
 
 
 @dataclass
@@ -74,19 +66,6 @@ def as_fractions(value: object) -> object:
     if isinstance(value, mpq):
         return Fraction(int(value.numerator), int(value.denominator))
     return value
-
-
-@contextmanager
-def patience() -> Iterator[None]:
-    """Raise Overdue in this thread after PATIENCE seconds. A signal would need the main thread."""
-    interrupt = (ctypes.c_ulong(threading.get_ident()), ctypes.py_object(Overdue))
-    timer = threading.Timer(PATIENCE, ctypes.pythonapi.PyThreadState_SetAsyncExc, interrupt)
-    timer.daemon = True
-    timer.start()
-    try:
-        yield
-    finally:
-        timer.cancel()
 
 
 @contextmanager
