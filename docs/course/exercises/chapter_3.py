@@ -1,0 +1,18 @@
+"""Chapter 3: contracts."""
+
+
+# 3.1
+def sound(T, result):
+    """The postcondition: result is None, or weights that separate T. Use no function of certron."""
+    raise NotImplementedError
+
+
+# 3.2
+def idler(E, T, w):
+    """Sound, and sometimes returns weights, but breaks the convergence theorem."""
+    raise NotImplementedError
+
+
+# 3.3  Rows and labels.
+AVERAGE_X = ...
+AVERAGE_Y = ...

@@ -1,0 +1,19 @@
+"""Chapter 5: Cauchy-Schwarz and the AC bound."""
+
+# 5.1  Exact numbers, such as 7 or "2/3".
+A = ...
+C = ...
+MISTAKE_BOUND = ...
+
+
+# 5.2  This is right only when w is zero. Repair it.
+def upper_constant(T, w):
+    if not T:
+        return 1
+    return max(1 + sum(value * value for value in x) for x, label in T)
+
+
+# 5.3  Rows, labels and a separator.
+TIGHT_X = ...
+TIGHT_Y = ...
+TIGHT_SEPARATOR = ...

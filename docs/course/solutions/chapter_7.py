@@ -1,0 +1,33 @@
+"""Chapter 7: from Python to Coq."""
+
+from certron.verified import TrainingSet, Vector, inner_perceptron, scale
+from certron.verified.gmp import mpq
+
+
+# 7.1  A loop over a range must end, and Coq accepts only functions that do.
+def epochs_needed(E: int, T: TrainingSet, w: Vector) -> int | None:
+    for epoch in range(E):
+        updated = inner_perceptron(T, w)
+        if updated is None:
+            return epoch + 1
+        w = updated
+    return None
+
+
+# 7.2  Swap the labels in both. With only one swapped, the updates go the wrong way.
+def correct_class(i, label):
+    return label != (i >= 0) and i != 0
+
+
+def mult_class(label, v):
+    return scale(mpq(-1), v) if label else v
+
+
+# 7.3  The empty list gives 0 ≤ 0. One more gain adds a on the left, and at least a on the right.
+PROOF = """
+intros a gains H.
+induction H as [|gain gains enough _ IH]; cbn [total length].
+- lia.
+- lia.
+Qed.
+"""
