@@ -35,3 +35,4 @@ def pytest_runtest_makereport(item, call):
 def pytest_configure():
     # Test processes run side by side, and BLAS threads would only compete with each other.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    os.environ.setdefault("SCIPY_ARRAY_API", "1")  # or scikit-learn skips one of its checks

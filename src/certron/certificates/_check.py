@@ -112,7 +112,7 @@ def _certificate(source: object) -> Certificate:
         source = source.certificate
     if not isinstance(source, Certificate | Mapping):
         raise InputError(
-            f"certificate is {show(source)}: give a result, its .certificate, or a saved file's path"
+            f"certificate is {show(source)}: give a result, its .certificate or a file's path"
         )
     return reparsed(source)
 

@@ -16,30 +16,52 @@ from certron.verified.gmp import mpq
 def decisions(model: Model, matrix: Matrix, intercept: bool) -> Signs:
     if isinstance(model, Linear):
         return score_signs(matrix, model.weights, intercept)
+    return np.asarray(np.sign(tallies(model, matrix, intercept)[0]), dtype=np.int8)
+
+
+def tallies(model: Ensemble | Voted, matrix: Matrix, intercept: bool) -> tuple[NDArray[Any], int]:
+    """Each row's votes for the positive class less those against, and all votes, as integers."""
     if isinstance(model, Ensemble):
         return _ensemble(model, matrix, intercept)
     return _voted(model, matrix, intercept)
 
 
-def _ensemble(model: Ensemble, matrix: Matrix, intercept: bool) -> Signs:
+def _ensemble(model: Ensemble, matrix: Matrix, intercept: bool) -> tuple[NDArray[Any], int]:
     common = lcm(*(vote.denominator for vote in model.votes))
     votes = [int(vote * common) for vote in model.votes]
-    kind = np.int64 if sum(map(abs, votes)) < 2**63 else object
+    total = sum(map(abs, votes))
+    kind = np.int64 if total < 2**63 else object
     tally = np.zeros(matrix.shape[0], dtype=kind)
     for voter, vote in zip(model.voters, votes, strict=True):
         tally += np.where(score_signs(matrix, voter, intercept) >= 0, 1, -1).astype(kind) * vote
-    return np.asarray(np.sign(tally), dtype=np.int8)
+    return tally, total
 
 
-def _voted(model: Voted, matrix: Matrix, intercept: bool) -> Signs:
+def _voted(model: Voted, matrix: Matrix, intercept: bool) -> tuple[NDArray[Any], int]:
     """Votes are whole numbers with a total below 2**53, so doubles add them exactly."""
     in_favour = np.zeros(matrix.shape[0])
+    cells, reach = _as_integers(matrix, intercept)
     for voters, votes in _voters(model):
         largest = np.maximum(np.abs(voters).max(axis=1, keepdims=True, initial=0), 1)
-        doubles = (voters / largest).astype(np.float64)
+        exact = int(largest.max(initial=1)) * reach < 2**53  # no partial sum is ever rounded
+        doubles = (voters if exact else voters / largest).astype(np.float64)
         for rows in blocks(matrix.shape[0], len(voters)):
-            in_favour[rows] += votes @ _classes(voters, doubles, matrix.take(rows), intercept)
-    return np.asarray(np.sign(2 * in_favour - model.survivals.sum()), dtype=np.int8)
+            if exact:
+                in_favour[rows] += votes @ (doubles @ cells[rows].T >= 0)
+            else:
+                in_favour[rows] += votes @ _classes(voters, doubles, matrix.take(rows), intercept)
+    total = int(model.survivals.sum())
+    return 2 * in_favour.astype(np.int64) - total, total
+
+
+def _as_integers(matrix: Matrix, intercept: bool) -> tuple[NDArray[np.float64], int]:
+    """The rows (1, x) scaled to integers, and the largest Σ|x|: 2**53 or more if that fails."""
+    if (decimals := matrix.decimals()) is None:
+        return matrix.floats, 2**53
+    cells, places = decimals
+    if intercept:
+        cells = np.column_stack([np.full(len(cells), 10.0**places), cells])
+    return cells, int(np.abs(cells).sum(axis=1).max(initial=1))
 
 
 def _voters(model: Voted) -> Iterator[tuple[NDArray[Any], NDArray[np.float64]]]:

@@ -1,11 +1,13 @@
 """How an answer shows itself: one line at a prompt, and tables in a notebook."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields
+from decimal import Decimal
 from html import escape
 
-from certron.certificates._text import describe
+from certron.certificates._text import describe, listing
 
-_TABLE_ROWS = 30
+TABLE_ROWS = 15
 
 
 @dataclass(frozen=True, repr=False)
@@ -28,16 +30,32 @@ class Shown:
 
     def _repr_html_(self) -> str:
         # The classes tell a notebook's MathJax to leave dollar signs in names alone.
-        return f'<div class="tex2jax_ignore mathjax_ignore">{"".join(self._tables())}</div>'
+        return (
+            '<div class="tex2jax_ignore mathjax_ignore" '
+            'style="display:flex;flex-wrap:wrap;gap:0 2em;align-items:flex-start">'
+            f"{''.join(self._tables())}</div>"
+        )
 
 
-def table(titles: tuple[str, str], rows: list[tuple[str, object]]) -> str:
-    if len(rows) > _TABLE_ROWS:
-        rows = [*rows[:_TABLE_ROWS], ("...", f"{len(rows) - _TABLE_ROWS:,} more")]
-    body = "".join(_row("td", row) for row in rows)
-    return f"<table><thead>{_row('th', titles)}</thead><tbody>{body}</tbody></table>"
+def table(titles: Sequence[str], rows: Sequence[Sequence[object]]) -> str:
+    if len(rows) > TABLE_ROWS:
+        rows = [*rows[:TABLE_ROWS], ("...", f"{len(rows) - TABLE_ROWS:,} more")]
+    head, body = _row("th", titles), "".join(_row("td", row) for row in rows)
+    return f'<table style="margin:0 0 1em"><thead>{head}</thead><tbody>{body}</tbody></table>'
 
 
-def _row(tag: str, cells: tuple[str, object]) -> str:
-    texts = (escape(cell if isinstance(cell, str) else describe(cell)) for cell in cells)
-    return "<tr>" + "".join(f'<{tag} style="text-align:left">{t}</{tag}>' for t in texts) + "</tr>"
+def _row(tag: str, cells: Sequence[object]) -> str:
+    style = "text-align:left;max-width:30em;overflow-wrap:anywhere"
+    tagged = (f'<{tag} style="{style}">{escape(_cell(cell))}</{tag}>' for cell in cells)
+    return f"<tr>{''.join(tagged)}</tr>"
+
+
+def _cell(value: object) -> str:
+    """A value without Python's brackets and quotes."""
+    if isinstance(value, str | Decimal):
+        return str(value)
+    if isinstance(value, tuple):
+        return listing(map(_cell, value), len(value)) or "none"
+    if isinstance(value, Mapping):
+        return _cell(tuple(f"{key}: {_cell(item)}" for key, item in value.items()))
+    return describe(value)

@@ -1,5 +1,6 @@
 """What every result has in common, and how a search reports on its way there."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from os import PathLike
 from typing import Any
@@ -7,7 +8,7 @@ from typing import Any
 from numpy.typing import NDArray
 
 from certron.certificates._certificate import Certificate
-from certron.certificates._display import Shown, table
+from certron.certificates._display import TABLE_ROWS, Shown, table
 from certron.certificates._file import save_certificate
 
 
@@ -37,10 +38,19 @@ class Result(Shown):
 
     def _tables(self) -> list[str]:
         shown, subject = self._shown(), self.certificate.subject
-        weights = shown.pop("weights", None)
+        by_column = {
+            title: values
+            for title, name in (("weight", "weights"), ("coefficient", "coefficients"))
+            if isinstance(values := shown.pop(name, None), tuple)
+        }
+        witness = shown.pop("witness", None)
         facts = [*shown.items(), ("positive class", str(subject.positive))]
         tables = [table((type(self).__name__, ""), facts)]
-        if isinstance(weights, tuple):
-            rows = list(zip(subject.terms, weights, strict=True))
-            tables.append(table(("column", "weight"), rows))
+        if by_column:
+            rows = list(zip(subject.terms, *by_column.values(), strict=True))
+            if len(rows) > TABLE_ROWS:  # the cut should fall on the columns that play no part
+                rows.sort(key=lambda row: all(value in (0, "finite") for value in row[1:]))
+            tables.append(table(("column", *by_column), rows))
+        if isinstance(witness, Mapping):
+            tables.append(table(("witness row", "multiplier"), list(witness.items())))
         return tables

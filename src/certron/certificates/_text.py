@@ -9,14 +9,15 @@ from certron.verified.gmp import mpq
 _LONGEST = 24  # characters; a longer number is rounded, and marked so
 
 
-def number(value: mpq) -> str:
+def number(value: mpq, longest_fraction: int = _LONGEST) -> str:
     """A decimal or a fraction if one is short, or else six digits after a `~`."""
     top, bottom = value.numerator, value.denominator
     if max(top.bit_length(), bottom.bit_length()) <= 4 * _LONGEST:
-        text = str(value)
+        text, longest = str(value), longest_fraction
         if 10**_LONGEST % bottom == 0:
             text = f"{Context(prec=4 * _LONGEST).divide(int(top), int(bottom)):f}"
-        if len(text) <= _LONGEST:
+            longest = _LONGEST
+        if len(text) <= longest:
             return text
     context = Context(prec=6, Emax=MAX_EMAX, Emin=MIN_EMIN)
     rounded = context.divide(Decimal(str(top)), Decimal(str(bottom)))

@@ -34,7 +34,7 @@ def table(pairs: Sequence[tuple[str, str]]) -> list[str]:
 
 
 def weight_lines(subject: Subject, weights: Vector, title: str = "Weights") -> list[str]:
-    pairs = list(zip(subject.terms, map(number, weights), strict=True))
+    pairs = list(zip(subject.terms, (number(w, longest_fraction=8) for w in weights), strict=True))
     return [f"{title} (a score above 0 means {show(subject.positive)}):", *table(pairs)]
 
 

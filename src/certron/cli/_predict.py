@@ -54,6 +54,8 @@ def _line(text: str) -> str:
     if text.lstrip().startswith(("=", "+", "-", "@")) and not DECIMAL.fullmatch(text):
         text = f"'{text}"
     stream = io.StringIO()
-    quoting = csv.QUOTE_ALL if ";" in text else csv.QUOTE_MINIMAL  # some locales split at ";"
-    csv.writer(stream, lineterminator="\n", quoting=quoting).writerow([text])
+    quoted = ";" in text  # spreadsheets in some locales split there
+    csv.writer(
+        stream, lineterminator="\n", quoting=csv.QUOTE_ALL if quoted else csv.QUOTE_MINIMAL
+    ).writerow([text])
     return stream.getvalue()

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any, get_args
 import click
 
 import certron
-from certron.certificates._models import Ensemble, Linear
+from certron.certificates._models import Linear
 from certron.certificates._text import number, plural
 from certron.cli._options import DATA, FINDER, Job, takes_job
 from certron.cli._phrases import classes, error_count, weight_lines, witness_line
@@ -43,7 +43,7 @@ LEARNERS: dict[str, Any] = {"rcd": RCD, "pocket": Pocket, "svm": LinearSVM}
 @click.option("--rounds", type=click.IntRange(min=1), metavar="N", help="For adaboost.")
 @takes_job(*FINDER)
 def train(
-    job: Job, algorithm: Any, epochs: int | None, initial_weights: str | None, **settings: Any
+    job: Job, /, algorithm: Any, epochs: int | None, initial_weights: str | None, **settings: Any
 ) -> Exit:
     """Train a classifier in exact arithmetic.
 
@@ -86,6 +86,10 @@ def _settings(algorithm: str, given: dict[str, Any]) -> Settings | None:
     return AdaBoost(learner=base, **boosting) if algorithm == "adaboost" else base
 
 
+def _large(count: int) -> str:
+    return f"{count:,}" if count < 10**15 else number(mpq(count))
+
+
 def _text(result: "Training", data: Dataset, algorithm: str) -> list[str]:
     subject, model = result.certificate.subject, result.certificate.model
     if result.witness is not None:
@@ -106,11 +110,10 @@ def _text(result: "Training", data: Dataset, algorithm: str) -> list[str]:
     if result.reason:
         lines.append(result.reason)
     if result.status == "converged" and result.mistake_bound is not None:
-        lines.append(f"The AC bound allows {number(mpq(result.mistake_bound))} mistakes.")
+        lines.append(f"The AC bound allows {_large(result.mistake_bound)} mistakes.")
     if result.separator is not None:
         lines.append("certron separate -o FILE saves a separator as a model.")
         return lines + weight_lines(subject, result.separator, "A separator")
     if isinstance(model, Linear):
         return lines + weight_lines(subject, result.weights)
-    voters = len(model.voters if isinstance(model, Ensemble) else model.survivals)
-    return [*lines, f"The vote has {plural(voters, 'voter')}. -o FILE saves it for predict."]
+    return [*lines, "A vote has no single weight vector. -o FILE saves it for certron predict."]

@@ -1,0 +1,99 @@
+"""What the estimators share: one certified model for each class against the rest."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from numbers import Integral
+from typing import Any, Self, TypeAlias, TypeVar
+
+import numpy as np
+from numpy.random import RandomState
+from numpy.typing import NDArray
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils import Tags, check_random_state
+from sklearn.utils.validation import check_is_fitted
+
+from certron.certificates._certificate import Certificate, classifier
+from certron.certificates._claims import Errors
+from certron.certificates._models import Linear
+from certron.data._dataset import Dataset
+from certron.data._matrix import Floats, Vector, to_float
+from certron.data._table import made_up_names
+from certron.estimators._input import features, labels
+from certron.estimators._scores import scores
+
+T = TypeVar("T")
+Seed: TypeAlias = int | RandomState | None
+
+
+def per_class(values: Sequence[T]) -> T | tuple[T, ...]:
+    """With two classes the one value, and with more a tuple in the order of `classes_`."""
+    return values[0] if len(values) == 1 else tuple(values)
+
+
+def seed_of(random_state: Seed) -> int:
+    if isinstance(random_state, Integral):
+        return int(random_state)
+    return int(check_random_state(random_state).randint(2**31 - 1))
+
+
+class Classifier(ClassifierMixin, BaseEstimator, ABC):
+    """Fits through certron's functions, and predicts from their certificates."""
+
+    fit_intercept: bool
+
+    @abstractmethod
+    def fit(self, X: Any, y: Any) -> Self: ...
+
+    def _fit(self, X: Any, y: Any, solve: Callable[[Dataset], Certificate]) -> list[Certificate]:
+        matrix = features(self, X, reset=True)
+        classes, codes = labels(self, y, matrix.shape[0])
+        names = getattr(self, "feature_names_in_", None)
+        columns = made_up_names(matrix.shape[1]) if names is None else tuple(names)
+        name, values = getattr(y, "name", None), tuple(classes.tolist())
+        label = name if isinstance(name, str) and name else "y"
+        certificates = [
+            solve(Dataset(matrix, codes, values, positive, columns, label, names is not None))
+            for positive in (values[1:] if len(values) == 2 else values)
+        ]
+        self.classes_: NDArray[Any] = classes
+        self.certificate_ = per_class(certificates)
+        self.errors_ = per_class(list(map(_errors, certificates)))
+        models = [certificate.model for certificate in certificates]
+        if vectors := [model.weights for model in models if isinstance(model, Linear)]:
+            self._set_weights(vectors, certificates[0].subject.intercept)
+        return certificates
+
+    def _set_weights(self, vectors: list[Vector], intercept: bool) -> None:
+        doubles = np.array([[to_float(w) for w in vector] for vector in vectors])
+        self.weights_ = per_class(vectors)
+        self.coef_: Floats = doubles[:, intercept:]
+        self.intercept_: Floats = doubles[:, 0] if intercept else np.zeros(len(vectors))
+
+    def decision_function(self, X: Any) -> Floats:
+        """Scores with exact signs. With many classes, a linear model's are signed distances."""
+        check_is_fitted(self, "certificate_")
+        matrix = features(self, X, reset=False)
+        saved = self.certificate_
+        certificates = saved if isinstance(saved, tuple) else (saved,)
+        many = len(certificates) > 1
+        columns = [
+            scores(classifier(c), matrix, c.subject.intercept, as_distance=many)
+            for c in certificates
+        ]
+        return np.column_stack(columns) if many else columns[0]
+
+    def predict(self, X: Any) -> NDArray[Any]:
+        """The labels that the exact models give. A score of 0 gives the positive class."""
+        values = self.decision_function(X)
+        chosen = values.argmax(axis=1) if values.ndim == 2 else (values > 0).astype(np.intp)
+        return self.classes_.take(chosen)
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.sparse = True
+        return tags
+
+
+def _errors(certificate: Certificate) -> int:
+    """A certificate that lists no errors claims that its model separates."""
+    return sum(len(claim.rows) for claim in certificate.claims if isinstance(claim, Errors))

@@ -1,0 +1,68 @@
+"""scikit-learn's conventions for X and y, without its conversion to doubles."""
+
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from sklearn.base import BaseEstimator
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_array, column_or_1d, validate_data
+
+from certron.data._arrays import array_matrix
+from certron.data._convert import encode_frame
+from certron.data._frames import frame_table, is_frame
+from certron.data._matrix import Indices, Matrix
+from certron.data._messages import some
+from certron.verified.errors import InputError
+
+
+def features(estimator: BaseEstimator, X: Any, *, reset: bool) -> Matrix:
+    """X, exactly. The estimator records its columns, or compares them with those it has."""
+    frame = is_frame(X)
+    if not frame:
+        checked = check_array(
+            np.array(X, dtype=object) if isinstance(X, list | tuple) else X,
+            accept_sparse=True,
+            dtype=None,
+            ensure_all_finite=False,
+            estimator=estimator,
+        )
+        X = X if isinstance(X, list | tuple | np.ma.MaskedArray) else checked
+    validate_data(estimator, X, reset=reset, skip_check_array=True)
+    try:
+        return _frame_matrix(X) if frame else array_matrix(X)
+    except InputError:
+        with suppress(ValueError, OverflowError):
+            np.asarray(X, dtype=np.float64)  # a cell of the wrong type is a TypeError by convention
+        raise
+
+
+def _frame_matrix(X: Any) -> Matrix:
+    table = frame_table(X)
+    encoded = encode_frame(table)
+    if changed := [name for name in table.names if name not in encoded.columns]:
+        raise InputError(
+            f"X has categories or row names in {some(changed)}: encode or drop those columns "
+            "first, for example with a ColumnTransformer and OneHotEncoder"
+        )
+    return encoded.matrix
+
+
+def labels(estimator: BaseEstimator, y: Any, rows: int) -> tuple[NDArray[Any], Indices]:
+    """The sorted classes, and each row's index into them."""
+    if y is None:
+        name = type(estimator).__name__
+        raise InputError(f"{name} requires y to be passed, but the target y is None")
+    y = check_array(column_or_1d(y, warn=True), ensure_2d=False, dtype=None, input_name="y")
+    if y.dtype != object:
+        check_classification_targets(y)
+    if len(y) != rows:
+        raise InputError(f"X has {rows:,} rows and y has {len(y):,}: give one label for each row")
+    try:
+        classes, codes = np.unique(y, return_inverse=True)
+    except TypeError:
+        raise InputError("the labels in y cannot be sorted: give them all one type") from None
+    if len(classes) < 2:
+        raise InputError("y has only one class: add rows of a second class")
+    return classes, codes

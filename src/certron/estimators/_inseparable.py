@@ -1,0 +1,135 @@
+"""Estimators that minimise training errors, whether or not the data is separable."""
+
+from abc import abstractmethod
+from typing import Any, Self
+
+import numpy as np
+
+from certron.certificates._certificate import Certificate
+from certron.certificates._claims import LowerBound
+from certron.data._dataset import Dataset
+from certron.estimators._base import Classifier, Seed, per_class, seed_of
+from certron.training import train
+from certron.zero_one import RCD, AdaBoost, Pocket, minimize_errors
+from certron.zero_one._settings import Directions, Settings, Start
+
+
+class Weighted(Classifier):
+    """A learner that takes a cost for each row's error."""
+
+    epochs: int
+    random_state: Seed
+
+    @abstractmethod
+    def _settings(self) -> Settings: ...
+
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        seed = seed_of(self.random_state)
+        costs = None if sample_weight is None else np.asarray(sample_weight)
+
+        def solve(data: Dataset) -> Certificate:
+            return train(
+                data,
+                algorithm=self._settings(),
+                epochs=self.epochs,
+                example_weights=costs if costs is None or costs.ndim else np.full(len(data), costs),
+                seed=seed,
+                intercept=self.fit_intercept,
+            ).certificate
+
+        self._fit(X, y, solve)
+        return self
+
+
+class PocketPerceptron(Weighted):
+    """The pocket algorithm with ratchet: the best weights that the perceptron rule meets."""
+
+    def __init__(
+        self,
+        *,
+        epochs: int = 200,
+        start: Start = "zero",
+        fit_intercept: bool = True,
+        random_state: Seed = 0,
+    ) -> None:
+        self.epochs = epochs
+        self.start = start
+        self.fit_intercept = fit_intercept
+        self.random_state = random_state
+
+    def _settings(self) -> Settings:
+        return Pocket(start=self.start)
+
+
+class RCDClassifier(Weighted):
+    """Random coordinate descent on the number of errors. An epoch is one line search."""
+
+    def __init__(
+        self,
+        *,
+        epochs: int = 1000,
+        directions: Directions = "rcd-bias",
+        start: Start = "fisher",
+        fit_intercept: bool = True,
+        random_state: Seed = 0,
+    ) -> None:
+        self.epochs = epochs
+        self.directions = directions
+        self.start = start
+        self.fit_intercept = fit_intercept
+        self.random_state = random_state
+
+    def _settings(self) -> Settings:
+        return RCD(directions=self.directions, start=self.start)
+
+
+class AdaBoostRCD(Weighted):
+    """AdaBoost for at most `rounds` rounds, each of `epochs` epochs of coordinate descent."""
+
+    def __init__(
+        self,
+        *,
+        rounds: int = 30,
+        epochs: int = 100,
+        directions: Directions = "rcd-bias",
+        start: Start = "fisher",
+        fit_intercept: bool = True,
+        random_state: Seed = 0,
+    ) -> None:
+        self.rounds = rounds
+        self.epochs = epochs
+        self.directions = directions
+        self.start = start
+        self.fit_intercept = fit_intercept
+        self.random_state = random_state
+
+    def _settings(self) -> Settings:
+        learner = RCD(directions=self.directions, start=self.start)
+        return AdaBoost(learner=learner, rounds=self.rounds)
+
+
+class MinimumErrorClassifier(Classifier):
+    """The fewest errors found in `steps` steps. No hyperplane makes fewer than `lower_bound_`."""
+
+    def __init__(
+        self, *, steps: int = 5, fit_intercept: bool = True, random_state: Seed = 0
+    ) -> None:
+        self.steps = steps
+        self.fit_intercept = fit_intercept
+        self.random_state = random_state
+
+    def fit(self, X: Any, y: Any) -> Self:
+        seed = seed_of(self.random_state)
+
+        def solve(data: Dataset) -> Certificate:
+            found = minimize_errors(data, steps=self.steps, seed=seed, intercept=self.fit_intercept)
+            if found.interrupted:
+                raise KeyboardInterrupt  # or Ctrl-C would skip one fit of a grid search
+            return found.certificate
+
+        self.lower_bound_ = per_class(list(map(_lower_bound, self._fit(X, y, solve))))
+        return self
+
+
+def _lower_bound(certificate: Certificate) -> int:
+    return sum(claim.errors for claim in certificate.claims if isinstance(claim, LowerBound))

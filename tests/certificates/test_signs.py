@@ -1,0 +1,78 @@
+"""The floating-point shortcuts that the checker trusts, against plain rational arithmetic."""
+
+from fractions import Fraction
+
+import numpy as np
+from hypothesis import example, given, settings
+from hypothesis import strategies as st
+
+from certron.certificates._decisions import tallies
+from certron.certificates._models import Ensemble, Voted
+from certron.data._convert import as_matrix
+from certron.data._signs import sign, signs
+from certron.verified.gmp import mpq
+from certron.verified.number import rational
+
+cells = st.one_of(
+    st.integers(-3, 3),
+    st.decimals(-100, 100, places=3),
+    st.floats(allow_nan=False, allow_infinity=False),
+    st.fractions(max_denominator=50),
+    st.builds(
+        "{}e{}".format, st.integers(-9, 9), st.sampled_from([-400, -324, -308, 15, 308, 400])
+    ),
+    st.integers(-2, 2).map(lambda k: 2**53 + k),
+)
+vectors = st.tuples(cells, cells, cells).map(lambda v: tuple(map(rational, v)))
+nudges = st.sampled_from([0, 0, *(s * Fraction(1, 10**k) for s in (1, -1) for k in (12, 17, 500))])
+
+
+def score(w, row):
+    return sum((a * rational(x) for a, x in zip(w, row, strict=True)), mpq(0))
+
+
+@settings(max_examples=8 * settings.default.max_examples)
+@given(st.lists(st.tuples(cells, cells, cells), min_size=1, max_size=4), vectors, nudges)
+@example([(0.1, 0.2, 0.3)], (mpq(1), mpq(1), mpq(-1)), 0)
+@example([(1e308, 1e308, -1e308)], (mpq(1), mpq(1), mpq(1)), 0)
+@example([(0, 1e308, 0)], (mpq(1), mpq(1, 10**400), mpq(0)), 0)
+def test_signs_are_exact_next_to_the_boundary(rows, w, nudge):
+    bias = -score(w, rows[0]) * (1 + rational(nudge))
+    expected = [sign(bias + score(w, row)) for row in rows]
+    assert signs(as_matrix(rows), w, bias).tolist() == expected
+
+
+@given(st.lists(st.tuples(cells, cells, cells), max_size=4), st.data())
+def test_weighted_sums_are_exact(rows, data):
+    factors = [rational(data.draw(cells)) for _ in rows]
+    matrix = as_matrix(rows or np.empty((0, 3)))
+    assert matrix.weighted_sum(factors) == tuple(
+        score(factors, [r[j] for r in rows]) for j in range(3)
+    )
+
+
+small = st.tuples(*[st.integers(-2, 2).map(mpq)] * 3)
+
+
+@given(
+    st.lists(st.tuples(cells, cells) | small.map(lambda v: v[:2]), min_size=1, max_size=4),
+    st.lists(vectors, min_size=2, max_size=3) | st.lists(small, min_size=2, max_size=3),
+    st.sampled_from([0, 5, 600]),
+)
+def test_a_voted_model_tallies_like_its_voters_one_by_one(rows, steps, length):
+    initial, *updates = steps
+    updates += [tuple(-x for x in update) for update in updates]  # so that voters return to ties
+    rng = np.random.default_rng(length)
+    sequence, survivals = rng.integers(len(updates), size=length), rng.integers(3, size=length + 1)
+    voters = [initial]
+    for k in sequence:
+        voters.append(tuple(a + b for a, b in zip(voters[-1], updates[k], strict=True)))
+    expected = [
+        sum(n if score(w, (1, *row)) >= 0 else -n for w, n in zip(voters, survivals, strict=True))
+        for row in rows
+    ]
+    model = Voted(initial, tuple(updates), sequence, survivals)
+    assert tallies(model, as_matrix(rows), True)[0].tolist() == expected
+    if length < 10:
+        ensemble = Ensemble(tuple(voters), tuple(map(rational, survivals)))
+        assert tallies(ensemble, as_matrix(rows), True)[0].tolist() == expected

@@ -1,0 +1,57 @@
+"""scikit-learn's own checks, with none excused, and the tools that estimators go into."""
+
+import pickle
+
+import numpy as np
+import pytest
+from sklearn.base import clone
+from sklearn.ensemble import AdaBoostClassifier
+from sklearn.model_selection import GridSearchCV
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+from sklearn.utils import shuffle
+from sklearn.utils.estimator_checks import parametrize_with_checks
+
+import certron
+from certron.estimators import AdaBoostRCD, PocketPerceptron, RCDClassifier
+from tests.estimators.samples import ESTIMATORS, each_estimator
+
+pytestmark = pytest.mark.filterwarnings(
+    "ignore::certron.estimators.InseparableWarning", "ignore::sklearn.exceptions.ConvergenceWarning"
+)
+
+
+@parametrize_with_checks([kind() for kind in ESTIMATORS])
+def test_scikit_learn_checks(estimator, check):
+    check(estimator)
+
+
+@pytest.fixture(scope="module")
+def iris():
+    data = certron.load("iris", positive="virginica")
+    return shuffle(data.floats(), np.array(data.labels()), random_state=0)
+
+
+@each_estimator
+def test_a_pickled_pipeline_and_a_refit_predict_the_same(kind, iris):
+    X, y = iris
+    pipeline = make_pipeline(StandardScaler(), kind()).fit(X, y)
+    copy, refit = pickle.loads(pickle.dumps(pipeline)), clone(pipeline).fit(X, y)
+    assert pipeline.score(X, y) > 0.95
+    assert (copy.predict(X) == pipeline.predict(X)).all()
+    assert copy[-1].certificate_ == pipeline[-1].certificate_ == refit[-1].certificate_
+
+
+def test_grid_search_in_two_processes(iris):
+    grid = {"model": [kind() for kind in ESTIMATORS]}
+    pipeline = make_pipeline(StandardScaler())
+    pipeline.steps.append(("model", RCDClassifier()))
+    search = GridSearchCV(pipeline, grid, cv=2, n_jobs=2, error_score="raise").fit(*iris)
+    assert search.cv_results_["mean_test_score"].min() > 0.8
+
+
+@pytest.mark.parametrize("base", [PocketPerceptron(), RCDClassifier(), AdaBoostRCD(rounds=2)])
+def test_scikit_learns_adaboost_beats_any_line_on_a_band(base):
+    X, y = np.arange(30).reshape(-1, 1), np.repeat([0, 1, 0], 10)
+    boosted = AdaBoostClassifier(base, n_estimators=12, random_state=0).fit(X, y)
+    assert (boosted.predict(X) != y).sum() < certron.minimize_errors(X, y).lower_bound == 10
