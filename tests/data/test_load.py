@@ -165,6 +165,12 @@ def test_a_first_row_is_never_lost(read, content, rows):
     assert len(read(content)) == rows
 
 
+def test_a_title_does_not_make_tabs_into_blanks_or_a_counter_into_row_names(read):
+    for title, separator in (("My data set\n", "\t"), ("Study 7, March\n\n", ",")):
+        data = read(title + text([[1, 5, 0], [2, 6, 1], [3, 7, 0]], separator))
+        assert (data.columns, data.left_out_lines) == (("x1", "x2"), (1,))
+
+
 def test_header_option(read):
     content = "2019,2020,2021\n3,4,0\n5,6,1\n"
     assert read(content, header=True).columns == ("2019", "2020")

@@ -94,6 +94,8 @@ TEXTS = {
     "titles": "Trial results, 2024\nSite: 4; final\n2024\n\n" + CLEAN,
     "padded titles": "Trial results,,,,\nPrinted:,today,,,\n,,,,\n" + CLEAN,
     "title as wide as the table": "Results,of,the,second,trial\n" + CLEAN,
+    "wide title with a number": "Trial 2 of March 2024\n" + text(separator=" ", cell=quoted),
+    "long preamble": "# a remark, of no use\n" * 15_000 + text(separator=";"),
     "Excel's separator line": "sep=;\n" + text(separator=";"),
     "upper case": CLEAN.upper(),
     "mixed case": CLEAN.replace("yes", " Y es", 1).replace("north", "NORTH", 1),

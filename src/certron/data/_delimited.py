@@ -29,6 +29,7 @@ from certron.verified.number import MAX_CHARACTERS
 
 _SAMPLE_BYTES = 1 << 14
 _SAMPLE_CELLS = 20_000
+_PREAMBLE = re.compile(rb"(?:\s++|# [^\n]*+)++")
 _EXCEL_HINT = re.compile(rb'"?sep=([,;|\t])"?\n', re.IGNORECASE)
 
 
@@ -58,7 +59,8 @@ def read_delimited(text: bytes, reading: Reading, max_cells: int) -> Table:
 
 def _guess_separator(text: bytes) -> str:
     """The separator under which most of the text is numbers in rows of one length."""
-    lines = text.lstrip()[: 16 * _SAMPLE_BYTES].decode(errors="ignore").split("\n")
+    start = preamble.end() if (preamble := _PREAMBLE.match(text)) else 0
+    lines = text[start : start + 16 * _SAMPLE_BYTES].decode(errors="ignore").split("\n")
     lines = [line.strip(" ") for line in lines if line.strip()]
     lines = [line for line in lines if not line.startswith("# ")] or lines
     lines = lines[: max(3, min(50, _SAMPLE_BYTES * len(lines) // (1 + sum(map(len, lines)))))]
@@ -99,7 +101,7 @@ def _blanks_are_inside_cells(by_blanks: list[list[str]], by_tabs: list[list[str]
     joined = any(
         " " in cell and all(map(is_number, cell.split())) for row in by_tabs for cell in row
     )
-    return 2 * leftovers > len(by_blanks) or (len(by_tabs) >= len(by_blanks) and not joined)
+    return 2 * leftovers > len(by_blanks) or (2 * len(by_tabs) > len(by_blanks) and not joined)
 
 
 def _tidy(text: bytes, separator: str) -> bytes:

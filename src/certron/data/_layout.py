@@ -13,6 +13,7 @@ from certron.verified.number import MAX_CHARACTERS
 
 SAMPLE_ROWS = 200
 _SAMPLE_COLUMNS = 60  # at each end of a row
+_USUAL = Notation.of_file(None, None)
 _REMARK = re.compile(r"#+\s")
 
 
@@ -82,6 +83,10 @@ def find_layout(sample: Sequence[Record], reading: Reading) -> Layout:
         raise InputError("there are no rows: give a table with one row for each example")
     width = max(used_length(r.cells[:usual]) for r in records) or usual
     start = 0 if reading.skip_rows is not None else _first_full_row(records, width)
+    while reading.skip_rows is None and reading.header is not False:
+        if not _has_better_header(records[start:], width):
+            break
+        start += 1
     first, body = records[start], _full_rows(records[start + 1 :], width)
     if reading.header is not False and (
         found := _commented_header(filled, records[0], width, reading)
@@ -90,11 +95,6 @@ def find_layout(sample: Sequence[Record], reading: Reading) -> Layout:
     header = _header_cells(first, body, width)
     evident = reading.header is not False and _is_header(first.line, header, body, reading)
     if reading.header or evident:
-        while (
-            evident and reading.skip_rows is None and _is_better_header(records[start + 1 :], width)
-        ):
-            start += 1
-            first, header = records[start], records[start].cells
         if (longest := max(map(len, header))) > MAX_CHARACTERS:
             raise InputError(f"line {first.line}: {too_long(longest)}")
         following = records[start + 1].line if start + 1 < len(records) else None
@@ -113,7 +113,7 @@ def _filled(cells: Sequence[str]) -> int:
 
 
 def _first_full_row(records: Sequence[Record], width: int) -> int:
-    """The first row that could be a header or data. R's header lacks a cell for the row names."""
+    """The first row that could be a header or data."""
     most = max(_filled(record.cells[:width]) for record in records)
     for k, record in enumerate(records):
         cells = record.cells
@@ -126,7 +126,10 @@ def _first_full_row(records: Sequence[Record], width: int) -> int:
 
 
 def _header_cells(first: Record, body: list[list[str]], width: int) -> list[str]:
-    if len(first.cells) != width - 1 or not body or any(map(is_number, first.cells)):
+    """R's `write.table` gives the row names no header cell, and its names have no spaces."""
+    if len(first.cells) != width - 1 or not body:
+        return first.cells
+    if any(" " in cell or is_number(cell) for cell in _ends(first.cells)):
         return first.cells
     names = [cells[0] for cells in body]
     counting = names == [str(k + 1) for k in range(len(names))]
@@ -165,12 +168,12 @@ class _Evidence(NamedTuple):
     unique: list[int]  # text that its column lacks
 
 
-def _evidence(cells: Sequence[str], body: list[list[str]], notation: Notation) -> _Evidence:
+def _evidence(cells: Sequence[str], body: list[list[str]]) -> _Evidence:
     found = _Evidence([], [], [], [])
     for j in _sampled(min(len(cells), *map(len, body)) if body else len(cells)):
-        if notation.is_missing(cells[j]):
+        if _USUAL.is_missing(cells[j]):
             continue
-        below = [row[j] for row in body[:20] if not notation.is_missing(row[j])]
+        below = [row[j] for row in body[:20] if not _USUAL.is_missing(row[j])]
         if is_number(cells[j]):
             if 2 * sum(map(is_number, below)) >= len(below):
                 found.numbers.append(j)
@@ -185,8 +188,7 @@ def _evidence(cells: Sequence[str], body: list[list[str]], notation: Notation) -
 
 def _is_header(line: int, cells: list[str], body: list[list[str]], reading: Reading) -> bool:
     """Whether a row is clearly a header. Doubt is an error, unless the option settles it."""
-    notation = Notation.of_file(None, None)
-    numbers, words, recurring, unique = _evidence(cells, body, notation)
+    numbers, words, recurring, unique = _evidence(cells, body)
     counted = [cells[j] for j in numbers[: _SAMPLE_COLUMNS - 1]]
     counts_up = len(counted) > 1 and counted == [str(k) for k in range(len(counted))]
     if counts_up and (words or (not cells[0] and body and body[0][0] == "0")):
@@ -207,21 +209,25 @@ def _is_header(line: int, cells: list[str], body: list[list[str]], reading: Read
     )
 
 
-def _is_better_header(records: Sequence[Record], width: int) -> bool:
-    """Whether the next row has names too, so that the one above it was a title."""
-    if len(records) < 3 or not len(set(records[0].cells)) == len(records[0].cells) == width:
+def _has_better_header(records: Sequence[Record], width: int) -> bool:
+    """Whether the first row is a title as wide as the table, as the second has the names."""
+    if len(records) < 4 or not len(set(records[1].cells)) == len(records[1].cells) == width:
         return False
-    found = _evidence(records[0].cells, _full_rows(records[1:], width), Notation.of_file(".", None))
-    return all(records[0].cells) and len(found.words) > 1 and not (found.numbers or found.recurring)
+    body = _full_rows(records[2:], width)
+    title, names = (_evidence(record.cells, body) for record in records[:2])
+    if len(title.numbers) >= len(title.words + title.unique) or not all(records[1].cells):
+        return False
+    enough = len(names.words) > 1 or (names.words and names.unique and len(body) > 3)
+    return bool(enough) and not (names.numbers or names.recurring)
 
 
 def _is_title(records: Sequence[Record], k: int, reading: Reading) -> bool:
     """Whether a short row above a table with no header is a title, and not a damaged row."""
     line, cells = records[k]
     body = _full_rows(records[k + 1 :], len(cells))
-    found = _evidence(cells, body, Notation.of_file(None, reading.missing))
+    found = _evidence(cells, body)
     words = [cell for cell in cells if cell]
-    if found.recurring or is_number(words[0]) or 2 * len(found.numbers) >= len(words) > 2:
+    if found.recurring or is_number(words[0]) or 2 * len(found.numbers) > len(words):
         return False
     touches = records[k + 1].line == line + 1 and _filled(records[k + 1].cells) > 1
     return len(words) == 1 or reading.separator == " " or not touches
