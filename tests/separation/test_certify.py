@@ -260,3 +260,10 @@ def test_the_float_perceptron_refuses_what_it_cannot_do():
         float_perceptron(X1, Y1, epochs=-1)
     with pytest.raises(InputError, match="overflow"):
         float_perceptron([["1e400"], ["2e400"]], [0, 1])
+
+
+def test_a_bias_too_many_and_a_name_too_often():
+    with pytest.raises(InputError, match=r"leave out .*intercept=False"):
+        certify(X1, Y1, model=[1, 2], intercept=False)
+    with pytest.raises(InputError, match="two weights of one name"):
+        certify(FRAME, Y, model=pd.Series([1, 2, 3, 4], index=["a", "b", "c", "a"]))

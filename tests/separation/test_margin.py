@@ -123,3 +123,13 @@ def test_public_data(name, margin):
     result = max_margin(data)
     assert_tight(result)
     assert float(result.lower) == pytest.approx(margin, rel=1e-6)
+
+
+def test_a_gap_too_thin_for_doubles_gets_longer_weights():
+    X, y = separable(60, 4)
+    w = np.linalg.lstsq(X, 2.0 * y - 1)[0]
+    y = X @ w > 0
+    X[:20] -= np.outer(X[:20] @ w / (w @ w) - 1e-14 * (2 * y[:20] - 1), w)
+    result = max_margin(X, y)
+    assert_bounds(result, brute.signed(X.tolist(), y))
+    assert result.upper < Decimal("1e-12")

@@ -1,6 +1,7 @@
 """Exact linear algebra on a few rows z."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import repeat
 from math import gcd, lcm
 from typing import TypeAlias
 
@@ -19,8 +20,7 @@ def dot(a: Iterable[mpq], b: Iterable[mpq]) -> mpq:
 
 
 def dense(vector: Mapping[int, mpq], width: int) -> Vector:
-    zero = mpq(0)
-    return tuple(vector.get(j, zero) for j in range(width))
+    return tuple(map(vector.get, range(width), repeat(mpq(0))))
 
 
 def whole(values: Sequence[mpq]) -> tuple[list[int], int]:

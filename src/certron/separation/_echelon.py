@@ -40,7 +40,8 @@ def _work(matrix: Sequence[Sequence[int]]) -> float:
     rank = min(height, width)
     if rank < 4:
         return 0
-    bits = sum(max(max(row), -min(row)).bit_length() + 2 for row in matrix) / height
+    sample = matrix[:: 1 + height // 16]
+    bits = sum(max(max(row), -min(row)).bit_length() + 2 for row in sample) / len(sample)
     lifting = rank**3 * bits * min(max(1, bits / 64), 30) * max(1, width - rank)
     return 10 * height * width * rank + lifting
 

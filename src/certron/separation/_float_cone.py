@@ -1,7 +1,8 @@
 """The point of a cone that is nearest to a target, in floating point. It only guides a search.
 
 This is Lawson and Hanson's active-set method, which for a convex hull is Wolfe's. The caller
-offers one generator of the cone (an *atom*) at a time.
+offers one generator of the cone (an *atom*) at a time. The arrays are small, so most of the time is
+NumPy's cost per call, which is lower for `dot` and `argmin` than for `@` and `min`.
 """
 
 from collections.abc import Hashable
@@ -39,7 +40,7 @@ class FloatCone(Generic[Key]):
     @property
     def reached(self) -> bool:
         """Whether the target seems to lie in the cone."""
-        return not self.distance > self.noise * (1 + self.weights.sum())
+        return not self.distance > self.noise * (1 + sum(self.weights.tolist()))
 
     def enough(self, slack: float) -> float:
         """The least atom · residual that is worth a step."""
@@ -51,8 +52,8 @@ class FloatCone(Generic[Key]):
         if not self._append(key, atom):
             return False
         weights = np.concatenate((self.weights, (0.0,)))
-        while len(goal := self._least_squares()) and goal.min() <= 0:
-            falling = np.flatnonzero(goal <= 0)
+        while len(goal := self._least_squares()) and goal[goal.argmin()] <= 0:
+            falling = (goal <= 0).nonzero()[0]
             steps = weights[falling] / (weights[falling] - goal[falling] + 1e-300)
             first = steps.argmin()
             weights += steps[first] * (goal - weights)
@@ -61,8 +62,8 @@ class FloatCone(Generic[Key]):
             self._remove(int(falling[first]))
         self.weights = goal
         axes = self._axes[: len(goal)]
-        self.residual -= (axes @ self.residual) @ axes
-        self.distance = sqrt(self.residual @ self.residual)
+        self.residual -= axes.dot(self.residual).dot(axes)
+        self.distance = sqrt(self.residual.dot(self.residual))
         return key in self.keys and self.distance <= before * (1 + 1e-6)
 
     def support(self) -> list[Key]:
@@ -83,11 +84,11 @@ class FloatCone(Generic[Key]):
     def _append(self, key: Key, atom: Floats) -> bool:
         k = len(self.keys)
         axes = self._axes[:k]
-        inside = axes @ atom
-        axis = atom - inside @ axes
-        again = axes @ axis  # Gram-Schmidt is accurate when done twice
-        axis -= again @ axes
-        length = sqrt(axis @ axis)
+        inside = axes.dot(atom)
+        axis = atom - inside.dot(axes)
+        again = axes.dot(axis)  # Gram-Schmidt is accurate when done twice
+        axis -= again.dot(axes)
+        length = sqrt(axis.dot(axis))
         if k == len(self._axes) or not length > 1e-15:
             return False
         axis /= length
@@ -96,7 +97,7 @@ class FloatCone(Generic[Key]):
         self._recipe[:k, k] = self._recipe[:k, :k] @ (inside + again) / -length
         self._recipe[k, :k] = 0
         self._recipe[k, k] = 1 / length
-        self._along[k] = axis @ self.residual
+        self._along[k] = axis.dot(self.residual)
         self.residual -= self._along[k] * axis
         return True
 
@@ -105,11 +106,11 @@ class FloatCone(Generic[Key]):
         k = len(self.keys)
         axes, recipe, along = self._axes[:k], self._recipe[:k, :k], self._along[:k]
         mirror = recipe[i].copy()
-        mirror[-1] += copysign(sqrt(mirror @ mirror), mirror[-1])
-        mirror *= sqrt(2 / (mirror @ mirror))
+        mirror[-1] += copysign(sqrt(mirror.dot(mirror)), mirror[-1])
+        mirror *= sqrt(2 / (mirror.dot(mirror)))
         recipe -= (recipe @ mirror)[:, None] * mirror
-        axes -= mirror[:, None] * (mirror @ axes)
-        along -= (mirror @ along) * mirror
+        axes -= mirror[:, None] * mirror.dot(axes)
+        along -= mirror.dot(along) * mirror
         self.residual += along[-1] * axes[-1]
         recipe[i], self._atoms[i], self.keys[i] = recipe[-1], self._atoms[k - 1], self.keys[-1]
         self.keys.pop()

@@ -42,7 +42,7 @@ def lowest(scores: Floats, count: int) -> Indices:
 def descend(cone: FloatCone[int], atoms: Floats, slack: float = 0) -> bool:
     """Step until the target is reached or no atom is worth a step. False if the steps stall."""
     for _ in range(100 + 30 * min(atoms.shape)):
-        gains = atoms @ cone.residual
+        gains = atoms.dot(cone.residual)
         best = int(gains.argmax())
         if cone.reached or gains[best] <= cone.enough(slack):
             return True

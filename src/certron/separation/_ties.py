@@ -14,7 +14,7 @@ import numpy as np
 
 from certron.certificates._claims import SeparatedRows
 from certron.data._examples import Examples
-from certron.data._matrix import Floats, Indices
+from certron.data._matrix import Bools, Floats, Indices
 from certron.separation._algebra import Sparse, dense, express, normals, tidy
 from certron.separation._decide import settle
 from certron.separation._frame import spaced
@@ -43,11 +43,19 @@ class Ties:
         for normal in basis:
             if not len(candidates):
                 break
-            outside[candidates[part.signs(dense(normal, rows.width)) != 0]] = True
+            outside[candidates[_off_plane(part, normal)]] = True
             inside = np.flatnonzero(~(outside | settled)[candidates])
             if 2 * len(inside) < len(candidates):  # worth a copy
                 candidates, part = candidates[inside], part.take(inside)
         return cls(balance, basis, np.flatnonzero(outside))
+
+
+def _off_plane(rows: Examples, normal: Sparse) -> Bools:
+    """Whether each row's score is other than 0. A rare category's normal is just its column."""
+    j = min(normal) - rows.intercept
+    if len(normal) == 1 and j >= 0 and j not in rows.matrix.exact:
+        return np.asarray(rows.matrix.floats[:, j] != 0)
+    return np.asarray(rows.signs(dense(normal, rows.width)) != 0)
 
 
 def separated_rows(view: View, witness: Sparse) -> SeparatedRows:
