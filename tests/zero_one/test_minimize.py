@@ -17,7 +17,7 @@ from certron.certificates import check, load_certificate
 from certron.certificates._checker import check_claim
 from certron.data import load
 from certron.verified.errors import InputError
-from certron.zero_one import _packing, _search, minimize_errors
+from certron.zero_one import _minimize, _packing, _search, minimize_errors
 from certron.zero_one._peel import peel
 from certron.zero_one._problem import Problem
 from certron.zero_one._tree import Prover
@@ -112,14 +112,13 @@ def test_many_rows_are_packed_block_by_block():
 
 def test_steps_repeat_whatever_the_clock_and_the_threads_do(monkeypatch):
     first = minimize_errors(*HARD, steps=8)
-    steps = _search.Search.steps
 
-    def slowly(search):
-        for weights in steps(search):
+    def slowly(problem, rng):
+        for weights in _search.search(problem, rng):
             time.sleep(0.03)
             yield weights
 
-    monkeypatch.setattr(_search.Search, "steps", slowly)
+    monkeypatch.setattr(_minimize, "search", slowly)
     again = minimize_errors(*HARD, steps=8, time_limit=0)
     assert again == first
     assert [moment[:3] for moment in again.history] == [moment[:3] for moment in first.history]

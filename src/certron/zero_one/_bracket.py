@@ -67,9 +67,7 @@ class Bracket:
             if proof is None:
                 stride = max(1, (target - floor) // 2)
                 continue
-            size = sum(map(len, proof.witnesses)) + sum(
-                len(getattr(n, "uses", ())) for n in proof.tree
-            )
+            size = _size(proof)
             if (before := monotonic()) + check_rate * size > self.deadline:
                 return
             check_claim(proof, None, self.rows)
@@ -101,3 +99,9 @@ class Bracket:
         self.state = state
         seconds = monotonic() - self.started
         self.history.append(Moment(self.step, state.proof.errors, state.errors, seconds))
+
+
+def _size(proof: LowerBound) -> int:
+    """A count that the checker's time is about proportional to."""
+    uses = sum(len(node.uses) for node in proof.tree if isinstance(node, Leaf))
+    return uses + sum(map(len, proof.witnesses))

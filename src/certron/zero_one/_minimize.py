@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
-from itertools import islice
+from itertools import islice, takewhile
 from math import inf
 from numbers import Real
 from queue import Empty, SimpleQueue
@@ -18,10 +18,11 @@ from certron.data._convert import as_dataset
 from certron.data._matrix import Vector
 from certron.verified.errors import InputError
 from certron.zero_one._bracket import Bracket, Moment
-from certron.zero_one._search import Search
+from certron.zero_one._search import search
 from certron.zero_one._settings import require_count
 
 PIECES_PER_STEP = 100  # of the proof's work: nodes and exact solves
+TINY_CELLS = 300  # the proof alone usually settles these in its first step, without numba or HiGHS
 PULSE = 0.1  # seconds between reports, and the longest wait that ignores the clock
 
 
@@ -102,55 +103,56 @@ class _Searcher:
         except Exception as error:  # raised again in the caller's thread
             self.results.put(error)
 
-    def take(self, wait: float) -> list[Vector | None]:
-        """The result of the next step, if that is done within `wait` seconds."""
+    def start(self) -> None:
         if self.thread.ident is None:
             self.thread.start()
+
+    def deliver(self, bracket: Bracket, wait: float) -> bool:
+        """Offer the result of the next step, if that is done within `wait` seconds."""
         try:
             result = self.results.get(timeout=wait)
         except Empty:
-            return []
+            return False
         if isinstance(result, Exception):
             raise result
-        return [result]
+        bracket.offer(result)
+        return True
+
+    def finish(self) -> None:
+        """The thread ends after its step. Waiting long would delay the answer to Ctrl-C."""
+        self.stop.set()
+        if self.thread.is_alive():
+            self.thread.join(PULSE)
 
 
 def _close(bracket: Bracket, steps: int | None, seed: int, report: Callable[[], None]) -> None:
     """Prove in this thread and search in another, until the bracket closes or the budget ends.
 
     The search never hears from the proof. Under a budget of steps the proof takes one result of the
-    search per step, so timing decides nothing. The thread starts after the first step, which is
-    enough for tiny data.
+    search per step, so timing decides nothing.
     """
     for_proof, for_search = np.random.default_rng(seed).spawn(2)
-    if bracket.closed:
-        return
     climb = bracket.climb(for_proof)
-    searcher = _Searcher(islice(Search(bracket.problem, for_search).steps(), steps))
+    searcher = _Searcher(islice(search(bracket.problem, for_search), steps))
 
     def running() -> bool:
+        while steps is None and searcher.deliver(bracket, 0):
+            pass
         report()
         return not bracket.closed and monotonic() < bracket.deadline
 
     try:
         while running() and bracket.step != steps:
+            if bracket.step or bracket.problem.z.size > TINY_CELLS:
+                searcher.start()
             bracket.step += 1
-            idle = True
-            for _ in islice(climb, PIECES_PER_STEP):
-                idle, began = False, searcher.thread.ident is not None
-                while steps is None and began and (results := searcher.take(0)):
-                    bracket.offer(results[0])
-                if not running():
-                    return
-            while running():
-                results = searcher.take(PULSE if idle or steps is not None else 0)
-                bracket.offer(results[0] if results else None)
-                if results or steps is None:
+            pieces = sum(1 for _ in takewhile(lambda _: running(), islice(climb, PIECES_PER_STEP)))
+            while (steps is not None or not pieces) and running():
+                searcher.start()
+                if searcher.deliver(bracket, PULSE):
                     break
     finally:
-        searcher.stop.set()
-        if searcher.thread.is_alive():
-            searcher.thread.join(2 * PULSE)
+        searcher.finish()
 
 
 def _reporter(
