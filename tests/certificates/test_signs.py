@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from certron.certificates._decisions import tallies
 from certron.certificates._models import Ensemble, Voted
 from certron.data._convert import as_matrix
+from certron.data._examples import Examples
 from certron.data._signs import sign, signs
 from certron.verified.gmp import mpq
 from certron.verified.number import rational
@@ -45,10 +46,9 @@ def test_signs_are_exact_next_to_the_boundary(rows, w, nudge):
 @given(st.lists(st.tuples(cells, cells, cells), max_size=4), st.data())
 def test_weighted_sums_are_exact(rows, data):
     factors = [rational(data.draw(cells)) for _ in rows]
-    matrix = as_matrix(rows or np.empty((0, 3)))
-    assert matrix.weighted_sum(factors) == tuple(
-        score(factors, [r[j] for r in rows]) for j in range(3)
-    )
+    examples = Examples(as_matrix(rows or np.empty((0, 3))), np.arange(len(rows)) % 2 == 0, True)
+    columns = [[examples.z(i)[j] for i in range(len(rows))] for j in range(4)]
+    assert examples.combine(dict(enumerate(factors))) == tuple(score(factors, c) for c in columns)
 
 
 small = st.tuples(*[st.integers(-2, 2).map(mpq)] * 3)

@@ -33,7 +33,7 @@ def test_initial_weights(certron):
 def test_inseparable_data_gives_a_witness_in_file_lines(certron):
     found = certron("train d", d=XOR)
     assert found.code == 0
-    assert "mean of lines 4, 5 (1) equals a weighted mean of lines 2, 3 (0)" in found.out
+    assert "mean of lines 4, 5 (class 1) equals a weighted mean of lines 2, 3" in found.out
     assert certron("train d --json").json["status"] == "inseparable"
 
 

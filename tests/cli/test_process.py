@@ -80,7 +80,7 @@ def test_ctrl_c_makes_minimize_print_and_save_its_bracket(tmp_path):
     (tmp_path / "d").write_text(
         "".join(f"{','.join(map(str, x))},{i % 2}\n" for i, x in enumerate(rows))
     )
-    arguments = ["minimize", "d", "--time-limit", "600", "--json", "-o", "m"]
+    arguments = ["minimize", "d", "--steps", "3000", "--json", "-o", "m"]
     code, output = interrupt_at(b"steps", arguments, tmp_path)
     assert code == 130
     assert json.loads(output)["lower_bound"] < json.loads(output)["errors"]

@@ -40,7 +40,7 @@ from certron.certificates._models import Linear, Model, widths
 from certron.certificates._rank import rank
 from certron.certificates._text import number
 from certron.data._examples import Examples
-from certron.data._matrix import Bools, Vector
+from certron.data._matrix import Bools, Vector, over_one_denominator
 from certron.data._signs import signs as signs_of
 from certron.verified.gmp import mpq, mpz
 
@@ -56,8 +56,9 @@ def check_claims(
         try:
             rule(claim, model, rows)
         except CheckFailed as failure:
-            name = NAMES[type(claim)]
-            raise CheckFailed(f"claim '{name}' fails: {failure}", failure.row, name) from None
+            raise CheckFailed(
+                f"claim '{NAMES[type(claim)]}' fails: {failure}", failure.row
+            ) from None
     if not claims:
         raise CheckFailed("there is no claim")
     if model is not None and not any(_is_about(claim, model) for claim in claims):
@@ -140,8 +141,10 @@ def _separated_rows(claim: SeparatedRows, rows: Examples) -> None:
         require_scores(f"normal {k}", normal, rows, separated | (rows.signs(normal) == 0), "0")
     # The tied rows lie in the normals' orthogonal complement. The balance spans it if it has its
     # dimension.
-    dimension = rows.width - rank(claim.normals, rows.width, at_most=rows.width)
-    found = rank([rows.z(i) for i in claim.balance], rows.width, at_most=dimension)
+    normals = np.array([over_one_denominator(v)[0] for v in claim.normals], dtype=object)
+    dimension = rows.width - rank(normals, at_most=rows.width)
+    listed, _ = rows.take(np.array(list(claim.balance), dtype=np.intp)).integers()
+    found = rank(listed, at_most=dimension)
     if found != dimension:
         raise CheckFailed(f"the rows of the balance have rank {found}, expected {dimension}")
 

@@ -15,10 +15,9 @@ from certron.verified.gmp import mpq
 class CheckFailed(CertronError):
     """A claim does not hold. `row` is the row to blame, if there is one."""
 
-    def __init__(self, reason: str, row: int | None = None, claim: str | None = None) -> None:
+    def __init__(self, reason: str, row: int | None = None) -> None:
         super().__init__(reason)
         self.row = row
-        self.claim = claim
 
 
 def dot(u: Sequence[mpq], v: Sequence[mpq]) -> mpq:
@@ -45,14 +44,14 @@ def require_scores(what: str, w: Vector, rows: Examples, good: Bools, expected: 
 
 def as_mask(what: str, listed: Sequence[int], rows: Examples) -> Bools:
     """An increasing list of rows, as one truth value for each row."""
-    previous = -1
-    for i in listed:
+    indices = np.array(listed, dtype=np.intp)
+    if (falls := np.diff(indices) <= 0).any():
+        k = int(np.argmax(falls))
+        raise CheckFailed(f"{what} has row {listed[k + 1]} after {listed[k]}, expected increasing")
+    for i in (*listed[:1], *listed[-1:]):
         require_row(what, i, rows)
-        if i <= previous:
-            raise CheckFailed(f"{what} has row {i} after row {previous}, expected increasing order")
-        previous = i
     mask = np.zeros(len(rows), dtype=np.bool_)
-    mask[list(listed)] = True
+    mask[indices] = True
     return mask
 
 

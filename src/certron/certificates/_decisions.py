@@ -1,7 +1,6 @@
 """What a model says about each row, exactly: the sign of its score or of its tally."""
 
 from collections.abc import Iterator
-from math import lcm
 from typing import Any
 
 import numpy as np
@@ -9,7 +8,7 @@ from numpy.typing import NDArray
 
 from certron.certificates._models import Ensemble, Linear, Model, Voted
 from certron.data._examples import score_signs
-from certron.data._matrix import Bools, Matrix, Signs, blocks
+from certron.data._matrix import Bools, Matrix, Signs, blocks, over_one_denominator
 from certron.verified.gmp import mpq
 
 
@@ -27,8 +26,7 @@ def tallies(model: Ensemble | Voted, matrix: Matrix, intercept: bool) -> tuple[N
 
 
 def _ensemble(model: Ensemble, matrix: Matrix, intercept: bool) -> tuple[NDArray[Any], int]:
-    common = lcm(*(vote.denominator for vote in model.votes))
-    votes = [int(vote * common) for vote in model.votes]
+    votes = list(map(int, over_one_denominator(model.votes)[0]))
     total = sum(map(abs, votes))
     kind = np.int64 if total < 2**63 else object
     tally = np.zeros(matrix.shape[0], dtype=kind)
@@ -67,8 +65,10 @@ def _as_integers(matrix: Matrix, intercept: bool) -> tuple[NDArray[np.float64], 
 def _voters(model: Voted) -> Iterator[tuple[NDArray[Any], NDArray[np.float64]]]:
     """Batches of the voters that have votes, all scaled to integers, with their votes."""
     vectors = (*model.updates, model.initial)
-    common = lcm(*(x.denominator for vector in vectors for x in vector))
-    steps = np.array([[int(x * common) for x in vector] for vector in vectors], dtype=object)
+    entries, _ = over_one_denominator([x for vector in vectors for x in vector])
+    steps = np.array(list(map(int, entries)), dtype=object).reshape(
+        len(vectors), len(model.initial)
+    )
     if np.abs(steps).max(initial=0) * len(model.survivals) < 2**63:
         steps = steps.astype(np.int64)
     order = np.concatenate([[len(model.updates)], model.sequence]).astype(np.intp)

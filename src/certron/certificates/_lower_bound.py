@@ -6,20 +6,23 @@ which the leaf's inequality makes impossible with fewer than `need` more errors.
 """
 
 from collections import Counter
+from collections.abc import Sequence
+from operator import mul
 
-from certron.certificates._claims import Branch, Leaf, LowerBound
+import numpy as np
+
+from certron.certificates._claims import Branch, Leaf, LowerBound, Multipliers
 from certron.certificates._clauses import CheckFailed, require_row, require_witness
 from certron.data._examples import Examples
-from certron.data._matrix import Vector
+from certron.data._matrix import Vector, over_one_denominator
 
 
 def check_lower_bound(claim: LowerBound, rows: Examples) -> None:
-    for k, witness in enumerate(claim.witnesses):
-        require_witness(f"witness {k}", witness, rows)
-    branched = {node.row for node in claim.tree if isinstance(node, Branch)}
-    for i in branched:
-        require_row("the tree", i, rows)
-    sizes = _sizes(branched.union(*claim.witnesses), rows)
+    named = {node.row for node in claim.tree if isinstance(node, Branch)}.union(*claim.witnesses)
+    for i in named:
+        require_row("it", i, rows)
+    _witnesses(claim.witnesses, sorted(named), rows)
+    sizes = _sizes(named, rows)
     path: dict[int, bool] = {}  # from the root down: each row branched on, and whether it is wrong
     for position, node in enumerate(claim.tree):
         if position and not path:
@@ -33,6 +36,18 @@ def check_lower_bound(claim: LowerBound, rows: Examples) -> None:
             _next_case(path)
     if path or not claim.tree:
         raise CheckFailed("the tree ends before every case is covered")
+
+
+def _witnesses(witnesses: Sequence[Multipliers], named: list[int], rows: Examples) -> None:
+    """`require_witness` for each, with the rows turned into integers only once."""
+    cells = dict(
+        zip(named, rows.take(np.array(named, dtype=np.intp)).integers()[0].tolist(), strict=True)
+    )
+    for k, witness in enumerate(witnesses):
+        factors, _ = over_one_denominator(witness.values())
+        columns = zip(*(cells[i] for i in witness), strict=True)
+        if min(factors, default=0) <= 0 or any(sum(map(mul, factors, c)) for c in columns):
+            require_witness(f"witness {k}", witness, rows)  # raises, naming the values
 
 
 def _next_case(path: dict[int, bool]) -> None:
@@ -81,6 +96,7 @@ def _sizes(named: set[int], rows: Examples) -> dict[int, int]:
         if row.tobytes() in wanted:
             groups.setdefault(rows.z(i), []).append(i)
     for first, *copies in groups.values():
-        for i in named.intersection(copies):
+        if later := named.intersection(copies):
+            i = min(later)
             raise CheckFailed(f"row {i} is named in the place of the equal row {first}", i)
     return {group[0]: len(group) for group in groups.values()}

@@ -14,7 +14,11 @@ _MOST = 10  # lines of a table
 
 
 def classes(data: Dataset) -> str:
-    return f"{show(data.positive)} from {show(data.negative)}"
+    return f"{_class(data.positive)} from {_class(data.negative)}"
+
+
+def _class(label: object) -> str:
+    return show(label) if isinstance(label, str) else f"class {show(label)}"
 
 
 def places(data: Dataset, rows: Sequence[int]) -> str:
@@ -35,7 +39,7 @@ def table(pairs: Sequence[tuple[str, str]]) -> list[str]:
 
 def weight_lines(subject: Subject, weights: Vector, title: str = "Weights") -> list[str]:
     pairs = list(zip(subject.terms, (number(w, longest_fraction=8) for w in weights), strict=True))
-    return [f"{title} (a score above 0 means {show(subject.positive)}):", *table(pairs)]
+    return [f"{title} (a score above 0 means {_class(subject.positive)}):", *table(pairs)]
 
 
 def witness_line(data: Dataset, witness: Mapping[int, mpq], intercept: bool) -> str:
@@ -45,8 +49,8 @@ def witness_line(data: Dataset, witness: Mapping[int, mpq], intercept: bool) -> 
     positive = data.examples(intercept).positive
     one, other = ([i for i in rows if positive[i] == side] for side in (True, False))
     return (
-        f"Witness: {_blend(data, one)} ({show(data.positive)}) equals "
-        f"{_blend(data, other)} ({show(data.negative)})."
+        f"Witness: {_blend(data, one)} ({_class(data.positive)}) equals "
+        f"{_blend(data, other)} ({_class(data.negative)})."
     )
 
 

@@ -2,10 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from operator import mul
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from certron.data._matrix import Bools, Floats, Indices, Matrix, Signs, Vector
+from certron.data._matrix import Bools, Floats, Indices, Matrix, Signs, Vector, over_one_denominator
 from certron.data._signs import signs
 from certron.verified.gmp import mpq
 
@@ -56,9 +59,19 @@ class Examples:
         """The exact sign of w·z for each row."""
         return score_signs(self.matrix, weights, self.intercept) * self.labels
 
+    def integers(self) -> tuple[NDArray[Any], list[int]]:
+        """(N, D) with entry j of row i equal to N[i, j] / D[j], in integers of any size."""
+        cells, scales = self.matrix.integers()
+        if self.intercept:
+            cells, scales = np.column_stack([np.ones(len(self), dtype=object), cells]), [1, *scales]
+        cells[~self.positive] *= -1
+        return cells, scales
+
     def combine(self, multipliers: Mapping[int, mpq]) -> Vector:
         """Σ λ z over the rows that `multipliers` lists."""
-        rows = np.fromiter(multipliers, dtype=np.intp, count=len(multipliers))
-        factors = [factor if self.positive[i] else -factor for i, factor in multipliers.items()]
-        bias = (sum(factors, mpq(0)),) * self.intercept
-        return bias + self.matrix.take(rows).weighted_sum(factors)
+        cells, scales = self.take(np.array(list(multipliers), dtype=np.intp)).integers()
+        factors, common = over_one_denominator(multipliers.values())
+        return tuple(
+            mpq(sum(map(mul, factors, column)), common * scale)
+            for column, scale in zip(cells.T.tolist(), scales, strict=True)
+        )

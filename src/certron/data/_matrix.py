@@ -1,6 +1,6 @@
 """A table of exact rationals that is stored, as far as possible, as doubles."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from math import lcm
 from typing import Any, TypeAlias
@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from certron.verified.gmp import mpq
+from certron.verified.gmp import mpq, mpz
 from certron.verified.number import rational
 
 Floats: TypeAlias = NDArray[np.float64]
@@ -26,6 +26,12 @@ def to_float(value: mpq) -> float:
         return int(value.numerator) / int(value.denominator)
     except OverflowError:
         return np.inf if value > 0 else -np.inf
+
+
+def over_one_denominator(values: Collection[mpq]) -> tuple[list[mpz], int]:
+    """The numerators over the least common denominator, and that denominator."""
+    common = lcm(*{value.denominator for value in values})
+    return [value.numerator * (common // value.denominator) for value in values], common
 
 
 def blocks(rows: int, columns: int) -> list[slice]:
@@ -79,15 +85,15 @@ class Matrix:
         exact = {k: self.exact[j] for k, j in enumerate(columns) if j in self.exact}
         return Matrix(self.floats.take(np.asarray(columns, dtype=np.intp), axis=1), exact)
 
-    def weighted_sum(self, factors: Sequence[mpq]) -> Vector:
-        """The sum of the rows, each times its factor."""
-        common = lcm(*(factor.denominator for factor in factors))
-        integers = np.array([int(factor * common) for factor in factors], dtype=object)
+    def integers(self) -> tuple[NDArray[Any], list[int]]:
+        """(N, D) with cell (i, j) equal to N[i, j] / D[j], in integers of any size."""
         if decimals := self.decimals():
-            cells, common = decimals[0].astype(np.int64).astype(object), common * 10 ** decimals[1]
-        else:
-            cells = np.array([self.row(i) for i in range(len(factors))], dtype=object)
-        return tuple(mpq(total) / common for total in integers @ cells.reshape(self.shape))
+            return decimals[0].astype(np.int64).astype(object), [10 ** decimals[1]] * self.shape[1]
+        cells, scales = np.empty(self.shape, dtype=object), []
+        for j in range(self.shape[1]):
+            cells[:, j], scale = over_one_denominator(self.column(j))
+            scales.append(scale)
+        return cells, scales
 
     def decimals(self) -> tuple[Floats, int] | None:
         """(N, k) with every cell equal to N / 10**k and N integers below 10**15, if they exist.

@@ -5,11 +5,19 @@ are scored in integers or rationals.
 """
 
 from collections.abc import Sequence
-from math import lcm
 
 import numpy as np
 
-from certron.data._matrix import Bools, Floats, Matrix, Signs, Vector, blocks, to_float
+from certron.data._matrix import (
+    Bools,
+    Floats,
+    Matrix,
+    Signs,
+    Vector,
+    blocks,
+    over_one_denominator,
+    to_float,
+)
 from certron.verified.gmp import mpq
 
 
@@ -58,8 +66,7 @@ def _float_signs(cells: Floats, weights: Floats) -> tuple[Signs, Bools]:
 def _exact_signs(block: Matrix, weights: Vector) -> Signs:
     if decimals := block.decimals():
         cells, places = decimals
-        common = lcm(*(weight.denominator for weight in weights))
-        bias, *slopes = (int(weight * common) for weight in weights)
+        bias, *slopes = map(int, over_one_denominator(weights)[0])
         bias *= 10**places
         reach = abs(bias) + (int(np.abs(cells).max()) + 1) * sum(map(abs, slopes))
         kind = np.int64 if reach < 2**63 else object
