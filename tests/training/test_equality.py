@@ -105,14 +105,13 @@ def test_a_tie_after_much_drift(path):
 
 @pytest.mark.parametrize("path", SCANS)
 def test_weights_whose_doubles_mislead(path):
-    """Cancellation leaves (0, 1) for (5, 1), and rounding hides differences of 1e-5 in 1e12."""
+    """Cancellation leaves (0, 1) for (5, 1), and rounding garbles 0.001 beside 1e13."""
     with forced(path):
         rows = examples([[10**17, 0], [-1, 1]], [True, True], intercept=False)
         assert assert_equals_reference(rows, qvec([5 - 10**17, 1]), 1).mistakes == 2
-        for k in range(-9, 10):
-            w = qvec([10**12 + Fraction(k, 10**5), 10**12, "5e-5"])
-            for label in (True, False):
-                assert_equals_reference(examples([[1, -1, -1]], [label], False), w, 1)
+        for noise in np.random.default_rng(0).integers(-30, 30, (40, 8)).tolist():
+            w = qvec([10**13 + Fraction(k, 10**4) for k in noise])
+            assert_equals_reference(examples([[1, -1] * 4], [True], False), w, 1)
 
 
 @pytest.mark.parametrize("path", SCANS)

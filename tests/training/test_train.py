@@ -20,7 +20,7 @@ from certron.verified import qvec, training_set, zero
 from certron.verified.errors import InputError
 from certron.zero_one import RCD, AdaBoost, LinearSVM, Pocket
 from tests.cases import CASES
-from tests.training.reference import PATHS, by_definition, examples, forced
+from tests.training.reference import PATHS, SCANS, by_definition, examples, forced
 
 XOR = [[0, 0], [0, 1], [1, 0], [1, 1]], [0, 1, 1, 0]
 TIMESTAMPS = [[1_700_000_000_000 + i] for i in range(10)], [0] * 5 + [1] * 5
@@ -147,7 +147,7 @@ def test_bad_options(options, message):
         train(*XOR, **options)
 
 
-@pytest.mark.parametrize("path", PATHS[:4])
+@pytest.mark.parametrize("path", [*SCANS, "doubles then python"])
 def test_every_tier_reports_progress_and_hears_ctrl_c(path):
     reports = []
 

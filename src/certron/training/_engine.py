@@ -100,15 +100,15 @@ def run_perceptron(
 ) -> Run:
     """At most `epochs` epochs, the final clean one included, and about `budget` ticks at most."""
 
-    def start() -> _Attempt:
+    def start(progress: Callable[[Progress], None] | None) -> _Attempt:
         ledger = Ledger(np.zeros(len(rows), np.int64), recorder or Recorder())
         ledger.recorder.start(rows, initial)
         return _Attempt(rows, epochs, budget, ledger, progress)
 
     # Starting afresh makes the count of work the same whether or not numba was loaded before.
-    attempt = start()
+    attempt = start(None)
     if (tier := attempt.in_python(initial)) is None:
-        attempt = start()
+        attempt = start(progress)
         tier = attempt.compiled(initial)
     ledger = attempt.ledger
     needed = ledger.last // len(rows) + 2 if ledger.mistakes else 1
