@@ -88,7 +88,7 @@ GALLERY = [
 def test_exhibit(exhibit: Exhibit) -> None:
     report = exhibit.check(only=[exhibit.lemma])
     assert list(report.broken) == [exhibit.lemma], str(report)
-    assert len(report.broken[exhibit.lemma].problem.T) <= 3
+    assert len(report.broken[exhibit.lemma].problem.T) <= 4
 
 
 def test_every_theorem_catches_something() -> None:

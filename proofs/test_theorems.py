@@ -5,6 +5,7 @@ the generated separator, where a contract knows only the one that its own run re
 stay on beneath them.
 """
 
+from dataclasses import replace
 from inspect import getmembers, isfunction
 
 from hypothesis import given, settings
@@ -12,7 +13,7 @@ from hypothesis import strategies as st
 
 from certron import verified
 from certron.testing._search import cases
-from certron.testing._strategies import slow_problems
+from certron.testing._strategies import separable_problems, slow_problems
 from certron.testing._subject import Subject
 from certron.testing._theorems import THEOREMS
 from certron.testing._trial import Case, Trial
@@ -22,10 +23,17 @@ from proofs.gallery.loop import Learner
 VERIFIED = Subject(tested={}, trusted=dict(getmembers(verified, isfunction)))
 # Fuel and data drawn apart seldom make a long run that also converges, so these get their own turn.
 LONG_RUNS = st.builds(Case, st.just(300), slow_problems(4))
+GOOD_STARTS = separable_problems().map(lambda p: Case(1, replace(p, w0=p.separator or p.w0)))
 
 
-def holds(lemma: str, *, share: float = 1 / 4, mistakes: int = 20) -> None:
-    """Test the lemma on generated cases, and then that the test was not vacuous.
+def holds(
+    lemma: str,
+    *,
+    share: float = 1 / 4,
+    mistakes: int = 20,
+    aimed: st.SearchStrategy[Case] = LONG_RUNS,
+) -> None:
+    """Test the lemma on all kinds of case and on `aimed` ones, then that this was not vacuous.
 
     At least `share` of the cases must have rows and meet the premise, and one of those must be a
     run with at least `mistakes` mistakes.
@@ -40,7 +48,7 @@ def holds(lemma: str, *, share: float = 1 / 4, mistakes: int = 20) -> None:
 
     examples = max(100, settings().max_examples)
     settings(max_examples=examples)(given(cases())(on_every_case))()
-    settings(max_examples=examples // 3)(given(LONG_RUNS)(on_every_case))()
+    settings(max_examples=examples // 3)(given(aimed)(on_every_case))()
     assert len(met) >= share * len(tried), f"only {len(met)} of {len(tried)} cases met the premise"
     assert any(len(Learner().MCE(E, p.T, p.w0)) >= mistakes for E, p in met), "no run was long"
 
@@ -52,7 +60,7 @@ def test_soundness() -> None:
 
 def test_inner_perceptron_MCE_correctly_classified() -> None:
     """inner_perceptron_MCE T w = None  →  w separates T. Such a w makes no mistakes."""
-    holds("inner_perceptron_MCE_correctly_classified", share=1 / 40, mistakes=0)
+    holds("inner_perceptron_MCE_correctly_classified", share=1 / 10, mistakes=0, aimed=GOOD_STARTS)
 
 
 def test_certifier_decides() -> None:

@@ -1,6 +1,7 @@
 """The suite as a student meets it: with code that is plain, unfinished or plainly broken."""
 
 import random
+import runpy
 import subprocess
 import sys
 from fractions import Fraction
@@ -13,8 +14,10 @@ from certron.testing import _check, _watchdog, check_bounds, check_learner
 from certron.verified.errors import InputError
 from proofs.gallery import bounds, learners
 from proofs.gallery.loop import Learner
+from tests.shared import ROOT
 
 RIGHT = Learner()
+PLAIN_PYTHON = runpy.run_path(str(ROOT / "docs/course/solutions/chapter_1.py"))["perceptron"]
 
 
 @pytest.fixture
@@ -30,16 +33,7 @@ def paste(code, **functions):
 
 
 def with_fractions(E, T, w):
-    w = [Fraction(a) for a in w]
-    for _ in range(E):
-        clean = True
-        for x, label in T:
-            z = [a if label else -a for a in (1, *x)]
-            if sum(a * b for a, b in zip(w, z, strict=True)) <= 0:
-                w, clean = [a + b for a, b in zip(w, z, strict=True)], False
-        if clean:
-            return w
-    return None
+    return PLAIN_PYTHON(E, T, [Fraction(a) for a in w])
 
 
 def with_arrays(E, T, w):

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 
 import hypothesis
 from hypothesis import strategies as st
@@ -79,8 +80,9 @@ class Search:
             for case in _LANDMARKS:
                 self._try_whole(case)
             if not self.broken and (found := self._generate(strategy, examples, seed)):
-                self._record(*found)
-                self._try_whole(found[0])
+                case, failure = self._drop_rows(*found)
+                self._record(case, failure)
+                self._try_whole(case)
             if not self.broken:
                 self._try_whole(_LONG_RUN)
         except _Stuck as stuck:
@@ -135,6 +137,18 @@ class Search:
         with suppress(_Found, Flaky):
             all_hold()
         return found[-1] if found else None  # Hypothesis ends by replaying its smallest case
+
+    def _drop_rows(self, case: Case, failure: Counterexample) -> tuple[Case, Counterexample]:
+        """Hypothesis cannot drop a row without moving the separator that was built from it."""
+        E, problem = case
+        if problem.separator is None or failure.lemma == WELL_FORMED:
+            return case, failure
+        for i in range(len(problem.T)):
+            smaller = Case(E, replace(problem, T=problem.T[:i] + problem.T[i + 1 :]))
+            still = self._first_failure(smaller, [failure.lemma])
+            if still is not None and still.lemma == failure.lemma:
+                return self._drop_rows(smaller, still)
+        return case, failure
 
     def _first_failure(self, case: Case, names: Sequence[str]) -> Counterexample | None:
         trial = Trial(self.subject, case)
