@@ -26,9 +26,9 @@ def iris(positive: str, keep: str) -> Dataset:
 
 
 def two_clouds() -> tuple[object, object]:
-    """Two small classes that just overlap."""
+    """Two small classes that overlap."""
     labels = np.arange(30) % 2
-    points = np.random.default_rng(3).normal(size=(30, 2)) + np.outer(labels, [2.6, 0.8])
+    points = np.random.default_rng(3).normal(size=(30, 2)) + np.outer(labels, [1.7, 0.8])
     return points.round(1), labels
 
 
@@ -49,7 +49,7 @@ def photograph(page: plots.Replay, steps: int, path: Path) -> None:
         sys.exit(f"{path.name} needs Chromium on PATH: on Debian, apt-get install chromium")
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu"])
-        tab = browser.new_page(viewport={"width": 1200, "height": 800})
+        tab = browser.new_page(viewport={"width": 1200, "height": 795})
         tab.set_content(page.html)
         for _ in range(steps):
             tab.keyboard.press("ArrowRight")
@@ -70,7 +70,7 @@ def main(folder: Path) -> None:
     for name, figure in figures().items():
         save_figure(lambda ax, figure=figure: figure(ax=ax), folder / f"{name}.png")
         shrink(folder / f"{name}.png")
-    photograph(plots.replay(separable(30, 2, bound=9, seed=1)), 12, folder / "replay.png")
+    photograph(plots.replay(separable(30, 2, bound=9, seed=0)), 9, folder / "replay.png")
     shrink(folder / "replay.png")
 
 

@@ -51,14 +51,13 @@ def plot(job: Job, /, kind: str | None, **options: Any) -> Exit:
     given = {name: value for name, value in options.items() if value is not None}
     if "weights" in given:
         job.protect(given["weights"])
-    exits = []
     with warnings.catch_warnings(record=True) as caught:
         warnings.filterwarnings("always", "Glyph .* missing")
-        save_figure(lambda ax: exits.append(_draw(job, kind, given, ax)), str(job.output))
+        code = save_figure(lambda ax: _draw(job, kind, given, ax), str(job.output))
     if any("Glyph" in str(w.message) for w in caught) and str(job.output).lower().endswith("png"):
         note("Note: the font lacks some letters of the names. An SVG keeps them as text.")
     note(f"Saved {job.output}")
-    return exits[0]
+    return code
 
 
 def _draw(job: Job, kind: str | None, given: dict[str, Any], ax: "Axes") -> Exit:

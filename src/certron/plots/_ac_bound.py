@@ -29,7 +29,7 @@ def ac_bound(
     """Run the perceptron, and draw |w_k - w_0|² between A k² and C k over its mistakes k.
 
     The two curves cross at k = C / A, so the run must end by then. Inseparable data has no A.
-    Without `epochs`, a run that does not converge is stopped after about two seconds' work, or
+    Without `epochs`, a run that does not converge is stopped after about a second's work, or
     after 20 epochs if it never can.
     """
     draw.require_matplotlib(ax)
@@ -39,7 +39,7 @@ def ac_bound(
     title = "The AC bound: why the perceptron must stop"
     if run.separator is None:
         title = "No separator, no lower bound: the run never ends"
-    sampled = f" (sampled at {len(steps)})" * (len(steps) < run.mistakes)
+    sampled = f" (sampled at {len(steps)} points)" * (len(steps) < run.mistakes)
     ax = draw.canvas(ax, title, run.ending + sampled, chart.labels)
     _draw_bounds(ax, run, chart)
     marker = "o" if len(steps) <= 40 else ""

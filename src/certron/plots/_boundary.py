@@ -17,6 +17,7 @@ from certron.separation._margin import MaxMargin, max_margin
 from certron.training._bound import least_score
 from certron.verified.errors import InputError
 from certron.verified.gmp import mpq
+from certron.zero_one._settings import require_count
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -38,6 +39,7 @@ def boundary(
     `weights` draws a line of your own, and may be anything that `certify` takes as a model.
     """
     draw.require_matplotlib(ax)
+    require_count("seed", seed)
     data, intercept = as_dataset(X, y, positive), bool(intercept)
     if len(data.columns) not in (1, 2):
         raise InputError(

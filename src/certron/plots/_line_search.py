@@ -17,6 +17,7 @@ from certron.plots._scale import Scale
 from certron.plots._words import about
 from certron.separation._frame import spaced
 from certron.training._train import checked_weights
+from certron.verified.errors import InputError
 from certron.verified.gmp import mpq
 from certron.zero_one._problem import Problem
 from certron.zero_one._profile import errors_along
@@ -60,6 +61,8 @@ def line_search(
     require_count("seed", seed)
     data, intercept = as_dataset(X, y, positive), bool(intercept)
     rows = data.examples(intercept)
+    if not rows.width:
+        raise InputError("there are no weights to move: give a feature, or keep the intercept")
     w, d = _default_line(rows, seed)
     w = w if weights is None else given(data, intercept, weights).weights
     d = d if direction is None else checked_weights("direction", direction, rows)

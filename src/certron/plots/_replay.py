@@ -80,7 +80,7 @@ def replay(
 def _content(data: Dataset, run: Run, steps: Sequence[Step]) -> dict[str, object]:
     scene, chart = Scene(data, run.rows, steps), Chart.of(run, steps)
     a = None if run.separator is None else least_score(run.rows, run.separator, above=0)
-    terms = ["(bias)"] * run.rows.intercept + [name(column) for column in data.columns]
+    terms = ["(intercept)"] * run.rows.intercept + [name(column) for column in data.columns]
     return {
         "subject": f"{plural(len(data), 'row')}, {plural(len(data.columns), 'feature')}",
         "rows": len(data),

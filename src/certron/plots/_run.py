@@ -19,10 +19,10 @@ from certron.training._train import checked_weights
 from certron.verified.gmp import mpq
 from certron.zero_one._settings import require_count
 
-_BUDGET = 1.5e9  # the engine's ticks, for a run that is given no number of epochs
+_BUDGET = 0.6e9  # the engine's ticks, for a run that is given no number of epochs
 _FUTILE_EPOCHS = 20  # for such a run on inseparable data
 _WIDEST_CELLS = 1_000_000  # beyond this much work, the widest separator is not worth the wait
-_LINEAR = 12  # axes are linear if the run gets at least 1 / _LINEAR of the way to the bound
+_LINEAR = 8  # axes are linear if the run gets at least 1 / _LINEAR of the way to the bound
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,9 +83,9 @@ class Run:
         """
         wanted: Iterable[int] = range(1, self.mistakes + 1)
         if self.mistakes > samples:
-            even = np.linspace(1, self.mistakes, max(2, samples - samples // 2))
-            geometric = np.geomspace(1, self.mistakes, samples // 2)
-            wanted = {round(k) for k in [*even.tolist(), *geometric.tolist()]}
+            early = set(np.geomspace(1, self.mistakes, max(2, samples // 2)).round().tolist())
+            even = np.linspace(1, self.mistakes, samples - len(early) + 2)  # both have the ends
+            wanted = {round(k) for k in [*early, *even.tolist()]}
         return trace(self.rows, self.initial, self.epochs, sorted(wanted))
 
 
@@ -125,8 +125,8 @@ def _widest(data: Dataset, rows: Examples) -> list[Vector]:
     widest = max_margin(data, intercept=False).weights
     assert widest is not None
     enough, largest = lower_constant(rows, widest) * 49 / 50, max(map(abs, widest))
-    for digits in range(1, 10):
-        short = primitive([mpq(round(w / largest * 10**digits)) for w in widest])
+    for size in [*range(1, 13), *(m * 10**p for p in range(1, 9) for m in (2, 5, 10))]:
+        short = primitive([mpq(round(w / largest * size)) for w in widest])
         if (rows.signs(short) > 0).all() and lower_constant(rows, short) >= enough:
             return [short]
     return [widest]

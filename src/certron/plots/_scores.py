@@ -11,6 +11,7 @@ from certron.plots._classifier import few_errors, given
 from certron.plots._plane import padded
 from certron.plots._scale import row_scores
 from certron.separation._separate import separate
+from certron.zero_one._settings import require_count
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -32,6 +33,7 @@ def scores(
     `weights` scores with your own, and may be anything that `certify` takes as a model.
     """
     draw.require_matplotlib(ax)
+    require_count("seed", seed)
     data, intercept = as_dataset(X, y, positive), bool(intercept)
     total, tied = plural(len(data), "row"), np.zeros(len(data), dtype=np.bool_)
     if weights is not None:

@@ -38,6 +38,8 @@ def witness(
     """
     draw.require_matplotlib(ax)
     data, intercept = as_dataset(X, y, positive), bool(intercept)
+    if not data.columns:
+        raise InputError("the data has no features to draw: give at least one column")
     multipliers = decide(data.examples(intercept))
     if isinstance(multipliers, tuple):
         raise InputError("the data is separable, so it has no witness: draw its boundary or scores")

@@ -1,7 +1,7 @@
 // Exact numbers. They arrive as text, "-13/10" or "1.3" or "4e+800", and never become doubles.
 "use strict";
 
-const LONGEST = 26; // characters; a longer number is shown below a rounding of it
+const LONGEST = 22; // characters; a longer number is shown below a rounding of it
 
 /** A numerator and a positive denominator. */
 function fraction(text) {
@@ -30,7 +30,7 @@ function rounded(text) {
   const leading = Number(shift < 0 ? top / (bottom * scale) : (top * scale) / bottom);
   const [digits, exponent] = leading.toExponential(5).split("e");
   const power = Number(exponent) - shift;
-  return power > -5 && power < 6 ? String(Number(`${digits}e${power}`)) : `${digits}e${power}`;
+  return power > -5 && power < 6 ? String(Number(`${digits}e${power}`)) : `${+digits}e${power}`;
 }
 
 /** An HTML element. Strings among the children become text, never markup. */
@@ -41,13 +41,20 @@ function element(tag, className, ...children) {
   return node;
 }
 
-/** An exact value, with a rounding beside it where that is easier to read. */
-function valueOf(text) {
-  if (text.length > LONGEST) {
-    return element("span", "value", `≈ ${rounded(text)}`, element("small", "exact", text));
+/** An exact value after an optional name, with a rounding where that is easier to read. */
+function valueOf(text, name = "") {
+  const isLong = text.length > LONGEST;
+  const lead = element("span", "term", name ? `${name} ${isLong ? "≈" : "="} ` : isLong ? "≈ " : "");
+  if (!isLong) {
+    const hint = element("span", "quiet", text.includes("/") ? ` ≈ ${rounded(text)}` : "");
+    return element("div", "", lead, element("span", "value exact", text), hint);
   }
-  const hint = text.includes("/") ? [element("span", "quiet", ` ≈ ${rounded(text)}`)] : [];
-  return element("span", "", element("span", "value exact", text), ...hint);
+  let full = element("div", "quiet exact", text);
+  if (text.length > 3 * LONGEST) {
+    const summary = element("summary", "", `exact: ${counted(text.length)} characters`);
+    full = element("details", "quiet", summary, full);
+  }
+  return element("div", "", lead, element("span", "value", rounded(text)), full);
 }
 
 function counted(n) {

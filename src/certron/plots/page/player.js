@@ -14,10 +14,10 @@ function tableRow(heading, ...cells) {
 }
 
 function lemmaRow({ title, name, terms, values, relation }) {
-  const parts = terms.flatMap((term, i) => {
-    const label = term === values[i] ? "" : element("span", "term", `${term} = `);
-    return [element("span", "", relation), element("div", "", label, valueOf(values[i]))];
-  });
+  const parts = terms.flatMap((term, i) => [
+    element("span", "", relation),
+    valueOf(values[i], term === values[i] ? "" : term),
+  ]);
   const heading = element("span", "", `${title} `, element("code", "", name ?? ""));
   const row = tableRow(heading, element("div", "chain", ...parts.slice(1)));
   const holds = chainHolds(values, relation);
@@ -91,7 +91,7 @@ const BUTTONS = {
 const KEYS = { Home: "first", ArrowLeft: "back", " ": "play", ArrowRight: "next", End: "last" };
 
 function onKey(event) {
-  const pressesButton = event.key === " " && event.target.tagName === "BUTTON";
+  const pressesButton = event.key === " " && event.target.matches("button, summary");
   if (!KEYS[event.key] || pressesButton || event.ctrlKey || event.metaKey || event.altKey) return;
   event.preventDefault();
   BUTTONS[KEYS[event.key]]();
