@@ -44,7 +44,7 @@ def test_sums_with_long_factors_and_exact_columns(table):
     assert weighted_sum(Matrix.from_rationals(cells, 3), np.arange(len(cells)), factors) == expected
 
 
-def test_no_bin_overflows_over_several_blocks():
+def test_no_bin_overflows_over_several_tiles():
     n, x, factor = 300_000, 1.9999999999999998, 2**40 - 1
     total = weighted_sum(Matrix(np.full((n, 1), x)), np.arange(n), [factor] * n)
     assert total == (qvec([x])[0] * factor * n,)

@@ -105,13 +105,14 @@ def test_a_tie_after_much_drift(path):
 
 @pytest.mark.parametrize("path", SCANS)
 def test_weights_whose_doubles_mislead(path):
-    """Cancellation leaves (0, 1) for (5, 1), and rounding garbles 0.001 beside 1e13."""
+    """Cancellation leaves (0, 1) for (5, 1), and rounding garbles 1e-4 beside 5e12."""
     with forced(path):
         rows = examples([[10**17, 0], [-1, 1]], [True, True], intercept=False)
         assert assert_equals_reference(rows, qvec([5 - 10**17, 1]), 1).mistakes == 2
-        for noise in np.random.default_rng(0).integers(-30, 30, (40, 8)).tolist():
-            w = qvec([10**13 + Fraction(k, 10**4) for k in noise])
-            assert_equals_reference(examples([[1, -1] * 4], [True], False), w, 1)
+        rows = examples([[3, -1, -2] * 3], [True], intercept=False)
+        for noise in np.random.default_rng(0).integers(-20, 20, (100, 9)).tolist():
+            w = qvec([5 * 10**12 + Fraction(k, 10**5) for k in noise])
+            assert run_perceptron(rows, w, 1).mistakes == (rows.signs(w)[0] <= 0)
 
 
 @pytest.mark.parametrize("path", SCANS)

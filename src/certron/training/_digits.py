@@ -12,7 +12,7 @@ from certron.verified.number import rational
 
 _PLACES = 22  # 10**22 is the last power of ten that is a double
 _LIMB = 29  # a double's 17 digits take two such limbs
-_BLOCK_CELLS = 1 << 18
+_TILE_CELLS, _TILE_COLUMNS = 1 << 18, 256
 _GUARD = 1e-9  # far above the rounding in `_shortest`; closer calls are left to `rational`
 
 # For doubles that are 2**-e apart: the least k with 10**k ≥ 2**e, and half that gap times 10**k.
@@ -65,22 +65,28 @@ def _add_digits(cells: Floats, factors: Counts, bins: Counts, left: Bools) -> No
 def weighted_sum(matrix: Matrix, rows: Indices, factors: Sequence[int]) -> Vector:
     """Σ factor · row over `rows`."""
     total = [mpq(0)] * matrix.shape[1]
-    step = max(1, _BLOCK_CELLS // max(1, len(total)))
-    for start in range(0, len(rows), step):
-        part = _block_sum(matrix.take(rows[start : start + step]), factors[start : start + step])
-        total = list(map(mpq.__add__, total, part))
+    plain = [j for j in range(len(total)) if j not in matrix.exact]
+    for first in range(0, len(plain), _TILE_COLUMNS):
+        columns = plain[first : first + _TILE_COLUMNS]
+        step = _TILE_CELLS // len(columns)
+        for start in range(0, len(rows), step):
+            cells = matrix.floats[np.ix_(rows[start : start + step], columns)]
+            for j, part in zip(
+                columns, _tile_sum(cells, factors[start : start + step]), strict=True
+            ):
+                total[j] += part
+    if matrix.exact:
+        others = matrix.take(rows)
+        for j in matrix.exact:
+            total[j] = sum(map(mpq.__mul__, others.column(j), factors), mpq(0))
     return tuple(total)
 
 
-def _block_sum(block: Matrix, factors: Sequence[int]) -> list[mpq]:
-    cells = block.floats  # `take` made this copy
-    cells[:, list(block.exact)] = 0
+def _tile_sum(cells: Floats, factors: Sequence[int]) -> list[mpq]:
     left = np.zeros(cells.shape, np.bool_)
     total = [mpq(n, 10**_PLACES) for n in _numerators(cells, factors, left)]
     for i, j in np.argwhere(left).tolist() if left.any() else ():
         total[j] += factors[i] * rational(float(cells[i, j]))
-    for j in block.exact:
-        total[j] = sum(map(mpq.__mul__, block.column(j), factors), mpq(0))
     return total
 
 
