@@ -9,6 +9,8 @@ from tempfile import TemporaryDirectory
 import click
 
 from certron.certificates import load_certificate
+from certron.certificates._check import aligned
+from certron.certificates._clauses import CheckFailed
 from certron.certificates._source import load_for
 from certron.verified.errors import InputError
 from proofs.coq.build import INSTALL_HINT, SOURCE, Build, BuildFailure, has_coq
@@ -25,7 +27,7 @@ class CannotRun(click.ClickException):
 def _reported() -> Iterator[None]:
     try:
         yield
-    except (Refusal, BuildFailure) as failure:
+    except (Refusal, BuildFailure, CheckFailed) as failure:
         raise click.ClickException(str(failure)) from None
     except InputError as error:
         raise CannotRun(str(error)) from None
@@ -80,7 +82,8 @@ def show(source: Path, name: str) -> None:
 def check(source: Path, data: str, file: str) -> None:
     """Have Coq check the separator or witness in the certificate FILE against DATA."""
     certificate = load_certificate(file)
-    rows = load_for(certificate, data).examples(certificate.subject.intercept)
+    subject = certificate.subject
+    rows = aligned(load_for(certificate, data), subject).examples(subject.intercept)
     asked = questions(certificate, rows)
     with _build(source) as build:
         for question in asked:

@@ -15,7 +15,9 @@ SOURCE = Path(__file__).parents[2] / "src" / "certron" / "verified"
 INSTALL_HINT = "needs Coq 8.16: on Debian, run `sudo apt-get install coq`"
 
 _REQUIRE = re.compile(r"^From Certron Require (?:Import |Export )?([\w\s]+)\.", re.MULTILINE)
-_THEOREM = re.compile(r"^\s*(?:Theorem|Lemma|Example) ([\w']+)", re.MULTILINE)
+_THEOREM = re.compile(
+    r"^\s*(?:Theorem|Lemma|Example|Corollary|Fact|Remark|Proposition) ([\w']+)", re.MULTILINE
+)
 _UNPROVED = re.compile(
     r"\b(Admitted|admit|Admit|Abort|Axioms?|Parameters?|Conjectures?|Unset|bypass_check)\b"
 )
@@ -29,7 +31,7 @@ class Rejected(BuildFailure):
     """Coq rejected a file, at or after the start of `theorem` (empty if before the first)."""
 
     def __init__(self, file: str, text: str, report: str) -> None:
-        lines = re.findall(r"line (\d+)", report.partition("Error")[0])
+        lines = re.findall(r"line (\d+)", report.partition("\nError")[0])
         before = "\n".join(text.splitlines()[: int(lines[-1]) if lines else 0])
         self.theorem = "".join(_THEOREM.findall(before)[-1:])
         place = f"{file}.v at {self.theorem}" if self.theorem else f"{file}.v"

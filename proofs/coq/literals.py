@@ -15,8 +15,8 @@ def literal(value: object, kind: Kind) -> str:
             return f"(Q2Qc (Qmake ({int(q.numerator):#x}) {int(q.denominator):#x}))"
         case "optional", _:
             return "None" if value is None else f"(Some {literal(value, kind.parts[0])})"
-        case "tuple", tuple(items):
-            return f"[{'; '.join(literal(item, kind.parts[0]) for item in items)}]"
+        case "tuple" | "frozenset", tuple() | frozenset() as members:
+            return f"[{'; '.join(literal(item, kind.parts[0]) for item in members)}]"
         case "product", tuple(items):
             pairs = zip(items, kind.parts, strict=True)
             return f"({', '.join(literal(item, part) for item, part in pairs)})"

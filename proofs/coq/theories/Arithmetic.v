@@ -22,7 +22,8 @@ Lemma dot_agrees u : forall v, py_dot u v = dot u v.
 Proof.
   unfold py_dot, Qcsum. induction u as [|a u IH].
   - induction v as [|b v IH]; cbn in *; [easy|]. rewrite IH. unfold default, default_Qc. ring.
-  - intros [|b v]; cbn; rewrite IH; [|easy]. rewrite dot_comm. cbn. unfold default, default_Qc. ring.
+  - intros [|b v]; cbn; rewrite IH; [|easy]. rewrite dot_comm. cbn. unfold default, default_Qc.
+    ring.
 Qed.
 
 Lemma normsq_agrees v : py_normsq v = normsq v.

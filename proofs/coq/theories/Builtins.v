@@ -49,7 +49,8 @@ Lemma greatest_spec xs x : In x xs -> x <= greatest xs.
 Proof.
   induction xs as [|a [|b xs] IH]; [easy|intros [<-|[]]; apply Qcle_refl|].
   change (greatest (a :: b :: xs)) with (let y := greatest (b :: xs) in if Qcleb y a then a else y).
-  cbv zeta. destruct (Qcleb_spec (greatest (b :: xs)) a); (intros [<-|Hx]; [|apply IH in Hx]; linear).
+  cbv zeta. destruct (Qcleb_spec (greatest (b :: xs)) a);
+    (intros [<-|Hx]; [|apply IH in Hx]; linear).
 Qed.
 
 Lemma floor_div_spec a b k : 0 < b -> b * of_Z k <= a -> (k <= floor_div a b)%Z.
@@ -100,7 +101,8 @@ Qed.
 Lemma drop_one {A} (xs : list A) : drop xs 1 = tl xs.
 Proof.
   destruct xs as [|x xs]; [easy|]. unfold drop.
-  now replace (position (x :: xs) 1) with 1%nat by (unfold position, len; cbn [length Z.ltb Z.compare]; lia).
+  now replace (position (x :: xs) 1) with 1%nat
+    by (unfold position, len; cbn [length Z.ltb Z.compare]; lia).
 Qed.
 
 Lemma item_zero {A} `{Default A} (x : A) xs : item (x :: xs) 0 = x.

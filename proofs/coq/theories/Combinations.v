@@ -39,7 +39,8 @@ Qed.
 Lemma weighted_at_least R w t m : positive_on R m ->
   (forall i c, In (i, c) m -> t <= dot w (item R i)) -> t * Qcsum (map snd m) <= weighted R w m.
 Proof.
-  unfold Qcsum. induction m as [|[i c] m IH]; intros Hm H; cbn [map fold_right snd weighted]; [linear|].
+  unfold Qcsum. induction m as [|[i c] m IH]; intros Hm H; cbn [map fold_right snd weighted];
+    [linear|].
   apply positive_on_cons in Hm as (_ & Hc & Hm). pose proof (H i c (or_introl eq_refl)).
   specialize (IH Hm (fun j d Hj => H j d (or_intror Hj))). nonlinear.
 Qed.
@@ -51,7 +52,9 @@ Proof.
 Qed.
 
 Lemma in_cone_sound R w : py_in_cone R w = true -> cone R w.
-Proof. unfold py_in_cone. intros H z Hz. facts. apply H in Hz. facts. now rewrite <- dot_agrees. Qed.
+Proof.
+  unfold py_in_cone. intros H z Hz. facts. apply H in Hz. facts. now rewrite <- dot_agrees.
+Qed.
 
 Lemma has_width_sound n R z : py_has_width n R = true -> In z R -> len z = n.
 Proof. unfold py_has_width. intros H Hz. facts. apply H in Hz. now facts. Qed.

@@ -14,7 +14,8 @@ Qed.
 
 Theorem inner_perceptron_MCE_correctly_classified : goal_inner_perceptron_MCE_correctly_classified.
 Proof.
-  intros T w. rewrite inner_perceptron_MCE_agrees. destruct (inner_perceptron_MCE T w) eqn:H; [easy|].
+  intros T w. rewrite inner_perceptron_MCE_agrees.
+  destruct (inner_perceptron_MCE T w) eqn:H; [easy|].
   now apply correctly_classified_agrees, certifier_sound.
 Qed.
 
@@ -113,7 +114,8 @@ Qed.
 
 Theorem error_never_rises : goal_error_never_rises.
 Proof.
-  intros rows w d H. apply Qcleb_iff. replace (py_weighted_error rows w) with (py_error_at rows w d 0).
+  intros rows w d H. apply Qcleb_iff.
+  replace (py_weighted_error rows w) with (py_error_at rows w d 0).
   - rewrite !error_at_agrees. now apply line_search_optimal.
   - unfold py_error_at, py_weighted_error. do 2 f_equal. apply filter_ext. intros [z cost]. f_equal.
     rewrite !dot_agrees, add_agrees, scale_agrees, <- !(dot_comm z), dot_plus, dot_times. ring.

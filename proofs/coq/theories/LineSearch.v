@@ -10,7 +10,8 @@ Definition same_side (points : list Qc) (t c : Qc) : Prop :=
 Fixpoint error_along (rows : list (vec * Qc)) (w d : vec) (t : Qc) : Qc :=
   match rows with
   | [] => 0
-  | (z, cost) :: rows => (if Qcleb (dot w z + t * dot d z) 0 then cost else 0) + error_along rows w d t
+  | (z, cost) :: rows =>
+      (if Qcleb (dot w z + t * dot d z) 0 then cost else 0) + error_along rows w d t
   end.
 
 Lemma error_at_agrees rows w d t : py_error_at rows w d t = error_along rows w d t.
@@ -32,10 +33,12 @@ Proof.
     destruct (H _ (in_eq _ _)) as [Habove Hbelow]. rewrite !dot_agrees in Habove, Hbelow.
     assert (Hq : - dot w z / dot d z * dot d z = - dot w z) by now field.
     set (q := - dot w z / _) in *. clearbody q.
-    destruct (Qcleb_spec (dot w z + c * dot d z) 0), (Qcleb_spec (dot w z + t * dot d z) 0); try linear.
+    destruct (Qcleb_spec (dot w z + c * dot d z) 0), (Qcleb_spec (dot w z + t * dot d z) 0);
+      try linear.
     exfalso. destruct (Qclt_le_dec 0 (dot d z)).
     + assert (q < c) by (apply Habove; nonlinear). nonlinear.
-    + assert (t < q) by nonlinear. assert (c < q) by auto. assert (dot d z < 0) by nonlinear. nonlinear.
+    + assert (t < q) by nonlinear. assert (c < q) by auto. assert (dot d z < 0) by nonlinear.
+      nonlinear.
 Qed.
 
 Lemma gap_above_spec points p : p < py_gap_above points p /\
@@ -60,15 +63,18 @@ Proof.
     right. exists a. repeat split; auto using in_eq. intros q [<-|?%IH] ?; linear.
   - right. destruct (Qclt_le_dec t a) as [Ha|Ha]; [|destruct (Qclt_le_dec p a) as [Hb|Hb]];
       [exists p|exists a|exists p];
-      repeat split; auto using in_eq, in_cons; intros q [<-|Hq] Hqt; try specialize (IH q Hq Hqt); linear.
+      repeat split; auto using in_eq, in_cons; intros q [<-|Hq] Hqt; try specialize (IH q Hq Hqt);
+        linear.
 Qed.
 
 Lemma keeps_best (cost step : Qc -> Qc) points : forall best c, In c (best :: map step points) ->
-  cost (fold_left (fun b p => if Qcltb (cost (step p)) (cost b) then step p else b) points best) <= cost c.
+  cost (fold_left (fun b p => if Qcltb (cost (step p)) (cost b) then step p else b) points best) <=
+    cost c.
 Proof.
   induction points as [|p points IH]; intros best c; [intros [<-|[]]; apply Qcle_refl|].
   cbn [map fold_left]. intros [<-|[<-|H]]; [| |now apply IH; right];
-    (eapply Qcle_trans; [apply IH, in_eq|]); destruct (Qcltb_spec (cost (step p)) (cost best)); linear.
+    (eapply Qcle_trans; [apply IH, in_eq|]); destruct (Qcltb_spec (cost (step p)) (cost best));
+      linear.
 Qed.
 
 Theorem line_search_optimal rows w d t : py_costs_are_nonnegative rows = true ->
@@ -77,7 +83,8 @@ Proof.
   intros Hcosts. pose proof (fun c => same_side_no_worse rows w d t c Hcosts) as Hside.
   unfold py_line_search. cbv zeta. set (points := py_crossings rows w d) in *. clearbody points.
   destruct (equal_spec (len points) 0%Z) as [|Hlen]; [apply Hside; now destruct points|].
-  enough (exists c, In c (least points - 1 :: map (py_gap_above points) points) /\ same_side points t c)
+  enough (exists c, In c (least points - 1 :: map (py_gap_above points) points) /\
+    same_side points t c)
     as (c & Hc & H%Hside).
   { eapply Qcle_trans; [|exact H]. rewrite <- !error_at_agrees.
     now apply (keeps_best (py_error_at rows w d)). }

@@ -32,7 +32,8 @@ Section Weights.
   Context (sizes_are_counts : forall i, sized i ->
     0 <= i < len R /\ ~ In (item R i) (take R i) /\ item sizes i = count (item R i) R).
   Context (members_are_witnesses : forall k, 0 <= k < len members ->
-    (exists i, In i (item members k) /\ wrong i = true) /\ forall i, In i (item members k) -> sized i).
+    (exists i, In i (item members k) /\ wrong i = true) /\
+      forall i, In i (item members k) -> sized i).
 
   Lemma sizes_add_up L : NoDup L -> (forall i, In i L -> sized i /\ wrong i = true) ->
     Zsum (map (fun i => item sizes i) L) <= error_count R w.
@@ -62,7 +63,8 @@ Section Weights.
     set (held := flat_map _ uses) in *. set (S := nodup Z.eq_dec (filter wrong held)).
     assert (HS : forall i, In i S <-> In i held /\ wrong i = true)
       by (intros; unfold S; now rewrite nodup_In, filter_In).
-    assert (Hcover : Zsum (map (fun '((_, c) : Z * Z) => c) uses) <= Zsum (map (py_load members uses) S)).
+    assert (Hcover :
+      Zsum (map (fun '((_, c) : Z * Z) => c) uses) <= Zsum (map (py_load members uses) S)).
     { apply loads_cover. intros k c Hin. pose proof (Huses _ Hin) as Hk. cbv beta iota in Hk. facts.
       destruct (members_are_witnesses k) as [(i & ? & ?) _]; [lia|]. split; [easy|].
       exists i. split; [|easy]. apply HS. split; [|easy].
@@ -73,23 +75,27 @@ Section Weights.
       - intros i [|[([k c] & Hk%Huses & Hi)%in_flat_map ?]%HS]%in_app_or; [auto|]. facts.
         rewrite map_id in Hi. split; [|easy]. apply (members_are_witnesses k); [lia|easy]. }
     rewrite map_app, Zsum_app in Hall. set (total := Zsum (map _ uses)) in *.
-    assert (Hsum : Zsum (map (py_load members uses) S) * (errors - Zsum (map (fun i => item sizes i) W) - 1)
+    assert (Hsum : Zsum (map (py_load members uses) S)
+                   * (errors - Zsum (map (fun i => item sizes i) W) - 1)
                    + len S <= total * Zsum (map (fun i => item sizes i) S)).
     { apply Zsum_lt. intros i [[_ [Hi|Hi]%orb_prop]%Hheld%andb_prop Hw]%HS; facts; [|easy].
       apply Hright in Hi. congruence. }
     assert (0 < len S) by (destruct S; [cbn in Hcover; lia|easy]). nia.
   Qed.
 
-  Lemma tree_sound tree : py_tree_holds errors sizes members tree = true -> errors <= error_count R w.
+  Lemma tree_sound tree :
+    py_tree_holds errors sizes members tree = true -> errors <= error_count R w.
   Proof.
     unfold py_tree_holds. cbv zeta.
     match goal with |- loop ?body ?after _ _ = _ -> _ =>
-      assert (H : forall pending, loop body after tree pending = true -> Forall covered pending) end.
+      assert (H : forall pending,
+        loop body after tree pending = true -> Forall covered pending) end.
     2: { intros G%H%Forall_inv. apply G; [constructor|easy..]. }
     induction tree as [|[row uses] tree IH]; intros [|[W G] pending]; try easy.
     cbn [loop]. change (equal (len (_ :: pending)) 0) with false. rewrite item_zero, drop_one.
     cbv iota. cbn [tl]. destruct row as [i|].
-    - destruct (_ && _) eqn:Hi; [|easy]. intros [Hleft [Hright Hrest]%Forall_cons_iff]%IH%Forall_cons_iff.
+    - destruct (_ && _) eqn:Hi; [|easy].
+      intros [Hleft [Hright Hrest]%Forall_cons_iff]%IH%Forall_cons_iff.
       facts. constructor; [|easy]. intros HW Hwrong Hgood. destruct (wrong i) eqn:Hw.
       + apply Hleft; [now constructor| |easy]. intros j [<-|]; auto.
       + apply Hright; try easy. intros j [<-|]; auto.

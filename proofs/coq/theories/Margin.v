@@ -20,7 +20,8 @@ Proof.
   intros [Hlow [Hone [Hbias Hup]%andb_prop]%andb_prop]%andb_prop. facts. split.
   - split; [now apply separates_sound|]. intros z Hz%Hlow. facts.
     now rewrite drop_one, normsq_agrees, dot_agrees in Hz.
-  - intros u t Ht Hu. rewrite (map_ext _ snd) in Hone by now intros []. rewrite normsq_agrees in Hup.
+  - intros u t Ht Hu. rewrite (map_ext _ snd) in Hone by now intros [].
+    rewrite normsq_agrees in Hup.
     assert (H : t * Qcsum (map snd hull) <= weighted R u hull).
     { apply weighted_at_least; [easy|]. intros i c Hin. apply Hu, item_in, (Hm i c Hin). }
     rewrite Hone, <- (dot_combination (len w)) in H. set (v := py_combination _ _ _) in *.

@@ -7,7 +7,8 @@ Lemma balance_is_tied R w m : positive_on R m -> cone R w -> weighted R w m <= 0
 Proof.
   intros Hm Hw. induction m as [|[j d] m IH]; [easy|].
   apply positive_on_cons in Hm as (Hj%Hw & Hd & Hm). pose proof (weighted_in_cone R w m Hm Hw).
-  cbn [weighted]. intros Hsum i c [[= <- <-]|Hin]; [nonlinear|]. apply (IH Hm) with c; [nonlinear|easy].
+  cbn [weighted]. intros Hsum i c [[= <- <-]|Hin]; [nonlinear|].
+  apply (IH Hm) with c; [nonlinear|easy].
 Qed.
 
 Definition orthogonal (w : vec) (basis : list (Z * vec)) : Prop :=
@@ -77,5 +78,6 @@ Proof.
       rewrite in_enumerate, Hlisted, dot_agrees, andb_true_r, equal_iff. eauto. }
     apply orb_prop in Hspan as [Hnone%equal_eq|Hspan]; [now destruct others|].
     rewrite <- (has_width_sound _ _ _ Hwidth Hz) in Hspan.
-    apply (spans_tied_sound _ _ _ _ _ Hspan); [|easy]. intros v ([i c] & <- & Hin)%in_map_iff. eauto.
+    apply (spans_tied_sound _ _ _ _ _ Hspan); [|easy]. intros v ([i c] & <- & Hin)%in_map_iff.
+    eauto.
 Qed.

@@ -19,7 +19,8 @@ Proof.
   destruct (correct w e); rewrite IH; [easy|]. now destruct (pass T (update w e)).
 Qed.
 
-Theorem perceptron_sound E T w' : forall w, perceptron E T w = Some w' -> correctly_classifiedP T w'.
+Theorem perceptron_sound E T w' :
+  forall w, perceptron E T w = Some w' -> correctly_classifiedP T w'.
 Proof.
   induction E as [|E IH]; intros w; cbn; [easy|]. rewrite inner_refines.
   destruct (inner_perceptron_MCE T w) eqn:H; cbn; [apply IH|].
