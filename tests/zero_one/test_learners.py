@@ -13,7 +13,7 @@ from certron.data import load
 from certron.separation._compiled import Kernel
 from certron.verified import qvec
 from certron.verified.errors import InputError
-from certron.zero_one import RCD, AdaBoost, LinearSVM, Pocket
+from certron.zero_one import RCD, AdaBoost, LinearSVM, Pocket, _pocket
 from certron.zero_one._fit import fit
 from certron.zero_one._lines import NOISE
 from certron.zero_one._problem import Problem, unit
@@ -113,7 +113,7 @@ def test_whole_weights_are_repeated_rows_in_any_order(settings):
 @pytest.mark.parametrize(("weights", "wrong"), [([9.5, 1], (1,)), ([0, 1], (0,))])
 def test_the_heavier_side_of_a_contradiction_wins(settings, weights, wrong):
     rows = examples([[5], [5]], [0, 1])
-    model = fit(settings, rows, epochs=20, example_weights=weights).model
+    model = fit(settings, rows, epochs=20, example_weights=iter(weights)).model
     assert errors_of(model, rows).rows == wrong
 
 
@@ -163,6 +163,16 @@ def test_compiling_changes_no_result(settings, monkeypatch):
     compiled = fit(settings, rows, epochs=60)
     monkeypatch.setattr(Kernel, "for_work", lambda kernel, _: kernel.function)
     assert fit(settings, rows, epochs=60) == compiled
+
+
+def test_the_size_of_a_batch_changes_no_pocket(monkeypatch):
+    rows = examples(*noisy(40, 3, 8))
+    expected = fit(Pocket(start="fisher"), rows, epochs=30)
+    monkeypatch.setattr(Kernel, "for_work", lambda kernel, _: kernel.function)
+    monkeypatch.setattr(_pocket, "BATCH_WORK", 0)
+    monkeypatch.setattr(_pocket, "BATCH_DRAWS", 7)
+    assert fit(Pocket(start="fisher"), rows, epochs=30) == expected
+    assert expected.epochs == 30
 
 
 def test_wide_data_needs_no_square_of_its_width():

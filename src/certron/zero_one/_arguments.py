@@ -1,5 +1,7 @@
 """Checks on what callers, and their own learners, hand to the learners."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from certron.data._examples import Examples
@@ -11,6 +13,8 @@ from certron.verified.number import excerpt, rational
 def checked_example_weights(example_weights: object, count: int) -> Floats:
     if example_weights is None:
         return np.ones(count)
+    if isinstance(example_weights, Iterator):
+        example_weights = list(example_weights)
     try:
         weights = np.array(example_weights, dtype=np.float64)
     except (TypeError, ValueError, OverflowError) as error:

@@ -30,7 +30,7 @@ def sweep(
     slots = np.empty(n, dtype=np.uint32)  # twice the bucket, plus 1 for a row that turns wrong
     for i in range(n):
         falls, reach = deltas[i] < 0, abs(scores[i]) + abs(deltas[i])
-        u = -scores[i] / reach if reach > NOISE else 1.0
+        u = -scores[i] / reach if NOISE < reach < np.inf else 1.0  # a NaN would index nowhere
         at[i] = -u if falls else u
         slots[i] = 2 * np.int32(at[i] * half + shift) + falls
     turns = np.zeros(4 * half + 2)

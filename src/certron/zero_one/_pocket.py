@@ -11,23 +11,27 @@ from certron.zero_one._problem import Problem
 from certron.zero_one._vectors import dot, move, project
 
 BATCH_DRAWS = 1 << 15
+BATCH_WORK = 50_000_000  # multiplications spent on judging weights before a batch ends early
 RUN, POCKET_RUN, POCKET_ERROR, JUDGED, MISTAKES = range(5)  # the places in a run's state
 
 
 def pocket(
     problem: Problem, w: Floats, epochs: int, rng: np.random.Generator
 ) -> Iterator[tuple[int, Floats, int]]:
-    """The epochs done, the pocket's weights and the mistakes, after each batch of epochs."""
+    """The epochs done, the pocket's weights and the mistakes, after each batch of draws."""
     sizes, w, kept = problem.whole_sizes(), w.copy(), w.copy()
     state = np.zeros(5)
     state[POCKET_ERROR] = sizes @ (problem.z @ w <= NOISE)
-    ends, n, done = np.cumsum(sizes), len(sizes), 0
-    while done < epochs and state[POCKET_ERROR] > 0:
-        count = min(epochs - done, max(1, BATCH_DRAWS // max(n, 512))) * n
-        run = _run.for_work(count * (len(w) + 2))
-        drawn = run(problem.z, problem.columns, sizes, ends, rng.random(count), w, kept, state)
-        done += -(-drawn // n)
-        yield done, kept, int(state[MISTAKES])
+    state[POCKET_RUN] = sizes.sum() / max(state[POCKET_ERROR], 1) - 1  # the run to expect of w
+    ends, n, drawn = np.cumsum(sizes), len(sizes), 0
+    luck = np.zeros(0)
+    while drawn < epochs * n and state[POCKET_ERROR] > 0:
+        if not len(luck):
+            luck = rng.random(min(epochs * n - drawn, 64 * n, BATCH_DRAWS))
+        run = _run.for_work(len(luck) * (len(w) + 2))
+        count = run(problem.z, problem.columns, sizes, ends, luck, w, kept, state)
+        drawn, luck = drawn + count, luck[count:]
+        yield -(-drawn // n), kept, int(state[MISTAKES])
 
 
 def _visit(
@@ -45,7 +49,7 @@ def _visit(
     Weights that outlast the pocket's run of successes are judged on all rows, once. The ratchet
     lets them into the pocket only if their error is lower.
     """
-    scores = np.empty(len(sizes))
+    scores, work = np.empty(len(sizes)), 0
     for visit in range(len(luck)):
         row = z[_drawn(ends, luck[visit] * ends[-1])]
         if dot(row, w) <= NOISE:
@@ -61,7 +65,8 @@ def _visit(
             if error < state[POCKET_ERROR]:
                 move(kept, w, 0.0, 1.0)
                 state[POCKET_RUN], state[POCKET_ERROR] = state[RUN], error
-            if error == 0:
+            work += z.size
+            if error == 0 or work > BATCH_WORK:
                 return visit + 1
     return len(luck)
 

@@ -1,6 +1,10 @@
 """A soft-margin linear SVM, by LIBLINEAR's dual coordinate descent."""
 
 import warnings
+from collections.abc import Callable
+from concurrent.futures import Future, wait
+from contextvars import copy_context
+from threading import Thread
 
 import numpy as np
 
@@ -26,5 +30,22 @@ def svm(problem: Problem, C: float, epochs: int, rng: np.random.Generator) -> tu
     )
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", ConvergenceWarning)  # the epochs are a budget
-        solver.fit(z, np.arange(len(z)) < len(z) - 1, sample_weight=np.maximum(sizes, 1e-300))
+        labels, sizes = np.arange(len(z)) < len(z) - 1, np.maximum(sizes, 1e-300)
+        _interruptibly(lambda: solver.fit(z, labels, sample_weight=sizes))
     return int(solver.n_iter_), solver.coef_[0]
+
+
+def _interruptibly(work: Callable[[], object]) -> None:
+    """LIBLINEAR ignores Ctrl-C but frees the GIL, so it gets a thread that can be abandoned."""
+    outcome = Future[object]()
+
+    def run() -> None:
+        try:
+            outcome.set_result(work())
+        except Exception as error:
+            outcome.set_exception(error)
+
+    Thread(target=copy_context().run, args=(run,), daemon=True).start()
+    while not outcome.done():
+        wait([outcome], timeout=0.1)
+    outcome.result()
