@@ -84,8 +84,8 @@ def test_a_loose_bound_gets_logarithmic_axes():
     ("data", "options", "said", "unsaid"),
     [
         (case("xor"), {}, "Inseparable: stopped after 79 mistakes", "$A"),
-        (PAIR, {"epochs": 2}, "Stopped after 3 mistakes in 2 epochs", "converged"),
-        (PAIR, {"epochs": 0}, "Stopped after 0 mistakes", "converged"),
+        (PAIR, {"epochs": 2}, "Separable, but stopped after 3 mistakes in 2 epochs", "converged"),
+        (PAIR, {"epochs": 0}, "Separable, but stopped after 0 mistakes", "converged"),
         (PAIR, {"initial_weights": [-30, 20]}, "Converged after 0 mistakes", "no run"),
     ],
 )

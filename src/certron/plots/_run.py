@@ -65,7 +65,9 @@ class Run:
         counts = f"{plural(self.mistakes, 'mistake')} in {plural(self.epochs, 'epoch')}"
         if self.converged:
             return f"Converged after {counts}"
-        return f"{'Inseparable: stopped' if self.bound is None else 'Stopped'} after {counts}"
+        return (
+            f"{'Inseparable:' if self.bound is None else 'Separable, but'} stopped after {counts}"
+        )
 
     def drift(self, weights: Vector) -> Vector:
         """w_k - w_0."""
