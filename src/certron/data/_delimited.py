@@ -9,7 +9,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from certron.data._grid import Grid
+from certron.data._grid import Grid, find_bounds
 from certron.data._layout import (
     SAMPLE_ROWS,
     Layout,
@@ -162,10 +162,13 @@ def _plain_grid(text: bytes, start: int, separator: str, width: int, max_cells: 
     everything = np.frombuffer(text, np.uint8)
     chunks = np.array_split(everything[start:end], 1 + (end >> 18))
     rows = sum(int(np.count_nonzero(chunk == ord("\n"))) for chunk in chunks)
-    if sum(np.count_nonzero(chunk == ord(mark)) for chunk in chunks) != rows * (width - 1):
+    if rows * width > end - start:
         return None
     check_size(rows, width, max_cells)
-    grid = Grid.of_text(text, range(start, end), width, mark + b"\n")
+    marks = mark + b"\n"
+    grid = Grid(text, find_bounds(text, range(start, end), marks, rows * width), width, marks)
+    if len(grid.bounds) != rows * width + 1:
+        return None
     line_ends = grid.bounds[::width]
     even = (everything[line_ends[1:]] == ord("\n")).all()
     last_empty = line_ends[1:] - grid.bounds[width - 1 :: width][:rows] == 1

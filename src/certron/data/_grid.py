@@ -45,22 +45,17 @@ class Grid:
     marks: bytes
 
     @classmethod
-    def of_text(cls, text: bytes, span: range, width: int, marks: bytes) -> "Grid":
-        everything = np.frombuffer(text, np.uint8)[: span.stop]
-        found = [np.array([span.start - 1])]
-        for start in span[::_CHUNK]:
-            chunk = everything[start : start + _CHUNK]
-            found.append(np.flatnonzero((chunk == marks[0]) | (chunk == marks[-1])) + start)
-        return cls(text, np.concatenate(found), width, marks)
-
-    @classmethod
     def of_rows(cls, rows: Iterable[Sequence[str]], width: int, max_cells: int) -> "Grid":
         text = io.BytesIO()
+        number = 0
         for number, cells in enumerate(rows, 1):
             if number * width > max_cells:
                 check_size(number, width, max_cells)
             text.write("\0".join([*cells, ""]).encode())
-        return cls.of_text(text.getvalue(), range(text.tell()), width, b"\0")
+        content = text.getvalue()
+        return cls(
+            content, find_bounds(content, range(len(content)), b"\0", number * width), width, b"\0"
+        )
 
     def __len__(self) -> int:
         return (len(self.bounds) - 1) // self.width
@@ -111,6 +106,19 @@ class Grid:
             cells[rows] = _cut(piece, part[:-1] + 1, lengths, _COMMON).reshape(-1, self.width)
             np.maximum(longest, lengths.reshape(-1, self.width).max(axis=0), out=longest)
         return lambda j: cells[:, j] if j in wanted and longest[j] <= _COMMON else self.column(j)
+
+
+def find_bounds(text: bytes, span: range, marks: bytes, expected: int) -> Indices:
+    """The position before `span`, and those of one or two marks in it, up to `expected` + 1."""
+    everything = np.frombuffer(text, np.uint8)[: span.stop]
+    bounds = np.empty(expected + 2, dtype=np.intp)
+    bounds[0], done = span.start - 1, 1
+    for start in span[::_CHUNK]:
+        chunk = everything[start : start + _CHUNK]
+        found = np.flatnonzero((chunk == marks[0]) | (chunk == marks[-1]))[: len(bounds) - done]
+        np.add(found, start, out=bounds[done : done + len(found)])
+        done += len(found)
+    return bounds[:done]
 
 
 def _cut(text: bytes, starts: Indices, lengths: Indices, width: int) -> Cells:

@@ -2,6 +2,7 @@
 
 `numpy.loadtxt` is too slow on long numbers, and does not say whether a double identifies its cell.
 Whatever is not an ordinary decimal is left as NaN, for `Notation` to read one cell at a time.
+Arithmetic is in place where it can be, as new arrays would cost more than the arithmetic does.
 """
 
 from typing import NamedTuple
@@ -17,7 +18,8 @@ POWERS = np.array([float(10**k) for k in range(23)])  # each is exactly a double
 NARROW = 40  # the widest window
 _PADDING = bytes(NARROW)
 _WIDTH = 24  # the longest run of digits that is read here
-_BLOCK = 1 << 14
+_LARGE = 9 * 10**18  # smaller integers, and their doubles, fit an int64
+_BLOCK = 1 << 15
 
 
 class _Digits(NamedTuple):
@@ -71,8 +73,8 @@ def _scan(text: bytes, starts: Indices, ends: Indices, decimal: str) -> tuple[Fl
     power = POWERS.take(places, mode="clip")
     long = valid & (integer >= 10**15)
     floats = _quotient(integer, power) if long.any() else integer.view(np.int64) / power
-    floats *= 1.0 - 2.0 * negative
-    for i in np.flatnonzero(valid & ((places < 0) | (places > 22) | (integer >= 10**19))).tolist():
+    floats *= 1 - 2 * negative.view(np.int8)
+    for i in np.flatnonzero(valid & ((places < 0) | (places > 22) | (integer >= _LARGE))).tolist():
         floats[i] = float(text[starts[i] : ends[i]].replace(b",", b"."))
     floats[~valid] = np.nan
     return floats, long
@@ -91,22 +93,29 @@ def _digits(text: bytes, starts: Indices, ends: Indices, decimal: str) -> _Digit
     width = min(_WIDTH, 8 * (1 + max(0, int(lengths.max()) - 1) // 8))
     characters = np.ascontiguousarray(windows(text, ends - width, width).T)
     from_end = np.arange(width, dtype=np.uint8)[::-1, None]
-    inside = from_end < lengths
-    points = ((characters == ord(decimal)) & inside).view(np.uint8)
+    inside = (from_end < lengths).view(np.uint8)
+    points = (characters == ord(decimal)).view(np.uint8)
+    points &= inside
     characters -= ord("0")
-    digits = ((characters < 10) & inside).view(np.uint8)
+    digits = (characters < 10).view(np.uint8)
+    digits &= inside
     n_points, n_digits = points.sum(axis=0, dtype=np.uint8), digits.sum(axis=0, dtype=np.uint8)
     valid = (n_digits + n_points == lengths) & (n_points <= 1) & (n_digits > 0)
-    places = (points * from_end).sum(axis=0, dtype=np.uint8).astype(np.intp)
-    integer = _horner(characters * digits, digits * np.uint8(9) + np.uint8(1))
+    points *= from_end
+    places = points.sum(axis=0, dtype=np.uint8).astype(np.intp)
+    characters *= digits
+    digits *= 9
+    digits += 1
+    integer = _horner(characters, digits)
     return _Digits(valid, negative, integer, places, n_points > 0)
 
 
 def _horner(values: Cells, scales: Cells) -> NDArray[np.uint64]:
     """Each column's digits as one integer. A byte that is no digit has value 0 and scale 1."""
     for kind in (np.uint8, np.uint16, np.uint32):  # 2, 4 and 8 digits fit these
-        values, scales = values.astype(kind, copy=False), scales.astype(kind, copy=False)
-        values, scales = values[::2] * scales[1::2] + values[1::2], scales[::2] * scales[1::2]
+        merged = np.multiply(values[::2], scales[1::2], dtype=kind)
+        merged += values[1::2]
+        values, scales = merged, np.multiply(scales[::2], scales[1::2], dtype=kind)
     total: NDArray[np.uint64] = values[0].astype(np.uint64)
     for value, scale in zip(values[1:], scales[1:], strict=True):
         total *= scale
@@ -125,18 +134,28 @@ def _quotient(integer: NDArray[np.uint64], power: Floats) -> Floats:
     error near 2**-52, so the sum rounds to the nearest double unless the true value is within
     2**-50 ulp of a tie. Then it may give the other neighbour, which `Matrix` allows.
     """
-    integer = np.minimum(integer, 10**19)
-    high = integer.astype(np.float64)
-    low = (integer - high.astype(np.uint64)).view(np.int64)
-    first = high / power
+    whole = np.minimum(integer, _LARGE).view(np.int64)
+    high = whole.astype(np.float64)
+    low = whole - high.astype(np.int64)
+    first: Floats = high / power
     product = first * power
     (a, b), (c, d) = _halves(first), _halves(power)
-    lost = ((a * c - product) + a * d + b * c) + b * d
-    corrected: Floats = first + (((high - product) - lost) + low) / power
-    return np.where(low == 0, first, corrected)
+    lost = a * c
+    lost -= product
+    lost += np.multiply(a, d, out=a)
+    lost += np.multiply(b, c, out=c)
+    lost += np.multiply(b, d, out=d)
+    high -= product
+    high -= lost
+    high += low
+    high /= power
+    high *= low != 0  # one division of two exact doubles is rounded correctly already
+    first += high
+    return first
 
 
 def _halves(x: Floats) -> tuple[Floats, Floats]:
-    scaled = x * (2.0**27 + 1)
-    high = scaled - (scaled - x)
-    return high, x - high
+    high = x * (2.0**27 + 1)
+    low = high - x
+    high -= low
+    return high, np.subtract(x, high, out=low)
