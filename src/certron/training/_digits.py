@@ -70,7 +70,7 @@ def weighted_sum(matrix: Matrix, rows: Indices, factors: Sequence[int]) -> Vecto
         columns = plain[first : first + _TILE_COLUMNS]
         step = _TILE_CELLS // len(columns)
         for start in range(0, len(rows), step):
-            cells = matrix.floats[np.ix_(rows[start : start + step], columns)]
+            cells = matrix.floats[rows[start : start + step, None], columns]
             for j, part in zip(
                 columns, _tile_sum(cells, factors[start : start + step]), strict=True
             ):
