@@ -124,7 +124,7 @@ def proof_table(folder, patience):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--patience", type=float, default=75, help="seconds for the hard proofs")
+    parser.add_argument("--patience", type=float, default=90, help="seconds for the hard proofs")
     options = parser.parse_args()
     minimize_errors(load("ionosphere"), steps=40)  # compile or load every kernel, untimed
     rcd_table(options.folder)

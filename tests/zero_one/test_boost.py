@@ -28,7 +28,7 @@ def test_the_training_error_bound(table, learner, intercept):
     for voter, vote in zip(model.voters, map(float, model.votes), strict=True):
         wrong = rows.signs(voter) <= 0
         error = shares[wrong].sum()
-        if 0 < error < 0.4995:
+        if 0 < error < 0.49975:  # beyond that the vote rounds to 0
             assert vote == pytest.approx(np.log((1 - error) / error) / 2, abs=0.000501)
         else:
             assert len(model.voters) == 1

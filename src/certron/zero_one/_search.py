@@ -19,7 +19,7 @@ def search(problem: Problem, rng: np.random.Generator) -> Iterator[Vector | None
     """An endless run of short steps. Each yields exact weights if they are the best so far."""
     best, least = fisher(problem), np.inf
     for w in _candidates(problem, rng, best):
-        error = problem.sizes @ (unit(w) @ problem.columns <= NOISE)
+        error = float(problem.sizes @ (unit(w) @ problem.columns <= NOISE))
         if error < least:
             best[:], least = w, error
             yield problem.exact(best)
