@@ -9,9 +9,13 @@ from tempfile import TemporaryDirectory
 import click
 
 from certron.certificates import load_certificate
-from certron.certificates._check import aligned
+from certron.certificates._check import aligned, require_subject
+from certron.certificates._check import check as check_certificate
+from certron.certificates._claims import NAMES
 from certron.certificates._clauses import CheckFailed
 from certron.certificates._source import load_for
+from certron.cli._check import scope_lines
+from certron.cli._terminal import say
 from certron.verified.errors import InputError
 from proofs.coq.build import INSTALL_HINT, SOURCE, Build, BuildFailure, has_coq
 from proofs.coq.check import holds, questions
@@ -83,7 +87,9 @@ def check(source: Path, data: str, file: str) -> None:
     """Have Coq check the separator or witness in the certificate FILE against DATA."""
     certificate = load_certificate(file)
     subject = certificate.subject
-    rows = aligned(load_for(certificate, data), subject).examples(subject.intercept)
+    loaded = aligned(load_for(certificate, data), subject)
+    require_subject(loaded, subject)
+    rows = loaded.examples(subject.intercept)
     asked = questions(certificate, rows)
     with _build(source) as build:
         for question in asked:
@@ -92,6 +98,10 @@ def check(source: Path, data: str, file: str) -> None:
                     f"Coq rejects the claim that {question.words}: `certron check` tells where"
                 )
             print(f"Coq checked that {question.words}.")
+    names = [NAMES[type(claim)] for claim in certificate.claims]
+    if others := [name for name in names if name not in ("separates", "inseparable")]:
+        print(f"Not checked by Coq: {', '.join(others)}. Use `certron check --reference`.")
+    say(*scope_lines(check_certificate(loaded, certificate=certificate)))
 
 
 if __name__ == "__main__":

@@ -68,6 +68,10 @@ def holds(build: Build, question: Question, rows: Examples) -> bool:
     try:
         build.require_closed("\n".join(script), ["claim"])
     except Rejected as failure:
+        if "Stack overflow" in str(failure) or "Out of memory" in str(failure):
+            raise InputError(
+                "the numbers are too long or too many for Coq: use `certron check --reference`"
+            ) from None
         if failure.theorem != "evaluated" or '"true = true"' not in str(failure):
             raise
         return False

@@ -186,8 +186,10 @@ def test_libsvm_rows_may_lack_the_last_columns(file):
 def test_a_model_fitted_on_arrays(file):
     data = as_dataset([[1, 2], [3, 4]], [0, 1])
     assert again(data, file("p,q,class\n1,2,0\n3,4,1\n")).rows() == data.rows()
-    for content in ("5,6\n", "p,q\n5,6\n", "x2,x1\n6,5\n", "p,q,y\n5,6,1\n", ",p,q\n0,5,6\n"):
+    for content in ("5,6\n", "p,q\n5,6\n", "x1,x2\n5,6\n", "p,q,y\n5,6,1\n", ",p,q\n0,5,6\n"):
         assert features(data, file(content)) == [(5, 6)]
+    with pytest.raises(InputError, match="another order"):  # `check` would go by position
+        features(data, file("x2,x1\n6,5\n"))
     for content in ("id,p,q\n1,5,6\n", "1,5,6\n"):
         with pytest.raises(InputError, match="--drop"):
             features(data, file(content))

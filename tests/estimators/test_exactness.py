@@ -8,7 +8,7 @@ import pandas as pd
 import polars as pl
 import pytest
 from scipy import sparse
-from sklearn.exceptions import ConvergenceWarning
+from sklearn.exceptions import ConvergenceWarning, NotFittedError
 from sklearn.linear_model import Perceptron
 
 import certron
@@ -157,3 +157,27 @@ def test_minimum_errors_come_with_their_bound():
     case = BY_NAME["xor"]
     model = MinimumErrorClassifier().fit(np.array(case.X, dtype=int), case.y)
     assert model.errors_ == model.lower_bound_ == 1
+
+
+def test_labels_that_a_certificate_would_merge_are_refused():
+    with pytest.raises(certron.InputError, match="one spelling"):
+        CertifiedPerceptron().fit([[1], [2], [3], [4]], ["a", "A", "b", "b"])
+
+
+def test_dates_as_labels_can_be_checked():
+    X, y = [[1], [2], [3], [4]], np.array(["2020", "2021"], dtype="datetime64[ns]")[Y]
+    assert certron.check(X, y, certificate=CertifiedPerceptron().fit(X, y).certificate_)
+
+
+def test_a_failed_refit_leaves_no_model():
+    frame = pd.DataFrame({"a": [1, 2, 3, 4], "b": [4, 3, 2, 1]})
+    model = CertifiedPerceptron().fit(frame, Y)
+    with pytest.raises(certron.InputError, match="one class"):
+        model.fit(frame[["b", "a"]], [1] * 4)
+    with pytest.raises(NotFittedError):
+        model.predict(frame[["b", "a"]])
+
+
+def test_epochs_are_validated_on_inseparable_data_too():
+    with pytest.raises(certron.InputError, match="epochs"):
+        CertifiedPerceptron(epochs=-1).fit([[1], [1]], [0, 1])

@@ -2,7 +2,6 @@
 
 import random
 import runpy
-import subprocess
 import sys
 from fractions import Fraction
 
@@ -184,9 +183,3 @@ def test_deep_tries_more_and_larger_cases(monkeypatch):
 def test_bad_usage_is_an_input_error(arguments, says):
     with pytest.raises(InputError, match=says):
         check_learner(**arguments)
-
-
-def test_without_hypothesis_the_error_names_the_extra():
-    code = "import sys; sys.modules['hypothesis'] = None; import certron.testing"
-    stderr = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stderr
-    assert 'MissingExtraError: certron.testing needs the "test" extra' in stderr

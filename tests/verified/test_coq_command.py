@@ -44,7 +44,9 @@ def check(build, monkeypatch, tmp_path):
 )
 def test_coq_accepts_a_true_claim(check, build, text, options, words):
     result = check(text, text, **options)
-    assert (result.exit_code, result.output) == (0, f"Coq checked that {words}.\n")
+    assert (result.exit_code, result.output.splitlines()[0]) == (0, f"Coq checked that {words}.")
+    assert "Lines left out: none" in result.output
+    assert ("Not checked by Coq: separated-rows" in result.output) == words.startswith("no")
     assert "oops" not in (build.directory / "Script.v").read_text()
 
 
@@ -53,6 +55,19 @@ def test_coq_rejects_a_claim_about_changed_data(check, text, later_text):
     result = check(text, later_text)
     assert result.exit_code == 1
     assert "Coq rejects the claim that" in result.output
+
+
+def test_the_data_must_be_what_the_certificate_describes(check):
+    result = check(APART, APART + "0.4,yes\n")
+    assert result.exit_code == 1
+    assert "4 rows, and the certificate is about 3" in result.output
+
+
+def test_numbers_too_long_for_coq_are_not_called_false(check):
+    text = f"x,y\n0,no\n{'9' * 3990}e4000,yes\n"
+    result = check(text, text, certron.certify, model=[-(10**20000), 10**20000])
+    assert result.exit_code == 2
+    assert "too long" in result.output
 
 
 def test_other_claims_are_sent_to_the_reference_checker(check):

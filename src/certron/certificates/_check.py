@@ -22,11 +22,13 @@ from certron.certificates._clauses import CheckFailed
 from certron.certificates._display import Shown
 from certron.certificates._file import load_certificate, reparsed
 from certron.certificates._result import Result
-from certron.certificates._text import listing, number, plural
+from certron.certificates._text import listing, number
+from certron.data._cells import fold
 from certron.data._convert import as_dataset
 from certron.data._dataset import Dataset
 from certron.data._labels import find_class
-from certron.data._messages import show, some
+from certron.data._messages import plural, show, some
+from certron.data._reading import Reading
 from certron.verified.errors import InputError
 
 
@@ -46,6 +48,7 @@ class Check(Shown):
     rows: int
     left_out_columns: tuple[str, ...]
     left_out_lines: tuple[int, ...]
+    read_as: Mapping[str, object]  # the sheet, the decimal mark, the label's position, ...
     reported: Mapping[str, str | int]  # the certificate's fields that are not claims
 
     def __bool__(self) -> bool:
@@ -84,7 +87,7 @@ def check(
     try:
         data = aligned(data, subject)
         check_claims(saved.claims, saved.model, data.examples(intercept), rule)
-        _require_subject(data, subject)
+        require_subject(data, subject, may_rename=positive is not None)
         reason, row = None, None
     except CheckFailed as failure:
         reason, row = str(failure), failure.row
@@ -101,6 +104,7 @@ def check(
         rows=len(data),
         left_out_columns=data.left_out_columns,
         left_out_lines=data.left_out_lines,
+        read_as=_read_as(data),
         reported=saved.reported,
     )
 
@@ -132,33 +136,55 @@ def _among(label: object, *classes: object) -> bool:
 
 
 def aligned(data: Dataset, subject: Subject) -> Dataset:
-    """The data with its columns in the certificate's order. None may be missing or left over."""
+    """The data with its columns as `predict` would find them. None may be missing or left over."""
     if len(data.columns) != len(subject.columns):
         found, expected = plural(len(data.columns), "column"), len(subject.columns)
         raise CheckFailed(f"the data has {found}, and the certificate is about {expected:,}")
-    if not (data.named and subject.named) or data.columns == subject.columns:
+    same_layout = data.reading.file_columns == subject.reading.file_columns != ()
+    if not ((data.named and subject.named) or same_layout) or data.columns == subject.columns:
         return data
-    position = {name: j for j, name in enumerate(data.columns)}
-    if others := sorted(position.keys() - subject.columns):
-        raise CheckFailed(f"the data has columns that the certificate does not: {some(others)}")
+    spell = fold if len(set(map(fold, data.columns))) == len(data.columns) else str
+    position = {spell(name): j for j, name in enumerate(data.columns)}
+    wanted = list(map(spell, subject.columns))
+    if others := sorted(position.keys() - wanted):
+        names = some([data.columns[position[name]] for name in others])
+        raise CheckFailed(f"the data has columns that the certificate does not: {names}")
     if len(position) < len(data.columns):
         raise CheckFailed("the data's columns are in another order, and their names repeat")
-    matrix = data.matrix.select([position[name] for name in subject.columns])
-    return replace(data, matrix=matrix, columns=subject.columns)
+    order = [position[name] for name in wanted]
+    columns = tuple(data.columns[j] for j in order)
+    return replace(data, matrix=data.matrix.select(order), columns=columns)
 
 
-def _require_subject(data: Dataset, subject: Subject) -> None:
+def require_subject(data: Dataset, subject: Subject, *, may_rename: bool = False) -> None:
+    """The certificate describes the data truly, as `predict` relies on that description."""
     if len(data) != subject.rows:
         found = plural(len(data), "row")
         raise CheckFailed(f"the data has {found}, and the certificate is about {subject.rows:,}")
-    # `predict` prints these names, so they must be the data's, unless the caller renamed both.
-    if _among(subject.positive, *data.classes) and not (
-        _among(subject.positive, data.positive) and _among(subject.negative, data.negative)
-    ):
+    if data.reading.levels and _levels(data.reading) != _levels(subject.reading):
+        raise CheckFailed("the data's categories have other levels than the certificate's")
+    if may_rename and not _among(subject.positive, *data.classes):
+        return
+    if not (_among(subject.positive, data.positive) and _among(subject.negative, data.negative)):
         raise CheckFailed(
             f"the data sets {show(data.positive)} against {show(data.negative)}, and the "
             f"certificate {show(subject.positive)} against {show(subject.negative)}"
         )
+
+
+def _levels(reading: Reading) -> list[list[str]]:
+    return sorted([fold(name), *map(fold, levels)] for name, levels in reading.levels)
+
+
+def _read_as(data: Dataset) -> dict[str, object]:
+    """The choices that turned a file's cells into these numbers."""
+    reading = data.reading
+    names = ("format", "sheet", "encoding", "separator", "decimal", "header", "missing")
+    facts = {name: getattr(reading, name) for name in names}
+    if data.label in reading.file_columns:
+        facts["label_column"] = reading.file_columns.index(data.label) + 1
+    facts["categories"] = tuple(name for name, _ in reading.levels) or None
+    return {name: value for name, value in facts.items() if value is not None}
 
 
 def _statement(claim: Claim) -> str:

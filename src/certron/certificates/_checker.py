@@ -28,7 +28,6 @@ from certron.certificates._clauses import (
     CheckFailed,
     as_mask,
     combination,
-    dot,
     require_scores,
     require_sum,
     require_width,
@@ -40,7 +39,7 @@ from certron.certificates._models import Linear, Model, widths
 from certron.certificates._rank import rank
 from certron.certificates._text import number
 from certron.data._examples import Examples
-from certron.data._matrix import Bools, Vector, over_one_denominator
+from certron.data._matrix import Bools, Vector, dot, over_one_denominator
 from certron.data._signs import signs as signs_of
 from certron.verified.gmp import mpq, mpz
 

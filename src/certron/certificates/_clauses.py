@@ -7,9 +7,8 @@ import numpy as np
 from certron.certificates._claims import Multipliers
 from certron.certificates._text import number
 from certron.data._examples import Examples
-from certron.data._matrix import Bools, Vector
+from certron.data._matrix import Bools, Vector, dot
 from certron.verified.errors import CertronError
-from certron.verified.gmp import mpq
 
 
 class CheckFailed(CertronError):
@@ -18,10 +17,6 @@ class CheckFailed(CertronError):
     def __init__(self, reason: str, row: int | None = None) -> None:
         super().__init__(reason)
         self.row = row
-
-
-def dot(u: Sequence[mpq], v: Sequence[mpq]) -> mpq:
-    return sum((a * b for a, b in zip(u, v, strict=True)), mpq(0))
 
 
 def require_width(what: str, vector: Vector, rows: Examples) -> None:

@@ -26,7 +26,7 @@ def tallies(model: Ensemble | Voted, matrix: Matrix, intercept: bool) -> tuple[N
 
 
 def _ensemble(model: Ensemble, matrix: Matrix, intercept: bool) -> tuple[NDArray[Any], int]:
-    votes = list(map(int, over_one_denominator(model.votes)[0]))
+    votes = over_one_denominator(model.votes)[0]
     total = sum(map(abs, votes))
     kind = np.int64 if total < 2**63 else object
     tally = np.zeros(matrix.shape[0], dtype=kind)
@@ -66,9 +66,7 @@ def _voters(model: Voted) -> Iterator[tuple[NDArray[Any], NDArray[np.float64]]]:
     """Batches of the voters that have votes, all scaled to integers, with their votes."""
     vectors = (*model.updates, model.initial)
     entries, _ = over_one_denominator([x for vector in vectors for x in vector])
-    steps = np.array(list(map(int, entries)), dtype=object).reshape(
-        len(vectors), len(model.initial)
-    )
+    steps = np.array(entries, dtype=object).reshape(len(vectors), len(model.initial))
     if np.abs(steps).max(initial=0) * len(model.survivals) < 2**63:
         steps = steps.astype(np.int64)
     order = np.concatenate([[len(model.updates)], model.sequence]).astype(np.intp)

@@ -15,6 +15,7 @@ from certron.certificates._claims import Branch, Leaf, LowerBound, Multipliers
 from certron.certificates._clauses import CheckFailed, require_row, require_witness
 from certron.data._examples import Examples
 from certron.data._matrix import Vector, over_one_denominator
+from certron.verified.gmp import mpz
 
 
 def check_lower_bound(claim: LowerBound, rows: Examples) -> None:
@@ -44,7 +45,7 @@ def _witnesses(witnesses: Sequence[Multipliers], named: list[int], rows: Example
         zip(named, rows.take(np.array(named, dtype=np.intp)).integers()[0].tolist(), strict=True)
     )
     for k, witness in enumerate(witnesses):
-        factors, _ = over_one_denominator(witness.values())
+        factors = list(map(mpz, over_one_denominator(witness.values())[0]))
         columns = zip(*(cells[i] for i in witness), strict=True)
         if min(factors, default=0) <= 0 or any(sum(map(mul, factors, c)) for c in columns):
             require_witness(f"witness {k}", witness, rows)  # raises, naming the values

@@ -34,10 +34,6 @@ def vector(values: Sequence[mpq]) -> str:
     return f"({listing(map(number, values), len(values))})"
 
 
-def plural(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 def describe(value: object) -> str:
     """A field of a result, in one line."""
     if isinstance(value, mpq):

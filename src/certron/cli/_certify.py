@@ -3,10 +3,10 @@
 import click
 
 import certron
-from certron.certificates._text import plural
 from certron.cli._options import DATA, FINDER, Job, takes_job, tell
 from certron.cli._phrases import classes, error_count, places
 from certron.cli._terminal import Exit
+from certron.data._messages import plural
 
 
 @click.command()

@@ -1,5 +1,6 @@
 """`certron check`."""
 
+from collections.abc import Mapping
 from dataclasses import asdict
 
 import click
@@ -7,12 +8,12 @@ import click
 import certron
 from certron.certificates import Check, load_certificate
 from certron.certificates._source import load_for
-from certron.certificates._text import listing, plural
+from certron.certificates._text import listing
 from certron.cli._options import DATA, JSON, PROBLEM, Job, takes_job, tell
 from certron.cli._phrases import places
 from certron.cli._terminal import Exit
 from certron.data import Dataset
-from certron.data._messages import show, some
+from certron.data._messages import plural, show, some
 
 
 @click.command()
@@ -31,11 +32,11 @@ def check(job: Job, file: str, reference: bool) -> Exit:
     result = certron.check(
         data,
         certificate=saved,
-        positive=data.positive,
+        positive=job.positive,
         intercept=job.intercept,
         reference=reference,
     )
-    job.answer(_verdict(result, data) + _scope(result), asdict(result))
+    job.answer(_verdict(result, data) + scope_lines(result), asdict(result))
     return Exit.ANSWER if result else Exit.FALSE
 
 
@@ -48,16 +49,23 @@ def _verdict(result: Check, data: Dataset) -> list[str]:
     return lines
 
 
-def _scope(result: Check) -> list[str]:
+def scope_lines(result: Check) -> list[str]:
     """What the claims were checked against. Every column that was left out is named."""
     columns, lines = result.left_out_columns, result.left_out_lines
     left_out = f"{len(lines):,} ({listing(map(str, lines), len(lines), 12)})" if lines else "none"
-    reported = ", ".join(f"{key} = {show(value)}" for key, value in result.reported.items())
     return [
         f"Checked against {plural(result.rows, 'row')}, "
         f"{'with' if result.intercept else 'without'} an intercept.",
         f"Label: {show(result.label)}, {show(result.positive)} against {show(result.negative)}.",
         f"Columns ({len(result.columns):,}): {some(result.columns) or 'none'}.",
         f"Columns left out: {some(columns, len(columns)) or 'none'}. Lines left out: {left_out}.",
-        *([f"Only reported, not checked: {reported}."] if reported else []),
+        f"Read with {_pairs(result.read_as)}.",
+        *([f"Only reported, not checked: {_pairs(result.reported)}."] if result.reported else []),
     ]
+
+
+def _pairs(facts: Mapping[str, object]) -> str:
+    return ", ".join(
+        f"{key} = {f'({some(value, len(value))})' if isinstance(value, tuple) else show(value)}"
+        for key, value in facts.items()
+    )

@@ -38,6 +38,15 @@ JSON = click.option("--json", "as_json", is_flag=True, help="Print the answer as
 SEED = click.option(
     "--seed", type=click.IntRange(min=0), default=0, metavar="N", help="Seed for random choices."
 )
+EPOCHS = click.option(
+    "--epochs", type=click.IntRange(min=0), metavar="N", help="Run at most N epochs."
+)
+INITIAL_WEIGHTS = click.option(
+    "--initial-weights",
+    metavar="W0,W1,...",
+    callback=lambda _c, _p, text: None if text is None else text.split(","),
+    help="Where the run starts, bias first.",
+)
 LABEL = click.option("--label", metavar="COLUMN", help="The label column. [default: the last]")
 PROBLEM = (
     LABEL,

@@ -3,10 +3,10 @@
 from collections.abc import Mapping, Sequence
 
 from certron.certificates._certificate import Subject
-from certron.certificates._text import listing, number, plural
+from certron.certificates._text import listing, number
 from certron.data._dataset import Dataset
 from certron.data._matrix import Vector
-from certron.data._messages import show
+from certron.data._messages import plural, show
 from certron.verified.gmp import mpq
 from certron.verified.number import excerpt
 

@@ -8,7 +8,16 @@ from typing import TYPE_CHECKING, Any
 import click
 
 import certron
-from certron.cli._options import DATA, PROBLEM, SEED, Job, output_option, takes_job
+from certron.cli._options import (
+    DATA,
+    EPOCHS,
+    INITIAL_WEIGHTS,
+    PROBLEM,
+    SEED,
+    Job,
+    output_option,
+    takes_job,
+)
 from certron.cli._terminal import Exit, note, progress_bar, say
 from certron.data import Dataset
 from certron.verified.errors import InputError
@@ -17,16 +26,6 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 KINDS = ("ac-bound", "boundary", "witness", "scores", "line-search", "bracket")
-
-EPOCHS = click.option(
-    "--epochs", type=click.IntRange(min=0), metavar="N", help="Run at most N epochs."
-)
-INITIAL_WEIGHTS = click.option(
-    "--initial-weights",
-    metavar="W0,W1,...",
-    callback=lambda _c, _p, text: None if text is None else text.split(","),
-    help="Where the run starts, bias first.",
-)
 
 
 @click.command()

@@ -5,12 +5,11 @@ from typing import TYPE_CHECKING
 import click
 
 import certron
-from certron.certificates._text import plural
 from certron.cli._options import DATA, FINDER, Job, takes_job, tell
 from certron.cli._phrases import classes, error_count, places, table, weight_lines, witness_line
 from certron.cli._terminal import Exit, note, progress_bar
 from certron.data import Dataset
-from certron.data._messages import some
+from certron.data._messages import plural, some
 
 if TYPE_CHECKING:
     from certron.separation import Separation

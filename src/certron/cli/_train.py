@@ -6,11 +6,12 @@ import click
 
 import certron
 from certron.certificates._models import Linear
-from certron.certificates._text import number, plural
-from certron.cli._options import DATA, FINDER, Job, takes_job
+from certron.certificates._text import number
+from certron.cli._options import DATA, EPOCHS, FINDER, INITIAL_WEIGHTS, Job, takes_job
 from certron.cli._phrases import classes, error_count, weight_lines, witness_line
 from certron.cli._terminal import Exit, progress_bar
 from certron.data import Dataset
+from certron.data._messages import plural
 from certron.verified.gmp import mpq
 from certron.zero_one._settings import RCD, AdaBoost, Directions, LinearSVM, Pocket, Settings, Start
 
@@ -30,8 +31,8 @@ LEARNERS: dict[str, Any] = {"rcd": RCD, "pocket": Pocket, "svm": LinearSVM}
     metavar="NAME",
     help=f"{', '.join(ALGORITHMS)}. [default: perceptron]",
 )
-@click.option("--epochs", type=click.IntRange(min=0), metavar="N", help="Run at most N epochs.")
-@click.option("--initial-weights", metavar="W0,W1,...", help="Where to start, bias first.")
+@EPOCHS
+@INITIAL_WEIGHTS
 @click.option(
     "--directions",
     type=click.Choice(get_args(Directions)),
@@ -43,7 +44,12 @@ LEARNERS: dict[str, Any] = {"rcd": RCD, "pocket": Pocket, "svm": LinearSVM}
 @click.option("--rounds", type=click.IntRange(min=1), metavar="N", help="For adaboost.")
 @takes_job(*FINDER)
 def train(
-    job: Job, /, algorithm: Any, epochs: int | None, initial_weights: str | None, **settings: Any
+    job: Job,
+    /,
+    algorithm: Any,
+    epochs: int | None,
+    initial_weights: list[str] | None,
+    **settings: Any,
 ) -> Exit:
     """Train a classifier in exact arithmetic.
 
@@ -57,7 +63,7 @@ def train(
             data,
             algorithm=chosen or algorithm,
             epochs=epochs,
-            initial_weights=None if initial_weights is None else initial_weights.split(","),
+            initial_weights=initial_weights,
             seed=job.seed,
             intercept=job.with_intercept,
             progress=progress,
@@ -110,7 +116,8 @@ def _text(result: "Training", data: Dataset, algorithm: str) -> list[str]:
     if result.reason:
         lines.append(result.reason)
     if result.status == "converged" and result.mistake_bound is not None:
-        lines.append(f"The AC bound allows {_large(result.mistake_bound)} mistakes.")
+        bound = _large(result.mistake_bound)
+        lines.append(f"By the best separator at hand, the theorem allows {bound} mistakes.")
     if result.separator is not None:
         lines.append("certron separate -o FILE saves a separator as a model.")
         return lines + weight_lines(subject, result.separator, "A separator")

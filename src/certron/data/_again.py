@@ -16,7 +16,7 @@ from certron.data._dataset import Dataset
 from certron.data._encode import encode_like, row_name_columns, sources
 from certron.data._formats import read_table
 from certron.data._matrix import Indices, Matrix
-from certron.data._messages import count, option, some
+from certron.data._messages import option, plural, some
 from certron.data._options import Options, Request
 from certron.data._reading import Reading
 from certron.data._source import blaming, read_source
@@ -50,7 +50,10 @@ def load_again(
         known = reading.file_columns
         comparable = table.reading.format not in _LABEL_IS_KNOWN or known[-1:] == (label,)
         # A header's names are never exchanged for others, or any column could pass for the label.
-        positional = not table.named or (known == made_up_names(len(known)) and not reading.header)
+        # Nor may remembered names stand in for a line that was skipped, which could be the header.
+        numbered = not reading.header and known[:-1] == made_up_names(len(known))[:-1]
+        positional = numbered or (reading.header and not table.named and not table.skipped)
+        positional = positional and not (table.named and known != made_up_names(len(known)))
         if comparable and positional and len(known) == len(table.names):
             return _renamed(table, known)
         if label is not None and known:
@@ -90,9 +93,15 @@ def load_features(
         if request.drop:
             dropped = set(table.columns(request.drop, "drop"))
             table = table.select([j for j in range(len(table.names)) if j not in dropped])
-        if table.named and (named or all(table.find(name) is not None for name in needed)):
+        if table.named and named:
             table.require(needed)
             return table
+        places = [table.find(name) for name in needed] if table.named else [None]
+        if None not in places and places != sorted(places, key=lambda j: j or 0):
+            raise InputError(
+                f"the model goes by position, and the header has its {some(needed)} in another "
+                "order: put the columns in that order"
+            )
         return _by_position(table, needed, reading, label)
 
     def finish(table: Table, request: Request) -> Features:
@@ -183,7 +192,7 @@ def _by_position(table: Table, needed: list[str], reading: Reading, label: str |
         if len(names) == len(table.names):
             return _renamed(table, names)
     raise InputError(
-        f"there are {count(len(table.names), 'column')} to match by position and the model needs "
+        f"there are {plural(len(table.names), 'column')} to match by position and the model needs "
         f"{len(needed):,} ({some(needed)}): give just those, or leave out the others with "
         f"{option('drop')}"
     )

@@ -12,7 +12,7 @@ from certron.data._cells import Cells, Notation, factorize, is_plain, objects
 from certron.data._floats import doubles, is_numeric, wide_columns
 from certron.data._limits import check_size
 from certron.data._matrix import Floats, Matrix, to_float
-from certron.data._messages import count, show
+from certron.data._messages import plural, show
 from certron.verified.errors import InputError
 from certron.verified.number import rational
 
@@ -73,7 +73,7 @@ def _from_rows(rows: list[Any]) -> Cells:
     for i, row in enumerate(rows):
         if len(row) != width:
             raise InputError(
-                f"row {i} of X has {count(len(row), 'value')} and row 0 has {width}: "
+                f"row {i} of X has {plural(len(row), 'value')} and row 0 has {width}: "
                 "give every row the same features"
             )
     kinds = set(map(type, chain.from_iterable(rows)))
@@ -103,7 +103,7 @@ def _require_finite(floats: Floats) -> None:
 def _missing(i: int, j: int, cell: object, total: int) -> InputError:
     return InputError(
         f"row {i}, column {j} of X: {show(cell)} is a missing value, NaN or infinity "
-        f"({count(total, 'such cell')}). Fill in or remove those rows"
+        f"({plural(total, 'such cell')}). Fill in or remove those rows"
     )
 
 

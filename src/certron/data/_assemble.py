@@ -10,7 +10,7 @@ from certron.data._dataset import Dataset
 from certron.data._encode import encode, missing_cells, row_name_columns, row_name_notes, survey
 from certron.data._formats import APPLIES
 from certron.data._labels import choose_positive, merge_notes
-from certron.data._messages import count, option, show, some
+from certron.data._messages import option, plural, show, some
 from certron.data._options import Request
 from certron.data._reading import SEPARATORS
 from certron.data._table import Table
@@ -48,7 +48,7 @@ def assemble(
     notes = reading_notes(table, request, name if label is None else None)
     notes += row_name_notes(table, row_names)
     if incomplete:
-        rows = count(len(incomplete), "row")
+        rows = plural(len(incomplete), "row")
         notes += (f"left out {rows} with missing values, at {_lines(table, incomplete)}",)
     return Dataset(
         encoded.matrix,

@@ -9,7 +9,7 @@ import numpy as np
 from certron.data._cells import factorize, is_plain, objects
 from certron.data._limits import check_size
 from certron.data._matrix import Vector, to_float
-from certron.data._messages import count, option
+from certron.data._messages import option, plural
 from certron.data._reading import Reading
 from certron.data._source import blaming, read_source, to_utf8
 from certron.data._table import Table, made_up_names
@@ -41,9 +41,9 @@ def read_authors(text: bytes, reading: Reading, max_cells: int) -> Table:
     lines = np.flatnonzero(list(map(bool, stripped)))[2:] + 1
     if len(lines) != rows * (features + 1):
         raise InputError(
-            f"the first two lines promise {count(rows, 'row')} of a label and "
-            f"{count(features, 'feature')}, which is {count(rows * (features + 1), 'value')}, and "
-            f"{len(lines):,} follow: correct the file, or choose another {option('format')}"
+            f"the first two lines promise {plural(rows, 'row')} of a label and "
+            f"{plural(features, 'feature')}, which is {plural(rows * (features + 1), 'value')}, "
+            f"and {len(lines):,} follow: correct the file, or choose another {option('format')}"
         )
     values, codes = factorize(objects(filter(None, stripped))[2:])
     numbers = []

@@ -8,7 +8,7 @@ import numpy as np
 from certron.data._cells import Cells, Meaning, Notation, fold, is_plain, objects
 from certron.data._labels import Classes, from_file, group, key
 from certron.data._matrix import Bools, Floats, Indices, to_float
-from certron.data._messages import count, option, show, some
+from certron.data._messages import option, plural, show, some
 from certron.data._table import Table
 from certron.verified.errors import InputError
 from certron.verified.gmp import mpq
@@ -82,7 +82,7 @@ def _exact(table: Table, j: int) -> Cells:
 
 def _stray_text(table: Table, j: int, survey: Survey) -> InputError:
     rows, name = survey.where(str), table.names[j]
-    others = f" (nor {count(len(rows) - 1, 'other cell')} there)" if len(rows) > 1 else ""
+    others = f" (nor {plural(len(rows) - 1, 'other cell')} there)" if len(rows) > 1 else ""
     remedy = table.advice("categorical", [name], "give the column a categorical dtype")
     return InputError(
         f"{table.place(rows[0], j)}: {show(table.cells(j)[rows[0]])} is not a number{others}. "
@@ -133,5 +133,5 @@ def missing_error(table: Table, missing: dict[int, Indices], *, may_drop: bool) 
             remedy = f"The column is empty: leave it out with {option('drop', [table.names[j]])}"
     return InputError(
         f"{table.place(i, j)}: {show(table.cells(j)[i])} is a missing value, NaN or infinity "
-        f"({count(cells, 'such cell')} in {count(len(rows), 'row')}). {remedy}"
+        f"({plural(cells, 'such cell')} in {plural(len(rows), 'row')}). {remedy}"
     )

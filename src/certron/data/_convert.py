@@ -24,7 +24,7 @@ from certron.data._encode import (
 from certron.data._frames import frame_table, is_frame
 from certron.data._labels import Classes, choose_positive, group, merge_notes
 from certron.data._matrix import Matrix
-from certron.data._messages import count, show
+from certron.data._messages import plural, show
 from certron.data._reading import Reading
 from certron.data._table import Table, made_up_names
 from certron.verified.errors import InputError
@@ -50,7 +50,7 @@ def as_dataset(X: Any, y: Any = None, positive: object = None) -> Dataset:
         features = Encoded(matrix, made_up_names(matrix.shape[1]), (), ())
     else:
         features = encode_frame(table)
-    classes = _classes(y, features.matrix.shape[0])
+    classes = label_classes(y, features.matrix.shape[0])
     name = getattr(y, "name", None)
     label = name if isinstance(name, str) and name else "y"
     left_out = () if table is None else tuple(table.names[j] for j in row_name_columns(table))
@@ -92,7 +92,7 @@ def as_features(X: Any, columns: Sequence[str], named: bool, reading: Reading) -
 def _require_width(found: int, wanted: int) -> None:
     if found != wanted:
         raise InputError(
-            f"X has {count(found, 'feature')} and the model has {wanted:,}: "
+            f"X has {plural(found, 'feature')} and the model has {wanted:,}: "
             "give the columns that it was fitted on"
         )
 
@@ -128,13 +128,13 @@ def _dataset_table(data: Dataset) -> Table:
     return Table(names, data.named, floats, cells)
 
 
-def _classes(y: Any, rows: int) -> Classes:
+def label_classes(y: Any, rows: int) -> Classes:
     if y is None:
         raise InputError("y is missing: give one label for each row of X, or a Dataset as X")
     cells = _label_cells(y)
     if len(cells) != rows:
         raise InputError(
-            f"X has {count(rows, 'row')} and y has {count(len(cells), 'label')}: "
+            f"X has {plural(rows, 'row')} and y has {plural(len(cells), 'label')}: "
             "give one label for each row"
         )
     if not rows:
@@ -150,7 +150,7 @@ def _classes(y: Any, rows: int) -> Classes:
         where = np.flatnonzero(missing[codes])
         raise InputError(
             f"row {where[0]} of y: {show(cells[where[0]])} is a missing value, NaN or infinity "
-            f"({count(len(where), 'such label')}). Label or remove those rows"
+            f"({plural(len(where), 'such label')}). Label or remove those rows"
         )
     return group(values, meanings, codes)
 

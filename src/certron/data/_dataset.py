@@ -6,7 +6,7 @@ import numpy as np
 
 from certron.data._examples import Examples
 from certron.data._matrix import Floats, Indices, Matrix, Vector
-from certron.data._messages import count, show
+from certron.data._messages import plural, show
 from certron.data._reading import Reading
 
 
@@ -48,7 +48,7 @@ class Dataset:
     def __repr__(self) -> str:
         positives = int(self.examples(intercept=False).positive.sum())
         return (
-            f"<Dataset: {count(len(self), 'row')}, {count(len(self.columns), 'feature')}; "
+            f"<Dataset: {plural(len(self), 'row')}, {plural(len(self.columns), 'feature')}; "
             f"{positives:,} positive ({show(self.positive)}), "
             f"{len(self) - positives:,} negative ({show(self.negative)})>"
         )

@@ -19,7 +19,7 @@ from certron.data._columns import (
 from certron.data._labels import merge_notes
 from certron.data._limits import MAX_CELLS, check_size
 from certron.data._matrix import Indices, Matrix
-from certron.data._messages import count, option, show, some
+from certron.data._messages import option, plural, show, some
 from certron.data._table import Table
 from certron.verified.errors import InputError
 
@@ -153,7 +153,7 @@ def _category_notes(levels: Mapping[str, tuple[str, ...]]) -> list[str]:
     if not levels:
         return []
     parts = [
-        f"{show(name)} ({count(len(known), 'level')}, without {show(known[0])})"
+        f"{show(name)} ({plural(len(known), 'level')}, without {show(known[0])})"
         for name, known in islice(levels.items(), 4)
     ]
     more = f" and {len(levels) - 4:,} more" if len(levels) > 4 else ""

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from certron.data._matrix import Bools, Floats, Indices, Matrix, Signs, Vector, over_one_denominator
 from certron.data._signs import signs
-from certron.verified.gmp import mpq
+from certron.verified.gmp import mpq, mpz
 
 
 def score_signs(matrix: Matrix, weights: Sequence[mpq], intercept: bool) -> Signs:
@@ -70,7 +70,8 @@ class Examples:
     def combine(self, multipliers: Mapping[int, mpq]) -> Vector:
         """Σ λ z over the rows that `multipliers` lists."""
         cells, scales = self.take(np.array(list(multipliers), dtype=np.intp)).integers()
-        factors, common = over_one_denominator(multipliers.values())
+        numerators, common = over_one_denominator(multipliers.values())
+        factors = list(map(mpz, numerators))  # GMP multiplies long numbers faster than Python
         return tuple(
             mpq(sum(map(mul, factors, column)), common * scale)
             for column, scale in zip(cells.T.tolist(), scales, strict=True)

@@ -8,7 +8,7 @@ import numpy as np
 
 from certron.data._cells import Meaning, Notation, fold
 from certron.data._matrix import Indices
-from certron.data._messages import count, option, show, some
+from certron.data._messages import option, plural, show, some
 from certron.verified.errors import InputError
 from certron.verified.gmp import mpq
 
@@ -82,7 +82,7 @@ def choose_positive(classes: Sequence[object], positive: object, column: str | N
         return classes[find_class(classes, positive)]
     if len(classes) > 2:
         raise InputError(
-            f"{holder} has {count(len(classes), 'class')} ({some(classes)}): set one against "
+            f"{holder} has {plural(len(classes), 'class')} ({some(classes)}): set one against "
             f"the rest with {option('positive', classes[0])}{other}"
         )
     return classes[-1]

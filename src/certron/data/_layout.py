@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from certron.data._cells import Notation, fold, numeral, too_long
-from certron.data._messages import count, option, show
+from certron.data._messages import option, plural, show
 from certron.data._reading import Reading
 from certron.verified.errors import InputError
 from certron.verified.number import MAX_CHARACTERS
@@ -67,8 +67,8 @@ def fit(record: Record, width: int) -> list[str]:
     line, cells = record
     if len(cells) < width or any(cells[width:]):
         raise InputError(
-            f"line {line} has {count(len(cells), 'cell')} and the table has "
-            f"{count(width, 'column')}: correct the line, or if the file was misread, use "
+            f"line {line} has {plural(len(cells), 'cell')} and the table has "
+            f"{plural(width, 'column')}: correct the line, or if the file was misread, use "
             f"{option('separator')} or {option('skip_rows')}"
         )
     return cells[:width]

@@ -1,6 +1,6 @@
 """Sizes that are refused before anything is allocated for them."""
 
-from certron.data._messages import count, option
+from certron.data._messages import option, plural
 from certron.verified.errors import InputError
 
 MAX_CELLS = 500_000_000
@@ -14,7 +14,7 @@ MAX_RATIO = 100
 def check_size(rows: int, columns: int, max_cells: int = MAX_CELLS) -> None:
     if rows * columns > max_cells:
         raise InputError(
-            f"a dense table of {count(rows, 'row')} and {count(columns, 'column')} is over the "
+            f"a dense table of {plural(rows, 'row')} and {plural(columns, 'column')} is over the "
             f"limit of {max_cells:,} cells: use less data, or read it from a file with a higher "
             f"{option('max_cells')}"
         )

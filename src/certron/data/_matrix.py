@@ -1,14 +1,17 @@
 """A table of exact rationals that is stored, as far as possible, as doubles."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import starmap
 from math import lcm
+from operator import mul
 from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from certron.verified.gmp import mpq, mpz
+from certron.verified.errors import InputError
+from certron.verified.gmp import mpq
 from certron.verified.number import rational
 
 Floats: TypeAlias = NDArray[np.float64]
@@ -17,6 +20,7 @@ Indices: TypeAlias = NDArray[np.intp]
 Signs: TypeAlias = NDArray[np.int8]
 Vector: TypeAlias = tuple[mpq, ...]
 
+MAX_BITS = 2**31
 BLOCK_CELLS = 1 << 16  # whole-table work goes through blocks that fit the processor's cache
 
 
@@ -28,10 +32,21 @@ def to_float(value: mpq) -> float:
         return np.inf if value > 0 else -np.inf
 
 
-def over_one_denominator(values: Collection[mpq]) -> tuple[list[mpz], int]:
+def dot(u: Iterable[mpq], v: Iterable[mpq]) -> mpq:
+    return sum(starmap(mul, zip(u, v, strict=True)), mpq(0))
+
+
+def over_one_denominator(values: Collection[mpq]) -> tuple[list[int], int]:
     """The numerators over the least common denominator, and that denominator."""
-    common = lcm(*{value.denominator for value in values})
-    return [value.numerator * (common // value.denominator) for value in values], common
+    common = 1
+    for denominator in {value.denominator for value in values}:
+        common = lcm(common, denominator)
+        if common.bit_length() * len(values) > MAX_BITS:
+            raise InputError(
+                f"{len(values):,} numbers would take over 256 MB on a common denominator: "
+                "round them, or give them fewer different denominators"
+            )
+    return [int(value.numerator * (common // value.denominator)) for value in values], common
 
 
 def blocks(rows: int, columns: int) -> list[slice]:

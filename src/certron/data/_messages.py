@@ -35,7 +35,7 @@ def some(values: Sequence[object], limit: int = 8) -> str:
     return ", ".join(map(show, values[:limit])) + more
 
 
-def count(number: int, noun: str) -> str:
+def plural(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 'es' if noun.endswith('s') else 's'}"
 
 

@@ -15,6 +15,7 @@ from certron.data._matrix import (
     Signs,
     Vector,
     blocks,
+    dot,
     over_one_denominator,
     to_float,
 )
@@ -66,13 +67,11 @@ def _float_signs(cells: Floats, weights: Floats) -> tuple[Signs, Bools]:
 def _exact_signs(block: Matrix, weights: Vector) -> Signs:
     if decimals := block.decimals():
         cells, places = decimals
-        bias, *slopes = map(int, over_one_denominator(weights)[0])
+        bias, *slopes = over_one_denominator(weights)[0]
         bias *= 10**places
         reach = abs(bias) + (int(np.abs(cells).max()) + 1) * sum(map(abs, slopes))
         kind = np.int64 if reach < 2**63 else object
         scores = cells.astype(np.int64).astype(kind) @ np.array(slopes, dtype=kind) + bias
         return np.asarray(np.sign(scores), dtype=np.int8)
     rows = (block.row(i) for i in range(block.shape[0]))
-    return np.array(
-        [sign(sum(map(mpq.__mul__, weights[1:], row), weights[0])) for row in rows], dtype=np.int8
-    )
+    return np.array([sign(weights[0] + dot(weights[1:], row)) for row in rows], dtype=np.int8)

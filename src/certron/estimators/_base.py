@@ -45,11 +45,13 @@ class Classifier(ClassifierMixin, BaseEstimator, ABC):
     def fit(self, X: Any, y: Any) -> Self: ...
 
     def _fit(self, X: Any, y: Any, solve: Callable[[Dataset], Certificate]) -> list[Certificate]:
+        for stale in [name for name in vars(self) if name.endswith("_")]:
+            delattr(self, stale)  # or a refit that fails would pair new columns with the old model
         matrix = features(self, X, reset=True)
-        classes, codes = labels(self, y, matrix.shape[0])
+        classes, values, codes = labels(self, y, matrix.shape[0])
         names = getattr(self, "feature_names_in_", None)
         columns = made_up_names(matrix.shape[1]) if names is None else tuple(names)
-        name, values = getattr(y, "name", None), tuple(classes.tolist())
+        name = getattr(y, "name", None)
         label = name if isinstance(name, str) and name else "y"
         certificates = [
             solve(Dataset(matrix, codes, values, positive, columns, label, names is not None))

@@ -10,7 +10,7 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_array, column_or_1d, validate_data
 
 from certron.data._arrays import array_matrix
-from certron.data._convert import encode_frame
+from certron.data._convert import encode_frame, label_classes
 from certron.data._frames import frame_table, is_frame
 from certron.data._matrix import Indices, Matrix
 from certron.data._messages import some
@@ -49,8 +49,10 @@ def _frame_matrix(X: Any) -> Matrix:
     return encoded.matrix
 
 
-def labels(estimator: BaseEstimator, y: Any, rows: int) -> tuple[NDArray[Any], Indices]:
-    """The sorted classes, and each row's index into them."""
+def labels(
+    estimator: BaseEstimator, y: Any, rows: int
+) -> tuple[NDArray[Any], tuple[object, ...], Indices]:
+    """The sorted classes, the same as a certificate names them, and each row's index."""
     if y is None:
         name = type(estimator).__name__
         raise InputError(f"{name} requires y to be passed, but the target y is None")
@@ -65,4 +67,10 @@ def labels(estimator: BaseEstimator, y: Any, rows: int) -> tuple[NDArray[Any], I
         raise InputError("the labels in y cannot be sorted: give them all one type") from None
     if len(classes) < 2:
         raise InputError("y has only one class: add rows of a second class")
-    return classes, codes
+    grouped = label_classes(classes, len(classes))
+    if grouped.merged:
+        raise InputError(
+            f"a certificate cannot tell {some(grouped.merged)} from another label in y: "
+            "give each class one spelling, or rename the classes"
+        )
+    return classes, tuple(grouped.values[k] for k in grouped.codes), codes

@@ -4,11 +4,10 @@ from math import hypot
 
 import numpy as np
 
-from certron.certificates._clauses import dot
 from certron.certificates._decisions import tallies
 from certron.certificates._models import Linear, Model
 from certron.data._examples import score_signs
-from certron.data._matrix import Floats, Matrix, Vector, to_float
+from certron.data._matrix import Floats, Matrix, Vector, dot, to_float
 from certron.verified.gmp import mpq
 
 _DOUBLE = np.finfo(np.float64)

@@ -19,6 +19,7 @@ from certron.separation import max_margin
 from certron.separation._decide import decide
 from certron.training import train
 from certron.verified.gmp import mpq
+from certron.zero_one._settings import require_count
 
 _ADVICE = {
     "inseparable": "cannot be separated from the other rows, so the model makes training errors. "
@@ -69,6 +70,7 @@ class CertifiedPerceptron(Separating):
         self.fit_intercept = fit_intercept
 
     def _solve(self, data: Dataset) -> Certificate:
+        require_count("epochs", self.epochs)
         found = decide(data.examples(bool(self.fit_intercept)))
         if not isinstance(found, tuple):
             return self._few_errors(data, found)

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Literal
 import numpy as np
 
 from certron.certificates._claims import Margin
-from certron.certificates._text import plural
 from certron.data._convert import as_dataset
 from certron.data._matrix import Floats, Vector
+from certron.data._messages import plural
 from certron.plots import _canvas as draw
 from certron.plots._classifier import few_errors, given
 from certron.plots._plane import Box, Plane, box_around, corners

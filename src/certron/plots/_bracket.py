@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from certron.certificates._text import plural
+from certron.data._messages import plural
 from certron.plots import _canvas as draw
 from certron.verified.errors import InputError
 from certron.zero_one._minimize import Minimum, minimize_errors

@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from certron.certificates._text import plural
 from certron.data._dataset import Dataset
 from certron.data._matrix import Vector
+from certron.data._messages import plural
 from certron.separation._certify import certify
 from certron.training._train import train
 

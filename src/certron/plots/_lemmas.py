@@ -5,9 +5,8 @@ from collections.abc import Callable
 from itertools import pairwise
 from typing import NamedTuple
 
-from certron.data._matrix import Vector
+from certron.data._matrix import Vector, dot
 from certron.plots._run import Run
-from certron.separation._algebra import dot
 from certron.training._bound import least_score
 from certron.training._trace import Step
 from certron.verified.contracts import LemmaViolation

@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from certron.certificates._text import plural
 from certron.data._convert import as_dataset
 from certron.data._examples import Examples
 from certron.data._matrix import Vector
+from certron.data._messages import plural
 from certron.plots import _canvas as draw
 from certron.plots._classifier import given
 from certron.plots._plane import padded

@@ -6,10 +6,9 @@ from typing import TypeAlias
 import numpy as np
 
 from certron.data._dataset import Dataset
-from certron.data._matrix import Floats, Vector, to_float
+from certron.data._matrix import Floats, Vector, dot, to_float
 from certron.plots._scale import Scale, column
 from certron.plots._words import name
-from certron.separation._algebra import dot
 from certron.verified.gmp import mpq
 
 Box: TypeAlias = tuple[float, float, float, float]  # left, right, bottom, top

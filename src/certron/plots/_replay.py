@@ -11,16 +11,15 @@ from os import PathLike
 from string import Template
 
 from certron.certificates._atomic import write_atomically
-from certron.certificates._text import plural
 from certron.data._convert import as_dataset
 from certron.data._dataset import Dataset
-from certron.data._matrix import Vector
+from certron.data._matrix import Vector, dot
+from certron.data._messages import plural
 from certron.plots._chart import Chart
 from certron.plots._lemmas import lemmas_at
 from certron.plots._run import Run, run_of
 from certron.plots._scene import Scene
 from certron.plots._words import class_names, exact, name
-from certron.separation._algebra import dot
 from certron.training._bound import least_score
 from certron.training._trace import Step
 from certron.verified.gmp import mpq

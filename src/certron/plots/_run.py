@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from certron.certificates._text import plural
 from certron.data._dataset import Dataset
 from certron.data._examples import Examples
-from certron.data._matrix import Matrix, Vector
-from certron.separation._algebra import dot, primitive
+from certron.data._matrix import Matrix, Vector, dot
+from certron.data._messages import plural
+from certron.separation._algebra import primitive
 from certron.separation._decide import decide
 from certron.separation._margin import max_margin
 from certron.training._bound import lower_constant, upper_constant

@@ -8,8 +8,7 @@ import numpy as np
 
 from certron.certificates._text import number
 from certron.data._examples import Examples
-from certron.data._matrix import Floats, Matrix, Vector, to_float
-from certron.separation._algebra import dot
+from certron.data._matrix import Floats, Matrix, Vector, dot, to_float
 from certron.separation._frame import magnitude
 from certron.verified.gmp import mpq
 

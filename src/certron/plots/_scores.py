@@ -4,8 +4,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from certron.certificates._text import plural
 from certron.data._convert import as_dataset
+from certron.data._messages import plural
 from certron.plots import _canvas as draw
 from certron.plots._classifier import few_errors, given
 from certron.plots._plane import padded

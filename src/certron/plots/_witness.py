@@ -6,10 +6,10 @@ import numpy as np
 
 from certron.certificates._claims import Inseparable
 from certron.certificates._issue import issue
-from certron.certificates._text import plural
 from certron.data._convert import as_dataset
 from certron.data._dataset import Dataset
 from certron.data._matrix import Bools, Floats, to_float
+from certron.data._messages import plural
 from certron.plots import _canvas as draw
 from certron.plots._plane import Plane, box_around
 from certron.plots._scale import column

@@ -1,37 +1,27 @@
 """Exact linear algebra on a few rows z."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from itertools import repeat
-from math import gcd, lcm
+from math import gcd
 from typing import TypeAlias
 
 import numpy as np
 
 from certron.data._examples import Examples
-from certron.data._matrix import Vector
+from certron.data._matrix import Vector, over_one_denominator
 from certron.separation._echelon import echelon
 from certron.verified.gmp import mpq
 
 Sparse: TypeAlias = dict[int, mpq]  # position: value, the zeros left out
 
 
-def dot(a: Iterable[mpq], b: Iterable[mpq]) -> mpq:
-    return sum(map(mpq.__mul__, a, b), mpq(0))
-
-
 def dense(vector: Mapping[int, mpq], width: int) -> Vector:
     return tuple(map(vector.get, range(width), repeat(mpq(0))))
 
 
-def whole(values: Sequence[mpq]) -> tuple[list[int], int]:
-    """The numerators over the least common denominator, and that denominator."""
-    common = lcm(*{value.denominator for value in values})
-    return [int(value * common) for value in values], common
-
-
 def primitive(values: Sequence[mpq]) -> Vector:
     """The positive multiple whose entries are integers without a common factor."""
-    numerators, _ = whole(values)
+    numerators, _ = over_one_denominator(values)
     factor = gcd(*numerators) or 1
     return tuple(mpq(n // factor) for n in numerators)
 
@@ -44,14 +34,8 @@ def tidy(multipliers: Mapping[int, mpq]) -> Sparse:
 
 def integer_columns(rows: Examples, listed: Sequence[int]) -> tuple[list[list[int]], list[int]]:
     """Each column of the listed rows z as integers, and each column's denominator."""
-    few = rows.take(np.asarray(listed, dtype=np.intp))
-    if decimals := few.matrix.decimals():
-        cells, places = decimals
-        columns = (cells.astype(np.int64).T * few.labels).tolist()
-        bias = [few.labels.tolist()] * rows.intercept
-        return bias + columns, [1] * rows.intercept + [10**places] * len(columns)
-    pairs = [whole(column) for column in zip(*map(few.z, range(len(few))), strict=True)]
-    return [column for column, _ in pairs], [denominator for _, denominator in pairs]
+    cells, denominators = rows.take(np.asarray(listed, dtype=np.intp)).integers()
+    return cells.T.tolist(), denominators
 
 
 def express(
@@ -64,7 +48,9 @@ def express(
     if not listed or not rows.width:
         return None if any(map(any, targets)) else [{} for _ in targets]
     columns, denominators = integer_columns(rows, listed)
-    sides = [whole([x * d for x, d in zip(t, denominators, strict=True)]) for t in targets]
+    sides = [
+        over_one_denominator([x * d for x, d in zip(t, denominators, strict=True)]) for t in targets
+    ]
     form = echelon([column + [side[j] for side, _ in sides] for j, column in enumerate(columns)])
     if form.pivots and form.pivots[-1] >= len(listed):
         return None

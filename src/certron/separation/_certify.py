@@ -13,7 +13,7 @@ from certron.data._convert import as_dataset
 from certron.data._dataset import Dataset
 from certron.data._labels import find_class
 from certron.data._matrix import Vector
-from certron.data._messages import count, option, show, some
+from certron.data._messages import option, plural, show, some
 from certron.separation._sources import Source, source_of
 from certron.verified.errors import InputError
 from certron.verified.gmp import mpq
@@ -98,7 +98,7 @@ def _arrange(source: Source, which: int, data: Dataset, intercept: bool) -> Vect
         return vector
     if len(vector) != len(columns):
         raise InputError(
-            f"the model has {count(len(vector), 'feature')} and the data has {len(columns):,}: "
+            f"the model has {plural(len(vector), 'feature')} and the data has {len(columns):,}: "
             "give the columns that it was fitted on"
         )
     if bias and not intercept:
@@ -138,4 +138,4 @@ def _require_length(found: int, columns: int, intercept: bool) -> None:
         advice += f", or {option('intercept', False)} if there is no bias"
     elif found == columns + 1:
         advice += f", or leave out {option('intercept', False)} if the first is a bias"
-    raise InputError(f"found {count(found, 'weight')}, expected {columns + intercept:,}: {advice}")
+    raise InputError(f"found {plural(found, 'weight')}, expected {columns + intercept:,}: {advice}")

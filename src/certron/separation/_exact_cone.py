@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from operator import mul
 from typing import Generic
 
-from certron.data._matrix import Vector
-from certron.separation._algebra import primitive, whole
+from certron.data._matrix import Vector, over_one_denominator
+from certron.separation._algebra import primitive
 from certron.separation._echelon import echelon
 from certron.separation._float_cone import Key
 from certron.verified.gmp import mpq
@@ -20,7 +20,7 @@ class ExactCone(Generic[Key]):
 
     def __init__(self, target: Vector, start: Mapping[Key, Vector]) -> None:
         """Begin with as much of the guess `start` as gets positive weights."""
-        self._target, _ = whole(target)
+        self._target, _ = over_one_denominator(target)
         self._atoms: dict[Key, list[int]] = {}
         self._scales: dict[Key, int] = {}
         self._products: dict[Key, dict[Key, int]] = {}
@@ -38,7 +38,7 @@ class ExactCone(Generic[Key]):
 
     def residual(self) -> Vector:
         """The target less the nearest point so far, up to a positive factor."""
-        weights, common = whole([self._weights[key] for key in self._atoms])
+        weights, common = over_one_denominator([self._weights[key] for key in self._atoms])
         columns = zip(self._target, *self._atoms.values(), strict=True)
         return primitive([mpq(t * common - sum(map(mul, weights, xs))) for t, *xs in columns])
 
@@ -54,7 +54,7 @@ class ExactCone(Generic[Key]):
         self._weights = goal
 
     def _append(self, key: Key, atom: Sequence[mpq]) -> None:
-        self._atoms[key], self._scales[key] = whole(atom)
+        self._atoms[key], self._scales[key] = over_one_denominator(atom)
         self._products[key] = {}
         for other, entries in self._atoms.items():
             product = sum(map(mul, entries, self._atoms[key]))

@@ -12,9 +12,8 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 
 from certron.data._examples import Examples
-from certron.data._matrix import Bools, Floats, Indices, Vector
+from certron.data._matrix import Bools, Floats, Indices, Vector, dot
 from certron.data._signs import signs
-from certron.separation._algebra import dot
 from certron.separation._exact_cone import ExactCone
 from certron.separation._float_cone import FloatCone
 from certron.separation._frame import Frame, spaced

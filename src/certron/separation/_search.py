@@ -11,8 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from certron.data._examples import Examples
-from certron.data._matrix import Floats, Indices, Vector, to_float
-from certron.separation._algebra import dot
+from certron.data._matrix import Floats, Indices, Vector, dot, to_float
 from certron.separation._exact_cone import ExactCone
 from certron.separation._float_cone import FloatCone
 from certron.separation._frame import spaced

@@ -6,13 +6,6 @@
 ['perceptron_converges']
 """
 
-from certron.verified.errors import MissingExtraError
-
-try:
-    import hypothesis  # noqa: F401
-except ImportError as error:
-    raise MissingExtraError.needs("certron.testing", "test") from error
-
 from certron.testing._check import check_bounds, check_learner
 from certron.testing._report import Counterexample, Report
 from certron.testing._strategies import (

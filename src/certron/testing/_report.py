@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from textwrap import indent
 
-from certron.certificates._text import plural
+from certron.data._messages import plural
 from certron.testing._strategies import Problem
 from certron.verified import lemmas
 

@@ -11,8 +11,8 @@ from math import ceil, lcm
 import numpy as np
 
 from certron.data._examples import Examples
-from certron.data._matrix import Floats, Vector, blocks, to_float
-from certron.training._sums import binary, denominator, dot
+from certron.data._matrix import Floats, Vector, blocks, dot, to_float
+from certron.training._sums import binary, denominator
 from certron.verified.gmp import mpq
 
 _EXACT_CELLS = 20_000

@@ -5,13 +5,13 @@ from math import inf, lcm
 import numpy as np
 
 from certron.data._examples import Examples
-from certron.data._matrix import Matrix, Vector, to_float
+from certron.data._matrix import Matrix, Vector, dot, to_float
 from certron.training._exact import READ_TICKS, visit_ticks
 from certron.training._kernels import State
 from certron.training._ledger import Ledger
 from certron.training._lemmas import weights_from_counts
 from certron.training._scans import Scan, scans_for
-from certron.training._sums import FINEST, binary, denominator, dot
+from certron.training._sums import FINEST, binary, denominator
 from certron.verified.gmp import mpq
 
 LOG_LENGTH = 1 << 16

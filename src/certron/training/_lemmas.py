@@ -5,10 +5,10 @@ from functools import cached_property
 from typing import TypeAlias
 
 from certron.data._examples import Examples
-from certron.data._matrix import Vector
+from certron.data._matrix import Vector, dot
 from certron.training._bound import lower_constant, upper_constant
 from certron.training._ledger import Counts
-from certron.training._sums import dot, plus_counts
+from certron.training._sums import plus_counts
 from certron.verified.contracts import ensures
 from certron.verified.gmp import mpq
 

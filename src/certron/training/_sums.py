@@ -40,10 +40,6 @@ def denominator(matrix: Matrix) -> int:
     return common
 
 
-def dot(u: Sequence[mpq], v: Sequence[mpq]) -> mpq:
-    return sum(map(mpq.__mul__, u, v), mpq(0))
-
-
 def plus_rows(weights: Vector, rows: Examples, used: Indices, times: Sequence[int]) -> Vector:
     """weights + Σ times · z over the rows `used`."""
     if numba_is_loaded() and len(used) * rows.width > _FEW_CELLS:

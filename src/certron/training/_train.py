@@ -8,11 +8,12 @@ from certron.certificates._claims import Claim, Errors, Inseparable, SeparatedRo
 from certron.certificates._issue import errors_of, issue
 from certron.certificates._models import Ensemble, Linear, Model
 from certron.certificates._result import Progress
-from certron.certificates._text import number, plural
+from certron.certificates._text import number
 from certron.data._convert import as_dataset
 from certron.data._dataset import Dataset
 from certron.data._examples import Examples
 from certron.data._matrix import Vector
+from certron.data._messages import plural
 from certron.training._bound import mistake_bound
 from certron.training._engine import run_perceptron
 from certron.training._result import Status, Training

@@ -4,8 +4,7 @@ from collections import defaultdict
 from itertools import accumulate
 
 from certron.data._examples import Examples
-from certron.data._matrix import Vector
-from certron.separation._algebra import dot
+from certron.data._matrix import Vector, dot
 from certron.verified.gmp import mpq
 
 
