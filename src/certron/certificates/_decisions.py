@@ -95,8 +95,8 @@ def _classes(
         bounds += 2.0**-900
         classes = np.asarray(scores > bounds)
         certain = classes | (scores < -bounds)
-    for k in np.flatnonzero(~certain.all(axis=1)):
-        rows = np.flatnonzero(~certain[k])
-        voter = [mpq(int(x)) for x in voters[k]]
-        classes[k, rows] = score_signs(block.take(rows), voter, intercept) >= 0
+    for i in np.flatnonzero(~certain.all(axis=0)).tolist():
+        row, _ = over_one_denominator((mpq(1),) * intercept + block.row(i))
+        doubtful = ~certain[:, i]
+        classes[doubtful, i] = voters[doubtful].astype(object) @ np.array(row, dtype=object) >= 0
     return classes
