@@ -8,11 +8,11 @@ from hypothesis import strategies as st
 
 from certron.certificates._decisions import tallies
 from certron.certificates._models import Ensemble, Voted
-from certron.data._convert import as_matrix
 from certron.data._examples import Examples
 from certron.data._signs import sign, signs
 from certron.verified.gmp import mpq
 from certron.verified.number import rational
+from tests.data.helpers import as_matrix
 
 cells = st.one_of(
     st.integers(-3, 3),

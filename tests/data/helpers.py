@@ -5,6 +5,10 @@ from fractions import Fraction
 
 import openpyxl
 
+from certron.data._arrays import array_matrix
+from certron.data._convert import encode_frame
+from certron.data._frames import frame_table, is_frame
+
 HEADER = ["age", "income", "dose", "région", "outcome"]
 ROWS = [
     ["34", "52000.5", "0.25", "north", "yes"],
@@ -56,3 +60,7 @@ def assert_is_the_table(data, named=True):
     assert data.named == named
     if named:
         assert tuple(name.lower() for name in data.columns) == COLUMNS
+
+
+def as_matrix(X):
+    return encode_frame(frame_table(X)).matrix if is_frame(X) else array_matrix(X)

@@ -10,9 +10,9 @@ import pyarrow as pa
 import pytest
 from scipy import sparse
 
-from certron.data._convert import as_dataset, as_features, as_matrix
+from certron.data._convert import as_dataset, as_features
 from certron.verified.errors import InputError
-from tests.data.helpers import matrix_rows
+from tests.data.helpers import as_matrix, matrix_rows
 
 BIG = 2**53 + 1
 TENTH = Fraction(1, 10)

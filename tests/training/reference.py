@@ -6,8 +6,8 @@ from unittest.mock import patch
 import numpy as np
 
 from certron import verified
+from certron.data._arrays import array_matrix
 from certron.data._examples import Examples
-from certron.data._matrix import Matrix
 from certron.training import _doubles, _engine, _scans, _sums
 from certron.training._engine import run_perceptron
 from certron.training._variants import Average, Votes
@@ -20,7 +20,7 @@ PATHS = ["python", *SCANS, "every scan in turn", "doubles then python"]
 
 def examples(X, y, intercept=True):
     cells = [qvec(row) for row in X]
-    matrix = Matrix.from_rationals(cells, len(cells[0]) if cells else 1)
+    matrix = array_matrix(cells or np.empty((0, 1)))
     return Examples(matrix, np.array(y, dtype=bool), intercept)
 
 

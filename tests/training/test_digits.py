@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from certron.data._arrays import array_matrix
 from certron.data._matrix import Matrix
 from certron.training._digits import weighted_sum
 from certron.verified import qvec
@@ -41,7 +42,7 @@ def test_each_double_is_its_shortest_decimal(kind):
 def test_sums_with_long_factors_and_exact_columns(table):
     factors, cells = [row[0] for row in table], [qvec(row[1:]) for row in table]
     expected = tuple(sum(f * x[j] for f, x in zip(factors, cells, strict=True)) for j in range(3))
-    assert weighted_sum(Matrix.from_rationals(cells, 3), np.arange(len(cells)), factors) == expected
+    assert weighted_sum(array_matrix(cells), np.arange(len(cells)), factors) == expected
 
 
 def test_no_bin_overflows_over_several_tiles():

@@ -108,8 +108,12 @@ class Node:
     def counts(self) -> tuple[int, ...]:
         """`each(Node.count)`, made quick for lists of millions."""
         items = self.value
-        plain = isinstance(items, list) and set(map(type, items)) == {int}
-        if plain and isinstance(items, list) and min(items) >= 0 and max(items) < MAX_COUNT:
+        if (
+            isinstance(items, list)
+            and set(map(type, items)) == {int}
+            and min(items) >= 0
+            and max(items) < MAX_COUNT
+        ):
             return tuple(items)
         return self.each(Node.count)
 

@@ -2,7 +2,7 @@
 
 from dataclasses import fields
 from types import NoneType, UnionType
-from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
+from typing import Any, Union, get_args, get_origin, get_type_hints
 
 import numpy as np
 
@@ -69,8 +69,6 @@ def _typed(node: Node, kind: Any) -> Any:
     if origin in (Union, UnionType):
         (kind,) = (part for part in parts if part is not NoneType)
         return _typed(node, kind)
-    if origin is Literal:
-        return node.choice(parts)
     if origin is not tuple:
         return {str: Node.text, bool: Node.flag, int: Node.count}[kind](node)
     items = node.each(lambda item: item)

@@ -1,6 +1,6 @@
 """Exact values as short text for people."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal
 from itertools import islice
 
@@ -28,10 +28,6 @@ def listing(items: Iterable[str], count: int, most: int = 8) -> str:
     """The first few of `count` items, and how many more there are."""
     shown = ", ".join(islice(items, most))
     return shown if count <= most else f"{shown}, ... ({count - most:,} more)"
-
-
-def vector(values: Sequence[mpq]) -> str:
-    return f"({listing(map(number, values), len(values))})"
 
 
 def describe(value: object) -> str:

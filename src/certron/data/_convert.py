@@ -30,13 +30,6 @@ from certron.data._table import Table, made_up_names
 from certron.verified.errors import InputError
 
 
-def as_matrix(X: Any) -> Matrix:
-    """The features of a Dataset, a frame, an array, a sparse matrix or a list of rows."""
-    if isinstance(X, Dataset):
-        return X.matrix
-    return encode_frame(frame_table(X)).matrix if is_frame(X) else array_matrix(X)
-
-
 def as_dataset(X: Any, y: Any = None, positive: object = None) -> Dataset:
     if isinstance(X, Dataset):
         if y is not None:

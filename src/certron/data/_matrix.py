@@ -69,17 +69,6 @@ class Matrix:
     floats: Floats
     exact: Mapping[int, NDArray[Any]] = field(default_factory=dict)
 
-    @classmethod
-    def from_rationals(cls, rows: Sequence[Sequence[mpq]], width: int) -> "Matrix":
-        floats = np.array([[to_float(x) for x in row] for row in rows]).reshape(len(rows), width)
-        exact = {}
-        for j in range(width):
-            cells = [row[j] for row in rows]
-            pairs = zip(cells, floats[:, j].tolist(), strict=True)
-            if not all(abs(double) < np.inf and x == rational(double) for x, double in pairs):
-                exact[j] = np.array(cells, dtype=object)
-        return cls(floats, exact)
-
     @property
     def shape(self) -> tuple[int, int]:
         return self.floats.shape[0], self.floats.shape[1]
