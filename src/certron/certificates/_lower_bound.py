@@ -89,8 +89,7 @@ def _leaf(
 def _sizes(named: set[int], rows: Examples) -> dict[int, int]:
     """How many rows equal each named row, which must be the first of them."""
     # Equal rows have equal doubles in the plain columns (adding 0.0 turns -0.0 into 0.0).
-    plain = [j for j in range(rows.matrix.shape[1]) if j not in rows.matrix.exact]
-    doubles = rows.matrix.floats[:, plain] * rows.labels[:, None] + 0.0
+    doubles = rows.matrix.floats[:, rows.matrix.plain_columns] * rows.labels[:, None] + 0.0
     wanted = {doubles[i].tobytes() for i in named}
     groups: dict[Vector, list[int]] = {}
     for i, row in enumerate(doubles):

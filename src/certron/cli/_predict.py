@@ -11,8 +11,9 @@ from certron.certificates import load_certificate
 from certron.certificates._atomic import write_atomically
 from certron.certificates._certificate import classifier, predict_rows
 from certron.cli._options import DATA, JSON, LABEL, Job, output_option, takes_job, tell
-from certron.cli._terminal import Exit, note, printable, write
+from certron.cli._terminal import Exit, note, write
 from certron.data._again import load_features
+from certron.data._messages import printable
 from certron.verified.number import DECIMAL
 
 

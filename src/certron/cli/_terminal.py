@@ -8,6 +8,7 @@ from enum import IntEnum
 from typing import TextIO
 
 from certron.certificates._result import Progress
+from certron.data._messages import printable
 
 
 class Exit(IntEnum):
@@ -17,11 +18,6 @@ class Exit(IntEnum):
     OUT_OF_FUEL = 3
     FAULT = 70
     INTERRUPTED = 130
-
-
-def printable(text: str) -> str:
-    """`text` with control characters spelt out, so that a name cannot forge or hide a line."""
-    return "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)
 
 
 def say(*lines: str) -> None:

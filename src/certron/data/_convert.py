@@ -44,8 +44,7 @@ def as_dataset(X: Any, y: Any = None, positive: object = None) -> Dataset:
     else:
         features = encode_frame(table)
     classes = label_classes(y, features.matrix.shape[0])
-    name = getattr(y, "name", None)
-    label = name if isinstance(name, str) and name else "y"
+    label = label_name(y)
     left_out = () if table is None else tuple(table.names[j] for j in row_name_columns(table))
     return Dataset(
         features.matrix,
@@ -119,6 +118,12 @@ def _dataset_table(data: Dataset) -> Table:
         return objects(levels[name])[codes.astype(np.intp)]
 
     return Table(names, data.named, floats, cells)
+
+
+def label_name(y: object) -> str:
+    """The name of a Series, or else "y"."""
+    name = getattr(y, "name", None)
+    return name if isinstance(name, str) and name else "y"
 
 
 def label_classes(y: Any, rows: int) -> Classes:

@@ -73,6 +73,10 @@ class Matrix:
     def shape(self) -> tuple[int, int]:
         return self.floats.shape[0], self.floats.shape[1]
 
+    @property
+    def plain_columns(self) -> list[int]:
+        return [j for j in range(self.shape[1]) if j not in self.exact]
+
     def row(self, i: int) -> Vector:
         cells = self.floats[i].tolist()
         for j, column in self.exact.items():

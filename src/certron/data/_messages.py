@@ -29,6 +29,11 @@ def show(value: object) -> str:
     return repr(excerpt(str(value))) if isinstance(value, str) else excerpt(str(value))
 
 
+def printable(text: str) -> str:
+    """`text` with control characters spelt out, so that a name cannot forge or hide a line."""
+    return "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)
+
+
 def some(values: Sequence[object], limit: int = 8) -> str:
     """The first few values, and how many more there are."""
     more = f" and {len(values) - limit:,} more" if len(values) > limit else ""

@@ -15,6 +15,7 @@ from sklearn.utils.validation import check_is_fitted
 from certron.certificates._certificate import Certificate, classifier
 from certron.certificates._claims import Errors
 from certron.certificates._models import Linear
+from certron.data._convert import label_name
 from certron.data._dataset import Dataset
 from certron.data._matrix import Floats, Vector, to_float
 from certron.data._table import made_up_names
@@ -51,8 +52,7 @@ class Classifier(ClassifierMixin, BaseEstimator, ABC):
         classes, values, codes = labels(self, y, matrix.shape[0])
         names = getattr(self, "feature_names_in_", None)
         columns = made_up_names(matrix.shape[1]) if names is None else tuple(names)
-        name = getattr(y, "name", None)
-        label = name if isinstance(name, str) and name else "y"
+        label = label_name(y)
         certificates = [
             solve(Dataset(matrix, codes, values, positive, columns, label, names is not None))
             for positive in (values[1:] if len(values) == 2 else values)

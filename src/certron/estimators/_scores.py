@@ -6,6 +6,7 @@ import numpy as np
 
 from certron.certificates._decisions import tallies
 from certron.certificates._models import Linear, Model
+from certron.data._approximate import binary
 from certron.data._examples import score_signs
 from certron.data._matrix import Floats, Matrix, Vector, dot, to_float
 from certron.verified.gmp import mpq
@@ -32,7 +33,7 @@ def _unit(weights: Vector, intercept: bool) -> Vector:
     if not largest:
         return weights
     length = hypot(*(to_float(w / largest) for w in weights[intercept:]))
-    return tuple(w / largest / mpq(*length.as_integer_ratio()) for w in weights)
+    return tuple(w / largest / binary(length) for w in weights)
 
 
 def _linear(weights: Vector, matrix: Matrix) -> Floats:

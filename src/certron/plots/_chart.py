@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from math import log10
 
 import numpy as np
 
+from certron.data._approximate import log_size
 from certron.data._matrix import Floats
 from certron.plots._plane import Box
 from certron.plots._run import Run
@@ -35,14 +35,14 @@ class Chart:
         ks, distances = [mpq(s.k) for s in steps], [run.distance(s.after) for s in steps]
         labels, whole = ("mistakes k", "squared length"), True
         if run.is_logarithmic:
-            x = np.array([0, _log(end)])
-            upper, lower = _log(C) + x, _log(run.A) + 2 * x if run.A else np.full(2, np.inf)
+            x = np.array([0, log_size(end)])
+            upper, lower = log_size(C) + x, log_size(run.A) + 2 * x if run.A else np.full(2, np.inf)
             # A length of 0 has no logarithm, and is drawn on the bottom edge.
-            logs = np.array([_log(d) if d else np.inf for d in distances])
+            logs = np.array([log_size(d) if d else np.inf for d in distances])
             low = min(upper[0], lower[0], logs.min())
             room = (upper[1] - low) * 0.06
             lower[np.isinf(lower)] = logs[np.isinf(logs)] = low - room
-            path = np.column_stack([[_log(k) for k in ks], logs])
+            path = np.column_stack([[log_size(k) for k in ks], logs])
             box = (-0.02 * x[1], 1.06 * x[1], low - room, upper[1] + room)
         else:
             across, up = (Scale.covering(mpq(0), top, shift=False) for top in (end, C * end))
@@ -54,7 +54,3 @@ class Chart:
             box, whole = (0, 1.06 * x[-1], 0, 1.06 * upper[-1]), not across.power
         curves = np.column_stack([x, upper]), np.column_stack([x, lower])
         return cls(run.is_logarithmic, whole, labels, box, *curves, path)
-
-
-def _log(value: mpq) -> float:
-    return log10(int(value.numerator)) - log10(int(value.denominator))

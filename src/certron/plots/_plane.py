@@ -5,8 +5,9 @@ from typing import TypeAlias
 
 import numpy as np
 
+from certron.data._approximate import directed
 from certron.data._dataset import Dataset
-from certron.data._matrix import Floats, Vector, dot, to_float
+from certron.data._matrix import Floats, Vector, dot
 from certron.plots._scale import Scale, column
 from certron.plots._words import name
 from certron.verified.gmp import mpq
@@ -44,8 +45,7 @@ class Plane:
         bias = weights[0] if self.intercept else mpq(0)
         line = [bias - level + dot(slopes, (scale.origin for scale in self.scales))]
         line += [w * scale.unit for w, scale in zip(slopes, self.scales, strict=True)]
-        largest = max(map(abs, line)) or mpq(1)
-        c = np.array([to_float(x / largest) for x in line] + [0.0] * self.has_lanes)
+        c = directed(line + [mpq(0)] * self.has_lanes)
         return _clip(corners(box), corners(box) @ c[1:] + c[0])
 
 

@@ -7,9 +7,9 @@ from math import floor
 import numpy as np
 
 from certron.certificates._text import number
+from certron.data._approximate import magnitude
 from certron.data._examples import Examples
 from certron.data._matrix import Floats, Matrix, Vector, dot, to_float
-from certron.separation._frame import magnitude
 from certron.verified.gmp import mpq
 
 _PLAIN_POWERS = range(-4, 6)  # numbers of these magnitudes are drawn as they are

@@ -3,12 +3,13 @@
 from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal, Inexact
 
 from certron.data._dataset import Dataset
+from certron.data._messages import printable
 from certron.verified.gmp import mpq
 
 
 def name(value: object, limit: int = 36) -> str:
     """One short line. Control characters, which XML forbids, are spelt as escapes."""
-    text = "".join(c if c.isprintable() else ascii(c)[1:-1] for c in str(value))
+    text = printable(str(value))
     return text if len(text) <= limit else f"{text[: limit - 7]}…{text[-6:]}"
 
 

@@ -9,10 +9,11 @@ from collections.abc import Callable
 import numpy as np
 
 from certron.certificates._claims import FATES, Blocked, Coefficient, Coefficients, Ray
+from certron.data._approximate import directed
 from certron.data._examples import Examples
 from certron.data._matrix import Floats, Indices, Vector
 from certron.separation._algebra import Sparse, dense, express
-from certron.separation._search import directed, exact_search, float_search
+from certron.separation._search import exact_search, float_search
 from certron.separation._short import round_floats
 from certron.separation._ties import Ties, made_positive
 from certron.separation._view import View

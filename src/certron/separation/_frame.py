@@ -1,10 +1,11 @@
 """A centre and a unit for each column, so that doubles can see the data."""
 
 from dataclasses import dataclass, replace
-from math import floor, log10
+from math import log10
 
 import numpy as np
 
+from certron.data._approximate import magnitude
 from certron.data._examples import Examples
 from certron.data._matrix import Floats, Indices, Matrix, to_float
 from certron.separation._algebra import Sparse
@@ -59,11 +60,6 @@ def spaced(total: int, count: int) -> Indices:
     if total <= count:
         return np.arange(total)
     return np.unique((np.arange(count) * 0.6180339887498949 % 1 * total).astype(np.intp))
-
-
-def magnitude(value: mpq) -> int:
-    """⌊log10 |value|⌋ for a value of any size, except that it may be off by one near a power."""
-    return floor(log10(abs(int(value.numerator))) - log10(int(value.denominator)) + 1e-9)
 
 
 def constant_columns(matrix: Matrix) -> dict[int, mpq]:

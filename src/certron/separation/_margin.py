@@ -11,11 +11,12 @@ from certron.certificates._claims import Inseparable, Margin, Separates
 from certron.certificates._issue import issue
 from certron.certificates._models import Linear
 from certron.certificates._result import Result
+from certron.data._approximate import magnitude
 from certron.data._convert import as_dataset
 from certron.data._matrix import Vector, dot
 from certron.separation._algebra import Sparse
 from certron.separation._decide import decide
-from certron.separation._frame import frame_of, magnitude
+from certron.separation._frame import frame_of
 from certron.separation._nearest import (
     Atom,
     Nearest,

@@ -11,13 +11,14 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
+from certron.data._approximate import binary, directed
 from certron.data._examples import Examples
 from certron.data._matrix import Bools, Floats, Indices, Vector, dot
 from certron.data._signs import signs
 from certron.separation._exact_cone import ExactCone
 from certron.separation._float_cone import FloatCone
 from certron.separation._frame import Frame, spaced
-from certron.separation._search import batch_size, directed, lowest
+from certron.separation._search import batch_size, lowest
 from certron.verified.gmp import mpq
 
 Atom: TypeAlias = tuple[int, ...]
@@ -113,7 +114,7 @@ def float_nearest(points: Points) -> Nearest:
     slopes = np.nan_to_num(-cone.residual[:-1]).tolist()
     weights = np.nan_to_num(np.rint(cone.refined_weights() * 1e17 / cone.weights.sum())).tolist()
     kept = {key: mpq(int(x)) for key, x in zip(cone.keys, weights, strict=True) if x > 0}
-    return Nearest(tuple(mpq(*x.as_integer_ratio()) for x in slopes), kept, cone.distance < 1e-7)
+    return Nearest(tuple(map(binary, slopes)), kept, cone.distance < 1e-7)
 
 
 def starting_atoms(points: Points, guess: Nearest) -> list[Atom]:

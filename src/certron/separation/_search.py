@@ -10,8 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from certron.data._approximate import directed
 from certron.data._examples import Examples
-from certron.data._matrix import Floats, Indices, Vector, dot, to_float
+from certron.data._matrix import Floats, Indices, Vector, dot
 from certron.separation._exact_cone import ExactCone
 from certron.separation._float_cone import FloatCone
 from certron.separation._frame import spaced
@@ -129,9 +130,3 @@ def some_wrong(rows: Examples, weights: Vector, *, least_sign: int) -> Indices:
             return wrong
         size *= 8
     return np.flatnonzero(rows.signs(weights) < least_sign)
-
-
-def directed(vector: Sequence[mpq]) -> Floats:
-    """Doubles that point the way of a vector of any size."""
-    largest = max(map(abs, vector), default=mpq(0)) or 1
-    return np.array([to_float(x / largest) for x in vector])

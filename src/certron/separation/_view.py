@@ -5,10 +5,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from certron.data._approximate import magnitude
 from certron.data._examples import Examples
 from certron.data._matrix import Floats, Indices, Vector, to_float
 from certron.separation._algebra import Sparse, primitive
-from certron.separation._frame import Frame, frame_of, magnitude
+from certron.separation._frame import Frame, frame_of
 from certron.verified.gmp import mpq
 
 

@@ -10,9 +10,10 @@ from math import ceil, lcm
 
 import numpy as np
 
+from certron.data._approximate import binary
 from certron.data._examples import Examples
 from certron.data._matrix import Floats, Vector, blocks, dot, to_float
-from certron.training._sums import binary, denominator
+from certron.training._sums import denominator
 from certron.verified.gmp import mpq
 
 _EXACT_CELLS = 20_000

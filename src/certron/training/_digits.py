@@ -65,7 +65,7 @@ def _add_digits(cells: Floats, factors: Counts, bins: Counts, left: Bools) -> No
 def weighted_sum(matrix: Matrix, rows: Indices, factors: Sequence[int]) -> Vector:
     """Σ factor · row over `rows`."""
     total = [mpq(0)] * matrix.shape[1]
-    plain = [j for j in range(len(total)) if j not in matrix.exact]
+    plain = matrix.plain_columns
     for first in range(0, len(plain), _TILE_COLUMNS):
         columns = plain[first : first + _TILE_COLUMNS]
         step = _TILE_CELLS // len(columns)

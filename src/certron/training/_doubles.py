@@ -4,6 +4,7 @@ from math import inf, lcm
 
 import numpy as np
 
+from certron.data._approximate import binary
 from certron.data._examples import Examples
 from certron.data._matrix import Matrix, Vector, dot, to_float
 from certron.training._exact import READ_TICKS, visit_ticks
@@ -11,7 +12,7 @@ from certron.training._kernels import State
 from certron.training._ledger import Ledger
 from certron.training._lemmas import weights_from_counts
 from certron.training._scans import Scan, scans_for
-from certron.training._sums import FINEST, binary, denominator
+from certron.training._sums import FINEST, denominator
 from certron.verified.gmp import mpq
 
 LOG_LENGTH = 1 << 16

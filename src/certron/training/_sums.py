@@ -20,15 +20,10 @@ def numba_is_loaded() -> bool:
     return "certron.training._kernels" in sys.modules
 
 
-def binary(double: float) -> mpq:
-    """The value that the processor holds, which is not the decimal that a cell would mean."""
-    return mpq(*double.as_integer_ratio())
-
-
 def denominator(matrix: Matrix) -> int:
     """A common denominator of the cells, or 0 if the search for one passes FINEST."""
     common = 1
-    plain = [j for j in range(matrix.shape[1]) if j not in matrix.exact]
+    plain = matrix.plain_columns
     for rows in blocks(*matrix.shape):
         block = matrix.take(rows)
         if not (decimals := block.select(plain).decimals()):
