@@ -12,9 +12,9 @@ import pytest
 
 from certron.data import load
 from certron.data._again import load_again, load_features
-from certron.data._authors import read_weights
 from certron.data._grid import Grid
 from certron.data._scan import scan
+from certron.data._weights import read_weights
 from certron.verified.errors import InputError
 from certron.verified.number import DECIMAL, rational
 from tests.data.helpers import HEADER, ROWS, save, text, typed, workbook

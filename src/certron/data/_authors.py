@@ -1,6 +1,5 @@
 """The files of Murphy, Gray and Stewart's CoqPerceptron, which have one value on each line."""
 
-import os
 import re
 from dataclasses import replace
 
@@ -8,18 +7,15 @@ import numpy as np
 
 from certron.data._cells import factorize, is_plain, objects
 from certron.data._limits import check_size
-from certron.data._matrix import Vector, to_float
+from certron.data._matrix import to_float
 from certron.data._messages import option, plural
 from certron.data._reading import Reading
-from certron.data._source import blaming, read_source, to_utf8
 from certron.data._table import Table, made_up_names
 from certron.verified.errors import InputError
-from certron.verified.gmp import mpq
 from certron.verified.number import rational
 
 _COUNTS = re.compile(rb"\s*+([0-9]{1,30})[ \t]*+\n\s*+([0-9]{1,30})[ \t]*+\n")
 _FIRST_ROW = re.compile(rb"\s*+(?:[01][ \t]*+\n|\Z)")
-_WEIGHT = re.compile(r"[^\s,;%/]++(?: *+[%/] *+[^\s,;]++)?|[%/]")
 
 
 def looks_like_authors(text: bytes) -> bool:
@@ -63,26 +59,3 @@ def read_authors(text: bytes, reading: Reading, max_cells: int) -> Table:
         lines=lines[:: features + 1],
         reading=replace(reading, decimal="."),
     )
-
-
-def read_weights(path: str | os.PathLike[str]) -> Vector:
-    """Exact weights from a text file: one on each line, or between commas, semicolons or blanks."""
-    name, content, _ = read_source(path)
-    with blaming(name):
-        text = to_utf8(content, None)[0].decode()
-    rows = [row.partition("#")[0].strip() for row in text.split("\n")]
-    several = sum(map(bool, rows)) > 1
-    weights: list[mpq] = []
-    for line, row in enumerate(rows, 1):
-        try:
-            if re.search(r"[0-9],[0-9]", row) and (several or ";" in row):
-                raise InputError(
-                    "a comma between digits is ambiguous: write decimals with a point, and one "
-                    "weight on each line"
-                )
-            weights += map(rational, _WEIGHT.findall(row.removeprefix("[").removesuffix("]")))
-        except InputError as error:
-            raise InputError(f"{name}, line {line}: {error}") from None
-    if not weights:
-        raise InputError(f"{name} has no weights: write one on each line, the bias first")
-    return tuple(weights)

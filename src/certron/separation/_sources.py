@@ -15,9 +15,9 @@ from certron.certificates._certificate import Certificate, classifier
 from certron.certificates._json import Node, parse_json
 from certron.certificates._models import Linear
 from certron.certificates._parse import parse_certificate
-from certron.data._authors import read_weights
 from certron.data._matrix import Vector
 from certron.data._messages import show
+from certron.data._weights import read_weights
 from certron.separation._oracle import FloatRun
 from certron.verified.errors import InputError
 from certron.verified.gmp import mpq
