@@ -1,6 +1,6 @@
 """Linear classifiers whose answers come with proofs.
 
-Fast, untrusted code searches, and a small exact checker decides what may be said.
+Searches run at the speed of floating point, and their claims are then checked exactly.
 """
 
 from importlib import import_module

@@ -20,7 +20,7 @@ Indices: TypeAlias = NDArray[np.intp]
 Signs: TypeAlias = NDArray[np.int8]
 Vector: TypeAlias = tuple[mpq, ...]
 
-MAX_BITS = 2**31
+MAX_BITS = 2**31  # of all the numerators over one denominator
 BLOCK_CELLS = 1 << 16  # whole-table work goes through blocks that fit the processor's cache
 
 

@@ -27,8 +27,8 @@ from certron.zero_one._settings import require_count
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-_EXACT_CELLS = 100_000  # a larger table gets its errors counted at only
-_STEPS = 200  # so many steps
+_EXACT_CELLS = 100_000  # the errors of a larger table are counted only at sampled steps
+_STEPS = 200  # in that sample
 _FISHER_ROWS = 5000
 
 

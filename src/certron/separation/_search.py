@@ -103,9 +103,8 @@ def exact_search(view: View, target: Vector | None, start: Sequence[int]) -> Vec
     cone = ExactCone(goal, pool)
     while any(residual := cone.residual()):
         gains = {i: dot(atom, residual) for i, atom in pool.items()}
-        if (best := max(gains, key=gains.__getitem__, default=None)) is not None and gains[
-            best
-        ] > 0:
+        best = max(gains, key=gains.__getitem__, default=None)
+        if best is not None and gains[best] > 0:
             cone.enter(best, pool[best])
             continue
         u = tuple(-x for x in residual[: view.width])

@@ -1,4 +1,4 @@
-"""Training: the fast exact perceptron, averaged and voted, and the way in to the other learners."""
+"""`train`: the three exact perceptrons, and the way in to the other learners."""
 
 from certron.training._result import Training
 from certron.training._train import train

@@ -108,6 +108,6 @@ class Doubles:
 
 
 def _grain(matrix: Matrix, initial: Vector) -> float:
-    """A little under a number that divides every score, or 0. A score smaller than it is a tie."""
+    """Half of a number that divides every score, or 0. A score smaller than it is a tie."""
     common = lcm(denominator(matrix), *(w.denominator for w in initial))
     return 0.5 / common**2 if 0 < common <= FINEST else 0.0

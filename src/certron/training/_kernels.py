@@ -23,7 +23,7 @@ Outcome: TypeAlias = tuple[int, int, int, bool]  # next visit, mistakes, looks, 
 
 
 class State(NamedTuple):
-    """What the loops read and write. Every score is a multiple of `grain`, unless that is 0."""
+    """What the loops read and write. A score smaller in size than `grain` is exactly 0."""
 
     cells: Floats
     labels: Signs

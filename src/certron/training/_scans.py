@@ -92,7 +92,7 @@ class Coded(Scan):
 
 
 class Gram(Scan):
-    """Keep every row's margin, and add a row of the Gram matrix at each mistake."""
+    """Store all the margins. A mistake moves them by its row of the Gram matrix."""
 
     def __init__(self, state: State) -> None:
         super().__init__(state)
