@@ -305,6 +305,8 @@ def test_generated_data_is_seeded_and_separable():
         assert linprog(np.zeros(4), -z, -np.ones(40), bounds=(None, None)).status == 0
     with pytest.raises(InputError, match="rows is 1"):
         separable(1, 3)
+    with pytest.raises(InputError, match="features is True"):
+        separable(10, True)
 
 
 def test_reading_a_csv_imports_no_heavy_library():

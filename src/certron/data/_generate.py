@@ -1,9 +1,8 @@
 """Random separable data, as in section 7.2 of Murphy, Gray and Stewart (2017)."""
 
-from numbers import Integral
-
 import numpy as np
 
+from certron.data._arguments import is_count
 from certron.data._dataset import Dataset
 from certron.data._examples import score_signs
 from certron.data._limits import check_size
@@ -25,7 +24,7 @@ def separable(rows: int, features: int, *, bound: int = 1000, seed: int = 0) -> 
     """
     given = {"rows": (rows, 2), "features": (features, 1), "bound": (bound, 1), "seed": (seed, 0)}
     for name, (value, least) in given.items():
-        if not isinstance(value, Integral) or int(value) < least:
+        if not is_count(value, least):
             raise InputError(f"{name} is {show(value)}: give an integer of at least {least}")
     if bound >= 2**53:
         raise InputError("bound is too large: give an integer below 2**53")

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from certron.data._arguments import given_weights
 from certron.data._convert import as_dataset
 from certron.data._examples import Examples
 from certron.data._matrix import Vector
@@ -16,7 +17,6 @@ from certron.plots._plane import padded
 from certron.plots._scale import Scale
 from certron.plots._words import about
 from certron.separation._frame import spaced
-from certron.training._train import checked_weights
 from certron.verified.errors import InputError
 from certron.verified.gmp import mpq
 from certron.zero_one._problem import Problem
@@ -65,7 +65,7 @@ def line_search(
         raise InputError("there are no weights to move: give a feature, or keep the intercept")
     w, d = _default_line(rows, seed)
     w = w if weights is None else given(data, intercept, weights).weights
-    d = d if direction is None else checked_weights("direction", direction, rows)
+    d = d if direction is None else given_weights("direction", direction, rows)
     profile, start = _profile(rows, w, d), _errors_at(rows, w, d, mpq(0))
     least, step = min(zip(profile.errors, profile.steps, strict=True), key=_fewest_then_nearest)
     if start < least:  # only among sampled steps

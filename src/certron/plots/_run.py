@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from certron.data._arguments import given_weights
 from certron.data._dataset import Dataset
 from certron.data._examples import Examples
 from certron.data._matrix import Matrix, Vector, dot
@@ -15,7 +16,6 @@ from certron.separation._margin import max_margin
 from certron.training._bound import lower_constant, upper_constant
 from certron.training._engine import run_perceptron
 from certron.training._trace import Step, trace
-from certron.training._train import checked_weights
 from certron.verified.gmp import mpq
 from certron.zero_one._settings import require_count
 
@@ -97,7 +97,7 @@ def run_of(
     rows = data.examples(intercept)
     initial = (mpq(0),) * rows.width
     if initial_weights is not None:
-        initial = checked_weights("initial_weights", initial_weights, rows)
+        initial = given_weights("initial_weights", initial_weights, rows)
     if epochs is not None:
         require_count("epochs", epochs)
     found, C = decide(rows), upper_constant(rows, initial)

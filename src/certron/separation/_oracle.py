@@ -1,10 +1,10 @@
 """The floating-point perceptron of Murphy, Gray and Stewart: an oracle for `certify` to judge."""
 
 from dataclasses import dataclass
-from numbers import Integral
 
 import numpy as np
 
+from certron.data._arguments import is_count
 from certron.data._convert import as_dataset
 from certron.data._matrix import Floats
 from certron.data._messages import show
@@ -37,7 +37,7 @@ def float_perceptron(
     >>> float_perceptron([[2], [1]], [1, 0])
     FloatRun(weights=(-3.0, 2.0), epochs=9, mistakes=13, converged=True)
     """
-    if isinstance(epochs, bool) or not isinstance(epochs, Integral) or epochs < 0:
+    if not is_count(epochs):
         raise InputError(f"epochs is {show(epochs)}: give a whole number, 0 or more")
     rows = as_dataset(X, y, positive).examples(bool(intercept)).floats()
     weights, done, mistakes, converged = np.zeros(rows.shape[1]), 0, 0, False

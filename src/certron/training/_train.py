@@ -1,7 +1,6 @@
 """`train`: from the caller's options to a certified result."""
 
 from collections.abc import Callable, Iterable
-from numbers import Integral
 from typing import Literal, TypeAlias
 
 from certron.certificates._claims import Claim, Errors, Inseparable, SeparatedRows, Separates
@@ -9,6 +8,7 @@ from certron.certificates._issue import errors_of, issue
 from certron.certificates._models import Ensemble, Linear, Model
 from certron.certificates._result import Progress
 from certron.certificates._text import number
+from certron.data._arguments import given_weights, is_count
 from certron.data._convert import as_dataset
 from certron.data._dataset import Dataset
 from certron.data._examples import Examples
@@ -19,7 +19,6 @@ from certron.training._engine import run_perceptron
 from certron.training._result import Status, Training
 from certron.training._total import Outcome, run_to_an_answer
 from certron.training._variants import VARIANTS
-from certron.verified.boundary import qvec
 from certron.verified.errors import InputError
 from certron.verified.gmp import mpq
 from certron.verified.number import excerpt
@@ -74,9 +73,7 @@ def train(
     data = as_dataset(X, y, positive)
     rows = data.examples(bool(intercept))
     initial = (
-        None
-        if initial_weights is None
-        else checked_weights("initial_weights", initial_weights, rows)
+        None if initial_weights is None else given_weights("initial_weights", initial_weights, rows)
     )
     if settings is None:
         return _perceptron(data, rows, name, initial or (mpq(0),) * rows.width, epochs, progress)
@@ -187,20 +184,6 @@ def _chosen(algorithm: object) -> tuple[str, Settings | None]:
 
 
 def _whole(name: str, value: object) -> int:
-    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < 0:
+    if not is_count(value):
         raise InputError(f"{name} is {excerpt(repr(value))}: give a whole number, 0 or more")
     return int(value)
-
-
-def checked_weights(name: str, values: Iterable[object], rows: Examples) -> Vector:
-    """The option `name` as exact weights for `rows`."""
-    try:
-        weights = qvec(values)
-    except InputError as error:
-        raise InputError(f"{name}: {error}") from None
-    if len(weights) != rows.width:
-        raise InputError(
-            f"{name} has length {len(weights)}: give {plural(rows.width, 'number')}, "
-            f"{'the bias and then ' * rows.intercept}one for each column"
-        )
-    return weights
