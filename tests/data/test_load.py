@@ -292,6 +292,15 @@ def test_bundled_sets_equal_the_published_ones(name):
     assert (ours.rows(), ours.labels()) == (theirs.rows(), theirs.labels())
 
 
+def test_one_number_of_any_type_may_stand_for_a_list(tmp_path):
+    path = tmp_path / "codes.csv"
+    path.write_text("a,b,y\n1,2,0\n3,-99.9,1\n5,6,1\n")
+    assert load(path, missing=-99.9, drop_missing=True).left_out_lines == (3,)
+    assert load(path, drop=np.int64(1)).columns == ("b",)
+    with pytest.raises(InputError, match=r"no column 1\.5"):
+        load(path, categorical=1.5)
+
+
 def test_generated_data_is_seeded_and_separable():
     from scipy.optimize import linprog
 

@@ -75,4 +75,4 @@ def _first(given: T | None, otherwise: T) -> T:
 def _listed(value: Iterable[str | int] | int | None) -> tuple[str | int, ...] | None:
     if value is None:
         return None
-    return (value,) if isinstance(value, str | int) else tuple(value)
+    return tuple(value) if isinstance(value, Iterable) and not isinstance(value, str) else (value,)
