@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from numbers import Integral
-from typing import TypeGuard
 
 from certron.data._examples import Examples
 from certron.data._matrix import Vector
@@ -11,7 +10,7 @@ from certron.verified.boundary import qvec
 from certron.verified.errors import InputError
 
 
-def is_count(value: object, least: int = 0) -> TypeGuard[Integral]:
+def is_count(value: object, least: int = 0) -> bool:
     """Whether `value` is an integer from `least` up. True and False are not."""
     return isinstance(value, Integral) and not isinstance(value, bool) and int(value) >= least
 

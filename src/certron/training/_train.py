@@ -183,7 +183,7 @@ def _chosen(algorithm: object) -> tuple[str, Settings | None]:
     )
 
 
-def _whole(name: str, value: object) -> int:
+def _whole(name: str, value: int) -> int:
     if not is_count(value):
         raise InputError(f"{name} is {excerpt(repr(value))}: give a whole number, 0 or more")
     return int(value)
