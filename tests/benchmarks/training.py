@@ -51,12 +51,12 @@ def growth():
 
 
 def whole_process():
-    def process_time(*command):
+    def command_time(*command):
         return best_time(lambda: subprocess.run(command, check=True, capture_output=True), 5)[0]
 
     certron = Path(sys.executable).with_name("certron")
-    ours = process_time(certron, "train", "iris", "--positive", "setosa")
-    theirs = process_time(sys.executable, "-c", "import sklearn.linear_model")
+    ours = command_time(certron, "train", "iris", "--positive", "setosa")
+    theirs = command_time(sys.executable, "-c", "import sklearn.linear_model")
     row(
         "`certron train iris --positive setosa`, whole process",
         seconds(ours),

@@ -13,7 +13,7 @@ from certron.separation._short import on_few_columns, round_exact, round_floats
 from certron.separation._view import View
 from certron.verified.gmp import mpq
 
-Proof = TypeVar("Proof")
+Evidence = TypeVar("Evidence")
 
 
 def decide(rows: Examples) -> Vector | Sparse:
@@ -38,25 +38,25 @@ def witness_on(rows: Examples, support: Sequence[int]) -> Sparse | None:
 
 
 def settle(
-    view: View, prove: Callable[[list[int]], Proof | None], *, sparse: bool
-) -> Vector | Proof:
-    """Weights that separate the view, or what `prove` makes of the rows of a witness.
+    view: View, confirm: Callable[[list[int]], Evidence | None], *, sparse: bool
+) -> Vector | Evidence:
+    """Weights that separate the view, or what `confirm` makes of the rows of a witness.
 
-    `prove` may refuse rows that floats suggest, but not those of a true, minimal witness.
+    `confirm` may refuse rows that floats suggest, but not those of a true, minimal witness.
     """
     guess = _guess(view)
     if guess.u is not None:
         weights = on_few_columns(view, guess.u, guess.pool) if sparse else None
         if weights := weights or round_floats(view, guess.u):
             return weights
-    if guess.support and (proof := prove(guess.support)):
-        return proof
+    if guess.support and (evidence := confirm(guess.support)):
+        return evidence
     found = exact_search(view, None, guess.support)
     if isinstance(found, tuple):
         return round_exact(view, found)
-    proof = prove(found)
-    assert proof is not None
-    return proof
+    evidence = confirm(found)
+    assert evidence is not None
+    return evidence
 
 
 def _guess(view: View) -> Guess:
