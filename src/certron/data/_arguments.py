@@ -15,6 +15,11 @@ def is_count(value: object, least: int = 0) -> bool:
     return isinstance(value, Integral) and not isinstance(value, bool) and int(value) >= least
 
 
+def require_count(name: str, value: object, least: int = 0) -> None:
+    if not is_count(value, least):
+        raise InputError(f"{name} is {value!r}: give a whole number of at least {least}")
+
+
 def given_weights(name: str, values: Iterable[object], rows: Examples) -> Vector:
     """The option `name` as exact weights for `rows`."""
     try:

@@ -12,6 +12,7 @@ from certron.certificates._certificate import Certificate
 from certron.certificates._claims import Inseparable, Separates
 from certron.certificates._issue import issue
 from certron.certificates._models import Linear
+from certron.data._arguments import require_count
 from certron.data._dataset import Dataset
 from certron.data._messages import show
 from certron.estimators._base import Classifier, per_class
@@ -19,7 +20,6 @@ from certron.separation import max_margin
 from certron.separation._decide import decide
 from certron.training import train
 from certron.verified.gmp import mpq
-from certron.zero_one._settings import require_count
 
 _ADVICE = {
     "inseparable": "cannot be separated from the other rows, so the model makes training errors. "

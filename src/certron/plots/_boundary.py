@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Literal
 import numpy as np
 
 from certron.certificates._claims import Margin
+from certron.data._arguments import require_count
 from certron.data._convert import as_dataset
 from certron.data._matrix import Floats, Vector
 from certron.data._messages import plural
@@ -17,7 +18,6 @@ from certron.separation._margin import MaxMargin, max_margin
 from certron.training._bound import least_score
 from certron.verified.errors import InputError
 from certron.verified.gmp import mpq
-from certron.zero_one._settings import require_count
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from certron.data._arguments import given_weights
+from certron.data._arguments import given_weights, require_count
 from certron.data._convert import as_dataset
 from certron.data._examples import Examples
 from certron.data._matrix import Vector
@@ -22,7 +22,6 @@ from certron.verified.gmp import mpq
 from certron.zero_one._problem import Problem
 from certron.zero_one._profile import errors_along
 from certron.zero_one._rcd import fisher
-from certron.zero_one._settings import require_count
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

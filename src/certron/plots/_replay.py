@@ -11,6 +11,7 @@ from os import PathLike
 from string import Template
 
 from certron.certificates._atomic import write_atomically
+from certron.data._arguments import require_count
 from certron.data._convert import as_dataset
 from certron.data._dataset import Dataset
 from certron.data._matrix import Vector, dot
@@ -23,7 +24,6 @@ from certron.plots._words import class_names, exact, name
 from certron.training._bound import least_score
 from certron.training._trace import Step
 from certron.verified.gmp import mpq
-from certron.zero_one._settings import require_count
 
 _MOST_WEIGHTS = 100  # listed at each step
 _SCRIPTS = ("numbers.js", "charts.js", "player.js")

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from certron.data._arguments import given_weights
+from certron.data._arguments import given_weights, require_count
 from certron.data._dataset import Dataset
 from certron.data._examples import Examples
 from certron.data._matrix import Matrix, Vector, dot
@@ -17,7 +17,6 @@ from certron.training._bound import lower_constant, upper_constant
 from certron.training._engine import run_perceptron
 from certron.training._trace import Step, trace
 from certron.verified.gmp import mpq
-from certron.zero_one._settings import require_count
 
 _BUDGET = 0.6e9  # the engine's ticks, for a run that is given no number of epochs
 _FUTILE_EPOCHS = 20  # for such a run on inseparable data

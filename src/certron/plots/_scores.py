@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from certron.data._arguments import require_count
 from certron.data._convert import as_dataset
 from certron.data._messages import plural
 from certron.plots import _canvas as draw
@@ -11,7 +12,6 @@ from certron.plots._classifier import few_errors, given
 from certron.plots._plane import padded
 from certron.plots._scale import row_scores
 from certron.separation._separate import separate
-from certron.zero_one._settings import require_count
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -10,7 +10,7 @@ from certron.verified.errors import InputError
 from certron.verified.number import excerpt, rational
 
 
-def checked_example_weights(example_weights: object, count: int) -> Floats:
+def given_example_weights(example_weights: object, count: int) -> Floats:
     if example_weights is None:
         return np.ones(count)
     if isinstance(example_weights, Iterator):

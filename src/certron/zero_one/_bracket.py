@@ -52,7 +52,7 @@ class Bracket:
             self._move(self.state._replace(weights=weights, errors=errors))
 
     def climb(self, rng: np.random.Generator) -> Iterator[None]:
-        """Prove ever higher bounds, in short pieces of work. It ends when no more can be checked.
+        """Certify ever higher bounds, in short pieces of work. It ends when no more can be checked.
 
         Each proof is made and checked afresh, so the stride aims at about four times the last
         one's work: then all the earlier proofs together cost a fraction of the last.

@@ -7,15 +7,16 @@ import numpy as np
 
 from certron.certificates._models import Ensemble, Linear
 from certron.certificates._result import Progress
+from certron.data._arguments import require_count
 from certron.data._examples import Examples
 from certron.data._matrix import Floats, Vector
 from certron.verified.errors import InputError
-from certron.zero_one._arguments import checked_example_weights, learned_weights
+from certron.zero_one._arguments import given_example_weights, learned_weights
 from certron.zero_one._boost import boost
 from certron.zero_one._pocket import pocket
 from certron.zero_one._problem import Problem
 from certron.zero_one._rcd import fisher, rcd
-from certron.zero_one._settings import RCD, AdaBoost, LinearSVM, Pocket, Settings, require_count
+from certron.zero_one._settings import RCD, AdaBoost, LinearSVM, Pocket, Settings
 from certron.zero_one._svm import svm
 
 EPOCHS = {RCD: 2000, Pocket: 500, LinearSVM: 1000}
@@ -51,7 +52,7 @@ def fit(
     learner = settings.learner if isinstance(settings, AdaBoost) else settings
     if initial_weights is not None and not isinstance(learner, RCD | Pocket):
         raise InputError("only RCD and Pocket start from initial_weights: leave them out")
-    given = checked_example_weights(example_weights, len(rows))
+    given = given_example_weights(example_weights, len(rows))
     if not rows.width:
         return Fit(Linear(()), 0, None)
     if not given.all():

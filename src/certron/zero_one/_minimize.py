@@ -14,12 +14,12 @@ import numpy as np
 from certron.certificates._issue import errors_of, issue
 from certron.certificates._models import Linear
 from certron.certificates._result import Progress, Result
+from certron.data._arguments import require_count
 from certron.data._convert import as_dataset
 from certron.data._matrix import Vector
 from certron.verified.errors import InputError
 from certron.zero_one._bracket import Bracket, Moment
 from certron.zero_one._search import search
-from certron.zero_one._settings import require_count
 
 PIECES_PER_STEP = 100  # of the proof's work: nodes and exact solves
 TINY_CELLS = 300  # the proof alone usually settles these in its first step, without numba or HiGHS
@@ -126,7 +126,7 @@ class _Searcher:
 
 
 def _close(bracket: Bracket, steps: int | None, seed: int, report: Callable[[], None]) -> None:
-    """Prove in this thread and search in another, until the bracket closes or the budget ends.
+    """Climb in this thread and search in another, until the bracket closes or the budget ends.
 
     The search never hears from the proof. Under a budget of steps the proof takes one result of the
     search per step, so timing decides nothing.

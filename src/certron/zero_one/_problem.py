@@ -5,8 +5,9 @@ from math import frexp
 
 import numpy as np
 
+from certron.data._approximate import directed
 from certron.data._examples import Examples
-from certron.data._matrix import Floats, Indices, Vector, to_float
+from certron.data._matrix import Floats, Indices, Vector
 from certron.separation._view import View
 from certron.verified.gmp import mpq
 from certron.zero_one._lines import NOISE
@@ -72,8 +73,7 @@ class Problem:
     def point(self, weights: Vector) -> Floats:
         """Weights in the user's units as doubles for z. A positive factor is lost."""
         located = self.view.frame.locate(dict(enumerate(weights)))
-        largest = max(map(abs, located.values())) or mpq(1)
-        u = np.array([to_float(located[j] / largest) for j in range(len(weights))])
+        u = directed([located[j] for j in range(len(weights))])
         w: Floats = u * self.halves
         if self.bias is not None:
             w[self.bias] += u @ self.middles
@@ -117,7 +117,7 @@ def unit(w: Floats) -> Floats:
 
 def _merge(rows: Examples) -> tuple[Indices, Indices]:
     """The first of each group of equal rows z, and each row's group."""
-    plain = [j for j in range(rows.matrix.shape[1]) if j not in rows.matrix.exact]
+    plain = rows.matrix.plain_columns
     keys = np.empty((len(rows), len(plain) + 2))
     keys[:, 2:] = rows.matrix.floats[:, plain] * rows.labels[:, None] + 0.0  # no -0.0
     keys[:, 0], keys[:, 1] = rows.labels * rows.intercept, 0

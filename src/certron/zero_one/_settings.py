@@ -3,9 +3,10 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from math import inf
-from numbers import Integral, Real
+from numbers import Real
 from typing import Literal, TypeAlias, get_args
 
+from certron.data._arguments import require_count
 from certron.data._matrix import Floats, Signs
 from certron.verified.errors import InputError
 
@@ -72,11 +73,6 @@ class AdaBoost:
 
 
 Settings: TypeAlias = RCD | Pocket | LinearSVM | AdaBoost
-
-
-def require_count(name: str, value: object, least: int = 0) -> None:
-    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
-        raise InputError(f"{name} is {value!r}: give a whole number of at least {least}")
 
 
 def _require_choice(name: str, value: object, choices: tuple[str, ...]) -> None:

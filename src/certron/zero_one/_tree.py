@@ -40,7 +40,7 @@ class Prover:
     def prove(self, errors: int, floor: int) -> Generator[None, None, LowerBound | None]:
         """A proof of `errors`, or None after offering weights that make fewer.
 
-        If the root alone proves less than `errors` but more than `floor`, that is returned.
+        If the root alone shows less than `errors` but more than `floor`, that is returned.
         """
         stack, tree = [self.root], list[Branch | Leaf]()
         used: dict[bytes, int] = {}
