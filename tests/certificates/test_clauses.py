@@ -57,7 +57,7 @@ TRUE = {
     "quasi": case(
         [0, 0, 0, 1, 2],
         [0, 1, 1, 1, 1],
-        linear(0, 1),
+        None,
         "separated-rows",
         rows=[3, 4],
         direction=["0", "1"],
@@ -100,7 +100,7 @@ TRUE = {
     ),
 }
 USE = {"uses": {"0": 1}}
-HIDING = {"rows": [], "direction": ["0", "0"], "model": None}  # calls quasi-separation overlap
+HIDING = {"rows": [], "direction": ["0", "0"]}  # calls quasi-separation overlap
 FALSE = [
     ("separates", {"model": linear(-2, 1)}, "w·z = 0 on row 1"),
     ("separates", {"model": linear(3, -2)}, "w·z = -1 on row 0"),

@@ -66,6 +66,17 @@ def test_separate_names_lines_and_columns(certron):
     assert len(fields["witness"]) == 2
 
 
+def test_a_direction_that_ties_rows_is_not_offered_as_a_classifier(certron):
+    certron("separate d -o m", d=TABLE)
+    found = certron("predict m d")
+    assert (found.code, "certron minimize" in found.err) == (2, True)
+
+
+def test_check_on_other_data_says_what_the_certificate_is_about(certron):
+    certron("train d -o m", d=PAIR)
+    assert "about 2 rows labelled in 'y', 'yes' against 'no'" in certron("check sonar m").err
+
+
 def test_expect_gates_a_pipeline(certron):
     assert certron("separate d --expect overlap", d=XOR).code == 0
     assert certron("separate d --expect overlap", d=PAIR).code == 1
@@ -143,6 +154,7 @@ def test_names_stay_text(certron):
         ("train d -o nowhere/m", "existing folder"),
         ("minimize d --time-limit nan", "time_limit"),
         ("check d d", "not a well-formed certificate"),
+        ("predict d d", "The order is: certron predict FILE DATA"),
         ("check d absent", "cannot read absent"),
         ("predict absent d", "cannot read absent"),
     ],

@@ -267,3 +267,9 @@ def test_a_bias_too_many_and_a_name_too_often():
         certify(X1, Y1, model=[1, 2], intercept=False)
     with pytest.raises(InputError, match="two weights of one name"):
         certify(FRAME, Y, model=pd.Series([1, 2, 3, 4], index=["a", "b", "c", "a"]))
+
+
+def test_a_statsmodels_formulas_names_for_categories():
+    frame = pd.DataFrame({"age": [1, 2, 3, 4], "clinic": ["east", "north", "east", "north"]})
+    params = pd.Series({"Intercept": -1, "clinic[T.north]": 2, "age": 0})
+    assert certify(frame, [0, 1, 0, 1], model=params).weights == (-1, 0, 2)

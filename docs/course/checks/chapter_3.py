@@ -10,7 +10,8 @@ def postcondition(sound):
     for result in [None, *map(qvec, results)]:
         shown = result and f"({', '.join(map(str, result))})"
         assert bool(sound(T, result)) == soundness(T, result), (
-            f"on [(2, +), (1, -)] with result = {shown} it should give {soundness(T, result)}"
+            f"on T = (((2,), True), ((1,), False)) with result = {shown} "
+            f"it should give {soundness(T, result)}"
         )
     assert sound((), zero(2)), "all weights separate a training set without rows"
 

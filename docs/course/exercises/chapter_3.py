@@ -3,7 +3,10 @@
 
 # 3.1
 def sound(T, result):
-    """The postcondition: result is None, or weights that separate T. Use no function of certron."""
+    """The postcondition: result is None, or weights that separate T. Use no function of certron.
+
+    The labels in T are True and False.
+    """
     raise NotImplementedError
 
 

@@ -1,7 +1,7 @@
 (** The paper's definitions, stated apart from the Python.
 
-    Contracts share helpers with the code, so a wrong helper would change its theorems along with
-    it. This file pins the meaning: Agreement.v proves that the Python computes exactly this.
+    A slip in a function that both a layer and its lemma call would leave that lemma true.
+    This file pins the meaning: Agreement.v proves that the Python computes exactly this.
     Vectors are lists, and a missing entry counts as 0. *)
 
 From Certron Require Export Basics.

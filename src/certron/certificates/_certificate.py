@@ -2,11 +2,13 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from os import PathLike
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from certron.certificates._atomic import write_atomically
 from certron.certificates._claims import NAMES, Claim
 from certron.certificates._decisions import decisions
 from certron.certificates._models import Model, widths
@@ -48,6 +50,12 @@ class Certificate:
         claims = ", ".join(NAMES[type(claim)] for claim in self.claims)
         shape = f"{self.subject.rows:,} x {len(self.subject.columns):,}"
         return f"<Certificate about {shape} data: {claims}>"
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Write the certificate as JSON. The file is replaced whole or not at all."""
+        from certron.certificates._file import certificate_text  # which imports this module
+
+        write_atomically(path, certificate_text(self).encode())
 
     def predict(self, X: object) -> NDArray[Any]:
         """The model's label for each row of X. A score of exactly 0 gives the positive class."""

@@ -60,14 +60,8 @@ def check_claims(
             ) from None
     if not claims:
         raise CheckFailed("there is no claim")
-    if model is not None and not any(_is_about(claim, model) for claim in claims):
+    if model is not None and not any(isinstance(c, Separates | Errors | Margin) for c in claims):
         raise CheckFailed("no claim is about the model")
-
-
-def _is_about(claim: Claim, model: Model) -> bool:
-    if isinstance(claim, SeparatedRows):
-        return model == Linear(claim.direction)
-    return isinstance(claim, Separates | Errors | Margin)
 
 
 def check_claim(claim: Claim, model: Model | None, rows: Examples) -> None:

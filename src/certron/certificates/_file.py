@@ -9,7 +9,6 @@ from pathlib import Path
 
 import numpy as np
 
-from certron.certificates._atomic import write_atomically
 from certron.certificates._certificate import Certificate
 from certron.certificates._claims import NAMES
 from certron.certificates._json import MAX_COUNT, MAX_DIGITS, Node, parse_json
@@ -29,11 +28,6 @@ def load_certificate(path: str | PathLike[str]) -> Certificate:
             f"{path} is not a well-formed certificate: {error}. "
             "Give a file as certron saved it (-o FILE, or .save)"
         ) from None
-
-
-def save_certificate(certificate: Certificate, path: str | PathLike[str]) -> None:
-    """Write a certificate as JSON. The file is replaced whole or not at all."""
-    write_atomically(path, certificate_text(certificate).encode())
 
 
 def certificate_text(certificate: Certificate) -> str:

@@ -9,7 +9,6 @@ from numpy.typing import NDArray
 
 from certron.certificates._certificate import Certificate
 from certron.certificates._display import TABLE_ROWS, Shown, table
-from certron.certificates._file import save_certificate
 
 
 @dataclass(frozen=True)
@@ -34,7 +33,7 @@ class Result(Shown):
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write the certificate as JSON, atomically."""
-        save_certificate(self.certificate, path)
+        self.certificate.save(path)
 
     def _tables(self) -> list[str]:
         shown, subject = self._shown(), self.certificate.subject

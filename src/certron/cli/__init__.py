@@ -1,6 +1,8 @@
 """The `certron` command: arguments in, text and exit codes out."""
 
+import os
 import sys
+import threading
 from typing import NoReturn
 
 __all__ = ["main"]
@@ -14,4 +16,9 @@ def main() -> NoReturn:
         code = run(sys.argv[1:])
     except KeyboardInterrupt:
         code = 130
+    if any(thread.name.startswith("certron") for thread in threading.enumerate()):
+        # Everything is printed and saved. Python would wait for a compiler or search still at work.
+        sys.stdout.flush()
+        sys.stderr.flush()
+        os._exit(code)
     sys.exit(code)

@@ -6,10 +6,10 @@ from dataclasses import asdict
 import click
 
 import certron
-from certron.certificates import Check, load_certificate
+from certron.certificates import Check
 from certron.certificates._source import load_for
 from certron.certificates._text import listing
-from certron.cli._options import DATA, JSON, PROBLEM, Job, takes_job, tell
+from certron.cli._options import DATA, JSON, PROBLEM, Job, open_saved, takes_job, tell
 from certron.cli._phrases import places
 from certron.cli._terminal import Exit
 from certron.data import Dataset
@@ -26,7 +26,7 @@ def check(job: Job, file: str, reference: bool) -> Exit:
 
     DATA is read the way FILE remembers, except where an option says otherwise.
     """
-    saved = load_certificate(file)
+    saved = open_saved(file, "check DATA FILE")
     data = load_for(saved, job.source, label=job.label, positive=job.positive, **job.reading)
     tell(data.notes)
     result = certron.check(

@@ -1,6 +1,7 @@
 """The group of commands, and the exit code for each way of ending."""
 
 import traceback
+import warnings
 from collections.abc import Sequence
 
 import click
@@ -30,7 +31,9 @@ def certron() -> None:
 
 def run(arguments: Sequence[str]) -> int:
     try:
-        return int(certron.main(list(arguments), "certron", standalone_mode=False) or Exit.ANSWER)
+        with warnings.catch_warnings():
+            warnings.showwarning = lambda message, *_, **__: note(f"Note: {message}")
+            return int(certron.main(list(arguments), "certron", standalone_mode=False) or 0)
     except click.ClickException as error:
         error.show()
         return Exit.BAD_INPUT

@@ -10,6 +10,7 @@ from typing import Any, Concatenate, ParamSpec, TypeAlias, cast
 
 import click
 
+from certron.certificates import Certificate, load_certificate
 from certron.certificates._file import plain
 from certron.certificates._result import Result
 from certron.cli._terminal import Exit, note, say
@@ -124,6 +125,14 @@ class Job:
         if self.output is not None:
             result.save(self.output)
             note(f"Saved {self.output}")
+
+
+def open_saved(file: str, usage: str) -> Certificate:
+    """`check` and `predict` take their files in opposite orders, so an error shows the order."""
+    try:
+        return load_certificate(file)
+    except InputError as error:
+        raise InputError(f"{error}. The order is: certron {usage}") from None
 
 
 def tell(notes: Sequence[str]) -> None:

@@ -7,10 +7,9 @@ import sys
 
 import click
 
-from certron.certificates import load_certificate
 from certron.certificates._atomic import write_atomically
 from certron.certificates._certificate import classifier, predict_rows
-from certron.cli._options import DATA, JSON, LABEL, Job, output_option, takes_job, tell
+from certron.cli._options import DATA, JSON, LABEL, Job, open_saved, output_option, takes_job, tell
 from certron.cli._terminal import Exit, note, write
 from certron.data._again import load_features
 from certron.data._messages import printable
@@ -27,7 +26,7 @@ def predict(job: Job, file: str) -> Exit:
     Columns are matched by name. A score of exactly 0 gives the positive class.
     """
     job.protect(file)
-    saved = load_certificate(file)
+    saved = open_saved(file, "predict FILE DATA")
     classifier(saved)
     subject = saved.subject
     label = subject.label if job.label is None else job.label

@@ -119,7 +119,7 @@ def _text(result: "Training", data: Dataset, algorithm: str) -> list[str]:
         bound = _large(result.mistake_bound)
         lines.append(f"By the best separator at hand, the theorem allows {bound} mistakes.")
     if result.separator is not None:
-        lines.append("certron separate -o FILE saves a separator as a model.")
+        lines.append("-o saves the weights reached. To save a separator, use certron separate -o.")
         return lines + weight_lines(subject, result.separator, "A separator")
     if isinstance(model, Linear):
         return lines + weight_lines(subject, result.weights)

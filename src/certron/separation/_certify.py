@@ -1,5 +1,6 @@
 """`certify`: the hybrid architecture. Anything may propose weights, and the checker judges them."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -18,6 +19,7 @@ from certron.separation._sources import Source, source_of
 from certron.verified.errors import InputError
 from certron.verified.gmp import mpq
 
+FORMULA_LEVEL = re.compile(r"^(.+)\[T\.(.*)\]$")
 BIAS_NAMES = ("const", "Intercept", "(Intercept)")  # statsmodels, its formulas, and R
 
 
@@ -118,7 +120,11 @@ def _by_name(source: Source, vector: Vector, bias: mpq | None, data: Dataset) ->
         bias = pairs.pop(found[0])[1] if found else mpq(0)
     if by_position:
         return bias, tuple(weight for _, weight in pairs)
-    weights = dict(pairs)
+    # A statsmodels formula calls the indicator `clinic=north` `clinic[T.north]`.
+    weights = {
+        name if name in data.columns else FORMULA_LEVEL.sub(r"\1=\2", name): weight
+        for name, weight in pairs
+    }
     if len(weights) < len(pairs):
         raise InputError("the model has two weights of one name: give a list, bias first")
     missing = [name for name in data.columns if name not in weights]

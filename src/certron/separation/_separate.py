@@ -99,7 +99,7 @@ def separate(
             claim = separated_rows(view, found)
             weights, separated, witness = claim.direction, claim.rows, found
             claims = [Inseparable(found), claim]
-    model = Linear(weights) if separated else None
+    model = Linear(weights) if witness is None else None
     if coefficients:
         claims.append(_fates(rows, model, claims[-1]))
     return Separation(

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from importlib import import_module
 from math import inf
 from time import monotonic
 from typing import Protocol
@@ -11,6 +12,7 @@ import numpy as np
 from certron.certificates._result import Progress
 from certron.data._examples import Examples
 from certron.data._matrix import Vector
+from certron.separation._compiled import aside
 from certron.training._exact import Exact
 from certron.training._ledger import Ledger, Recorder
 from certron.training._lemmas import AC_lower_bound, AC_upper_bound, Run, counts_add_up, soundness
@@ -72,6 +74,8 @@ class _Attempt:
 
     def compiled(self, initial: Vector) -> Tier:
         """The whole run in doubles, or from some point on exactly, if they leave too much doubt."""
+        if not numba_is_loaded():
+            aside(import_module, "numba")
         from certron.training._doubles import Doubles
 
         tier: Doubles | Exact = Doubles(self.rows, initial, self.ledger)

@@ -58,8 +58,8 @@ class Plain(Scan):
     def __init__(self, state: State) -> None:
         super().__init__(state)
         self.setup = self.per_look = 0
-        self.per_visit = 6 + self.width * (0.35 if state.cells.size < _CACHED_CELLS else 0.6)
-        self.per_mistake = 15 + 0.4 * self.width
+        self.per_visit = 20 + self.width * (0.35 if state.cells.size < _CACHED_CELLS else 0.6)
+        self.per_mistake = 35 + 0.4 * self.width
 
     def run(self, ledger: Ledger, stop: int, allowed: int) -> Outcome:
         none = np.empty((0, LANES), np.int16)
@@ -74,7 +74,7 @@ class Coded(Scan):
         large = state.cells.size >= _CACHED_CELLS
         self.setup = 50_000 + self.n * (10 + self.width)
         self.per_visit = 3.5 + self.width * (0.13 if large else 0.06)
-        self.per_look = (100 + self.width) if large else (20 + 0.35 * self.width)
+        self.per_look = (100 + self.width) if large else (35 + 0.35 * self.width)
         self.per_mistake = self.per_look + 50 + self.width
 
     @cached_property

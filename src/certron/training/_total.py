@@ -13,7 +13,7 @@ from certron.training._lemmas import Run
 from certron.verified.contracts import ensures
 from certron.verified.gmp import mpq
 
-BUDGET = 10e9  # ticks
+BUDGET = 8e9  # ticks
 _TRIAL_EPOCHS = 100
 _TRIAL_CELLS = 100_000
 

@@ -24,7 +24,7 @@ def qvec(values: Iterable[object]) -> Vector:
 def training_set(X: object, y: object, *, positive: object = None) -> TrainingSet:
     """Rows and labels as exact examples.
 
-    The positive class is the one that sorts last, unless `positive` names it. Labels that are all
+    Without `positive`, the later label in sorted order is the positive one. Labels that are all
     bools, all 0 or 1, or all -1 or 1 speak for themselves, even if only one of them occurs.
 
     >>> training_set([[2], [1]], ["yes", "no"])

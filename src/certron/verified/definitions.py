@@ -14,7 +14,7 @@ def class_of(i: mpq) -> bool:
 
 @exact
 def correct_class(i: mpq, label: bool) -> bool:
-    """A score of 0 is wrong for both labels, so training leaves no example on the boundary."""
+    """No label is right at a score of 0, so training leaves no example on the boundary."""
     return label == class_of(i) and i != 0
 
 

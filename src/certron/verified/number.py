@@ -18,7 +18,7 @@ FRACTION = re.compile(r"(?:([+-]?[0-9]+)|\(([+-]?[0-9]+)\)) *[/%] *([0-9]+)")
 def rational(value: object) -> mpq:
     """The exact meaning of a number, or of a number written as text.
 
-    Text means what it says, and a float means the shortest decimal that reads back as it.
+    Text is read digit for digit, and a float as the digits that `repr` prints.
 
     >>> rational("0.1"), rational(0.1), rational("-3 % 7")
     (mpq(1,10), mpq(1,10), mpq(-3,7))
