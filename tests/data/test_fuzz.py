@@ -136,7 +136,7 @@ def test_the_scanner_agrees_with_the_rules_for_one_number():
         cells += ["".join(chance.choices("0123456789.+-eE x:/", k=chance.randint(0, 6)))]
         cells += [repr(chance.gauss() * 10.0 ** chance.randint(-8, 20))]
     grid = Grid.of_rows([cells], len(cells), len(cells))
-    floats, long = scan(grid.text, grid.bounds, ".")
+    floats, long, *_ = scan(grid.text, grid.bounds, ".")
     assert not np.isnan(floats[9::4]).any()
     for cell, double, is_long in zip(cells, floats.tolist(), long.tolist(), strict=True):
         if not np.isnan(double):

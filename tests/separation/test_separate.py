@@ -210,7 +210,8 @@ def test_a_pickled_result_is_equal_and_still_finds_fates():
     copy = pickle.loads(pickle.dumps(result))
     assert copy == result
     assert copy.coefficients == ("-inf", "+inf")
-    assert copy.predict([[0], [5]]).tolist() == [0, 1]
+    complete = pickle.loads(pickle.dumps(separate([[1], [3]], [0, 1])))
+    assert complete.predict([[0], [5]]).tolist() == [0, 1]
 
 
 def test_fates_of_a_changed_array_are_refused():

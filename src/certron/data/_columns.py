@@ -57,6 +57,8 @@ class Survey:
 def numbers(table: Table, j: int, survey: Survey | None) -> tuple[Floats | None, Cells | None]:
     """A column's doubles if `table.floats` lacks any, and its exact cells unless it is plain."""
     if survey is None:
+        if j in table.digits:
+            return None, table.digits[j]
         return None, _exact(table, j) if j in table.long else None
     values = [_TRUTH.get(fold(m), m) if isinstance(m, str) else m for m in survey.meanings]
     found = [value for value in values if isinstance(value, mpq)]

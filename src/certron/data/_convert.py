@@ -112,7 +112,8 @@ def _dataset_table(data: Dataset) -> Table:
     def cells(k: int) -> Cells:
         name = names[k]
         if name not in levels:
-            return data.matrix.exact.get(position[name], floats[:, k])
+            j = position[name]
+            return objects(data.matrix.column(j)) if j in data.matrix.exact else floats[:, k]
         indicators = [position[indicator_name(name, level)] for level in levels[name][1:]]
         codes = data.matrix.floats[:, indicators] @ np.arange(1, len(levels[name]))
         return objects(levels[name])[codes.astype(np.intp)]

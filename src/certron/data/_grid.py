@@ -2,23 +2,22 @@
 
 import io
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from certron.data._cells import Cells, objects, too_long
 from certron.data._limits import check_size
-from certron.data._matrix import Indices, blocks
+from certron.data._matrix import Indices
 from certron.data._messages import option, show
 from certron.data._reading import Reading
-from certron.data._scan import NARROW, excise, scan, windows
+from certron.data._scan import NARROW, scan, windows
 from certron.data._table import Table, made_up_names, unique_names
 from certron.verified.errors import InputError
 from certron.verified.number import MAX_CHARACTERS
 
 _CHUNK = 1 << 18
-_COMMON = 24  # the longest text of a double
 
 
 def _cell_pattern(number: str) -> re.Pattern[bytes]:
@@ -78,15 +77,17 @@ class Grid:
 
     def table(self, header: Sequence[str] | None, lines: Indices, reading: Reading) -> Table:
         decimal = reading.decimal or guess_decimal(self, lines)
-        floats, is_long = scan(self.text, self.bounds, decimal)
+        floats, is_long, digits, known = scan(self.text, self.bounds, decimal)
         long = frozenset(np.flatnonzero(is_long.reshape(-1, self.width).any(axis=0)).tolist())
+        complete = np.asarray(known.reshape(-1, self.width).all(axis=0))
         unread = np.flatnonzero(np.isnan(floats))
         table = Table(
             made_up_names(self.width) if header is None else unique_names(header),
             header is not None,
             floats.reshape(-1, self.width),
-            self._columns_at_once(long) if 2 * len(long) > self.width else self.column,
+            self.column,
             long=long,
+            digits={j: digits[j :: self.width] for j in long if complete[j]},
             lines=lines,
             reading=replace(reading, decimal=decimal),
         )
@@ -94,18 +95,6 @@ class Grid:
             if (length := len(self.cell(k).decode())) > MAX_CHARACTERS:
                 raise InputError(f"{table.place(*divmod(k, self.width))}: {too_long(length)}")
         return table
-
-    def _columns_at_once(self, wanted: frozenset[int]) -> Callable[[int], Cells]:
-        """`column`, for a table that will be asked for most of its columns."""
-        cells = np.empty((len(self), self.width), f"S{_COMMON}")
-        longest = np.zeros(self.width, dtype=np.intp)
-        for rows in blocks(len(self), 4 * self.width):  # in the file's order, for the cache's sake
-            part = self.bounds[rows.start * self.width : rows.stop * self.width + 1]
-            piece, part = excise(self.text, part)
-            lengths = np.diff(part) - 1
-            cells[rows] = _cut(piece, part[:-1] + 1, lengths, _COMMON).reshape(-1, self.width)
-            np.maximum(longest, lengths.reshape(-1, self.width).max(axis=0), out=longest)
-        return lambda j: cells[:, j] if j in wanted and longest[j] <= _COMMON else self.column(j)
 
 
 def find_bounds(text: bytes, span: range, marks: bytes, expected: int) -> Indices:

@@ -55,7 +55,7 @@ def read_libsvm(text: bytes, reading: Reading, max_cells: int) -> Table:
             f"line {lines[rows[indices.argmax()]]} has the index {indices.max():,}, and {error}"
         ) from None
     values = Grid.of_rows(([value] for row in pairs for value in row.values()), 1, max_cells)
-    numbers, long = scan(values.text, values.bounds, ".")
+    numbers, long, *_ = scan(values.text, values.bounds, ".")
     for k in np.flatnonzero(np.isnan(numbers)).tolist():
         _require_number(values.cell(k), lines[rows[k]])
     floats = np.zeros((len(pairs), width + 1))

@@ -20,6 +20,7 @@ Indices: TypeAlias = NDArray[np.intp]
 Signs: TypeAlias = NDArray[np.int8]
 Vector: TypeAlias = tuple[mpq, ...]
 
+DIGITS = np.dtype([("integer", np.int64), ("places", np.int16)])  # integer / 10**places
 MAX_BITS = 2**31  # of all the numerators over one denominator
 BLOCK_CELLS = 1 << 16  # whole-table work goes through blocks that fit the processor's cache
 
@@ -63,7 +64,7 @@ class Matrix:
     double within 2**-52 * |double| + 2**-1074 of each cell, or an infinity if there is none.
 
     In a *plain* column each cell is the shortest decimal of its double. Any other column j has
-    its cells in `exact[j]`, as values that `rational` reads (or as ASCII bytes).
+    its cells in `exact[j]`, as values that `rational` reads (or as ASCII bytes, or DIGITS).
     """
 
     floats: Floats
@@ -131,4 +132,6 @@ class Matrix:
 def _read(cell: object) -> mpq:
     if type(cell) is float and cell.is_integer() and abs(cell) < 2**53:
         return mpq(int(cell))
+    if isinstance(cell, np.void):
+        return int(cell["integer"]) * mpq(10) ** -int(cell["places"])
     return rational(cell.decode() if isinstance(cell, bytes) else cell)

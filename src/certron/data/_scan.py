@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from certron.data._cells import Cells
-from certron.data._matrix import Bools, Floats, Indices
+from certron.data._matrix import DIGITS, Bools, Floats, Indices
 
 POWERS = np.array([float(10**k) for k in range(23)])  # each is exactly a double
 
@@ -32,20 +32,36 @@ class _Digits(NamedTuple):
     pointed: Bools
 
 
-def scan(text: bytes, bounds: Indices, decimal: str) -> tuple[Floats, Bools]:
-    """The cells strictly between neighbouring bounds as doubles, and which have over 15 digits.
+class Scanned(NamedTuple):
+    floats: Floats
+    long: Bools  # over 15 digits. A shorter decimal is the shortest one of its double
+    digits: Cells  # the cells as DIGITS where `known`. Never touched before the first long cell
+    known: Bools
 
-    A shorter decimal is the shortest one of its double, so the double says all.
-    """
-    floats, long = np.empty(len(bounds) - 1), np.empty(len(bounds) - 1, dtype=bool)
-    for first in range(0, len(floats), _BLOCK):
-        piece, part = excise(text, bounds[first : first + _BLOCK + 1])
+
+def scan(text: bytes, bounds: Indices, decimal: str) -> Scanned:
+    """The cells strictly between neighbouring bounds."""
+    n = len(bounds) - 1
+    found = Scanned(np.empty(n), np.empty(n, np.bool_), np.empty(n, DIGITS), np.zeros(n, np.bool_))
+    any_long = False
+    for first in range(0, n, _BLOCK):
+        piece, part = _excise(text, bounds[first : first + _BLOCK + 1])
         block = slice(first, first + _BLOCK)
-        floats[block], long[block] = _scan(piece, part[:-1] + 1, part[1:], decimal)
-    return floats, long
+        found.floats[block], found.long[block], read = _scan(
+            piece, part[:-1] + 1, part[1:], decimal
+        )
+        if any_long := any_long or bool(found.long[block].any()):
+            found.digits["integer"][block] = read.integer.view(np.int64) * _signs(read)
+            found.digits["places"][block] = read.places
+            found.known[block] = read.valid & (read.integer < _LARGE)
+    return found
 
 
-def excise(text: bytes, bounds: Indices) -> tuple[bytes, Indices]:
+def _signs(read: _Digits) -> NDArray[np.int8]:
+    return np.int8(1) - np.int8(2) * read.negative.view(np.int8)
+
+
+def _excise(text: bytes, bounds: Indices) -> tuple[bytes, Indices]:
     """The text of some cells with room for a window at each end, and their bounds in it."""
     start = bounds[0] + 1
     piece = b"".join([_PADDING, memoryview(text)[start : bounds[-1]], _PADDING])
@@ -58,14 +74,21 @@ def windows(text: bytes, starts: Indices, width: int) -> NDArray[np.uint8]:
     return every[starts].view(np.uint8).reshape(len(starts), width)
 
 
-def _scan(text: bytes, starts: Indices, ends: Indices, decimal: str) -> tuple[Floats, Bools]:
-    valid, negative, integer, places, _ = _digits(text, starts, ends, decimal)
+def _scan(
+    text: bytes, starts: Indices, ends: Indices, decimal: str
+) -> tuple[Floats, Bools, _Digits]:
+    read = _digits(text, starts, ends, decimal)
+    valid, _, integer, places, _ = read
     rest = np.flatnonzero(~valid)
     marks = _exponent_marks(text, ends[rest])
     rest, marks = rest[marks > starts[rest]], marks[marks > starts[rest]]
     if len(rest):
-        left = _digits(text, starts[rest], marks, decimal)
-        right = _digits(text, marks + 1, ends[rest], decimal)
+        # One call for both sides of the "e", as on a few cells its fixed cost is all there is.
+        both = _digits(
+            text, np.append(starts[rest], marks + 1), np.append(marks, ends[rest]), decimal
+        )
+        left = _Digits._make(field[: len(rest)] for field in both)
+        right = _Digits._make(field[len(rest) :] for field in both)
         exponent = np.minimum(right.integer, 999).astype(np.intp)
         valid[rest] = left.valid & right.valid & ~right.pointed & (exponent < 250)
         integer[rest] = left.integer
@@ -73,11 +96,11 @@ def _scan(text: bytes, starts: Indices, ends: Indices, decimal: str) -> tuple[Fl
     power = POWERS.take(places, mode="clip")
     long = valid & (integer >= 10**15)
     floats = _quotient(integer, power) if long.any() else integer.view(np.int64) / power
-    floats *= 1 - 2 * negative.view(np.int8)
+    floats *= _signs(read)
     for i in np.flatnonzero(valid & ((places < 0) | (places > 22) | (integer >= _LARGE))).tolist():
         floats[i] = float(text[starts[i] : ends[i]].replace(b",", b"."))
     floats[~valid] = np.nan
-    return floats, long
+    return floats, long, read
 
 
 def _exponent_marks(text: bytes, ends: Indices) -> Indices:

@@ -1,6 +1,6 @@
 """What every reader makes of its input, before any column has a role."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -24,6 +24,7 @@ class Table:
     floats: Floats
     cells: Callable[[int], Cells]  # a column as it was given
     long: frozenset[int] = frozenset()
+    digits: Mapping[int, Cells] = field(default_factory=dict)  # some long columns, as DIGITS
     categorical: frozenset[int] = frozenset()  # by the word of the format
     lines: Indices | None = None  # None if there is no file
     skipped: tuple[int, ...] = ()  # title and comment lines, and rows of empty cells
@@ -116,13 +117,18 @@ class Table:
             floats=self.floats.take(list(columns), axis=1),
             cells=lambda k: self.cells(columns[k]),
             long=moved(self.long),
+            digits={k: self.digits[j] for k, j in enumerate(columns) if j in self.digits},
             categorical=moved(self.categorical),
         )
 
     def take(self, rows: Indices) -> "Table":
         lines = None if self.lines is None else self.lines[rows]
         return replace(
-            self, floats=self.floats[rows], cells=lambda j: self.cells(j)[rows], lines=lines
+            self,
+            floats=self.floats[rows],
+            cells=lambda j: self.cells(j)[rows],
+            digits={j: cells[rows] for j, cells in self.digits.items()},
+            lines=lines,
         )
 
 
