@@ -122,7 +122,11 @@ def guess_decimal(grid: Grid, lines: Indices) -> str:
     start = grid.bounds[0] + 1
     if b"," in grid.marks or grid.text.find(b",", start) < 0:
         return "."
-    text = b"\0" + grid.text[start:].translate(bytes.maketrans(grid.marks, bytes(len(grid.marks))))
+    to_nul = bytes.maketrans(grid.marks, bytes(len(grid.marks)))
+    head = b"\0" + grid.text[start : start + _CHUNK].translate(to_nul)
+    if _SHOWS_COMMA.search(head) and grid.text.find(b".", start) < 0:
+        return ","  # nothing further on can contradict it
+    text = b"\0" + grid.text[start:].translate(to_nul)
 
     def place(found: re.Match[bytes]) -> str:
         k = int(np.searchsorted(grid.bounds, start - 1 + found.start()))
