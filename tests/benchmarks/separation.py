@@ -16,6 +16,7 @@ import numpy as np
 from scipy.optimize import linprog
 
 from certron.data import load
+from certron.data._matrix import _read_double
 from certron.separation import max_margin, separate
 from tests.benchmarks.harness import best_time, header, peak_bytes, row, seconds
 
@@ -61,7 +62,7 @@ def signed_rows(X, y):
 def time_linprog(X, y, verdict):
     Z = signed_rows(X, y)
     solve = partial(linprog, np.zeros(Z.shape[1]), -Z, -np.ones(len(Z)), bounds=(None, None))
-    time, result = best_time(solve, repeats=1 if len(X) > 10_000 else 3)
+    time, result = best_time(solve, repeats=1 if len(X) > 10_000 else 7)
     return time, "" if result.status == (0 if verdict == "complete" else 2) else " (no answer)"
 
 
@@ -82,7 +83,11 @@ def time_esolver(X, y, verdict):
 
 
 def time_ours(X, y, verdict):
-    time, result = best_time(lambda: separate(X, y))
+    def afresh():
+        _read_double.cache_clear()  # a repeat must not profit from the run before it
+        return separate(X, y)
+
+    time, result = best_time(afresh, repeats=7)
     if result.verdict != verdict:
         raise SystemExit(f"the problem was meant to be {verdict}, and is {result.verdict}")
     return time, result

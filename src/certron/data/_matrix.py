@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import starmap
 from math import lcm
 from operator import mul
@@ -129,9 +130,14 @@ class Matrix:
         return integers, places
 
 
+@lru_cache(maxsize=1 << 13)  # a finder and the checker each read a witness's cells several times
+def _read_double(cell: float) -> mpq:
+    return mpq(int(cell)) if cell.is_integer() and abs(cell) < 2**53 else rational(cell)
+
+
 def _read(cell: object) -> mpq:
-    if type(cell) is float and cell.is_integer() and abs(cell) < 2**53:
-        return mpq(int(cell))
+    if type(cell) is float:
+        return _read_double(cell)
     if isinstance(cell, np.void):
         return int(cell["integer"]) * mpq(10) ** -int(cell["places"])
     return rational(cell.decode() if isinstance(cell, bytes) else cell)
