@@ -34,7 +34,7 @@ class Kernel(Generic[P, R]):
 
 
 def compiled(function: Callable[P, R], *helpers: Callable[..., object]) -> Callable[P, R]:
-    """The function under numba. Its first call compiles it, or loads it from the disk."""
+    """The function under numba, for Python to call. The first call compiles it, or loads it."""
     ready: list[Callable[P, R]] = []
 
     def first_call(*args: P.args, **kwargs: P.kwargs) -> R:
