@@ -22,7 +22,7 @@ _TEN = np.array([float(10 ** int(k)) for k in _POWER])
 _REACH = _TEN / 2.0 ** np.arange(1, 75)
 
 
-@register_jitable()  # not `helper`, whose reordered sums would break Dekker's product
+@register_jitable(fastmath=False)  # reordered sums would break Dekker's product
 def _shortest(size: float, e: int, lopsided: bool) -> int:
     """N such that N / 10**k is the shortest decimal of `size`, or -1 if that is a close call.
 
