@@ -5,49 +5,46 @@ assumed right. So the loads of their wrong rows add up to at least the total of 
 the leaf's inequality makes impossible with fewer than `need` more errors.
 """
 
+from collections import Counter
 from typing import TypeAlias
 
-from certron.verified.claims import Multipliers, Rows, has_width, is_witness
+from certron.verified.claims import Combination, inseparable
 from certron.verified.guards import typed
+from certron.verified.oracle import Ints, IntVectors, Oracle
 
-Ints: TypeAlias = tuple[int, ...]
 Uses: TypeAlias = tuple[tuple[int, int], ...]  # (index of a witness, count)
 Node: TypeAlias = tuple[int | None, Uses]  # (row, ()) is a branch and (None, uses) a leaf
-Case: TypeAlias = tuple[Ints, Ints]  # the rows assumed wrong, and those assumed right
-Members: TypeAlias = tuple[frozenset[int], ...]  # the rows of each witness
-
-
-def size(Z: Rows, i: int) -> int:
-    """How many rows equal row i, if it is the first of them, and otherwise 0."""
-    return 0 if Z[i] in Z[:i] else Z.count(Z[i])
+Assumed: TypeAlias = tuple[Ints, Ints]  # the rows assumed wrong, and those assumed right
 
 
 def has_size(sizes: Ints, i: int) -> bool:
     return 0 <= i < len(sizes) and sizes[i] > 0
 
 
-def load(members: Members, uses: Uses, i: int) -> int:
-    return sum(count for k, count in uses if i in members[k])
-
-
-def leaf_holds(errors: int, sizes: Ints, members: Members, case: Case, uses: Uses) -> bool:
+def leaf_holds(errors: int, sizes: Ints, members: IntVectors, case: Assumed, uses: Uses) -> bool:
+    """`members` lists the rows of each witness."""
     wrong, right = case
     need = errors - sum(sizes[i] for i in wrong)
     if need <= 0:
         return True
     if not all(0 <= k < len(members) and count > 0 for k, count in uses):
         return False
+    loads: Counter[int] = Counter()
+    for k, count in uses:
+        for i in members[k]:
+            loads[i] += count
     total = sum(count for _, count in uses)
     held = frozenset(i for k, _ in uses for i in members[k])
-    return total > 0 and all(
-        i not in wrong and (i in right or load(members, uses, i) * (need - 1) < total * sizes[i])
-        for i in held
+    return (
+        total > 0
+        and all(i not in held for i in wrong)
+        and all(loads[i] * (need - 1) < total * sizes[i] or i in right for i in held)
     )
 
 
-def tree_holds(errors: int, sizes: Ints, members: Members, tree: tuple[Node, ...]) -> bool:
+def tree_holds(errors: int, sizes: Ints, members: IntVectors, tree: tuple[Node, ...]) -> bool:
     """Each node takes the first of the pending cases, and either splits it or closes it."""
-    pending: tuple[Case, ...] = (((), ()),)
+    pending: tuple[Assumed, ...] = (((), ()),)
     for row, uses in tree:
         if len(pending) == 0:
             return False
@@ -64,13 +61,12 @@ def tree_holds(errors: int, sizes: Ints, members: Members, tree: tuple[Node, ...
 
 @typed
 def lower_bound(
-    n: int, Z: Rows, errors: int, witnesses: tuple[Multipliers, ...], tree: tuple[Node, ...]
+    Z: Oracle, errors: int, witnesses: tuple[Combination, ...], tree: tuple[Node, ...]
 ) -> bool:
     """All weights err on at least `errors` rows. `tree` is in preorder, the wrong case first."""
-    if not (has_width(n, Z) and all(is_witness(n, Z, witness) for witness in witnesses)):
+    if not all(inseparable(Z, witness) for witness in witnesses):
         return False
-    members = tuple(frozenset(i for i, _ in witness) for witness in witnesses)
+    members = tuple(tuple(i for i, _ in witness) for witness in witnesses)
     held = frozenset(i for rows in members for i in rows)
-    branched = frozenset(row for row, _ in tree)
-    sizes = tuple(size(Z, i) if i in held or i in branched else 0 for i in range(len(Z)))
+    sizes = Z.sizes()
     return all(has_size(sizes, i) for i in held) and tree_holds(errors, sizes, members, tree)

@@ -1,108 +1,124 @@
-"""What certificates claim about the signed rows Z, as predicates that Coq proves sound.
+"""What certificates claim about the rows z, as the predicates that every check runs.
 
-Each predicate checks lengths, indices and signs itself: if it holds, so does the claim. n is the
-length of a row z = label · (1, x), or of label · x without an intercept.
+Coq proves that if one holds, so does its claim. Each checks lengths, indices and signs itself.
 """
 
 from typing import TypeAlias
 
 from certron.verified.gmp import mpq
 from certron.verified.guards import typed
+from certron.verified.oracle import Ints, Oracle, Vectors, Whole, common_denominator
 from certron.verified.shapes import Vector
-from certron.verified.vectors import add, dot, normsq, scale, zero
+from certron.verified.vectors import dot, normsq, scale, zero
 
-Rows: TypeAlias = tuple[Vector, ...]
-Multipliers: TypeAlias = tuple[tuple[int, mpq], ...]  # (row, λ)
+Combination: TypeAlias = tuple[tuple[int, mpq], ...]  # (row, λ)
 # Whether a sign is possible; if so the index of a ray, and if not the multipliers that block it.
-Evidence: TypeAlias = tuple[bool, int, Multipliers]
+Evidence: TypeAlias = tuple[bool, int, Combination]
 
 
-def has_width(n: int, Z: Rows) -> bool:
-    return all(len(z) == n for z in Z)
+def has_width(n: int, vectors: Vectors) -> bool:
+    return all(len(v) == n for v in vectors)
 
 
 def unit(n: int, j: int) -> Vector:
     return tuple(mpq(1) if k == j else mpq(0) for k in range(n))
 
 
-def are_positive(Z: Rows, multipliers: Multipliers) -> bool:
-    return all(0 <= i < len(Z) and weight > 0 for i, weight in multipliers)
+def is_row_list(Z: Oracle, rows: Ints) -> bool:
+    """The rows exist, and increase."""
+    return all(a < b for a, b in zip((-1, *rows), (*rows, Z.length), strict=True))
 
 
-def combination(n: int, Z: Rows, multipliers: Multipliers) -> Vector:
-    """Σ λ z."""
-    total = zero(n)
-    for i, weight in multipliers:
-        total = add(total, scale(weight, Z[i]))
-    return total
+def differ_only_at(signs: Ints, usual: int, rows: Ints) -> bool:
+    """Each row outside the row list has the usual sign. Counting spares a loop over all rows."""
+    return signs.count(usual) + sum(1 for i in rows if signs[i] != usual) == len(signs)
 
 
-def sums_to(n: int, Z: Rows, multipliers: Multipliers, target: Vector) -> bool:
-    return are_positive(Z, multipliers) and combination(n, Z, multipliers) == target
+def are_positive(Z: Oracle, multipliers: Combination) -> bool:
+    return all(0 <= i < Z.length and weight > 0 for i, weight in multipliers)
 
 
-def is_witness(n: int, Z: Rows, witness: Multipliers) -> bool:
-    """Σ λ (w·z) = 0 for all w, so every w errs on one of the witness's rows."""
-    return len(witness) > 0 and sums_to(n, Z, witness, zero(n))
+def weighted_sum(n: int, weights: Vector, rows: tuple[Whole, ...]) -> Vector:
+    """Σ λ z, in integers until the end: a sum of rationals would take a gcd at every term."""
+    shares = tuple(weight / row[1] for weight, row in zip(weights, rows, strict=True))
+    common = common_denominator(shares)
+    terms = tuple(((a * common).numerator, row[0]) for a, row in zip(shares, rows, strict=True))
+    return tuple(mpq(sum(factor * cells[j] for factor, cells in terms), common) for j in range(n))
 
 
-def in_cone(Z: Rows, w: Vector) -> bool:
-    return all(dot(w, z) >= 0 for z in Z)
+def combination(Z: Oracle, multipliers: Combination) -> Vector:
+    rows = Z.whole(tuple(i for i, _ in multipliers))
+    return weighted_sum(Z.width, tuple(weight for _, weight in multipliers), rows)
+
+
+def sums_to(Z: Oracle, multipliers: Combination, target: Vector) -> bool:
+    return are_positive(Z, multipliers) and combination(Z, multipliers) == target
+
+
+def in_cone(Z: Oracle, w: Vector) -> bool:
+    return len(w) == Z.width and -1 not in Z.signs(w, mpq(0))
 
 
 @typed
-def separates(Z: Rows, w: Vector) -> bool:
+def separates(Z: Oracle, w: Vector) -> bool:
     """w is right on every row."""
-    return has_width(len(w), Z) and all(dot(w, z) > 0 for z in Z)
+    return len(w) == Z.width and Z.signs(w, mpq(0)).count(1) == Z.length
 
 
 @typed
-def inseparable(n: int, Z: Rows, witness: Multipliers) -> bool:
-    """No weights are right on every row."""
-    return has_width(n, Z) and is_witness(n, Z, witness)
+def inseparable(Z: Oracle, witness: Combination) -> bool:
+    """No weights are right on every row: Σ λ (w·z) = 0, so w errs on a row of the witness."""
+    return len(witness) > 0 and sums_to(Z, witness, zero(Z.width))
+
+
+def scores(Z: Oracle, w: Vector, rows: Ints) -> Vector:
+    return tuple(dot(w, tuple(mpq(a) for a in cells)) / below for cells, below in Z.whole(rows))
+
+
+def squares_reach(Z: Oracle, w: Vector, square: mpq, level: mpq) -> bool:
+    """(w·z)² ≥ square on every row. Only the rows that score below `level` need a look."""
+    below = tuple(i for i, s in enumerate(Z.signs(w, level)) if s < 0)
+    return level >= 0 and all(a * a >= square for a in (level, *scores(Z, w, below)))
 
 
 @typed
 def margin_bounds(
-    Z: Rows, intercept: bool, w: Vector, lower_squared: mpq, upper_squared: mpq, hull: Multipliers
+    Z: Oracle, bias: bool, w: Vector, lower_squared: mpq, upper_squared: mpq, hull: Combination
 ) -> bool:
     """w separates with a squared margin of at least lower_squared, and none exceeds upper_squared.
 
-    For any u, the least score is at most u·v, with v = Σ λ z. The bias drops out as v starts with
-    0, and Cauchy-Schwarz does the rest.
+    With `bias`, the first weight is left out of the norm. For any u, the least score is at most
+    u·v, with v = Σ λ z. The bias drops out as v starts with 0, and Cauchy-Schwarz does the rest.
     """
     if not (separates(Z, w) and are_positive(Z, hull)):
         return False
-    least_square = lower_squared * normsq(w[1:] if intercept else w)
-    v = combination(len(w), Z, hull)
+    v = combination(Z, hull)
     return (
-        all(dot(w, z) * dot(w, z) >= least_square for z in Z)
-        and sum((weight for _, weight in hull), mpq(0)) == 1
-        and (not intercept or (len(v) > 0 and v[0] == 0))
+        sum((weight for _, weight in hull), mpq(0)) == 1
+        and (not bias or (len(v) > 0 and v[0] == 0))
         and normsq(v) <= upper_squared
+        and squares_reach(Z, w, lower_squared * normsq(w[1:] if bias else w), dot(w, v))
     )
 
 
-def settles_sign(n: int, Z: Rows, rays: Rows, j: int, sign: mpq, evidence: Evidence) -> bool:
+def settles_sign(Z: Oracle, rays: Vectors, j: int, s: mpq, evidence: Evidence) -> bool:
     possible, ray, multipliers = evidence
     if possible:
-        return 0 <= ray < len(rays) and sign * rays[ray][j] > 0
-    return sums_to(n, Z, multipliers, scale(-sign, unit(n, j)))
+        return 0 <= ray < len(rays) and s * rays[ray][j] > 0
+    return sums_to(Z, multipliers, scale(-s, unit(Z.width, j)))
 
 
 @typed
 def coefficient_fates(
-    n: int, Z: Rows, rays: Rows, fates: tuple[tuple[Evidence, Evidence], ...]
+    Z: Oracle, rays: Vectors, fates: tuple[tuple[Evidence, Evidence], ...]
 ) -> bool:
     """For each coefficient, whether it can be positive and negative while all w·z ≥ 0."""
     return (
-        has_width(n, Z)
-        and has_width(n, rays)
-        and len(fates) == n
+        len(fates) == Z.width
         and all(in_cone(Z, ray) for ray in rays)
         and all(
-            settles_sign(n, Z, rays, j, mpq(1), positive)
-            and settles_sign(n, Z, rays, j, mpq(-1), negative)
+            settles_sign(Z, rays, j, mpq(1), positive)
+            and settles_sign(Z, rays, j, mpq(-1), negative)
             for j, (positive, negative) in enumerate(fates)
         )
     )

@@ -4,11 +4,11 @@ The guards are plain conditionals, so `python -O` keeps them. Only the outermost
 the code behind it makes exact values from exact values, and zips vectors strictly.
 """
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextvars import ContextVar
 from functools import wraps
 from inspect import signature
-from itertools import repeat
+from itertools import chain, repeat
 from types import UnionType
 from typing import ParamSpec, TypeAlias, TypeVar, cast, get_args, get_origin
 
@@ -19,7 +19,7 @@ from certron.verified.shapes import TrainingSet, Vector, Votes
 
 P = ParamSpec("P")
 R = TypeVar("R")
-Arguments: TypeAlias = Mapping[str, tuple[object, object]]  # name: (value, annotation)
+Given: TypeAlias = Mapping[str, tuple[object, object]]  # name: (value, annotation)
 
 _inside = ContextVar("inside", default=False)
 
@@ -45,7 +45,7 @@ def exact(function: Callable[P, R]) -> Callable[P, R]:
     return _guard(function, _check_types, _check_sizes)
 
 
-def _guard(function: Callable[P, R], *checks: Callable[[Arguments], None]) -> Callable[P, R]:
+def _guard(function: Callable[P, R], *checks: Callable[[Given], None]) -> Callable[P, R]:
     declared = signature(function, eval_str=True)
 
     @wraps(function)
@@ -65,23 +65,34 @@ def _guard(function: Callable[P, R], *checks: Callable[[Arguments], None]) -> Ca
     return guarded
 
 
-def _check_types(arguments: Arguments) -> None:
+def _check_types(arguments: Given) -> None:
     for name, (value, kind) in arguments.items():
         _check_type(name, value, kind)
 
 
+def _all_are(values: Sequence[object], kind: object) -> bool:
+    """The types of many values at once, which spares a call for each entry of long evidence."""
+    parts, found = get_args(kind), set(map(type, values))
+    if isinstance(kind, UnionType):  # always of the form `... | None`
+        return _all_are([value for value in values if value is not None], parts[0])
+    if get_origin(kind) is not tuple or not found <= {tuple}:
+        return found <= {kind}
+    tuples = cast("Sequence[tuple[object, ...]]", values)
+    if parts[-1] is ...:
+        return _all_are(list(chain.from_iterable(tuples)), parts[0])
+    alike = set(map(len, tuples)) <= {len(parts)}
+    return alike and all(map(_all_are, zip(*tuples, strict=True), parts))
+
+
 def _check_type(place: str, value: object, kind: object) -> None:
-    if type(value) is kind:
+    if type(value) is kind or _all_are([value], kind):
         return
     parts = get_args(kind)
-    if isinstance(kind, UnionType):  # always of the form `... | None`
-        if value is not None:
-            _check_type(place, value, parts[0])
+    if isinstance(kind, UnionType):
+        _check_type(place, value, parts[0])
         return
     if get_origin(kind) is tuple and isinstance(value, tuple):
         uniform = parts[-1] is ...
-        if uniform and set(map(type, value)) <= {parts[0]}:
-            return
         if uniform or len(parts) == len(value):
             kinds = repeat(parts[0]) if uniform else parts
             for i, (item, part) in enumerate(zip(value, kinds, strict=False)):
@@ -93,7 +104,7 @@ def _check_type(place: str, value: object, kind: object) -> None:
     )
 
 
-def _check_sizes(arguments: Arguments) -> None:
+def _check_sizes(arguments: Given) -> None:
     for name, (value, kind) in arguments.items():
         if kind is int and cast(int, value) < 0:
             raise InputError(f"{name} is {value}, and must be a count: give 0 or more")
@@ -108,7 +119,7 @@ def _check_sizes(arguments: Arguments) -> None:
             )
 
 
-def _vectors(arguments: Arguments) -> Iterator[tuple[str, int, int]]:
+def _vectors(arguments: Given) -> Iterator[tuple[str, int, int]]:
     """Each vector's place and length, and 1 if it lacks the bias entry."""
     for name, (value, kind) in arguments.items():
         if kind == Votes:

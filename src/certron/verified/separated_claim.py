@@ -1,68 +1,55 @@
 """The claim that exactly these rows are separated: some w scores above 0 there, and nowhere below.
 
 If all w·z ≥ 0 and Σ λ z = 0, then w scores 0 on the rows of that sum, and so on their whole span.
+That span holds every tied row, if the normals are orthogonal to those and complete it to all space.
 """
 
-from typing import TypeAlias
-
-from certron.verified.claims import Multipliers, Rows, has_width, in_cone, sums_to, unit
+from certron.verified.claims import Combination, differ_only_at, is_row_list, sums_to
+from certron.verified.gmp import mpq
 from certron.verified.guards import typed
+from certron.verified.oracle import Ints, IntVectors, Oracle, Vectors, whole
 from certron.verified.shapes import Vector
-from certron.verified.vectors import add, dot, scale, zero
-
-Basis: TypeAlias = tuple[tuple[int, Vector], ...]  # (pivot column, vector)
+from certron.verified.vectors import zero
 
 
-def residue(basis: Basis, z: Vector) -> Vector:
-    """z less multiples of the basis, which clear its pivot columns."""
-    for j, b in basis:
-        z = add(z, scale(-z[j] / b[j], b))
-    return z
+def has_full_rank(Z: Oracle, vectors: IntVectors) -> bool:
+    """Only 0 is orthogonal to all the vectors, as they have a left inverse modulo some p > 1.
 
-
-def eliminate(vectors: Rows) -> Basis:
-    """A basis of their span, by Gaussian elimination."""
-    basis: Basis = ()
-    for z in vectors:
-        rest = residue(basis, z)
-        pivots = tuple(j for j, entry in enumerate(rest) if entry != 0)
-        if len(pivots) > 0:
-            basis = (*basis, (pivots[0], rest))
-    return basis
-
-
-def spans(n: int, basis: Basis, vectors: Rows) -> bool:
-    return all(residue(basis, z) == zero(n) for z in vectors)
-
-
-def spans_tied(n: int, listed: Rows, tied: Rows, normals: Rows) -> bool:
-    """The listed rows span the tied ones, and `normals` spans what is orthogonal to them.
-
-    Soundness needs only the first half. The second is what the fast checker relies on instead.
+    For then p divides each whole u that is orthogonal to them, and so u / p too, without end.
     """
-    basis = eliminate(listed)
-    units = tuple(unit(n, j) for j in range(n))  # to span these is to span everything
-    return (
-        (spans(n, basis, units) or spans(n, basis, tied))
-        and has_width(n, normals)
-        and all(dot(normal, z) == 0 for normal in normals for z in tied)
-        and len(basis) + len(eliminate(normals)) == n
+    p, inverse = Z.inverse(vectors)
+    if not (p > 1 and len(inverse) == Z.width and all(len(u) == len(vectors) for u in inverse)):
+        return False
+    columns = tuple(tuple(v[j] % p for v in vectors) for j in range(Z.width))
+    return all(
+        entry % p == (1 if i == j else 0)
+        for i, line in enumerate(Z.products(inverse, columns))
+        for j, entry in enumerate(line)
     )
+
+
+def is_normal(Z: Oracle, rows: Ints, w: Vector) -> bool:
+    """w is orthogonal to each row outside the row list."""
+    return len(w) == Z.width and differ_only_at(Z.signs(w, mpq(0)), 0, rows)
 
 
 @typed
 def separated_rows(
-    Z: Rows, rows: tuple[int, ...], direction: Vector, balance: Multipliers, normals: Rows
+    Z: Oracle, rows: Ints, direction: Vector, balance: Combination, normals: Vectors
 ) -> bool:
     """Exactly `rows`, which increase, are separated."""
-    n = len(direction)
-    if not (
-        has_width(n, Z)
-        and in_cone(Z, direction)
-        and rows == tuple(i for i, z in enumerate(Z) if dot(direction, z) > 0)
-        and sums_to(n, Z, balance, zero(n))
-    ):
+    if not (len(direction) == Z.width and is_row_list(Z, rows)):
+        return False
+    signs = Z.signs(direction, mpq(0))
+    if not (all(signs[i] > 0 for i in rows) and differ_only_at(signs, 0, rows)):
+        return False
+    if not sums_to(Z, balance, zero(Z.width)):
         return False
     balanced = frozenset(i for i, _ in balance)
-    others = tuple(z for i, z in enumerate(Z) if dot(direction, z) == 0 and i not in balanced)
-    return len(others) == 0 or spans_tied(n, tuple(Z[i] for i, _ in balance), others, normals)
+    if all(i in balanced for i, s in enumerate(signs) if s == 0):
+        return True
+    spanning: tuple[Ints, ...] = (
+        *tuple(cells for cells, _ in Z.whole(tuple(i for i, _ in balance))),
+        *tuple(whole(normal)[0] for normal in normals),
+    )
+    return all(is_normal(Z, rows, normal) for normal in normals) and has_full_rank(Z, spanning)
