@@ -60,6 +60,12 @@ Definition item {A} `{Default A} (xs : list A) (i : Z) : A := nth (position xs i
 Definition take {A} (xs : list A) (i : Z) : list A := firstn (position xs i) xs.
 Definition drop {A} (xs : list A) (i : Z) : list A := skipn (position xs i) xs.
 
+(** A [Counter] of which only single counts are read. A missing key counts 0. *)
+Definition counter (A : Type) : Type := A -> Z.
+Definition no_counts {A} : counter A := fun _ => 0%Z.
+Definition add_count {A} `{Equal A} (counts : counter A) (key : A) (n : Z) : counter A :=
+  fun k => if equal k key then (counts k + n)%Z else counts k.
+
 (** A [for] loop that may return. The body goes on by calling its last argument. *)
 Definition loop {S A R} (body : S -> A -> (S -> R) -> R) (after : S -> R) : list A -> S -> R :=
   fix go xs state := match xs with [] => after state | x :: xs => body state x (go xs) end.

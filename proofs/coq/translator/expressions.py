@@ -9,6 +9,7 @@ from proofs.coq.translator.kinds import (
     INT,
     MPQ,
     Kind,
+    Record,
     Scope,
     Signature,
     Term,
@@ -17,11 +18,13 @@ from proofs.coq.translator.kinds import (
     sequence,
 )
 
-# int / int is a float and so is missing. mpq // mpq rounds down, as Z.div does.
+# int / int is a float and so is missing. mpq // mpq rounds down, as Z.div does, and a remainder
+# has the sign of the divisor in both languages.
 ARITHMETIC: dict[tuple[type[ast.operator], Kind], tuple[str, Kind]] = {
     (ast.Add, INT): ("Z.add", INT),
     (ast.Sub, INT): ("Z.sub", INT),
     (ast.Mult, INT): ("Z.mul", INT),
+    (ast.Mod, INT): ("Z.modulo", INT),
     (ast.Add, MPQ): ("Qcplus", MPQ),
     (ast.Sub, MPQ): ("Qcminus", MPQ),
     (ast.Mult, MPQ): ("Qcmult", MPQ),
@@ -54,8 +57,10 @@ def infer(node: ast.expr, scope: Scope, want: Kind | None = None) -> Term:
             return _atom(node, scope, want)
         case ast.Tuple():
             return _display(node, scope, want)
-        case ast.UnaryOp() | ast.BinOp() | ast.Attribute():
+        case ast.UnaryOp() | ast.BinOp():
             return _arithmetic(node, scope)
+        case ast.Attribute():
+            return _attribute(node, scope)
         case ast.BoolOp():
             return Term(_connective(node, scope), BOOL)
         case ast.Compare(first, operators, others):
@@ -108,6 +113,8 @@ def _atom(node: ast.expr, scope: Scope, want: Kind | None) -> Term:
         case ast.Name(name) if name in scope.variables:
             if scope.variables[name].name == "list":
                 raise scope.refuse(node, "is a list, which must not be shared: use tuple() on it")
+            if scope.variables[name].name == "Counter":
+                raise scope.refuse(node, "is a Counter, which must not be shared: read one count")
             return Term(f"v_{name}", scope.variables[name])
         case ast.Name():
             raise scope.refuse(node, "is not a variable here")
@@ -123,6 +130,8 @@ def _atom(node: ast.expr, scope: Scope, want: Kind | None) -> Term:
 def _display(node: ast.Tuple, scope: Scope, want: Kind | None) -> Term:
     if want and want.name == "optional":
         want = want.parts[0]
+    if not want and (starred := [item for item in node.elts if isinstance(item, ast.Starred)]):
+        want = sequence(_contents(starred[0].value, scope).kind)
     if want and want.name == "tuple":
         code = f"(@nil {want.parts[0].coq})"
         for item in reversed(node.elts):
@@ -177,8 +186,23 @@ def _arithmetic(node: ast.expr, scope: Scope) -> Term:
             a, b, kind = _numbers(left, right, scope)
             if rule := ARITHMETIC.get((type(operator), kind)):
                 return Term(f"({rule[0]} {a} {b})", rule[1])
-        case ast.Attribute(value, "numerator" | "denominator" as part):
-            return Term(f"({part} {check(value, scope, MPQ)})", INT)
+    raise scope.refuse(node)
+
+
+def _field(node: ast.Attribute, scope: Scope) -> Term | None:
+    code, kind = infer(node.value, scope)
+    if isinstance(kind, Record) and (held := dict(kind.fields).get(node.attr)):
+        return Term(f"({kind.coq}_{node.attr} {code})", held)
+    return None
+
+
+def _attribute(node: ast.Attribute, scope: Scope) -> Term:
+    if field := _field(node, scope):
+        if field.kind.name == "Callable":
+            raise scope.refuse(node, "is a function, which can only be called")
+        return field
+    if node.attr in ("numerator", "denominator"):
+        return Term(f"({node.attr} {check(node.value, scope, MPQ)})", INT)
     raise scope.refuse(node)
 
 
@@ -227,12 +251,22 @@ def _compare(
         else:
             b = check(right, scope, kind)
     if not kind.comparable:
-        raise scope.refuse(node, "compares sets")
+        raise scope.refuse(node, "compares sets or records")
     code = f"(@{test} {kind.coq} _ {a} {b})"
     return f"(negb {code})" if isinstance(operator, ast.NotEq | ast.NotIn) else code
 
 
+def counted(node: ast.expr, scope: Scope) -> tuple[str, str] | None:
+    """The counter and the key, if this is an entry of a local Counter."""
+    match node:
+        case ast.Subscript(ast.Name(name), key) if scope.variables.get(name, INT).name == "Counter":
+            return f"v_{name}", check(key, scope, scope.variables[name].parts[0])
+    return None
+
+
 def _subscript(node: ast.Subscript, scope: Scope) -> Term:
+    if entry := counted(node, scope):
+        return Term(f"({' '.join(entry)})", INT)
     code, kind = infer(node.value, scope)
     match kind.name, node.slice:
         case "product", ast.Constant(0 | 1 as i) if len(kind.parts) == 2 and type(i) is int:
@@ -257,6 +291,11 @@ def _call(node: ast.Call, scope: Scope) -> Term:
                 return Term(f"(py_{name} {' '.join(codes)})", f.result)
         case ast.Call(ast.Name(name), [ast.GeneratorExp() as items, *start], []):
             return _reduction(node, name, items, start, scope)
+        case ast.Call(ast.Attribute() as method, args, []) if field := _field(method, scope):
+            if field.kind.name == "Callable" and len(args) == len(field.kind.parts) - 1:
+                pairs = zip(args, field.kind.parts[:-1], strict=True)
+                codes = [check(argument, scope, kind) for argument, kind in pairs]
+                return Term(f"({field.code} {' '.join(codes) or 'tt'})", field.kind.parts[-1])
         case ast.Call(ast.Attribute(value, "count"), [wanted], []):
             code, kind = infer(value, scope)
             if kind.name == "tuple" and kind.comparable:

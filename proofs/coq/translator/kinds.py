@@ -13,6 +13,8 @@ class Refusal(Exception):
 
 @dataclass(frozen=True)
 class Kind:
+    """A type. The parts of a callable are its parameters, then its result."""
+
     name: str
     parts: tuple["Kind", ...] = ()
 
@@ -23,6 +25,11 @@ class Kind:
     def coq(self) -> str:
         if self.name == "product":
             return f"({' * '.join(part.coq for part in self.parts)})"
+        if self.name == "Callable":
+            *parameters, result = (part.coq for part in self.parts)
+            return f"({' -> '.join([*(parameters or ['unit']), result])})"
+        if self.name == "Counter":
+            return f"(counter {self.parts[0].coq})"
         if self.parts:
             return f"({'option' if self.name == 'optional' else 'list'} {self.parts[0].coq})"
         return {"mpq": "Qc", "int": "Z", "bool": "bool"}[self.name]
@@ -31,6 +38,26 @@ class Kind:
     def comparable(self) -> bool:
         """Sets become lists, so Python's == on them is not Coq's."""
         return self.name != "frozenset" and all(part.comparable for part in self.parts)
+
+
+@dataclass(frozen=True)
+class Record(Kind):
+    """A NamedTuple. Its name is "record", so that no class can pass for a built-in type."""
+
+    title: str = ""
+    fields: tuple[tuple[str, Kind], ...] = ()
+
+    def __str__(self) -> str:
+        return self.title
+
+    @property
+    def coq(self) -> str:
+        return f"py_{self.title}"
+
+    @property
+    def comparable(self) -> bool:
+        """Python compares functions by identity."""
+        return False
 
 
 MPQ, INT, BOOL = Kind("mpq"), Kind("int"), Kind("bool")

@@ -5,13 +5,16 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from proofs.coq.translator.kinds import BOOL, Kind, Refusal, Scope, Signature, Term
+from proofs.coq.translator.imported import module_names
+from proofs.coq.translator.kinds import BOOL, INT, Kind, Record, Refusal, Scope, Signature, Term
 from proofs.coq.translator.statements import block, nested
 
 PACKAGE = "certron.verified."
-BOUNDARY = {"__init__", "boundary", "contracts", "errors", "gmp", "guards", "number"}
+BOUNDARY = {"__init__", "boundary", "contracts", "errors", "gmp", "guards", "labels", "number"}
 TRUSTED_IMPORTS = {
-    "typing": {"TypeAlias"},
+    "collections": {"Counter"},
+    "collections.abc": {"Callable"},
+    "typing": {"NamedTuple", "TypeAlias"},
     PACKAGE + "gmp": {"mpq"},
     PACKAGE + "guards": {"exact", "typed"},
     PACKAGE + "contracts": {"ensures", "requires"},
@@ -26,8 +29,11 @@ class Translation:
     source: Path
     modules: dict[str, Scope | None] = field(default_factory=dict)  # None while being read
     signatures: dict[str, Signature] = field(default_factory=dict)
+    records: dict[str, str] = field(default_factory=dict)
     definitions: dict[str, str] = field(default_factory=dict)
     obligations: dict[str, list[str]] = field(default_factory=dict)  # theorem: its statements
+    conditions: set[str] = field(default_factory=set)  # the predicates that contracts name
+    claims: list[str] = field(default_factory=list)  # the @typed functions of the claim modules
 
     @property
     def gallina(self) -> str:
@@ -35,14 +41,14 @@ class Translation:
             f"Definition goal_{name} : Prop :=\n  " + " /\\\n  ".join(parts) + ".\n"
             for name, parts in self.obligations.items()
         ]
-        return "\n".join([HEADER, *self.definitions.values(), *statements])
+        return "\n".join([HEADER, *self.records.values(), *self.definitions.values(), *statements])
 
 
 def translate(source: Path) -> Translation:
     translation = Translation(source)
-    for path in sorted(source.glob("*.py")):
-        if path.stem not in BOUNDARY:
-            _module(translation, path.stem)
+    for name in module_names(source):
+        if name not in BOUNDARY:
+            _module(translation, name)
     if not translation.definitions:
         raise Refusal(f"{source} holds no functions: name a copy of src/certron/verified")
     return translation
@@ -85,7 +91,43 @@ def _declaration(
                 return [(name, scope.annotation(value))]
         case ast.FunctionDef(name) if name not in translation.signatures and name != "mpq":
             return [(name, _function(translation, node, scope))]
-    raise scope.refuse(node, "is not a new function, a type alias or an import of translated code")
+        case ast.ClassDef(name, [ast.Name("NamedTuple")], [], _, []) if (
+            scope.names.get("NamedTuple") == "NamedTuple"
+            and name not in (*translation.records, "mpq")
+            and not getattr(node, "type_params", None)
+        ):
+            return [(name, _record(translation, node, scope))]
+    raise scope.refuse(
+        node, "is not a new function, a NamedTuple, a type alias or an import of translated code"
+    )
+
+
+def _record(translation: Translation, node: ast.ClassDef, scope: Scope) -> Record:
+    """A callable field is taken for a function: its answer depends on its arguments alone."""
+    fields: dict[str, Kind] = {}
+    for line in _without_docstring(node.body):
+        match line:
+            case ast.AnnAssign(ast.Name(name), annotation, None, 1) if (
+                name not in fields and name.isascii() and not name.startswith("_")
+            ):
+                fields[name] = _field_kind(annotation, scope)
+            case _:
+                raise scope.refuse(line, "is not a new field without a default")
+    record = Record("record", (), node.name, tuple(fields.items()))
+    lines = ";\n".join(f"{record.coq}_{name} : {kind.coq}" for name, kind in fields.items())
+    translation.records[node.name] = f"Record {record.coq} := {{{nested(lines)}}}.\n"
+    return record
+
+
+def _field_kind(node: ast.expr, scope: Scope) -> Kind:
+    match node:
+        case ast.Name("int"):
+            return INT
+        case ast.Subscript(ast.Name("Callable"), ast.Tuple([ast.List(parameters), result])) if (
+            scope.names.get("Callable") == "Callable"
+        ):
+            return Kind("Callable", tuple(map(scope.annotation, [*parameters, result])))
+    raise scope.refuse(node, "is not int, or a Callable with its parameters listed")
 
 
 def _exports(translation: Translation, module: str) -> Mapping[str, Kind | Signature | str]:
@@ -133,9 +175,12 @@ def _contracts(
     for decorator in node.decorator_list:
         match decorator:
             case ast.Name(name) if scope.names.get(name) in ("exact", "typed"):
-                pass  # a guard only ever raises
+                # A guard only ever raises, so it adds nothing to the translation.
+                if name == "typed" and "claim" in scope.file:
+                    translation.claims.append(node.name)
             case ast.Call(ast.Name(name), [test], []) if scope.names.get(name) == "requires":
                 premises.append(_holds(test, known, scope))
+                translation.conditions.add(ast.unparse(test))
             case ast.Call(ast.Name(name), [test], sources) if scope.names.get(name) == "ensures":
                 values = known | {"result": result}
                 values |= {str(s.arg): _apply(s.value, values, scope) for s in sources}
@@ -143,6 +188,7 @@ def _contracts(
             case _:
                 raise scope.refuse(decorator, "is not a guard or a contract")
     for lemma, conclusion in conclusions:
+        translation.conditions.add(lemma)
         statement = f"(forall {_binders(function)}, {' -> '.join([*premises, conclusion])})"
         translation.obligations.setdefault(lemma, []).append(statement)
     if premises:

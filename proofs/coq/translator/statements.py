@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 from textwrap import indent
 from typing import TypeAlias
 
-from proofs.coq.translator.expressions import branch, check, infer, iterable
-from proofs.coq.translator.kinds import Kind, Scope, Term, binder, product, sequence
+from proofs.coq.translator.expressions import branch, check, counted, infer, iterable
+from proofs.coq.translator.kinds import INT, Kind, Scope, Term, binder, product, sequence
 
 Rest: TypeAlias = Callable[[Scope], str]
 
@@ -44,12 +44,23 @@ def _let(pattern: str, code: str) -> str:
 
 
 def _assignment(node: ast.stmt, scope: Scope) -> tuple[ast.expr, Term]:
-    """A list is never shared, so to append to it is only to assign to its one name."""
+    """A list or a Counter is never shared, so to change it is only to assign to its one name."""
     match node:
         case ast.Assign([target], value):
             return target, infer(value, scope, _kind_of(target, scope))
         case ast.AugAssign(ast.Name() as target, operator, value):
             return target, infer(ast.copy_location(ast.BinOp(target, operator, value), node), scope)
+        case ast.AugAssign(
+            ast.Subscript(ast.Name(name) as target) as place, ast.Add() | ast.Sub() as sign, value
+        ) if entry := counted(place, scope):
+            amount = check(value, scope, INT)
+            amount = amount if isinstance(sign, ast.Add) else f"(Z.opp {amount})"
+            return target, Term(f"add_count {' '.join(entry)} {amount}", scope.variables[name])
+        case ast.AnnAssign(
+            target, ast.Subscript(ast.Name("Counter"), inner), ast.Call(ast.Name("Counter"), [], [])
+        ) if scope.names.get("Counter") == "Counter":
+            if (key := scope.annotation(inner)).comparable:
+                return target, Term(f"@no_counts {key.coq}", Kind("Counter", (key,)))
         case ast.AnnAssign(target, ast.Subscript(ast.Name("list"), inner), ast.List([])):
             item = scope.annotation(inner)
             return target, Term(f"@nil {item.coq}", Kind("list", (item,)))
@@ -101,5 +112,7 @@ def _loop(node: ast.For, scope: Scope, result: Kind, rest: Rest) -> str:
 def _changes(node: ast.AST) -> str | None:
     match node:
         case ast.Name(name, ast.Store()) | ast.Attribute(ast.Name(name), "append" | "extend"):
+            return name
+        case ast.Subscript(ast.Name(name), _, ast.Store()):
             return name
     return None

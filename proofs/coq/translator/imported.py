@@ -1,0 +1,62 @@
+"""The file that Coq reads must be the one that Python runs. importlib says which that is."""
+
+import importlib
+from importlib.machinery import PathFinder, SourceFileLoader
+from importlib.util import cache_from_source
+from pathlib import Path
+from types import CodeType
+
+from proofs.coq.translator.kinds import Refusal
+
+
+class _CacheReader(SourceFileLoader):
+    """Loads a module as `python -O` would at one level, and writes no cache."""
+
+    def __init__(self, file: Path, level: int) -> None:
+        super().__init__(file.stem, str(file))
+        self.cache = cache_from_source(file, optimization=level or "")
+        self.level = level
+
+    def get_data(self, path: str) -> bytes:
+        return super().get_data(path if path == self.path else self.cache)
+
+    def source_to_code(self, *_: object, **__: object) -> CodeType:  # type: ignore[override]
+        source = self.get_data(self.path)
+        return compile(source, self.path, "exec", dont_inherit=True, optimize=self.level)
+
+    def set_data(self, *_: object, **__: object) -> None:
+        pass
+
+
+def module_names(folder: Path) -> list[str]:
+    """All that can be imported from the folder. Each must run as its `.py` file says."""
+    importlib.invalidate_caches()
+    folder, names = folder.resolve(), []
+    for name in sorted({entry.name.partition(".")[0] for entry in folder.iterdir()} - {""}):
+        spec = PathFinder.find_spec(name, [str(folder)])
+        if spec is None or (name == "__pycache__" and spec.origin is None):
+            continue
+        file = folder / f"{name}.py"
+        if spec.origin != str(file):
+            found = Path(spec.origin or folder / name).relative_to(folder)
+            fault = f"in place of {file.name}" if file.exists() else "and Coq would not read it"
+            raise Refusal(f"{found}: Python would import this {fault}: remove it")
+        _require_fresh_bytecode(file)
+        names.append(name)
+    return names
+
+
+def _require_fresh_bytecode(file: Path) -> None:
+    """Python trusts a cache by the source's size and time, and an unchecked one always."""
+    for level in range(3):
+        reader = _CacheReader(file, level)
+        if not Path(reader.cache).exists():
+            continue
+        try:
+            fresh = reader.source_to_code()
+        except SyntaxError as error:
+            raise Refusal(f"{file.name}:{error.lineno}: {error.msg}") from None
+        if reader.get_code(file.stem) != fresh:
+            raise Refusal(
+                f"{reader.cache}: Python would run this in place of {file.name}: remove it"
+            )
