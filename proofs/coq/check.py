@@ -29,16 +29,17 @@ def questions(certificate: Certificate, rows: Examples) -> list[Question]:
     found, count = [], f"{len(rows):,} rows"
     if isinstance(certificate.model, Linear) and _claims_separation(certificate):
         w = literal(certificate.model.weights, VECTOR)
-        statement, predicate = f"separator rows {w}", f"py_separates rows {w}"
+        statement, predicate = f"separator rows {w}", f"py_separates oracle {w}"
         found.append(
             Question(f"the weights separate all {count}", statement, predicate, "separates_sound")
         )
     for claim in certificate.claims:
         if isinstance(claim, Inseparable):
             witness = literal(tuple(claim.witness.items()), sequence(product(INT, MPQ)))
-            predicate = f"py_inseparable {literal(rows.width, INT)} rows {witness}"
+            predicate = f"py_inseparable oracle {witness}"
             words = f"no weights separate the {count}"
-            found.append(Question(words, "inseparable rows", predicate, "inseparable_sound"))
+            statement = "forall K, inseparable K rows"
+            found.append(Question(words, statement, predicate, "inseparable_sound"))
     if not found:
         raise InputError(
             "the certificate holds no separator and no witness: "
@@ -59,10 +60,14 @@ def _claims_separation(certificate: Certificate) -> bool:
 def holds(build: Build, question: Question, rows: Examples) -> bool:
     """Whether the predicate evaluates to true, in which case Coq has accepted the statement."""
     proof = [
+        f"Definition width := {literal(rows.width, INT)}.",
+        "Definition oracle := plain_oracle rows width no_hint.",
+        "Lemma is_faithful : faithful oracle rows width.",
+        "Proof. apply checked_oracle_faithful. vm_cast_no_check (eq_refl true). Qed.",
         f"Lemma evaluated : {question.predicate} = true.",
         "Proof. vm_cast_no_check (eq_refl true). Qed.",  # the kernel evaluates it at Qed
         f"Theorem claim : {question.statement}.",
-        f"Proof. eapply {question.theorem}. exact evaluated. Qed.",
+        f"Proof. exact ({question.theorem} _ _ _ _ is_faithful evaluated). Qed.",
     ]
     script = ["From Certron Require Import Separability.", *_data(rows), *proof]
     try:

@@ -2,8 +2,6 @@
 
 From Certron Require Export CauchySchwarz Refinement.
 
-Definition drift (n : nat) (M : list example) : vec := sum_class (origin n) M.
-
 (** Each example of M is in T, and is wrong for the weights that it meets. *)
 Fixpoint mistakes_from (T : list example) (w : vec) (M : list example) : Prop :=
   match M with

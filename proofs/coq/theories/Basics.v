@@ -88,6 +88,20 @@ Proof. now rewrite (lift_le (of_Z_spec m) (of_Z_spec n)), Zle_Qle. Qed.
 Lemma of_Z_lt m n : (m < n)%Z <-> of_Z m < of_Z n.
 Proof. now rewrite (lift_lt (of_Z_spec m) (of_Z_spec n)), Zlt_Qlt. Qed.
 
+Lemma of_Z_inj m n : of_Z m = of_Z n -> m = n.
+Proof. intros E. apply Z.le_antisymm; apply of_Z_le; rewrite E; apply Qcle_refl. Qed.
+
+Lemma of_Z_opp n : of_Z (- n) = - of_Z n.
+Proof.
+  apply (lift_eq (of_Z_spec _) (lift_opp (of_Z_spec n))). now rewrite inject_Z_opp.
+Qed.
+
+Lemma of_Z_pos n : (0 < n)%Z -> 0 < of_Z n.
+Proof. apply (of_Z_lt 0). Qed.
+
+Lemma len_map {A B} (f : A -> B) xs : len (map f xs) = len xs.
+Proof. unfold len. now rewrite map_length. Qed.
+
 Lemma len_cons {A} (x : A) xs : len (x :: xs) = (len xs + 1)%Z.
 Proof. unfold len. cbn [length]. lia. Qed.
 

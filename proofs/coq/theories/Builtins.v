@@ -121,3 +121,86 @@ Proof.
     + intros ([|k] & -> & E); [left; injection E as ->; f_equal; lia|].
       right. exists k. split; [lia|easy].
 Qed.
+
+Lemma in_enumerate_item {A} `{Default A} (xs : list A) i x :
+  In (i, x) (enumerate xs) <-> (0 <= i < len xs)%Z /\ item xs i = x.
+Proof.
+  rewrite in_enumerate. split.
+  - intros (k & -> & Hk). assert (k < length xs)%nat by (apply nth_error_Some; congruence).
+    rewrite item_nth, Nat2Z.id; unfold len; auto using nth_error_nth with zarith.
+  - intros [Hi <-]. exists (Z.to_nat i). rewrite item_nth by easy. unfold len in Hi.
+    split; [|apply nth_error_nth']; lia.
+Qed.
+
+Lemma in_item {A} `{Default A} (xs : list A) x :
+  In x xs -> exists i, (0 <= i < len xs)%Z /\ item xs i = x.
+Proof.
+  intros [k Hk]%In_nth_error. exists (Z.of_nat k). apply in_enumerate_item, in_enumerate. eauto.
+Qed.
+
+Lemma len_range n : (0 <= n)%Z -> len (range n) = n.
+Proof. unfold len. rewrite range_length. lia. Qed.
+
+Lemma len_nonneg {A} (xs : list A) : (0 <= len xs)%Z.
+Proof. apply Nat2Z.is_nonneg. Qed.
+
+Lemma items {A} `{Default A} (xs : list A) : map (item xs) (range (len xs)) = xs.
+Proof.
+  assert (L : length (map (item xs) (range (len xs))) = length xs)
+    by (rewrite map_length, range_length; apply Nat2Z.id).
+  apply (nth_ext _ _ default default L). intros k Hk.
+  assert (0 <= Z.of_nat k < len xs)%Z by (unfold len; lia).
+  rewrite <- (Nat2Z.id k), <- !item_nth, item_map, item_range;
+    now rewrite ?len_map, ?len_range by apply len_nonneg.
+Qed.
+
+Lemma zip_maps {A B C} `{Default B, Default C} (f : A -> B) (g : A -> C) xs :
+  zip (map f xs) (map g xs) = map (fun x => (f x, g x)) xs.
+Proof. induction xs; cbn; now f_equal. Qed.
+
+Lemma zip_combine {A B} `{Default A, Default B} (xs : list A) :
+  forall ys : list B, len xs = len ys -> zip xs ys = combine xs ys.
+Proof.
+  induction xs as [|x xs IH]; intros [|y ys] L; try easy.
+  rewrite !len_cons in L. cbn. rewrite IH; [easy|lia].
+Qed.
+
+(** How [x for x, _ in pairs] and [y for _, y in pairs] are translated. *)
+Lemma firsts {A B} (pairs : list (A * B)) : map (fun '(x, _) => x) pairs = map fst pairs.
+Proof. apply map_ext. now intros []. Qed.
+
+Lemma seconds {A B} (pairs : list (A * B)) : map (fun '(_, y) => y) pairs = map snd pairs.
+Proof. apply map_ext. now intros []. Qed.
+
+Lemma numerator_of_Z n : numerator (of_Z n) = n.
+Proof. unfold numerator, of_Z, Q2Qc, this. rewrite Qred_identity; [easy|apply Z.gcd_1_r]. Qed.
+
+Lemma count_cons {A} `{Equal A} (a x : A) xs :
+  count a (x :: xs) = ((if equal a x then 1 else 0) + count a xs)%Z.
+Proof. unfold count. cbn [filter]. destruct (equal a x); rewrite ?len_cons; lia. Qed.
+
+Lemma count_all {A} `{Equal A} (a : A) xs : count a xs = len xs -> forall x, In x xs -> x = a.
+Proof.
+  assert (L : forall xs, (count a xs <= len xs)%Z).
+  { intros ys. induction ys as [|y ys]; [easy|]. rewrite count_cons, len_cons.
+    destruct (equal a y); lia. }
+  induction xs as [|y xs IH]; [easy|]. rewrite count_cons, len_cons. specialize (L xs).
+  destruct (equal_spec a y); [|lia]. intros E x [<-|Hx]; [easy|]. apply IH; [lia|easy].
+Qed.
+
+(** What a loop of [counts[x] += n] adds up to. *)
+Lemma add_counts {A} `{Equal A} n (key : A) xs : forall counts,
+  fold_left (fun counts x => add_count counts x n) xs counts key =
+  (counts key + n * count key xs)%Z.
+Proof.
+  induction xs as [|x xs IH]; intros counts; [change (count key []) with 0%Z; cbn; lia|].
+  cbn [fold_left]. rewrite IH, count_cons. unfold add_count. destruct (equal key x); lia.
+Qed.
+
+Lemma Forall2_in_left {A B} (P : A -> B -> Prop) xs ys x :
+  Forall2 P xs ys -> In x xs -> exists y, In y ys /\ P x y.
+Proof. induction 1 as [|? ? ? ? ? _ IH]; [easy|]. intros [<-|(? & ? & ?)%IH]; cbn; eauto. Qed.
+
+Lemma Forall2_in_right {A B} (P : A -> B -> Prop) xs ys y :
+  Forall2 P xs ys -> In y ys -> exists x, In x xs /\ P x y.
+Proof. induction 1 as [|? ? ? ? ? _ IH]; [easy|]. intros [<-|(? & ? & ?)%IH]; cbn; eauto. Qed.

@@ -115,10 +115,7 @@ Qed.
 Theorem error_never_rises : goal_error_never_rises.
 Proof.
   intros rows w d H. apply Qcleb_iff.
-  replace (py_weighted_error rows w) with (py_error_at rows w d 0).
-  - rewrite !error_at_agrees. now apply line_search_optimal.
-  - unfold py_error_at, py_weighted_error. do 2 f_equal. apply filter_ext. intros [z cost]. f_equal.
-    rewrite !dot_agrees, add_agrees, scale_agrees, <- !(dot_comm z), dot_plus, dot_times. ring.
+  rewrite (weighted_error_agrees rows w d), error_at_agrees. now apply line_search_optimal.
 Qed.
 
 Theorem no_step_does_better : goal_no_step_does_better.

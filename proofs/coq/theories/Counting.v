@@ -17,6 +17,12 @@ Proof.
   specialize (IH (fun y Hy => H y (or_intror Hy))). lia.
 Qed.
 
+Lemma count_pos {A} `{Equal A} (a : A) xs : In a xs -> 0 < count a xs.
+Proof.
+  intros Ha. assert (G : In a (filter (equal a) xs)) by now rewrite filter_In, equal_iff.
+  unfold count. now destruct (filter _ xs).
+Qed.
+
 Lemma count_splits {A} `{Equal A} (p : A -> bool) v xs : p v = true ->
   len (filter p xs) = count v xs + len (filter (fun x => negb (equal v x) && p x) xs).
 Proof.

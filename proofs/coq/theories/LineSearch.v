@@ -6,20 +6,19 @@ From Certron Require Export Arithmetic.
 Definition same_side (points : list Qc) (t c : Qc) : Prop :=
   forall q, In q points -> (q < t -> q < c) /\ (t < q -> c < q).
 
-(** The total weight of the rows that w + t d gets wrong. *)
-Fixpoint error_along (rows : list (vec * Qc)) (w d : vec) (t : Qc) : Qc :=
-  match rows with
-  | [] => 0
-  | (z, cost) :: rows =>
-      (if Qcleb (dot w z + t * dot d z) 0 then cost else 0) + error_along rows w d t
-  end.
-
 Lemma error_at_agrees rows w d t : py_error_at rows w d t = error_along rows w d t.
 Proof.
   unfold py_error_at, py_weighted_error, Qcsum. rewrite add_agrees, scale_agrees.
   induction rows as [|[z cost] rows IH]; [easy|]. cbn [filter error_along]. rewrite <- IH.
   rewrite dot_agrees, dot_comm, dot_plus, dot_times, !(dot_comm z).
   destruct (Qcleb _ 0); cbn [map fold_right]; ring.
+Qed.
+
+Lemma weighted_error_agrees rows w d : py_weighted_error rows w = error_along rows w d 0.
+Proof.
+  rewrite <- error_at_agrees. unfold py_error_at, py_weighted_error. do 2 f_equal.
+  apply filter_ext. intros [z cost]. f_equal.
+  rewrite !dot_agrees, add_agrees, scale_agrees, <- !(dot_comm z), dot_plus, dot_times. ring.
 Qed.
 
 Lemma same_side_no_worse rows w d t c : py_costs_are_nonnegative rows = true ->

@@ -2,34 +2,36 @@
 
 From Certron Require Export Combinations.
 
-Theorem separates_sound R w : py_separates R w = true -> separator R w.
+Theorem separates_sound oracle R n w :
+  faithful oracle R n -> py_separates oracle w = true -> separator R w.
 Proof.
-  unfold py_separates. intros [_ H]%andb_prop z Hz. facts. apply H in Hz. facts.
-  now rewrite <- dot_agrees.
+  intros F [Hw%equal_eq H%equal_eq]%andb_prop z Hz.
+  rewrite (signs_at_zero F), (true_length _ _ _ F) in H by easy.
+  apply (in_map (fun z => sign_of (dot w z))), (count_all 1%Z) in Hz; [|now rewrite len_map].
+  by_sign (dot w z).
 Qed.
 
-Lemma wrong_or_positive R w m : positive_on R m -> m <> [] ->
-  (exists i c, In (i, c) m /\ dot w (item R i) <= 0) \/ 0 < weighted R w m.
+Lemma witness_errs {K : ordered_ring} oracle R n m (w : list K) :
+  faithful oracle R n -> py_inseparable oracle m = true ->
+  exists i c, In (i, c) m /\ In (item R i) R /\ (ring_dot w (item R i) <= 0)%K.
 Proof.
-  induction m as [|[i c] m IH]; [easy|]. intros (_ & Hc & Hm)%positive_on_cons _.
-  destruct (Qclt_le_dec 0 (dot w (item R i))); [|eauto 6 using in_eq].
-  destruct m as [|p m]; [right; cbn; nonlinear|].
-  destruct IH as [(j & d & ? & ?)|IH]; try easy; [eauto 6 using in_cons|].
-  right. remember (p :: m). cbn. nonlinear.
-Qed.
-
-Lemma witness_errs n R m w : py_is_witness n R m = true ->
-  exists i c, In (i, c) m /\ In (item R i) R /\ dot w (item R i) <= 0.
-Proof.
-  intros [Hlen [Hm Hsum]%sums_to_sound]%andb_prop.
-  destruct (wrong_or_positive R w m Hm) as [(i & c & Hin & ?)|H]; [now intros ->| |].
+  intros F [Hlen [Hm Hsum]%(sums_to_zero F)]%andb_prop.
+  destruct (wrong_or_positive R n w m Hm) as [(i & c & Hin & ?)|H]; [now intros ->| |].
   - exists i, c. repeat split; try easy. apply item_in, (Hm i c Hin).
-  - now rewrite Hsum, zero_agrees, dot_origin in H.
+  - rewrite Hsum, ring_dot_origin in H. now destruct (lt_excludes _ _ H (le_self _)).
 Qed.
 
-Theorem inseparable_sound n R m : py_inseparable n R m = true -> inseparable R.
+Theorem inseparable_sound oracle R n witness :
+  faithful oracle R n -> py_inseparable oracle witness = true -> forall K, inseparable K R.
 Proof.
-  intros [_ H]%andb_prop w Hw. destruct (witness_errs n R m w H) as (i & c & _ & Hz%Hw & ?). linear.
+  intros F H K w Hw. destruct (witness_errs oracle R n witness w F H) as (i & c & _ & Hz%Hw & G).
+  exact (lt_excludes _ _ Hz G).
+Qed.
+
+Theorem inseparable_over_rationals R : inseparable rationals R <-> forall w, ~ separator R w.
+Proof.
+  split; intros H w Hw; apply (H w); intros z Hz%Hw; rewrite ?rational_scores in *;
+    now apply Qcltb_iff.
 Qed.
 
 (** With an intercept, these are the paper's notions. *)

@@ -1,83 +1,148 @@
-(** Weights in the cone score 0 on the balance, so on its span, so on every row not listed. *)
+(** What the predicate accepts meets the published rule, and the rule implies the claim: weights in
+    the cone score 0 on the balance, so on its span, so on every tied row. *)
 
-From Certron Require Import Combinations.
+From Certron Require Import Combinations FullRank.
 
-Lemma balance_is_tied R w m : positive_on R m -> cone R w -> weighted R w m <= 0 ->
-  forall i c, In (i, c) m -> dot w (item R i) = 0.
+Lemma balance_rows_are_tied R n rows direction balance :
+  direction_clause R rows direction -> balance_clause R n balance ->
+  (forall K, cone K R (map embed direction)) /\ forall i, In i (map fst balance) -> tied R rows i.
 Proof.
-  intros Hm Hw. induction m as [|[j d] m IH]; [easy|].
-  apply positive_on_cons in Hm as (Hj%Hw & Hd & Hm). pose proof (weighted_in_cone R w m Hm Hw).
-  cbn [weighted]. intros Hsum i c [[= <- <-]|Hin]; [nonlinear|].
-  apply (IH Hm) with c; [nonlinear|easy].
+  intros [Hon Hoff] [Hm Hsum]. assert (Hcone : forall K, cone K R (map embed direction)).
+  { intros K z (i & Hi & <-)%in_item. rewrite ring_dot_embed. apply embed_nonneg.
+    destruct (in_dec Z.eq_dec i rows) as [[_ ?]%Hon|]; [linear|]. now rewrite Hoff. }
+  split; [easy|]. intros i Hi. split; [now apply in_map_iff in Hi as ([j c] & <- & ?%Hm)|].
+  intros [_ Hpos]%Hon. apply (balance_is_tied R n _ balance Hm (Hcone rationals)) in Hi.
+  - rewrite ring_dot_embed in Hi. cbn in Hi. now rewrite Hi in Hpos.
+  - rewrite Hsum, ring_dot_origin. apply le_self.
 Qed.
 
-Definition orthogonal (w : vec) (basis : list (Z * vec)) : Prop :=
-  forall j b, In (j, b) basis -> dot w b = 0.
+Section Ranks.
+  Context (R : list vec) (n : Z) (rows : list Z) (direction : vec) (balance : multipliers).
+  Context (normals : list vec) (width : (0 <= n)%Z /\ all_of_width n R).
+  Context (clause_1 : direction_clause R rows direction) (clause_2 : balance_clause R n balance).
+  Context (normal : forall v, In v normals ->
+    len v = n /\ forall i, tied R rows i -> dot v (item R i) = 0).
+  Let B := map (item R) (map fst balance).
+  Let balance_tied := proj2 (balance_rows_are_tied R n rows direction balance clause_1 clause_2).
 
-Lemma residue_score w basis : orthogonal w basis -> forall z, dot w (py_residue basis z) = dot w z.
+  Lemma normals_orthogonal v : In v normals -> orthogonal v B.
+  Proof.
+    intros Hv. apply Forall_map, Forall_forall. intros i Hi%balance_tied. now apply normal.
+  Qed.
+
+  Lemma ranks_fill r s : has_rank normals r -> has_rank B s ->
+    Z.of_nat (r + s) = n <-> spans_everything (Z.to_nat n) (normals ++ B).
+  Proof.
+    intros Hr Hs. rewrite <- (full_rank_iff _ _ (r + s)); [lia| |].
+    - intros v Hv. enough (len v = n) by (unfold len in *; lia).
+      apply in_app_or in Hv as [Hv|(i & <- & [Hi _]%balance_tied)%in_map_iff]; [now apply normal|].
+      now apply width, item_in.
+    - apply ranks_add; auto using normals_orthogonal.
+  Qed.
+
+  Lemma tied_in_span i :
+    spans_everything (Z.to_nat n) (normals ++ B) -> tied R rows i -> in_span B (item R i).
+  Proof.
+    intros Hfull Hi. apply in_span_iff, (orthogonal_part_vanishes normals).
+    - intros b Hb. apply Forall_forall. intros v Hv%normals_orthogonal. rewrite dot_comm.
+      exact (proj1 (Forall_forall _ _) Hv b Hb).
+    - apply Forall_forall. intros v Hv. rewrite dot_comm. now apply normal.
+    - intros w Hw. apply dot_of_zeros. intros j Hj. apply (Hfull w Hw).
+      assert (L : len (item R i) = n) by apply width, item_in, Hi. unfold len in L. lia.
+  Qed.
+End Ranks.
+
+Section Weights.
+  Context {K : ordered_ring}.
+  Add Ring laws : (ring_laws K).
+
+  Lemma zero_on_span (w : list K) B : (forall b, In b B -> ring_dot w b = 0%K) ->
+    forall z, in_span B z -> ring_dot w z = 0%K.
+  Proof.
+    induction B as [|b B IH]; intros H z; [intros; now apply ring_dot_zeros|].
+    intros [c <-%IH]; [|auto using in_cons].
+    rewrite ring_dot_plus, ring_dot_times, (H b) by apply in_eq. ring.
+  Qed.
+End Weights.
+
+Theorem rule_sound R n rows direction balance normals : (0 <= n)%Z -> all_of_width n R ->
+  separated_rows_rule R n rows direction balance normals ->
+  forall K, lists_exactly (separated K R) R rows.
 Proof.
-  unfold py_residue. cbv zeta. induction basis as [|[j b] basis IH]; intros H z; [easy|].
-  cbn [fold_left]. rewrite IH by (intros k c Hin; apply (H k); now right).
-  rewrite add_agrees, scale_agrees, dot_plus, dot_times, (H j b) by now left. ring.
+  intros Hn Hwidth (H1 & H2 & H3) K. apply lists_exactly_iff. intros i. split.
+  { intros [Hi Hpos]%(proj1 H1). split; [easy|]. exists (map embed direction).
+    rewrite ring_dot_embed. split; [|now apply embed_pos].
+    apply (balance_rows_are_tied _ _ _ _ _ H1 H2). }
+  intros (Hi & w & Hw & Hpos). destruct (in_dec Z.eq_dec i rows) as [|Hout]; [easy|].
+  enough (E : ring_dot w (item R i) = 0%K).
+  { rewrite E in Hpos. destruct (lt_excludes _ _ Hpos (le_self _)). }
+  assert (Hzero : forall j, In j (map fst balance) -> ring_dot w (item R j) = 0%K).
+  { destruct H2 as [Hm Hsum]. apply (balance_is_tied R n); try easy.
+    rewrite Hsum, ring_dot_origin. apply le_self. }
+  destruct H3 as [Hall|(Hnormal & r & s & Hr & Hs & Hfull)]; [now apply Hzero, Hall|].
+  apply (zero_on_span w (map (item R) (map fst balance)));
+    [intros b (j & <- & ?)%in_map_iff; auto|].
+  apply (tied_in_span R n rows direction balance normals); try easy.
+  now apply (ranks_fill R n rows direction balance normals) with r s.
 Qed.
 
-Lemma eliminate_orthogonal w vectors :
-  (forall z, In z vectors -> dot w z = 0) -> orthogonal w (py_eliminate vectors).
+Lemma is_normal_sound oracle R n rows w :
+  faithful oracle R n -> py_is_row_list oracle rows = true ->
+  py_is_normal oracle rows w = true ->
+  len w = n /\ forall i, tied R rows i -> dot w (item R i) = 0.
 Proof.
-  unfold py_eliminate. cbv zeta. assert (H : orthogonal w []) by easy. revert H.
-  generalize (@nil (Z * vec)) at 1 3.
-  induction vectors as [|z vectors IH]; intros basis H Hz; [easy|].
-  cbn [fold_left]. apply IH; [|auto using in_cons]. destruct (0 <? _)%Z; [|easy].
-  intros j b [Hin|[[= _ <-]|[]]]%in_app_or; [now apply (H j)|].
-  rewrite residue_score; auto using in_eq.
+  intros F Hrows [Hw%equal_eq Hoff]%andb_prop. split; [rewrite Hw; apply F|].
+  intros i Hi%(usual_off_the_list F w _ rows Hw Hrows Hoff). by_sign (dot w (item R i)).
 Qed.
 
-Lemma spans_sound n w basis vectors z :
-  orthogonal w basis -> py_spans n basis vectors = true -> In z vectors -> dot w z = 0.
+(** Numerators span what their vectors do. *)
+Lemma numerators_span oracle R n V numerators : faithful oracle R n -> all_of_width n V ->
+  (forall cells, In cells numerators -> exists v d, In v V /\ stands_for v (cells, d)) ->
+  py_has_full_rank oracle numerators = true -> spans_everything (Z.to_nat n) V.
 Proof.
-  unfold py_spans. intros Hw H Hz. facts. apply H, equal_eq in Hz.
-  now rewrite <- (residue_score w basis Hw), Hz, zero_agrees, dot_origin.
+  intros F HV H Hfull%(has_full_rank_sound _ _ _ _ F).
+  - intros w Hw. apply Hfull, Forall_map, Forall_forall. intros cells (v & d & Hv & E)%H.
+    apply (stands_for_dot _ _ w) in E. rewrite (proj1 (Forall_forall _ _) Hw v Hv) in E.
+    now rewrite Qcmult_0_r in E.
+  - now intros cells (v & d & <-%HV & E%stands_for_len)%H.
 Qed.
 
-Lemma dot_of_zeros w : forall z, (forall j, (j < length z)%nat -> nth j w 0 = 0) -> dot w z = 0.
+Theorem separated_rows_meets_rule oracle R n rows direction balance normals : faithful oracle R n ->
+  py_separated_rows oracle rows direction balance normals = true ->
+  separated_rows_rule R n rows direction balance normals.
 Proof.
-  induction w as [|a w IH]; intros [|b z] H; try easy. cbn [dot length] in *.
-  rewrite IH by (intros j ?; apply (H (S j)); lia).
-  replace a with 0 by (symmetry; apply (H O); lia). ring.
+  intros F. unfold py_separated_rows. cbv zeta. rewrite !firsts.
+  destruct (_ && py_is_row_list _ _) eqn:H; [|easy]. apply andb_prop in H as [Hw Hrows].
+  destruct (_ && py_differ_only_at _ _ _) eqn:H; [|easy]. apply andb_prop in H as [Hon Hoff].
+  destruct (py_sums_to _ _ _) eqn:H2; [|easy]. apply (sums_to_zero F) in H2.
+  destruct (is_normal_sound _ _ _ rows direction F Hrows) as [_ Htied];
+    [now apply andb_true_intro|].
+  facts. cbn [negb]. rewrite (signs_at_zero F) in * by easy.
+  assert (H1 : direction_clause R rows direction).
+  { split; [|easy]. intros i Hi. pose proof (proj2 (is_row_list_sound F rows Hrows) i Hi).
+    split; [easy|]. apply Hon, Z.ltb_lt in Hi. rewrite item_map in Hi by easy.
+    by_sign (dot direction (item R i)). }
+  intros H3. do 2 (split; [easy|]). destruct (forallb _ (filter _ _)) eqn:Hall; [left|right].
+  { intros i Hi. facts. apply member_iff, (Hall (i, 0%Z)), filter_In. split; [|easy].
+    rewrite in_enumerate_item, len_map, item_map, Htied by (easy || apply Hi). now destruct Hi. }
+  apply andb_prop in H3 as [Hnormals Hfull]. facts.
+  pose proof (fun v Hv => is_normal_sound _ _ _ rows v F Hrows (Hnormals v Hv)) as Hnormal.
+  destruct (rank_exists normals) as [r Hr].
+  destruct (rank_exists (map (item R) (map fst balance))) as [s Hs].
+  split; [easy|]. exists r, s. do 2 (split; [easy|]).
+  apply (ranks_fill R n rows direction balance normals); try easy; [apply F|].
+  revert Hfull. apply (numerators_span _ _ _ _ _ F).
+  - intros v [Hv|(i & <- & Hi)%in_map_iff]%in_app_or; [now apply Hnormal|].
+    apply F, item_in, (balance_rows_are_tied _ _ _ _ _ H1 H2), Hi.
+  - intros cells [([? d] & <- & Hin)%in_map_iff|(v & <- & Hv)%in_map_iff]%in_app_or.
+    + destruct (Forall2_in_right _ _ _ _ (wholes_of F balance (proj1 H2)) Hin) as (i & Hi & E).
+      exists (item R i), d. auto using in_or_app, in_map.
+    + exists v, (snd (py_whole v)). split; [auto using in_or_app|apply whole_spec].
 Qed.
 
-Lemma spans_tied_sound w listed tied normals z :
-  py_spans_tied (len z) listed tied normals = true ->
-  (forall v, In v listed -> dot w v = 0) -> In z tied -> dot w z = 0.
+Theorem separated_rows_sound oracle R n rows direction balance normals : faithful oracle R n ->
+  py_separated_rows oracle rows direction balance normals = true ->
+  forall K, lists_exactly (separated K R) R rows.
 Proof.
-  intros [[H|H]%orb_prop _]%andb_prop Hw%eliminate_orthogonal Hz; [|eauto using spans_sound].
-  apply dot_of_zeros. intros j Hj%inj_lt. rewrite <- (dot_unit (len z)) by easy.
-  apply (spans_sound _ _ _ _ _ Hw H), in_map, in_range. unfold len. lia.
-Qed.
-
-Theorem separated_rows_sound R rows direction balance normals :
-  py_separated_rows R rows direction balance normals = true -> lists_exactly (separated R) R rows.
-Proof.
-  unfold py_separated_rows. cbv zeta. destruct (py_has_width _ _ && _) eqn:H; [|easy].
-  apply andb_prop in H as [Hwidth [Hcone%in_cone_sound [Hrows Hbalance]%andb_prop]%andb_prop].
-  apply equal_eq in Hrows as ->. apply sums_to_sound in Hbalance as [Hm Hsum].
-  cbn [negb]. set (others := map _ (filter _ (enumerate R))). intros Hspan.
-  apply listed_by; [easy|]. intros _ z Hz. rewrite dot_agrees, Qcltb_iff.
-  split; [now exists direction|]. intros (w & Hw & Hpos).
-  destruct (Qcle_lt_or_eq _ _ (Hcone z Hz)) as [|Htied]; [easy|].
-  enough (E : dot w z = 0) by now rewrite E in Hpos.
-  assert (Hzero : forall i c, In (i, c) balance -> dot w (item R i) = 0).
-  { apply balance_is_tied; try easy. now rewrite Hsum, zero_agrees, dot_origin. }
-  destruct (In_nth_error _ _ Hz) as [k Hk].
-  destruct (member (Z.of_nat k) (map (fun '((i, _) : Z * Qc) => i) balance)) eqn:Hlisted.
-  - apply member_iff, in_map_iff in Hlisted as ([i c] & -> & Hin).
-    rewrite <- (Hzero _ _ Hin), item_nth, Nat2Z.id by apply (Hm _ _ Hin).
-    now rewrite (nth_error_nth _ _ _ Hk).
-  - assert (Hother : In z others).
-    { apply in_map_iff. exists (Z.of_nat k, z). split; [easy|]. apply filter_In.
-      rewrite in_enumerate, Hlisted, dot_agrees, andb_true_r, equal_iff. eauto. }
-    apply orb_prop in Hspan as [Hnone%equal_eq|Hspan]; [now destruct others|].
-    rewrite <- (has_width_sound _ _ _ Hwidth Hz) in Hspan.
-    apply (spans_tied_sound _ _ _ _ _ Hspan); [|easy]. intros v ([i c] & <- & Hin)%in_map_iff.
-    eauto.
+  intros F H%(separated_rows_meets_rule _ _ _ _ _ _ _ F). revert H. apply rule_sound; apply F.
 Qed.

@@ -4,7 +4,7 @@
     This file pins the meaning: Agreement.v proves that the Python computes exactly this.
     Vectors are lists, and a missing entry counts as 0. *)
 
-From Certron Require Export Basics.
+From Certron Require Export Prelude.
 
 Notation vec := (list Qc).
 Notation example := (vec * bool)%type.
@@ -84,6 +84,24 @@ Fixpoint perceptron_MCE (E : nat) (T : list example) (w : vec) : option (list ex
       end
   end.
 
+(** Section 3. The constants of the AC bound, and Lemma 1's whole numbers. *)
+Definition drift (n : nat) (M : list example) : vec := sum_class (origin n) M.
+
+Definition lower_constant (T : list example) (w_star : vec) : Qc :=
+  let a := least (map (score w_star) T) in if T then 1 else a * a / normsq w_star.
+
+Definition upper_constant (T : list example) (w : vec) : Qc :=
+  if T then 1
+  else greatest (map (fun e => normsq (signed e)) T) - of_Z 2 * least (map (score w) T).
+
+Definition mistake_bound (T : list example) (w w_star : vec) : Z :=
+  Z.max 0 (floor_div (upper_constant T w) (lower_constant T w_star)).
+
+Definition whole_constants (T : list example) (w w_star : vec) : Z * Z * Z :=
+  let A := lower_constant T w_star in
+  let C := if Qcleb (upper_constant T w) 0 then 1 else upper_constant T w in
+  (numerator A * denominator C, denominator A * denominator C, numerator C * denominator A)%Z.
+
 (** Section 4.2. A visit is recorded as whether it was a mistake, and the weights after it. *)
 Fixpoint visits (T : list example) (w : vec) : list (bool * vec) :=
   match T with
@@ -125,3 +143,19 @@ Fixpoint voted_tally (w : vec) (M : list example) (votes : list Z) (x : vec) : Z
       (if Qcleb 0 (dot w (1%Qc :: x)) then n else - n)
       + match M with [] => 0 | e :: M => voted_tally (update w e) M votes x end
   end%Z.
+
+(** Li and Lin's line search. The total weight of the rows that w + t d gets wrong. *)
+Fixpoint error_along (rows : list (vec * Qc)) (w d : vec) (t : Qc) : Qc :=
+  match rows with
+  | [] => 0
+  | (z, cost) :: rows =>
+      (if Qcleb (dot w z + t * dot d z) 0 then cost else 0) + error_along rows w d t
+  end.
+
+(** The steps at which a row scores 0, and a distance that leads from none of them to another. *)
+Definition crossings (rows : list (vec * Qc)) (w d : vec) : list Qc :=
+  map (fun row => - dot w (fst row) / dot d (fst row))
+    (filter (fun row => negb (equal (dot d (fst row)) 0)) rows).
+
+Definition nudge (points : list Qc) : Qc :=
+  least (1 :: flat_map (fun a => map (fun b => (b - a) / of_Z 3) (filter (Qcltb a) points)) points).

@@ -40,3 +40,26 @@ Qed.
 
 Lemma plus_length u : forall v, length (plus u v) = Nat.max (length u) (length v).
 Proof. induction u as [|a u IH]; intros [|b v]; cbn; now rewrite ?IH. Qed.
+
+Lemma dot_of_zeros w : forall z, (forall j, (j < length z)%nat -> nth j w 0 = 0) -> dot w z = 0.
+Proof.
+  induction w as [|a w IH]; intros [|b z] H; try easy. cbn [dot length] in *.
+  rewrite IH by (intros j ?; apply (H (S j)); lia).
+  replace a with 0 by (symmetry; apply (H O); lia). ring.
+Qed.
+
+(** The vector that is 1 in entry j, and 0 elsewhere. *)
+Definition axis (j : nat) : vec := origin j ++ [1].
+
+Lemma dot_axis j : forall w, dot w (axis j) = nth j w 0.
+Proof.
+  unfold axis, origin. induction j as [|j IH]; intros [|a w]; cbn; try easy.
+  - rewrite dot_comm. cbn. ring.
+  - rewrite IH. ring.
+Qed.
+
+Lemma dots_zero u : (forall v, dot u v = 0) -> Forall (eq 0) u.
+Proof.
+  intros H. apply Forall_forall. intros a (j & _ & <-)%(In_nth _ _ 0).
+  now rewrite <- dot_axis, H.
+Qed.
