@@ -4,20 +4,22 @@ import hashlib
 import re
 import shutil
 import subprocess
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from certron import verified
 from certron.verified.number import excerpt
 from proofs.coq.translator.modules import Translation
 
 THEORIES = Path(__file__).parent / "theories"
-SOURCE = Path(__file__).parents[2] / "src" / "certron" / "verified"
+SOURCE = Path(verified.__file__).parent
 INSTALL_HINT = "needs Coq 8.16: on Debian, run `sudo apt-get install coq`"
 
 _REQUIRE = re.compile(r"^From Certron Require (?:Import |Export )?([\w\s]+)\.", re.MULTILINE)
 _THEOREM = re.compile(
     r"^\s*(?:Theorem|Lemma|Example|Corollary|Fact|Remark|Proposition) ([\w']+)", re.MULTILINE
 )
+_MODULE = re.compile(r"^Module (\w+)\.(.*?)^End \1\.", re.MULTILINE | re.DOTALL)
 _UNPROVED = re.compile(
     r"\b(Admitted|admit|Admit|Abort|Axioms?|Parameters?|Conjectures?|Unset|bypass_check)\b"
 )
@@ -64,12 +66,19 @@ class Build:
         return self._coqc("Script", text)
 
     def prove(self) -> list[str]:
-        """Build everything. Each contract must have its theorem, and no theorem an assumption."""
+        """Build everything. Each theorem must say what is pinned, and rest on no assumption."""
         for name, text in self.texts.items():
             if found := _UNPROVED.search(text):
                 raise BuildFailure(f"{name}.v holds `{found[0]}`: prove it instead")
         names = theorems(self.texts.items())
-        checks = []
+        checks = dict(self._checks(names))
+        script = [f"From Certron Require {' '.join(self.texts)}."]
+        script += [f"Example {name} : {check}." for name, check in checks.items()]
+        self.require_closed("\n".join(script), [*names, *checks])
+        return names
+
+    def _checks(self, names: list[str]) -> Iterator[tuple[str, str]]:
+        """Each statement that needs a proof, with the theorem that must be one."""
         for goal in self.translation.obligations:
             proof = next((n for n in (f"Contracts.{goal}", f"Examples.{goal}") if n in names), None)
             if proof is None:
@@ -77,10 +86,27 @@ class Build:
                     f"the contract {goal} has no proof: "
                     f"add `Theorem {goal} : goal_{goal}.` to Contracts.v"
                 )
-            checks.append(f"Definition checked_{goal} : Generated.goal_{goal} := {proof}.")
-        script = [f"From Certron Require {' '.join(self.texts)}.", *checks]
-        self.require_closed("\n".join(script), names)
-        return names
+            yield f"contract_{goal}", f"Certron.Generated.goal_{goal} := Certron.{proof}"
+        pins = pinned(self.texts["Statements"])
+        self._require_pins(pins)
+        for pin in pins:
+            if pin not in names:
+                raise BuildFailure(f"{pin} is pinned in Statements.v, and has no proof")
+            yield f"pinned_{pin.replace('.', '_')}", f"Certron.Statements.{pin} := Certron.{pin}"
+
+    def _require_pins(self, pins: list[str]) -> None:
+        """A predicate that is always true meets any contract, and one that never is, is sound."""
+        code = self.translation
+        demanded = [
+            *(f"Contracts.{name}" for name in code.obligations if name in code.conditions),
+            *(f"Examples.{name}" for name in code.obligations if name not in code.conditions),
+            *(f"Meanings.{name}_means" for name in sorted(code.conditions)),
+            *(f"{name}_sound" for name in code.claims),
+            *(f"Examples.{name}_accepts" for name in code.claims),
+        ]
+        known = {*pins, *(pin.partition(".")[2] for pin in pins)}
+        if missing := [name for name in demanded if name not in known]:
+            raise BuildFailure(f"Statements.v must pin {', '.join(missing)}: state and prove it")
 
     def require_closed(self, script: str, names: Iterable[str]) -> None:
         """Run a script, and see that the named theorems rest on nothing. `Admitted` exits 0."""
@@ -104,6 +130,15 @@ class Build:
 def theorems(files: Iterable[tuple[str, str]]) -> list[str]:
     """The full name of each theorem, lemma and example in the (name, text) pairs."""
     return [f"{file}.{name}" for file, text in files for name in _THEOREM.findall(text)]
+
+
+def pinned(statements: str) -> list[str]:
+    """The full name of each theorem whose statement is written out in this text."""
+    return [
+        f"{file}.{name}"
+        for file, text in _MODULE.findall(statements)
+        for name in re.findall(r"\bDefinition (\w+)", text)
+    ]
 
 
 def has_coq() -> bool:
