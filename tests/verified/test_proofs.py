@@ -3,6 +3,7 @@
 import copy
 import importlib
 import re
+from pathlib import Path
 
 import pytest
 
@@ -10,6 +11,10 @@ from proofs.coq.build import SOURCE, BuildFailure, Rejected
 from proofs.coq.translator.modules import translate
 
 pytestmark = pytest.mark.xdist_group("coq")
+
+SOUNDNESS = "result is None or correctly_classified(T, result)"
+IS_NORMAL = "len(w) == Z.width and differ_only_at(Z.signs(w, mpq(0)), 0, rows)"
+NORMALS = "all(is_normal(Z, rows, normal) for normal in normals) and has_full_rank(Z, spanning)"
 
 # name: (module, old, new, the first file of proofs that must break)
 HARMFUL = {
@@ -27,13 +32,48 @@ HARMFUL = {
     "no clean epoch in the fuel": ("bounds", "w, w_star) + 1", "w, w_star)", "Constants"),
     "a false contract": ("lemmas", "<= normsq(u) *", "< normsq(u) *", "Contracts"),
     "step onto a crossing": ("line_search", "min(points) - 1", "min(points)", "LineSearch"),
+    "a lemma that is always true": ("lemmas", SOUNDNESS, "True", "Meanings"),
+    "a weaker lemma": ("lemmas", "A > 0 and B > 0 and C > 0 and ", "", "Meanings"),
+    "a weaker precondition": ("bounds", "correctly_classified(T, w_star)", "True", "Meanings"),
     "zero multipliers": ("claims", "weight > 0", "weight >= 0", "Combinations"),
-    "empty witness": ("claims", "len(witness) > 0", "len(witness) >= 0", "Separability"),
-    "ties not errors": ("error_claims", "dot(w, z) <= 0", "dot(w, z) < 0", "Errors"),
+    "a row listed twice": ("claims", "all(a < b for", "all(a <= b for", "RowLists"),
+    "denominators ignored": ("claims", "weight / row[1]", "weight", "Wholes"),
+    "a negative level": ("claims", "level >= 0 and ", "", "Margin"),
     "open cases": ("bound_claim", "return len(pending) == 0", "return True", "LowerBound"),
+    "any normals": ("separated_claim", IS_NORMAL, "True", "SeparatedRows"),
+    "normals of any width": ("separated_claim", "len(w) == Z.width and ", "", "SeparatedRows"),
+    "any rank": ("separated_claim", "has_full_rank(Z, spanning)", "True", "SeparatedRows"),
+    "any modulus": ("separated_claim", "p > 1 and len", "p != 0 and len", "FullRank"),
+    "a short inverse": ("separated_claim", "len(inverse) == Z", "len(inverse) <= Z", "FullRank"),
+    "copies counted twice": ("oracle", "-= counts[z]", "-= 1", "PlainOracle"),
+    "ties always right": ("oracle", " and tie)", ")", "PlainOracle"),
+    "too little doubt": ("sign_filter", "(cell_size + 2)", "(cell_size + 1)", "Filter"),
+    "a low threshold": ("sign_filter", "floor + slack", "floor + slack - 1", "Filter"),
+}
+# The same for each claim predicate, with an edit to its own body.
+UNSOUND = {
+    "separates": ("claims", ".count(1) == Z.length", ".count(-1) == 0", "Separability"),
+    "inseparable": ("claims", "len(witness) > 0", "len(witness) >= 0", "Separability"),
+    "margin_bounds": ("claims", "mpq(0)) == 1", "mpq(0)) <= 1", "Margin"),
+    "coefficient_fates": ("claims", "in_cone(Z, ray) for", "len(ray) == Z.width for", "Fates"),
+    "linear_errors": ("error_claims", "signs[i] <= 0", "signs[i] <= 1", "Errors"),
+    "ensemble_errors": ("error_claims", "(tallies) if tally <=", "(tallies) if tally <", "Errors"),
+    "voted_errors": ("error_claims", "0 <= k < len", "k < len", "Errors"),
+    "separated_rows": ("separated_claim", NORMALS, "True", "SeparatedRows"),
+    "lower_bound": ("bound_claim", "not all(inseparable", "not any(inseparable", "LowerBound"),
 }
 
 
+def rewritten(build, file, pattern, replacement):
+    """The build, with one change to a file of theories."""
+    text, changes = re.subn(pattern, replacement, build.texts[file], count=1, flags=re.DOTALL)
+    assert changes
+    changed = copy.copy(build)
+    changed.texts = build.texts | {file: text}
+    return changed
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize("harm", HARMFUL)
 def test_a_harmful_edit_breaks_a_proof(edited, harm):
     *edit, file = HARMFUL[harm]
@@ -41,6 +81,33 @@ def test_a_harmful_edit_breaks_a_proof(edited, harm):
         edited(*edit).compile(file)
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize("claim", translate(SOURCE).claims)
+def test_each_claim_predicate_has_an_edit_that_breaks_its_proof(build, edited, claim):
+    *edit, file = UNSOUND[claim]
+    broken = edited(*edit)
+    assert broken.translation.definitions[claim] != build.translation.definitions[claim]
+    with pytest.raises(Rejected, match=rf"^Coq rejects {file}\.v at "):
+        broken.compile(file)
+
+
+@pytest.mark.slow
+def test_a_predicate_that_accepts_nothing_breaks_its_example(edited):
+    body = "len(witness) > 0 and sums_to(Z, witness, zero(Z.width))"
+    with pytest.raises(Rejected, match=r"Examples\.v at inseparable_accepts"):
+        edited("claims", body, "False").compile("Examples")
+
+
+def test_the_reals_are_among_the_ordered_rings(build):
+    printed = build.run(Path(__file__).with_name("RealWeights.v").read_text("utf-8"))
+    axioms = re.findall(r"^(\S+)\s+:", printed.removeprefix("Axioms:"), re.MULTILINE)
+    assert {axiom.partition(".")[0] for axiom in axioms} == {
+        "ClassicalDedekindReals",
+        "FunctionalExtensionality",
+    }
+
+
+@pytest.mark.slow
 def test_a_renamed_local_breaks_nothing(build, edited):
     renamed = edited("layers", "erred", "fold_left")
     assert renamed.texts != build.texts
@@ -61,15 +128,48 @@ def test_a_precondition_without_an_example_fails_the_audit(edited):
         edited("bounds", old, new).prove()
 
 
+def test_a_new_claim_predicate_needs_a_pinned_theorem_and_example(edited):
+    old = "@typed\ndef separates("
+    new = "@typed\ndef is_empty(Z: Oracle) -> bool:\n    return Z.length == 0\n" + old
+    with pytest.raises(BuildFailure, match=r"must pin is_empty_sound, Examples\.is_empty_accepts"):
+        edited("claims", old, new).prove()
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "weights_are_sum",
+        "soundness_means",
+        "ABC_is_callable",
+        "separates_sound",
+        "lower_bound_accepts",
+    ],
+)
+def test_a_missing_pin_fails_the_audit(build, name):
+    unpinned = rewritten(build, "Statements", rf"Definition {name} :=.*?\.\n", "\n")
+    with pytest.raises(BuildFailure, match=rf"must pin (\w+\.)?{name}:"):
+        unpinned.prove()
+
+
+def test_a_pin_without_its_theorem_fails_the_audit(build):
+    with pytest.raises(BuildFailure, match=r"Filter\.filter_sound is pinned .* no proof"):
+        rewritten(build, "Filter", "Theorem filter_sound.*", "").prove()
+
+
 @pytest.mark.parametrize(
     ("text", "message"),
     [
         ("Lemma gap : False. Admitted.", "holds `Admitted`"),
         ("Axiom gap : False.", "holds `Axiom`"),
-        ("Context (gap : False).\nLemma uses_it : 1 = 2. Proof. elim gap. Qed.", "gap : False"),
-        (
+        pytest.param(
+            "Context (gap : False).\nLemma uses_it : 1 = 2. Proof. elim gap. Qed.",
+            "gap : False",
+            marks=pytest.mark.slow,
+        ),
+        pytest.param(
             "Require Import Classical.\nLemma m P : P \\/ ~P. Proof. apply classic. Qed.",
             "classic :",
+            marks=pytest.mark.slow,
         ),
     ],
 )
@@ -80,14 +180,21 @@ def test_an_assumption_fails_the_audit(build, text, message):
         extended.prove()
 
 
-def test_a_theorem_about_something_else_fails_the_audit(build):
-    swapped = copy.copy(build)
-    easier = re.sub(
-        r"goal_ABC_is_callable\.\n.*", "True. Proof. easy. Qed.", build.texts["Examples"]
-    )
-    swapped.texts = build.texts | {"Examples": easier}
-    with pytest.raises(Rejected, match="goal_ABC_is_callable"):
-        swapped.prove()
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("file", "name", "check"),
+    [
+        ("Examples", "ABC_is_callable", "contract_ABC_is_callable"),
+        ("Examples", "inseparable_accepts", "pinned_Examples_inseparable_accepts"),
+        ("LowerBound", "lower_bound_sound", "pinned_LowerBound_lower_bound_sound"),
+        ("Meanings", "soundness_means", "pinned_Meanings_soundness_means"),
+        ("Paper", "perceptron_converges", "pinned_Paper_perceptron_converges"),
+    ],
+)
+def test_a_theorem_about_something_else_fails_the_audit(build, file, name, check):
+    easier = rf"\1 {name} : True. Proof. easy. Qed."
+    with pytest.raises(Rejected, match=f"at {check}:"):
+        rewritten(build, file, rf"(Theorem|Example) {name} .*?Qed\.", easier).prove()
 
 
 def test_the_translator_sees_every_contract_that_runs():

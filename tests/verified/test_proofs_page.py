@@ -3,12 +3,13 @@
 import importlib
 import re
 
-from proofs.coq.build import SOURCE, THEORIES, theorems
+from proofs.coq.build import SOURCE, THEORIES, pinned, theorems
 from proofs.coq.translator.modules import BOUNDARY, translate
 from tests.shared import ROOT
 
 PAGE = (ROOT / "docs" / "proofs.md").read_text("utf-8")
 PROVED = theorems((path.stem, path.read_text("utf-8")) for path in THEORIES.glob("*.v"))
+PINNED = pinned((THEORIES / "Statements.v").read_text("utf-8"))
 MODULES = [importlib.import_module(f"certron.verified.{m}") for m in translate(SOURCE).modules]
 FUNCTIONS = {name: value for module in MODULES for name, value in vars(module).items()}
 
@@ -34,20 +35,40 @@ def test_each_lemma_has_one_name_at_all_three_levels():
     for row in rows("Lemma"):
         (name,) = row["Lemma"]
         assert row["Coq"][0] == f"Contracts.{name}"
-        assert set(row["Coq"]) <= set(PROVED)
         assert (f"Paper.{name}" in row["Coq"]) == (f"Paper.{name}" in PROVED)
         if FUNCTIONS[name].__module__.endswith(".lemmas"):
             assert row["Property"] == [f"test_{name}"]
             assert f"def test_{name}(" in properties
 
 
-def test_every_predicate_of_the_reference_checker_has_its_theorem():
-    reference = (SOURCE.parent / "certificates" / "_reference.py").read_text("utf-8")
+def test_every_claim_predicate_has_its_theorem():
+    sources = "".join(path.read_text("utf-8") for path in SOURCE.glob("*claim*.py"))
+    predicates = re.findall(r"^@typed\ndef (\w+)", sources, re.MULTILINE)
     listed = {row["Predicate"][0]: row["Coq"][0] for row in rows("Predicate")}
-    assert set(listed) == set(re.findall(r"\w*claims?\.(\w+)\(", reference))
+    assert set(listed) == set(predicates) == set(translate(SOURCE).claims)
     for name, theorem in listed.items():
-        assert theorem in PROVED
         assert theorem.endswith(f".{name}_sound")
+
+
+def test_every_theorem_that_the_docs_cite_is_pinned():
+    """A page cites one as `File.name`, or quotes it under a comment that names its file."""
+    pages = [ROOT / "README.md", *(ROOT / "docs").rglob("*.md")]
+    text = "".join(page.read_text("utf-8") for page in pages)
+    files = "|".join(path.stem for path in THEORIES.glob("*.v"))
+    named = re.findall(rf"`({files})\.(?!v`)(\w+)`", text)
+    quoted = re.findall(r"/(\w+)\.v \*\)\n(?:Theorem|Lemma) (\w+)", text)
+    assert named
+    assert quoted
+    assert {".".join(parts) for parts in named + quoted} <= set(PINNED)
+
+
+def test_the_pinned_statements_use_only_files_that_the_page_calls_trusted():
+    trusted = set(re.findall(r"`(\w+)\.v`", PAGE.partition("## What remains trusted")[2]))
+    assert "Statements" in trusted
+    for name in trusted:
+        text = (THEORIES / f"{name}.v").read_text("utf-8")
+        required = re.findall(r"From Certron Require (?:Import |Export )?([\w\s]+)\.", text)
+        assert set(" ".join(required).split()) <= {*trusted, "Generated"}
 
 
 def test_the_page_names_every_theory_and_every_untranslated_module():

@@ -7,6 +7,8 @@ import re
 import runpy
 import shutil
 from collections import Counter
+from functools import cache
+from types import SimpleNamespace
 
 import pytest
 
@@ -14,13 +16,21 @@ from certron.verified import consb, dot
 from certron.verified.gmp import mpq
 from proofs.coq.build import Build
 from proofs.coq.literals import literal
-from proofs.coq.translator.kinds import MPQ, Refusal, sequence
+from proofs.coq.translator.kinds import INT, MPQ, Record, Refusal, product, sequence
 from proofs.coq.translator.modules import translate
 from tests.verified.claim_cases import CASES
+from tests.verified.plain_oracle import plain_oracle
 
 IMPORTS = "from certron.verified.gmp import mpq\n"
 HEAD = "def f(n: int, q: mpq, v: tuple[mpq, ...], s: frozenset[int]) -> mpq:\n    "
 LIST = "a: list[mpq] = []\n    "
+TYPING = """from collections import Counter
+from collections.abc import Callable
+from typing import NamedTuple
+"""
+COUNTER = "c: Counter[int] = Counter()\n    "
+CLASS = "class R(NamedTuple):\n    size: int\n    "
+RECORD = CLASS + "ask: Callable[[int], int]\ndef g(r: R) -> int:\n    "
 
 BODIES = [
     ("return q * 0.5", "`0.5` is outside"),
@@ -55,6 +65,23 @@ BODIES = [
     (LIST + "b = a\n    return q", "must not be shared"),
     (LIST + "for x in a:\n        a.append(x)\n    return q", "must not be shared"),
     (LIST + "a.pop()\n    return q", "outside"),
+    ("return q % q", "outside"),
+    ("return q % n", "outside"),
+    ("return (q, *range(n))[0]", "has type mpq, expected int"),
+    (COUNTER + "d = c\n    return q", "must not be shared"),
+    (COUNTER + "return mpq(len(c))", "must not be shared"),
+    (COUNTER + "return q if n in c else q", "must not be shared"),
+    (COUNTER + "return mpq(c.total())", "must not be shared"),
+    (COUNTER + "c += c\n    return q", "must not be shared"),
+    (COUNTER + "c[n] = 1\n    return q", "must be names"),
+    (COUNTER + "c[n] *= 2\n    return q", "outside"),
+    (COUNTER + "c[n] += q\n    return q", "has type mpq, expected int"),
+    (COUNTER + "c[q] += 1\n    return q", "has type mpq, expected int"),
+    (COUNTER + "return mpq(c[1:])", "outside"),
+    (COUNTER + "del c[n]\n    return q", "outside"),
+    ("c: Counter[mpq] = Counter(v)\n    return q", "not a type"),
+    ("c: Counter[frozenset[int]] = Counter()\n    return q", "outside"),
+    ("v[0] += 1\n    return q", "outside"),
     ("return q q", "invalid syntax"),
 ]
 MODULES = [
@@ -64,6 +91,29 @@ MODULES = [
     ("from certron.verified.guards import exact as typed", "not a new function"),
     ("LIMIT = 3", "not a new function"),
     ("class C: ...", "not a new function"),
+    ("class R(NamedTuple, int):\n    size: int", "not a new function"),
+    ("@final\n" + CLASS, "not a new function"),
+    ("class mpq(NamedTuple):\n    size: int", "not a new function"),
+    ("class int(NamedTuple):\n    size: int", "another name"),
+    (CLASS + "more: int = 1", "not a new field"),
+    (CLASS + "size: int", "not a new field"),
+    (CLASS + "def twice(self) -> int:\n        return 2", "not a new field"),
+    (CLASS + "more: list[int]", "not int, or a Callable"),
+    (CLASS + "ask: Callable[..., int]", "not int, or a Callable"),
+    (CLASS + "ask: Callable[[float], int]", "not a type"),
+    (RECORD + "ask = r.ask\n    return ask(1)", "can only be called"),
+    (RECORD + "return r.size()", "outside"),
+    (RECORD + "return r.ask()", "outside"),
+    (RECORD + "return r.ask(n=1)", "outside"),
+    (RECORD + "return r.ask(True)", "has type bool, expected int"),
+    (RECORD + "return r.other", "outside"),
+    (RECORD + "return r[0]", "outside"),
+    (RECORD + "return r.count(1)", "outside"),
+    (RECORD + "return R(1, 2).size", "outside"),
+    (RECORD + "size, ask = r\n    return size", "shaped like R"),
+    (RECORD + "return 1 if r == r else 0", "compares sets or records"),
+    ("def f(ask: Callable[[int], int]) -> int:\n    return ask(1)", "not a type"),
+    ("def f(c: Counter[int]) -> int:\n    return c[0]", "not a type"),
     (HEAD + "return q\n" + HEAD + "return -q", "not a new function"),
     ("def sum(n: int) -> int:\n    return n", "another name"),
     ("def f(n) -> int:\n    return n", "needs a name and a type"),
@@ -79,8 +129,16 @@ MODULES = [
 
 @pytest.mark.parametrize(("text", "reason"), [(HEAD + b, why) for b, why in BODIES] + MODULES)
 def test_unsupported_source_is_refused_with_its_line(tmp_path, text, reason):
-    (tmp_path / "sample.py").write_text(IMPORTS + text)
+    (tmp_path / "sample.py").write_text(IMPORTS + TYPING + text)
     with pytest.raises(Refusal, match=rf"^sample\.py:\d+: .*{re.escape(reason)}"):
+        translate(tmp_path)
+
+
+@pytest.mark.parametrize("name", ["Counter", "Callable", "NamedTuple"])
+def test_a_name_from_the_library_must_be_imported(tmp_path, name):
+    others = "".join(line for line in TYPING.splitlines(keepends=True) if name not in line)
+    (tmp_path / "sample.py").write_text(others + RECORD + COUNTER + "return c[r.size]")
+    with pytest.raises(Refusal, match=rf"^sample\.py:\d+: `.*{name}"):
         translate(tmp_path)
 
 
@@ -103,6 +161,14 @@ class Inputs:
         x = self.vector(self.width - 1)
         return x, (dot(self.w_star, consb(x)) > 0) != (self.rng.random() < 0.1)
 
+    def record(self, kind):
+        """The plain oracle of a few rows, or any other record with arbitrary answers."""
+        if kind.title == "Oracle":
+            rows = [self.vector(self.width) for _ in range(self.rng.randint(0, 3))]
+            hint = self.value("", product(INT, sequence(sequence(INT))))
+            return plain_oracle(rows, width=self.width, hint=hint)
+        return SimpleNamespace(**{name: self.value(name, field) for name, field in kind.fields})
+
     def value(self, name, kind):
         rng = self.rng
         if name in ("T", "mistakes"):
@@ -110,6 +176,8 @@ class Inputs:
         if kind == sequence(MPQ):
             no_bias = name == "x" and rng.random() < 0.5  # in a claim, x has its leading 1
             return self.w_star if name == "w_star" else self.vector(self.width - no_bias)
+        if isinstance(kind, Record):
+            return self.record(kind)
         if name == "voted":
             mistakes = self.value("T", None)
             return mistakes, tuple(rng.randint(0, 3) for _ in range(len(mistakes) + 1))
@@ -123,7 +191,43 @@ class Inputs:
             "product": lambda: tuple(parts),
             "tuple": lambda: tuple(items),
             "frozenset": lambda: frozenset(items),
+            "Callable": lambda: cache(lambda *_: self.value("", kind.parts[-1])),
         }[kind.name]()
+
+
+class Recorded(dict):
+    """A function that keeps its answers. Coq is given the table of them."""
+
+    def __init__(self, function):
+        self.function = function
+
+    def __call__(self, *question):
+        return self.setdefault(question, self.function(*question))
+
+
+def run(function, signature, arguments):
+    """A case: the arguments, with all that was asked of their records, and Python's result."""
+    for name, kind in signature.parameters.items():
+        if isinstance(kind, Record):
+            fields = {field: getattr(arguments[name], field) for field, _ in kind.fields}
+            fields |= {field: Recorded(value) for field, value in fields.items() if callable(value)}
+            arguments = arguments | {name: type(arguments[name])(**fields)}
+    return signature, arguments, inspect.unwrap(function)(**arguments)
+
+
+def term(value, kind):
+    if isinstance(kind, Record):
+        fields = " ".join(term(getattr(value, name), field) for name, field in kind.fields)
+        return f"(Build_{kind.coq} {fields})"
+    if kind.name != "Callable":
+        return literal(value, kind)
+    *parameters, result = kind.parts
+    code = "default"
+    for question, answer in value.items():
+        pairs = enumerate(zip(question, parameters, strict=True))
+        asked = "".join(f"@equal {k.coq} _ a{i} {literal(a, k)} && " for i, (a, k) in pairs)
+        code = f"if {asked}true then {literal(answer, result)} else {code}"
+    return f"(fun {' '.join(f'a{i}' for i in range(len(parameters))) or '_'} => {code})"
 
 
 def runs(function, signature, wanted):
@@ -133,7 +237,7 @@ def runs(function, signature, wanted):
         inputs = Inputs(rng)
         arguments = {name: inputs.value(name, k) for name, k in signature.parameters.items()}
         try:
-            found.append((signature, arguments, inspect.unwrap(function)(**arguments)))
+            found.append(run(function, signature, arguments))
         except (ValueError, IndexError, ZeroDivisionError):
             continue
         if len(found) == wanted:
@@ -145,7 +249,7 @@ def disagreements(build, cases):
     """The cases on which vm_compute gives another value than Python did."""
     script = ["From Certron Require Import Prelude Generated."]
     for signature, arguments, result in cases:
-        codes = " ".join(literal(arguments[name], k) for name, k in signature.parameters.items())
+        codes = " ".join(term(arguments[name], k) for name, k in signature.parameters.items())
         kind = signature.result
         sides = f"(py_{signature.name} {codes}) {literal(result, kind)}"
         script.append(f"Eval vm_compute in @equal {kind.coq} _ {sides}.")
@@ -159,7 +263,7 @@ def test_every_translated_function_computes_what_python_does(build):
     for module in build.translation.modules:
         functions |= vars(importlib.import_module(f"certron.verified.{module}"))
     signatures = build.translation.signatures
-    cases = [(signatures[f.__name__], arguments, result) for f, arguments, result in CASES]
+    cases = [run(f, signatures[f.__name__], arguments) for f, arguments, _ in CASES]
     for name, signature in signatures.items():
         cases += runs(functions[name], signature, 25 if name.endswith("perceptron") else 7)
     converged = Counter(r is not None for s, _, r in cases if s.name == "averaged_perceptron")
@@ -186,13 +290,39 @@ def loop(v: tuple[int, ...], next_: int, fold_left: int | None) -> int | None:
                 return a
         next_ += a
     return next_
+
+def remainders(a: int, b: int, v: tuple[int, ...]) -> tuple[int, int, int]:
+    a %= b
+    return a, (5 * b - 7) % (a - 2), (-1, *v, a)[b]
+
+def counters(v: tuple[int, ...], pairs: tuple[tuple[mpq, bool], ...]) -> tuple[int, ...]:
+    seen: Counter[int] = Counter()
+    keyed: Counter[tuple[mpq, bool]] = Counter()
+    for a in v:
+        seen[a] += 3
+        for pair in pairs:
+            if pair[1]:
+                seen[seen[a] % 2] -= a - seen[1]
+            keyed[pair] -= seen[a]
+    return (*tuple(seen[k - 2] for k in range(6)), *tuple(keyed[q, True] for q, _ in pairs))
+
+class Asked(NamedTuple):
+    numerator: int
+    count: Callable[[int], int]
+    nothing: Callable[[], tuple[int, ...]]
+    both: Callable[[int, int], mpq | None]
+
+def records(r: Asked, s: Asked, i: int) -> tuple[int, tuple[int, ...], mpq | None]:
+    t = r if i > 0 else s
+    return r.count(s.count(i)) - t.numerator, t.nothing()[1:], s.both(i, r.numerator)
 """
 
 
 @pytest.mark.xdist_group("coq")
 def test_corners_that_the_package_does_not_reach(build, tmp_path):
-    (tmp_path / "sample.py").write_text(IMPORTS + CORNERS)
-    sample = Build(shutil.copytree(build.directory, tmp_path / "build"), translate(tmp_path))
+    (tmp_path / "sample.py").write_text(IMPORTS + TYPING + CORNERS)
+    translation = translate(tmp_path)
+    sample = Build(shutil.copytree(build.directory, tmp_path / "build"), translation)
     functions = runpy.run_path(str(tmp_path / "sample.py"))
     signatures = sample.translation.signatures
     cases = [case for name, s in signatures.items() for case in runs(functions[name], s, 40)]
