@@ -12,15 +12,15 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from certron import verified
+from certron.testing._candidate import Candidate
 from certron.testing._search import cases
 from certron.testing._strategies import separable_problems, slow_problems
-from certron.testing._subject import Subject
 from certron.testing._theorems import THEOREMS
 from certron.testing._trial import Case, Trial
 from certron.verified import lemmas
 from proofs.gallery.loop import Learner
 
-VERIFIED = Subject(tested={}, trusted=dict(getmembers(verified, isfunction)))
+VERIFIED = Candidate(tested={}, trusted=dict(getmembers(verified, isfunction)))
 # Fuel and data drawn apart seldom make a long run that also converges, so these get their own turn.
 LONG_RUNS = st.builds(Case, st.just(300), slow_problems(4))
 GOOD_STARTS = separable_problems().map(lambda p: Case(1, replace(p, w0=p.separator or p.w0)))

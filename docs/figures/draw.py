@@ -10,13 +10,14 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
+from packages import draw_packages
 from PIL import Image
 from playwright.sync_api import sync_playwright
 
 import certron
 from certron import plots
 from certron.data import Dataset, separable
-from certron.plots._file import save_figure
+from certron.plots.file import save_figure
 
 
 def iris(positive: str, keep: str) -> Dataset:
@@ -34,6 +35,7 @@ def two_clouds() -> tuple[object, object]:
 
 def figures() -> dict[str, Callable[..., object]]:
     return {
+        "packages": draw_packages,
         "ac-bound": partial(plots.ac_bound, certron.load("sonar")),
         "boundary": partial(plots.boundary, iris("setosa", "petal")),
         "witness": partial(plots.witness, *two_clouds()),

@@ -8,14 +8,12 @@ from tempfile import TemporaryDirectory
 
 import click
 
+from certron._kernel.claims import NAMES
 from certron.certificates import load_certificate
-from certron.certificates._check import aligned, require_subject
-from certron.certificates._check import check as check_certificate
-from certron.certificates._claims import NAMES
-from certron.certificates._clauses import CheckFailed
-from certron.certificates._source import load_for
-from certron.cli._check import scope_lines
-from certron.cli._terminal import say
+from certron.certificates.checking import aligned, check_file, require_subject
+from certron.certificates.issue import CheckFailed
+from certron.cli.check import caveats, scope_lines
+from certron.cli.terminal import say
 from certron.verified.errors import InputError
 from proofs.coq.build import INSTALL_HINT, SOURCE, Build, BuildFailure, has_coq
 from proofs.coq.check import holds, questions
@@ -87,7 +85,8 @@ def check(source: Path, data: str, file: str) -> None:
     """Have Coq check the separator or witness in the certificate FILE against DATA."""
     certificate = load_certificate(file)
     subject = certificate.subject
-    loaded = aligned(load_for(certificate, data), subject)
+    checked, loaded = check_file(data, certificate)
+    loaded = aligned(loaded, subject)
     require_subject(loaded, subject)
     rows = loaded.examples(subject.intercept)
     asked = questions(certificate, rows)
@@ -97,11 +96,16 @@ def check(source: Path, data: str, file: str) -> None:
                 raise click.ClickException(
                     f"Coq rejects the claim that {question.words}: `certron check` tells where"
                 )
-            print(f"Coq checked that {question.words}.")
+    if not checked:
+        raise click.ClickException(
+            f"a claim that Coq was not asked about is false: {checked.reason}"
+        )
+    but = f", but {', and '.join(caveats(checked))}" if caveats(checked) else ""
+    say(*(f"Coq checked that {question.words}{but}." for question in asked))
     names = [NAMES[type(claim)] for claim in certificate.claims]
     if others := [name for name in names if name not in ("separates", "inseparable")]:
-        print(f"Not checked by Coq: {', '.join(others)}. Use `certron check --reference`.")
-    say(*scope_lines(check_certificate(loaded, certificate=certificate)))
+        print(f"Not checked by Coq: {', '.join(others)}. `certron check` accepts that.")
+    say(*scope_lines(checked))
 
 
 if __name__ == "__main__":

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from certron.certificates._certificate import Certificate
-from certron.certificates._claims import Errors, Inseparable, Margin, SeparatedRows, Separates
-from certron.certificates._models import Linear
-from certron.data._examples import Examples
+from certron._kernel.claims import Errors, Inseparable, Margin, SeparatedRows, Separates
+from certron._kernel.models import Linear
+from certron.certificates.certificate import Certificate
+from certron.data.rows import DenseRows
 from certron.verified.errors import InputError
 from proofs.coq.build import Build, Rejected
 from proofs.coq.literals import literal
@@ -24,7 +24,7 @@ class Question(NamedTuple):
     theorem: str  # from the predicate to the statement
 
 
-def questions(certificate: Certificate, rows: Examples) -> list[Question]:
+def questions(certificate: Certificate, rows: DenseRows) -> list[Question]:
     """The certificate's separator and witnesses, as statements about the Coq constant `rows`."""
     found, count = [], f"{len(rows):,} rows"
     if isinstance(certificate.model, Linear) and _claims_separation(certificate):
@@ -57,7 +57,7 @@ def _claims_separation(certificate: Certificate) -> bool:
     )
 
 
-def holds(build: Build, question: Question, rows: Examples) -> bool:
+def holds(build: Build, question: Question, rows: DenseRows) -> bool:
     """Whether the predicate evaluates to true, in which case Coq has accepted the statement."""
     proof = [
         f"Definition width := {literal(rows.width, INT)}.",
@@ -83,7 +83,7 @@ def holds(build: Build, question: Question, rows: Examples) -> bool:
     return True
 
 
-def _data(rows: Examples) -> Iterator[str]:
+def _data(rows: DenseRows) -> Iterator[str]:
     """Features and labels as they were read. Coq forms the rows z from them."""
     starts = range(0, len(rows), CHUNK)
     for start in starts:

@@ -3,8 +3,11 @@
 Searches run at the speed of floating point, and their claims are then checked exactly.
 """
 
+import sys
 from importlib import import_module
 from typing import TYPE_CHECKING
+
+from certron._moved import MovedModules
 
 if TYPE_CHECKING:
     from certron.certificates import Certificate, check, load_certificate
@@ -37,6 +40,8 @@ _HOMES = {
     "verified.errors": ("CertronError", "InputError"),
     "zero_one": ("minimize_errors",),
 }
+
+sys.meta_path.append(MovedModules())
 
 if not TYPE_CHECKING:  # or type checkers would accept any misspelt name
 

@@ -13,7 +13,7 @@ import numpy as np
 
 from certron import train
 from certron.zero_one import RCD, AdaBoost, LinearSVM, Pocket
-from certron.zero_one._settings import Directions
+from certron.zero_one.learners.settings import Directions
 from tests.benchmarks.harness import header, row
 from tests.benchmarks.synthetic import GENERATORS
 from tests.benchmarks.zero_one import LI_RCD, find

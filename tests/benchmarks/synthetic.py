@@ -1,4 +1,4 @@
-"""The three generated sets of the RCD experiments. Each gives X, and y as +1 and -1."""
+"""Generated X and y: the three sets of the RCD experiments, and tables with a known verdict."""
 
 import numpy as np
 
@@ -28,3 +28,38 @@ def yinyang(rows, rng):
 
 
 GENERATORS = {"ringnorm": ringnorm, "threenorm": threenorm, "yinyang": yinyang}
+
+
+VERDICTS = ("complete", "quasi-complete", "overlap")
+
+
+def problem(verdict, rows, columns, places=4):
+    """Normal features with so many decimal places (None for all), labelled by a hyperplane.
+
+    For overlap, three labels are flipped. For quasi-complete separation the last column is
+    then made to mark a category that 1% of the rows have, all of them positive.
+    """
+    random = np.random.default_rng(0)
+    X = random.standard_normal((rows, columns))
+    if places is not None:
+        X.round(places, out=X)
+    weights = random.standard_normal(columns)
+    if verdict == "quasi-complete":
+        weights[-1] = 0
+    y = X @ weights > 0.3
+    if verdict != "complete":
+        y[random.choice(rows, 3, replace=False)] ^= True
+    if verdict == "quasi-complete":
+        X[:, -1] = y & (random.random(rows) < 0.02)
+    return X, y
+
+
+def ties_on_a_plane(rows, columns):
+    """Quasi-complete separation that involves all columns: 200 rows lie on the hyperplane."""
+    random = np.random.default_rng(0)
+    X = random.integers(-10_000, 10_000, (rows, columns))
+    weights = np.append(1, random.integers(-9, 10, columns - 1))
+    X[:200, 0] -= X[:200] @ weights
+    y = np.where(X @ weights == 0, random.random(rows) < 0.5, X @ weights > 0)
+    order = random.permutation(rows)
+    return X[order] / 10_000, y[order]

@@ -11,8 +11,8 @@ import highspy
 import numpy as np
 
 from certron import load, minimize_errors, train
-from certron.zero_one._problem import Problem
-from certron.zero_one._rcd import fisher
+from certron.zero_one.distinct_rows import DistinctRows
+from certron.zero_one.learners.rcd import fisher
 from tests.benchmarks.harness import best_time, header, row, seconds
 
 # Mean training errors of Ling Li's own C++: RCD-bias from Fisher's start, 2,000 epochs, 20 runs.
@@ -79,7 +79,7 @@ def rcd_table(folder):
         data = find(folder, name)
         fit = partial(train, data, algorithm="rcd", epochs=EPOCHS)
         errors = np.mean([fit(seed=seed).errors for seed in range(20)])
-        problem, rng = Problem.of(data.examples(True)), np.random.default_rng(0)
+        problem, rng = DistinctRows.of(data.examples(True)), np.random.default_rng(0)
         ours, _ = best_time(fit)
         peer, _ = best_time(partial(numpy_rcd, problem.z, problem.sizes, fisher(problem), rng))
         target = f"≤ {li + 2:.1f} errors, 2x"
@@ -114,7 +114,7 @@ def proof_table(folder, patience):
         sizes = f"{len(proof.tree):,}", f"{len(proof.witnesses):,}"
         bracket = f"{best.lower_bound} to {best.errors}"
         row(name, bracket, seconds(times[name]), *sizes, f"{target} s" if target else "none")
-    problem = Problem.of(find(folder, "banknote").examples(True))
+    problem = DistinctRows.of(find(folder, "banknote").examples(True))
     peer, errors = best_time(partial(big_m, problem.z, problem.sizes), repeats=1)
     header("Against big-M in HiGHS", "ours", "peer", "its errors", "faster by", "target")
     ours = times["banknote"]

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 import certron
-from certron.certificates._text import number
+from certron._support.number_text import number
 from certron.verified.number import rational
 
 FRAME, Y = pd.DataFrame({"a": [1, 2, 4, 5], "<b>": [9, 3, 4, 1]}), ["no", "no", "yes", "yes"]

@@ -2,21 +2,19 @@
 
 import json
 import pickle
+from collections import Counter
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
+from random import Random
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import certron
-from certron.certificates._checker import check_claim
-from certron.certificates._clauses import CheckFailed
-from certron.certificates._file import certificate_text, reparsed
-from certron.certificates._models import Linear
-from certron.certificates._reference import holds
-from certron.data._convert import as_dataset
+from certron._kernel.models import Linear
+from certron.certificates.file import certificate_text, reparsed
 from tests.certificates.samples import LINE, MAKERS, places, sample
 
 VERSION_1 = Path(__file__).parent / "version1"
@@ -53,7 +51,7 @@ WEIGHT = json.dumps(json.loads(GOOD)["model"]["weights"][0])
         (GOOD[:-20], "not JSON"),
         ("[" * 100_000, "nested deeper"),
         ("[]", "the top level is a list"),
-        (GOOD.replace('"version": 1', '"version": 2'), "later certron"),
+        (GOOD.replace('"version": 1', '"version": 3'), "later certron"),
         (GOOD.replace('"version": 1', '"version": true'), "whole number"),
         (GOOD.replace('"version": 1', '"version": 1, "version": 1'), "twice"),
         (GOOD.replace('"version": 1', '"version": 1, "optimal": true'), "unknown field 'optimal'"),
@@ -111,7 +109,7 @@ def test_any_json_gives_an_answer_or_our_error(name, value, random):
     container[key] = value
     with suppress(certron.InputError):
         result = certron.check(X, y, certificate=document)
-        assert result.valid == (result.reason is None)
+        assert result.valid == certron.check(X, y, certificate=document, reference=True).valid
         assert len(reparsed(document).predict(X)) == len(X)
 
 
@@ -126,10 +124,7 @@ def test_any_bytes_give_a_certificate_or_our_error(tmp_path_factory, name, posit
         assert certron.load_certificate(path).claims
 
 
-@many
-@given(names, st.randoms(use_true_random=True))
-def test_the_two_checkers_agree_on_corrupted_evidence(name, random):
-    X, y, document = sample(name)
+def corrupted(document, random):
     spots = [*places(document["claims"]), *places(document["model"])]
     container, key = random.choice(spots)
     if isinstance(container[key], int):
@@ -138,15 +133,48 @@ def test_the_two_checkers_agree_on_corrupted_evidence(name, random):
         container[key] = random.choice(["0", "1", "-1", "1/2", "finite"])
     else:
         del container[key]
-    try:
-        saved = reparsed(document)
-    except certron.InputError:
-        return
-    rows = as_dataset(X, y).examples(saved.subject.intercept)
-    for claim in saved.claims:
-        fast = reference = False
-        with suppress(CheckFailed):
-            fast = check_claim(claim, saved.model, rows) is None
-        with suppress(CheckFailed):
-            reference = holds(claim, saved.model, rows)
-        assert fast == reference
+    return document
+
+
+def test_the_two_checkers_agree_on_corrupted_evidence_and_can_say_why():
+    random, verdicts = Random(0), Counter()
+    for name in list(MAKERS) * 100:
+        X, y, document = sample(name)
+        with suppress(certron.InputError):
+            saved = reparsed(corrupted(document, random))
+            fast, plain = (certron.check(X, y, certificate=saved, reference=r) for r in (0, 1))
+            assert (fast.valid, fast.reason) == (plain.valid, plain.reason)
+            assert "predicate is false" not in (fast.reason or "")
+            verdicts[fast.valid] += 1
+    assert verdicts[False] > 200
+    assert verdicts[True] > 50
+
+
+@pytest.mark.parametrize(
+    ("edit", "message"),
+    [
+        (lambda d: d["data"].pop("digest"), "data.digest must be there in version 2"),
+        (lambda d: d.update(version=1), "absent in version 1"),
+        (lambda d: d.update(version=0), "version"),
+        (lambda d: d["data"].update(digest="F" * 64), "data.digest"),
+        (lambda d: d["claims"][1]["tree"].append({}), "exactly one of 'row' or 'uses'"),
+        (lambda d: d["claims"][1]["tree"].append({"row": 0, "uses": {}}), "exactly one of"),
+        (lambda d: d["claims"][1]["tree"].append({"uses": {"01": 1}}), r"a key of claims\[1\]"),
+        (lambda d: d["claims"][1]["tree"].append({"uses": {"0": -1}}), r"\.uses"),
+        (lambda d: d["claims"][0].update(rows=[True]), r"claims\[0\].rows\[0\]"),
+        (lambda d: d["data"]["reading"].update(header=None), "data.reading.header"),
+        (lambda d: d.update({"\ud800": 1}), "not well formed"),
+    ],
+)
+def test_malformed_is_an_error_and_not_a_verdict(edit, message):
+    X, y, document = sample("bracket")
+    edit(document)
+    with pytest.raises(certron.InputError, match=message):
+        certron.check(X, y, certificate=document)
+
+
+def test_multipliers_too_large_to_expand_are_refused():
+    X, y, document = sample("overlap")
+    document["claims"][0]["witness"] = {str(k): f"1/{10**9 + k}" for k in range(30_000)}
+    with pytest.raises(certron.InputError, match="common denominator"):
+        certron.check(X, y, certificate=document)

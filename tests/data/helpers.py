@@ -6,8 +6,8 @@ from fractions import Fraction
 import openpyxl
 
 from certron.data._arrays import array_matrix
-from certron.data._convert import encode_frame
-from certron.data._frames import frame_table, is_frame
+from certron.data.convert import encode_frame
+from certron.data.frames import frame_table, is_frame
 
 HEADER = ["age", "income", "dose", "région", "outcome"]
 ROWS = [

@@ -10,7 +10,8 @@ import pyarrow as pa
 import pytest
 from scipy import sparse
 
-from certron.data._convert import as_dataset, as_features
+from certron.data.convert import as_dataset, as_features
+from certron.verified.boundary import training_set
 from certron.verified.errors import InputError
 from tests.data.helpers import as_matrix, matrix_rows
 
@@ -20,7 +21,7 @@ FRAMES = pytest.mark.parametrize("frame", [pd.DataFrame, pl.DataFrame, pa.table]
 
 
 def features(data, X):
-    return matrix_rows(as_features(X, data.columns, data.named, data.reading))
+    return matrix_rows(as_features(X, data))
 
 
 def test_doubles_are_not_copied():
@@ -198,3 +199,15 @@ def test_frames_without_names_go_by_position():
     data = as_dataset(pd.DataFrame([[1, 2], [3, 4]]), [0, 1])
     assert (data.named, data.columns) == (False, ("x1", "x2"))
     assert features(data, pd.DataFrame({"q": [5], "p": [6]})) == [(5, 6)]
+
+
+@pytest.mark.parametrize("labels", [["a b", "ab"], ["no stroke", "normal"], ["Yes ", "no"]])
+def test_one_rule_says_which_labels_are_one_class(labels):
+    y = [*labels, f" {labels[0].upper()}"]
+    T = training_set([[1], [2], [3]], y, positive=labels[0])
+    assert [label for _, label in T] == [True, False, True]
+    assert as_dataset([[1], [2], [3]], y, labels[0]).labels() == [1, -1, 1]
+
+
+def test_spaces_do_not_change_which_class_sorts_last():
+    assert as_dataset([[1], [2]], ["no stroke", "normal"]).positive == "no stroke"

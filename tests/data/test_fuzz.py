@@ -11,10 +11,11 @@ import pandas as pd
 import pytest
 
 from certron.data import load
-from certron.data._again import load_again, load_features
-from certron.data._grid import Grid
-from certron.data._scan import scan
-from certron.data._weights import read_weights
+from certron.data._source import read_source
+from certron.data.formats._grid import Grid
+from certron.data.formats._scan import scan
+from certron.data.reread import load_again, load_features
+from certron.data.weights import read_weights
 from certron.verified.errors import InputError
 from certron.verified.number import DECIMAL, rational
 from tests.data.helpers import HEADER, ROWS, save, text, typed, workbook
@@ -77,13 +78,15 @@ def test_damaged_text(tmp_path, kind):
             data = load(path, **chance.choice(OPTIONS))
             assert_consistent(data)
             try:
-                same = load_again(path, data.reading, label=data.label, positive=str(data.positive))
+                same = load_again(
+                    read_source(path), data.reading, label=data.label, positive=str(data.positive)
+                )
             except InputError as error:
                 pytest.fail(f"{path.read_bytes()} cannot be read again: {error}")
             assert (same.rows(), same.labels()) == (data.rows(), data.labels())
             results += 1
         with suppress(InputError):
-            load_features(path, model.columns, model.named, model.reading, label=model.label)
+            load_features(path, model)
         with suppress(InputError):
             read_weights(path)
     assert 0 < results < ROUNDS

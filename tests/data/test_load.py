@@ -12,7 +12,7 @@ import pandas as pd
 import pytest
 
 from certron.data import load, separable
-from certron.data._convert import as_dataset
+from certron.data.convert import as_dataset
 from certron.verified.errors import InputError, MissingExtraError
 from tests.data.helpers import CELLS, HEADER, ROWS, save, text, typed, workbook
 from tests.shared import public_data

@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 from certron.data import load
-from certron.data._convert import as_features
-from certron.data._reading import Reading
+from certron.data.convert import as_features
+from certron.data.reading import TableSpec
 
 LONG = ["0.10000000000000001", "-1234567890123456.7", "-1.2345678901234567e-200", "+3e20", "-0.0"]
 
@@ -23,4 +23,7 @@ def test_every_digit_survives(tmp_path, extra, short_rows):
     rows = [(Fraction(c), Fraction(LONG[i % 5])) for i, c in enumerate(cells) if c != "?"]
     assert [data.matrix.row(i) for i in range(-5, 0)] == rows[-5:]
     assert np.array_equal(data.floats(), np.array(rows, dtype=float))
-    assert as_features(data, ["b", "a"], True, Reading()).row(-2) == rows[-2][::-1]
+    assert (
+        as_features(data, TableSpec(columns=("b", "a"), named=True, positive=1)).row(-2)
+        == rows[-2][::-1]
+    )

@@ -10,7 +10,7 @@ from playwright.sync_api import expect, sync_playwright
 import certron
 from certron import plots, verified
 from certron.data import separable
-from certron.data._convert import as_dataset
+from certron.data.convert import as_dataset
 from certron.plots._lemmas import lemmas_at
 from certron.plots._run import run_of
 from certron.verified.gmp import mpq

@@ -102,7 +102,7 @@ def facts(name, thing):
         names = ["columns", "label", "classes", "positive", "negative", "lines", "notes"]
         names += ["left_out_columns", "left_out_lines"]
         found |= {"rows": repr(thing.rows()), "labels": repr(thing.labels())}
-    elif dataclasses.is_dataclass(thing) and not isinstance(thing, certron.Certificate):
+    elif name not in ESTIMATORS and dataclasses.is_dataclass(thing) and name != "certificate":
         names = [f.name for f in dataclasses.fields(thing) if not f.name.startswith("_")]
         names += ["coefficients"] * isinstance(thing, separation.Separation)
     elif name in ESTIMATORS:

@@ -5,5 +5,5 @@ import pytest
 def floats_suffice(monkeypatch):
     """Fail if the slow exact search is needed."""
     monkeypatch.setattr(
-        "certron.separation._search.ExactCone", lambda *_: pytest.fail("the float search failed")
+        "certron._cone._search.ExactCone", lambda *_: pytest.fail("the float search failed")
     )

@@ -5,14 +5,14 @@ from contextlib import contextmanager
 import numpy as np
 import pytest
 
-from certron.separation._float_cone import FloatCone
-from certron.separation._view import View
+from certron._cone._float_cone import FloatCone
+from certron._cone.subspace import Subspace
 
 
 @contextmanager
 def floats(mode):
     """Leave the floating-point searches "working", or make them "stall" or "lie"."""
-    random, true_floats = np.random.default_rng(0), View.floats
+    random, true_floats = np.random.default_rng(0), Subspace.floats
 
     def noisy(view, chosen):
         cells, sizes = true_floats(view, chosen)
@@ -22,5 +22,5 @@ def floats(mode):
         if mode == "stall":
             patch.setattr(FloatCone, "enter", lambda *_: False)
         if mode == "lie":
-            patch.setattr(View, "floats", noisy)
+            patch.setattr(Subspace, "floats", noisy)
         yield

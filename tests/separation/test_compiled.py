@@ -7,7 +7,8 @@ import threading
 import numba
 import pytest
 
-from certron.separation._compiled import aside, compiled
+from certron._cone.compilation import compiled
+from certron._support.interrupts import run_interruptibly
 
 
 def double(x):
@@ -27,7 +28,7 @@ def test_ctrl_c_reaches_the_caller_and_not_the_work():
     before = signal.signal(signal.SIGINT, signal.default_int_handler)
     try:
         with pytest.raises(KeyboardInterrupt):
-            aside(work)
+            run_interruptibly(work)
     finally:
         interrupted.set()
         signal.signal(signal.SIGINT, before)

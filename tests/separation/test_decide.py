@@ -8,11 +8,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from certron.data._convert import as_dataset
-from certron.data._examples import Examples
-from certron.data._matrix import Matrix
-from certron.separation import _echelon
-from certron.separation._decide import decide, witness_on
+from certron._cone import _echelon
+from certron._cone.decide import Separator, Witness, decide, witness_on
+from certron.data.convert import as_dataset
+from certron.data.matrix import Matrix
+from certron.data.rows import DenseRows
 from tests.separation import brute
 
 
@@ -20,27 +20,29 @@ from tests.separation import brute
 def test_any_rows_get_a_separator_or_a_witness(data, intercept, kept):
     Z = brute.signed(*data, intercept)[:kept]
     found = decide(as_dataset(*data).examples(intercept).take(slice(kept)))
-    if isinstance(found, tuple):
-        assert all(brute.dot(found, z) > 0 for z in Z)
+    if isinstance(found, Separator):
+        assert all(brute.dot(found.weights, z) > 0 for z in Z)
     else:
-        assert min(found.values()) > 0
-        assert not any(brute.combine(found, Z))
+        assert min(found.multipliers.values()) > 0
+        assert not any(brute.combine(found.multipliers, Z))
 
 
 def test_no_rows_and_no_columns():
     def empty(labels, columns, intercept):
-        return Examples(Matrix(np.zeros((len(labels), columns))), np.array(labels, bool), intercept)
+        return DenseRows(
+            Matrix(np.zeros((len(labels), columns))), np.array(labels, bool), intercept
+        )
 
-    assert decide(empty([], 2, True)) == (0, 0, 0)
-    assert decide(empty([0, 0], 0, True)) == (-1,)
-    assert decide(empty([0, 1], 0, True)) == {0: 1, 1: 1}
-    assert decide(empty([1], 0, False)) == {0: 1}
+    assert decide(empty([], 2, True)) == Separator((0, 0, 0))
+    assert decide(empty([0, 0], 0, True)) == Separator((-1,))
+    assert decide(empty([0, 1], 0, True)) == Witness({0: 1, 1: 1})
+    assert decide(empty([1], 0, False)) == Witness({0: 1})
 
 
 def test_multipliers_for_a_few_rows():
     rows = as_dataset([[0.1], [0.2], [0.5], [0.9]], [1, 0, 1, 1]).examples(True)
-    assert witness_on(rows, [0, 1, 2]) == {0: 3, 1: 4, 2: 1}
-    assert witness_on(rows, [0, 1, 2, 3]) == {0: 3, 1: 4, 2: 1}
+    assert witness_on(rows, [0, 1, 2]) == Witness({0: 3, 1: 4, 2: 1})
+    assert witness_on(rows, [0, 1, 2, 3]) == Witness({0: 3, 1: 4, 2: 1})
     assert witness_on(rows, [0, 1]) is None
     assert witness_on(rows, [1, 2, 3]) is None
     assert witness_on(rows, []) is None

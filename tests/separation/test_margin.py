@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 from sklearn.datasets import load_breast_cancer
 from sklearn.svm import SVC
 
+from certron._cone._exact_cone import ExactCone
 from certron.data import load
 from certron.separation import max_margin
-from certron.separation._exact_cone import ExactCone
 from tests.cases import BY_NAME, CASES
 from tests.separation import brute
 from tests.separation.sabotage import floats

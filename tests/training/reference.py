@@ -7,10 +7,10 @@ import numpy as np
 
 from certron import verified
 from certron.data._arrays import array_matrix
-from certron.data._examples import Examples
-from certron.training import _doubles, _engine, _scans, _sums
-from certron.training._engine import run_perceptron
-from certron.training._variants import Average, Votes
+from certron.data.rows import DenseRows
+from certron.training import _doubles, _scans, _sums, engine
+from certron.training._variants import Average, Voting
+from certron.training.engine import run_perceptron
 from certron.verified import qvec
 from certron.verified.gmp import mpq
 
@@ -21,7 +21,7 @@ PATHS = ["python", *SCANS, "every scan in turn", "doubles then python"]
 def examples(X, y, intercept=True):
     cells = [qvec(row) for row in X]
     matrix = array_matrix(cells or np.empty((0, 1)))
-    return Examples(matrix, np.array(y, dtype=bool), intercept)
+    return DenseRows(matrix, np.array(y, dtype=bool), intercept)
 
 
 @contextmanager
@@ -32,13 +32,13 @@ def forced(path):
         wanted = SCANS.get(path) or list(SCANS.values())[tier.ledger.visit % 3]
         return next((scan for scan in tier.scans if type(scan) is wanted), tier.scans[0])
 
-    changes = [(_engine, "WARM_START", np.inf if path == "python" else 0)]
+    changes = [(engine, "python_allowance", lambda: np.inf if path == "python" else 0)]
     changes.append((_sums, "_FEW_CELLS", np.inf if path == "python" else 0))
     changes.append((_doubles.Doubles, "_cheapest", scan_for))
     leaves = path == "doubles then python"
     changes.append((_doubles.Doubles, "is_dearer_than_exact", lambda _, __, v: leaves and v > 2))
     if path not in ("python", *SCANS):
-        changes += [(_engine, "LONGEST_SLICE", 1000), (_doubles, "LOG_LENGTH", 3)]
+        changes += [(engine, "LONGEST_SLICE", 1000), (_doubles, "LOG_LENGTH", 3)]
     with ExitStack() as stack:
         for change in changes:
             stack.enter_context(patch.object(*change))
@@ -63,7 +63,7 @@ def by_definition(rows, w, epochs):
 def assert_equals_reference(rows, w, epochs):
     """All three variants, out of fuel too, against the definition and against `verified`."""
     converged, ran, visits, history = by_definition(rows, w, epochs)
-    average, votes = Average(), Votes()
+    average, votes = Average(), Voting()
     for recorder in (average, votes):
         run = run_perceptron(rows, w, epochs, recorder=recorder)
         assert (run.converged, run.epochs, run.mistakes) == (converged, ran, len(visits))

@@ -6,8 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from certron.data._arrays import array_matrix
-from certron.data._matrix import Matrix
-from certron.training._digits import weighted_sum
+from certron.data.matrix import Matrix
+from certron.data.rows import DenseRows
+from certron.training._digits import sum_rows
 from certron.verified import qvec
 
 RANDOM = np.random.default_rng(0)
@@ -20,6 +21,10 @@ DOUBLES = {
     "halfway": RANDOM.integers(2**52, 2**53, 3000) / 2.0 ** RANDOM.integers(0, 6, 3000),
     "powers": np.concatenate([EDGES, np.nextafter(EDGES, 0), np.nextafter(EDGES, np.inf)]),
 }
+
+
+def weighted_sum(matrix, used, factors):
+    return sum_rows(DenseRows.unlabelled(matrix, False), used, factors)
 
 
 @pytest.mark.parametrize("kind", DOUBLES)

@@ -8,10 +8,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from certron.data._examples import Examples
-from certron.data._matrix import Matrix
-from certron.training import _doubles, _engine, _exact, _scans
-from certron.training._engine import run_perceptron
+from certron.data.matrix import Matrix
+from certron.data.rows import DenseRows
+from certron.training import _doubles, _exact, _scans, engine
+from certron.training.engine import run_perceptron
 from certron.verified import qvec, zero
 from tests.training.reference import PATHS, SCANS, assert_equals_reference, examples, forced
 
@@ -64,7 +64,7 @@ def noisy(kind, n, d, seed):
         "past 2^53": lambda: 2.0**52 + random.integers(0, 9, (n, d)),
         "scales": lambda: random.standard_normal((n, d)) * 10.0 ** random.integers(-9, 9, (n, 1)),
     }[kind]()
-    return Examples(Matrix(X), random.random(n) < 0.5, intercept=False)
+    return DenseRows(Matrix(X), random.random(n) < 0.5, intercept=False)
 
 
 @pytest.mark.parametrize("kind", ["bits", "tenths", "normal", "offset", "past 2^53", "scales"])
@@ -87,10 +87,10 @@ def test_rows_almost_on_the_boundary(path, gap):
     random = np.random.default_rng(0)
     w, X = random.standard_normal(20), random.standard_normal((40, 20))
     X -= np.outer(X @ w - gap * random.standard_normal(40), w) / (w @ w)
-    positive = Examples(Matrix(X), np.ones(40, bool), intercept=False).signs(qvec(w)) > 0
+    positive = DenseRows(Matrix(X), np.ones(40, bool), intercept=False).signs(qvec(w)) > 0
     with forced(path):
         for wrong in (3, 20, 39):
-            rows = Examples(Matrix(X), positive ^ (np.arange(40) == wrong), intercept=False)
+            rows = DenseRows(Matrix(X), positive ^ (np.arange(40) == wrong), intercept=False)
             assert assert_equals_reference(rows, qvec(w), 1).counts.argmax() == wrong
 
 
@@ -141,16 +141,16 @@ def test_weights_that_overflow_midway_move_the_run_to_python():
         starts.append(ledger.visit)
         return _exact.Exact(rows, weights, ledger)
 
-    with patch.object(_engine, "Exact", exact):
+    with patch.object(engine, "Exact", exact):
         assert_equals_reference(rows, zero(2), 3)
     assert 600 < starts[-1] < 3 * len(X)
 
 
 def test_exact_ties_stay_in_compiled_code():
-    settle = _doubles.Doubles._settle
+    settle = _doubles.Doubles._visit_exactly
     with (
         forced("plain"),
-        patch.object(_doubles.Doubles, "_settle", autospec=True, side_effect=settle) as spy,
+        patch.object(_doubles.Doubles, "_visit_exactly", autospec=True, side_effect=settle) as spy,
     ):
         run = run_perceptron(examples([["1/3"], ["1/3"]], [True, False]), zero(2), 1000)
     assert (run.mistakes, spy.call_count) == (2000, 3)
@@ -159,10 +159,8 @@ def test_exact_ties_stay_in_compiled_code():
 @pytest.mark.parametrize(("n", "scan"), [(200, "Gram"), (5000, "Coded")])
 def test_the_prices_choose_each_scan_where_it_suits(n, scan):
     X = np.random.default_rng(0).standard_normal((n, 30))
-    rows = Examples(Matrix(X), (X[:, 0] > 0) ^ (np.arange(n) < 20), intercept=True)
-    tier = _doubles.Doubles(
-        rows, zero(31), _engine.Ledger(np.zeros(n, np.int64), _engine.Recorder())
-    )
+    rows = DenseRows(Matrix(X), (X[:, 0] > 0) ^ (np.arange(n) < 20), intercept=True)
+    tier = _doubles.Doubles(rows, zero(31), engine.Ledger(np.zeros(n, np.int64), engine.Recorder()))
     for _ in range(10):
         tier.advance(10**9, 1e6)
     assert type(tier._cheapest()) is getattr(_scans, scan)

@@ -8,12 +8,12 @@ import pytest
 from hypothesis import given
 
 from certron import verified
-from certron.data._examples import Examples
-from certron.data._matrix import Matrix
-from certron.training import _bound, _doubles, _engine, _total, train
-from certron.training._engine import run_perceptron
+from certron.data.matrix import Matrix
+from certron.data.rows import DenseRows
+from certron.training import _decide_then_run, _doubles, bound, engine, train
 from certron.training._ledger import Ledger
-from certron.training._lemmas import Run
+from certron.training._lemmas import PerceptronRun
+from certron.training.engine import run_perceptron
 from certron.verified import LemmaViolation, qvec, zero
 from tests.training.reference import PATHS, examples, forced
 from tests.training.test_equality import problems
@@ -33,7 +33,9 @@ ROWS = examples([[2], [1]], [True, False])
 )
 def test_a_false_run_is_refused(lemma, fault):
     with (
-        patch.object(_engine, "Run", lambda *fields: replace(Run(*fields), **fault)),
+        patch.object(
+            engine, "PerceptronRun", lambda *fields: replace(PerceptronRun(*fields), **fault)
+        ),
         pytest.raises(LemmaViolation, match=f"^{lemma} "),
     ):
         run_perceptron(ROWS, zero(2), 20)
@@ -74,7 +76,7 @@ def test_a_drift_bound_that_is_too_small_is_caught():
 
 def test_a_run_that_outlasts_the_theorems_fuel_is_refused():
     with (
-        patch.object(_total, "mistake_bound", return_value=50),
+        patch.object(_decide_then_run, "mistake_bound", return_value=50),
         pytest.raises(LemmaViolation, match=r"^mistakes_bounded "),
     ):
         train([[100], [101], [102], [103]], [0, 0, 1, 1])
@@ -86,16 +88,16 @@ def test_the_constants_are_the_verified_ones(problem):
     w = zero(1 - rows.intercept) + w
     rows = replace(rows, intercept=True)
     T = tuple((rows.matrix.row(i), bool(rows.positive[i])) for i in range(len(rows)))
-    assert _bound.upper_constant(rows, w) == verified.upper_constant(T, w)
+    assert bound.upper_constant(rows, w) == verified.upper_constant(T, w)
     right = np.flatnonzero(rows.signs(w) > 0)
     rows, T, start = rows.take(right), tuple(T[i] for i in right), zero(len(w))
-    assert _bound.lower_constant(rows, w) == verified.lower_constant(T, w)
-    assert _bound.mistake_bound(rows, start, w) == verified.mistake_bound(T, start, w)
+    assert bound.lower_constant(rows, w) == verified.lower_constant(T, w)
+    assert bound.mistake_bound(rows, start, w) == verified.mistake_bound(T, start, w)
 
 
 @pytest.mark.parametrize(("cell", "short"), [(0.1, True), (0.1234567890123457, False)])
 def test_many_tied_rows_round_the_constants_outwards(cell, short):
-    rows = Examples(Matrix(np.full((30_000, 1), cell)), np.ones(30_000, bool), intercept=False)
-    A, C = _bound.lower_constant(rows, qvec([3])), _bound.upper_constant(rows, zero(1))
+    rows = DenseRows(Matrix(np.full((30_000, 1), cell)), np.ones(30_000, bool), intercept=False)
+    A, C = bound.lower_constant(rows, qvec([3])), bound.upper_constant(rows, zero(1))
     assert A <= qvec([cell])[0] ** 2 <= C
     assert A == C if short else 0 < (C - A) * 10**12 < 1

@@ -11,11 +11,11 @@ import numpy as np
 import pytest
 
 from certron import verified
+from certron._kernel.claims import Inseparable, SeparatedRows
 from certron.certificates import check, load_certificate
-from certron.certificates._claims import Inseparable, SeparatedRows
 from certron.data import load
-from certron.training import _engine, _total, train
-from certron.training._trace import trace
+from certron.training import _decide_then_run, engine, train
+from certron.training.trace import trace
 from certron.verified import qvec, training_set, zero
 from certron.verified.errors import InputError
 from certron.zero_one import RCD, AdaBoost, LinearSVM, Pocket
@@ -29,7 +29,7 @@ PERCEPTRONS = ["perceptron", "averaged", "voted"]
 
 @pytest.fixture
 def small_budget():
-    with patch.object(_total, "BUDGET", 20e6):
+    with patch.object(_decide_then_run, "BUDGET", 20e6):
         yield
 
 
@@ -69,7 +69,7 @@ def test_a_hopeless_run_says_why_and_offers_the_separator(algorithm):
 def test_the_budget_ends_at_the_same_epoch_whatever_ran_in_python_first(X):
     results = []
     for allowance in (0, 1e6, 5e6):
-        with patch.object(_engine, "WARM_START", allowance):
+        with patch.object(engine, "python_allowance", lambda ticks=allowance: ticks):
             results.append(train(X, TIMESTAMPS[1]))
     assert results[0].status == "out-of-fuel"
     assert results[0] == results[1] == results[2]

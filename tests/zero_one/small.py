@@ -1,14 +1,17 @@
 """Small data with many ties, and answers by brute force."""
 
 from fractions import Fraction
+from functools import partial
 from itertools import product
 
 import numpy as np
 from hypothesis import strategies as st
 
-from certron.certificates._issue import errors_of
-from certron.data._convert import as_dataset
-from certron.zero_one._fit import fit
+from certron._kernel.gate import Question
+from certron.certificates import decisions
+from certron.data.convert import as_dataset
+from certron.training._own_learner import ask_learner
+from certron.zero_one.learners import fit as learners
 
 SMALL = st.integers(-2, 2)
 
@@ -57,6 +60,18 @@ def noisy(rows, columns, flipped, seed=0):
 
 def examples(X, y, intercept=True):
     return as_dataset(X, y).examples(intercept)
+
+
+def question(rows):
+    return Question(rows, rows.intercept, rows.positive)
+
+
+def errors_of(model, rows):
+    return decisions.errors_of(model, question(rows))
+
+
+def fit(settings, rows, **options):
+    return learners.fit(settings, rows, ask_learner=partial(ask_learner, rows), **options)
 
 
 def errors_after(settings, rows, **options):

@@ -8,13 +8,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.linear_model import LogisticRegression
 
-from certron.certificates._issue import errors_of
-from certron.certificates._models import Ensemble
+from certron._kernel.models import Ensemble
 from certron.verified import qvec
 from certron.verified.errors import InputError
 from certron.zero_one import RCD, AdaBoost, LinearSVM, Pocket
-from certron.zero_one._fit import fit
-from tests.zero_one.small import errors_after, examples, noisy, tables
+from tests.zero_one.small import errors_after, errors_of, examples, fit, noisy, tables
 
 XOR = examples([[0, 0], [1, 1], [0, 1], [1, 0]], [0, 0, 1, 1])
 

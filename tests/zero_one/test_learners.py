@@ -7,20 +7,20 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from certron.certificates._issue import errors_of
-from certron.certificates._models import Linear
+from certron._cone.compilation import Loop
+from certron._kernel.models import Linear
 from certron.data import load
-from certron.separation._compiled import Kernel
 from certron.verified import qvec
 from certron.verified.errors import InputError
-from certron.zero_one import RCD, AdaBoost, LinearSVM, Pocket, _pocket
-from certron.zero_one._fit import fit
+from certron.zero_one import RCD, AdaBoost, LinearSVM, Pocket
 from certron.zero_one._lines import NOISE
-from certron.zero_one._problem import Problem, unit
-from certron.zero_one._rcd import fisher, rcd
-from certron.zero_one._settings import Directions
+from certron.zero_one.distinct_rows import DistinctRows, unit
+from certron.zero_one.learners import _pocket
+from certron.zero_one.learners.fit import fit
+from certron.zero_one.learners.rcd import fisher, rcd
+from certron.zero_one.learners.settings import Directions
 from tests.cases import CASES
-from tests.zero_one.small import errors_after, examples, noisy, tables
+from tests.zero_one.small import errors_after, errors_of, examples, noisy, tables
 
 LEARNERS = [RCD(), Pocket(), LinearSVM(), AdaBoost(rounds=3), AdaBoost(learner=Pocket(), rounds=3)]
 
@@ -43,7 +43,7 @@ def test_the_error_falls_and_never_rises(kind, intercept):
 
 
 def test_rcd_bias_alternates_the_bias_with_the_slopes():
-    problem = Problem.of(examples(*noisy(60, 2, 9)))
+    problem = DistinctRows.of(examples(*noisy(60, 2, 9)))
 
     def after(epochs):
         *_, (_, w) = rcd(problem, np.ones(3), "rcd-bias", epochs, np.random.default_rng(0))
@@ -75,7 +75,7 @@ def test_rcd_reaches_lis_error_on_breast_with_short_weights():
 
 @given(tables(), st.booleans(), st.data())
 def test_exact_weights_keep_every_side_and_avoid_zero_scores(table, intercept, data):
-    problem = Problem.of(examples(*table, intercept))
+    problem = DistinctRows.of(examples(*table, intercept))
     width = problem.rows.width
     w = np.array(data.draw(st.lists(st.integers(-2, 2), min_size=width, max_size=width)), float)
     scores, signs = problem.z @ w, problem.rows.signs(problem.exact(w))
@@ -127,7 +127,10 @@ def test_initial_weights_are_never_made_worse(settings):
 
 def test_initial_weights_survive_the_change_of_units():
     X, y = noisy(50, 3, 5)
-    problem, weights = Problem.of(examples(X * [1, 100, 0.01] + 7, y)), qvec([-2000, 30, 1, 250])
+    problem, weights = (
+        DistinctRows.of(examples(X * [1, 100, 0.01] + 7, y)),
+        qvec([-2000, 30, 1, 250]),
+    )
     scores = problem.z @ problem.point(weights)
     assert 0 < (scores > 0).sum() < 50
     assert (np.sign(scores) == problem.rows.signs(weights)).all()
@@ -159,16 +162,16 @@ def test_the_svm_has_the_widest_margin_and_c_softens_it():
 @pytest.mark.parametrize("settings", [RCD(), RCD(directions="example"), Pocket()], ids=repr)
 def test_compiling_changes_no_result(settings, monkeypatch):
     rows = examples(*noisy(40, 5, 6))
-    monkeypatch.setattr(Kernel, "work_done", 10**9)
+    monkeypatch.setattr(Loop, "work_done", 10**9)
     compiled = fit(settings, rows, epochs=60)
-    monkeypatch.setattr(Kernel, "for_work", lambda kernel, _: kernel.function)
+    monkeypatch.setattr(Loop, "for_work", lambda kernel, _: kernel.function)
     assert fit(settings, rows, epochs=60) == compiled
 
 
 def test_the_size_of_a_batch_changes_no_pocket(monkeypatch):
     rows = examples(*noisy(40, 3, 8))
     expected = fit(Pocket(start="fisher"), rows, epochs=30)
-    monkeypatch.setattr(Kernel, "for_work", lambda kernel, _: kernel.function)
+    monkeypatch.setattr(Loop, "for_work", lambda kernel, _: kernel.function)
     monkeypatch.setattr(_pocket, "BATCH_WORK", 0)
     monkeypatch.setattr(_pocket, "BATCH_DRAWS", 7)
     assert fit(Pocket(start="fisher"), rows, epochs=30) == expected
@@ -176,7 +179,7 @@ def test_the_size_of_a_batch_changes_no_pocket(monkeypatch):
 
 
 def test_wide_data_needs_no_square_of_its_width():
-    problem = Problem.of(examples(*noisy(6, 3000, 2)))
+    problem = DistinctRows.of(examples(*noisy(6, 3000, 2)))
     assert (problem.z @ fisher(problem) > 0).all()
 
 

@@ -17,8 +17,8 @@ from certron.verified.line_search import (
     no_step_does_better,
 )
 from certron.zero_one._lines import NOISE, descend, sweep
-from certron.zero_one._problem import unit
-from certron.zero_one._profile import errors_along
+from certron.zero_one.distinct_rows import unit
+from certron.zero_one.profile import errors_along
 from tests.zero_one.small import examples, tables
 
 

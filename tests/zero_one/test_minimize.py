@@ -13,18 +13,19 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from certron._kernel.gate import Checked
 from certron.certificates import check, load_certificate
-from certron.certificates._checker import check_claim
 from certron.data import load
 from certron.verified.errors import InputError
-from certron.zero_one import _minimize, _packing, _search, minimize_errors
-from certron.zero_one._peel import peel
-from certron.zero_one._problem import Problem
-from certron.zero_one._tree import Prover
-from certron.zero_one._walk import anneal
+from certron.zero_one import minimize_errors
+from certron.zero_one.bracket import _minimize, _packing, _search
+from certron.zero_one.bracket._annealing import anneal
+from certron.zero_one.bracket._peel import peel
+from certron.zero_one.bracket._tree import BoundSearch
+from certron.zero_one.distinct_rows import DistinctRows
 from tests.cases import CASES
 from tests.shared import public_data
-from tests.zero_one.small import examples, fewest_errors, noisy, tables
+from tests.zero_one.small import examples, fewest_errors, noisy, question, tables
 
 HARD = noisy(300, 8, 70)  # far beyond a proof of optimality
 BLURRED = st.builds(lambda a, b: a + Fraction(b, 10**30), st.integers(-1, 1), st.integers(-1, 1))
@@ -89,24 +90,26 @@ def test_known_optima(name, optimum):
 
 
 def test_peeling_drops_the_flipped_rows():
-    problem = Problem.of(examples(*noisy(300, 4, 10)))
+    problem = DistinctRows.of(examples(*noisy(300, 4, 10)))
     *_, w = peel(problem, np.random.default_rng(0))
     assert 0 < problem.error(problem.exact(w)) <= 10
 
 
 def test_annealing_finds_the_optimum_from_a_poor_start():
-    problem = Problem.of(load("breast").examples(True))
+    problem = DistinctRows.of(load("breast").examples(True))
     found = anneal(problem, np.eye(10)[0], 1.0, 20_000, np.random.default_rng(0))
     assert min(problem.error(problem.exact(w)) for w in found) == 11
 
 
 def test_many_rows_are_packed_block_by_block():
     rows = examples(*noisy(3 * _packing.BLOCK_ROWS + 1, 2, 900))
-    attempt = Prover(Problem.of(rows), np.random.default_rng(0), print).prove(2000, 0)
+    attempt = BoundSearch(DistinctRows.of(rows), np.random.default_rng(0), print).find_bound(
+        2000, 0
+    )
     with pytest.raises(StopIteration) as end:  # noqa: PT012
         while True:
             next(attempt)
-    check_claim(end.value.value, None, rows)
+    Checked(question(rows), None, end.value.value)
     assert _packing.BLOCK_ROWS / 4 < end.value.value.errors <= 900  # more than one block can hold
 
 

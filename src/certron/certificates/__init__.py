@@ -1,8 +1,9 @@
-"""Claims as plain data, their file format, and the checker that decides them."""
+"""Certificates: their file format, checking one against data, and predicting from one."""
 
-from certron.certificates._certificate import Certificate
-from certron.certificates._check import Check, check
-from certron.certificates._file import load_certificate
-from certron.certificates._result import Progress, Result
+from certron._support.progress import Progress
+from certron.certificates.certificate import Certificate
+from certron.certificates.checking import Check, check
+from certron.certificates.file import load_certificate
+from certron.certificates.result import Result
 
 __all__ = ["Certificate", "Check", "Progress", "Result", "check", "load_certificate"]

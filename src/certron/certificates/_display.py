@@ -5,7 +5,8 @@ from dataclasses import dataclass, fields
 from decimal import Decimal
 from html import escape
 
-from certron.certificates._text import describe, listing
+from certron._support.number_text import describe
+from certron._support.text import listing
 
 TABLE_ROWS = 15
 
@@ -17,9 +18,8 @@ class Shown:
     def _shown(self) -> dict[str, object]:
         names = [f.name for f in fields(self) if f.repr and not f.name.startswith("_")]
         values = {name: getattr(self, name) for name in names}
-        if not values.get("notes"):
-            values.pop("notes", None)
-        return {name: value for name, value in values.items() if value is not None}
+        empty = [name for name in ("notes", "not_plain") if not values.get(name)]
+        return {k: value for k, value in values.items() if value is not None and k not in empty}
 
     def __repr__(self) -> str:
         pairs = (f"{name}={describe(value)}" for name, value in self._shown().items())

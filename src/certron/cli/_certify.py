@@ -3,10 +3,10 @@
 import click
 
 import certron
+from certron._support.text import plural
 from certron.cli._options import DATA, FINDER, Job, takes_job, tell
 from certron.cli._phrases import classes, error_count, places
-from certron.cli._terminal import Exit
-from certron.data._messages import plural
+from certron.cli.terminal import Exit
 
 
 @click.command()

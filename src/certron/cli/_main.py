@@ -3,23 +3,45 @@
 import traceback
 import warnings
 from collections.abc import Sequence
+from importlib import import_module
+from typing import cast
 
 import click
 
-from certron.cli._certify import certify
-from certron.cli._check import check
-from certron.cli._margin import margin
-from certron.cli._minimize import minimize
-from certron.cli._pictures import plot, replay
-from certron.cli._predict import predict
-from certron.cli._separate import separate
-from certron.cli._terminal import Exit, note
-from certron.cli._train import train
-from certron.verified.errors import InputError, MissingExtraError
+from certron._support import InputError
+from certron.cli.terminal import Exit, note
+from certron.verified.errors import MissingExtraError
+
+_MODULES = {
+    "certify": "_certify",
+    "check": "check",
+    "margin": "_margin",
+    "minimize": "_minimize",
+    "plot": "_pictures",
+    "predict": "_predict",
+    "replay": "_pictures",
+    "separate": "_separate",
+    "train": "_train",
+}
+
+
+class _LazyGroup(click.Group):
+    """Loads only the command that is run, so that `check` loads no search."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_MODULES)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _MODULES:
+            self.commands = dict.fromkeys(_MODULES, self)  # click suggests a name from these
+            return None
+        return cast(
+            click.Command, getattr(import_module(f"certron.cli.{_MODULES[cmd_name]}"), cmd_name)
+        )
 
 
 @click.group(
-    commands=[train, separate, certify, margin, minimize, check, predict, plot, replay],
+    cls=_LazyGroup,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     epilog="DATA is a file, - for standard input, or a bundled set: iris, sonar, ionosphere, "
     "breast. Try: certron train sonar",

@@ -3,9 +3,10 @@
 import click
 
 import certron
+from certron._support.text import hyperplane
 from certron.cli._options import DATA, FINDER, Job, takes_job
 from certron.cli._phrases import classes, weight_lines, witness_line
-from certron.cli._terminal import Exit, progress_bar
+from certron.cli.terminal import Exit, progress_bar
 
 
 @click.command()
@@ -18,7 +19,7 @@ def margin(job: Job) -> Exit:
         result = certron.max_margin(data, intercept=job.with_intercept)
     if result.weights is None:
         lines = [
-            f"There is no margin: no hyperplane separates {classes(data)}.",
+            f"There is no margin: no {hyperplane(job.with_intercept)} separates {classes(data)}.",
             witness_line(data, result.witness or {}, job.with_intercept),
         ]
     else:

@@ -3,9 +3,10 @@
 import click
 
 import certron
+from certron._support.text import hyperplane
 from certron.cli._options import DATA, FINDER, Job, takes_job
 from certron.cli._phrases import error_count, weight_lines
-from certron.cli._terminal import Exit, progress_bar
+from certron.cli.terminal import Exit, progress_bar
 
 
 @click.command()
@@ -33,12 +34,12 @@ def minimize(job: Job, time_limit: float, steps: int | None) -> Exit:
             intercept=job.with_intercept,
             progress=progress,
         )
-    errors = error_count(result.errors, data)
-    lines = [f"Optimal: this classifier errs on {errors}, and no hyperplane errs on fewer."]
+    errors, any_one = error_count(result.errors, data), hyperplane(job.with_intercept)
+    lines = [f"Optimal: this classifier errs on {errors}, and no {any_one} errs on fewer."]
     if not result.optimal:
         budget = "--time-limit" if steps is None else "--steps"
         lines = [
-            f"The best classifier found errs on {errors}, and no hyperplane errs on fewer "
+            f"The best classifier found errs on {errors}, and no {any_one} errs on fewer "
             f"than {result.lower_bound:,}.",
             f"A larger {budget} may narrow the gap.",
         ]

@@ -10,14 +10,14 @@ from typing import Any, Concatenate, ParamSpec, TypeAlias, cast
 
 import click
 
+from certron._support import InputError
 from certron.certificates import Certificate, load_certificate
-from certron.certificates._file import plain
-from certron.certificates._result import Result
-from certron.cli._terminal import Exit, note, say
+from certron.certificates.codec import to_json
+from certron.certificates.result import Result
+from certron.cli.terminal import Exit, note, say
 from certron.data import Dataset, load
-from certron.data._options import Options
-from certron.data._reading import FORMATS
-from certron.verified.errors import InputError
+from certron.data.options import Options
+from certron.data.reading import FORMATS
 
 P = ParamSpec("P")
 Decorator: TypeAlias = Callable[[Callable[..., Exit]], Callable[..., Exit]]
@@ -114,7 +114,7 @@ class Job:
 
     def answer(self, lines: Sequence[str], fields: Mapping[str, object]) -> None:
         if self.as_json:
-            say(json.dumps(plain(fields)))
+            say(json.dumps(to_json(fields)))
         else:
             say(*lines)
 

@@ -2,12 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 
-from certron.certificates._certificate import Subject
-from certron.certificates._text import listing, number
-from certron.data._dataset import Dataset
-from certron.data._matrix import Vector
-from certron.data._messages import plural, show
-from certron.verified.gmp import mpq
+from certron._support import Vector, mpq
+from certron._support.number_text import number
+from certron._support.text import listing, plural, show
+from certron.certificates.certificate import Subject
+from certron.data.dataset import Dataset
 from certron.verified.number import excerpt
 
 _MOST = 10  # lines of a table

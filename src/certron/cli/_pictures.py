@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 import certron
+from certron._support import InputError
 from certron.cli._options import (
     DATA,
     EPOCHS,
@@ -18,9 +19,8 @@ from certron.cli._options import (
     output_option,
     takes_job,
 )
-from certron.cli._terminal import Exit, note, progress_bar, say
+from certron.cli.terminal import Exit, note, progress_bar, say
 from certron.data import Dataset
-from certron.verified.errors import InputError
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -45,7 +45,7 @@ KINDS = ("ac-bound", "boundary", "witness", "scores", "line-search", "bracket")
 @takes_job(output_option("The picture: FILE.png or FILE.svg.", required=True), SEED, *PROBLEM)
 def plot(job: Job, /, kind: str | None, **options: Any) -> Exit:
     """Draw a figure, as PNG or SVG."""
-    from certron.plots._file import save_figure
+    from certron.plots.file import save_figure
 
     given = {name: value for name, value in options.items() if value is not None}
     if "weights" in given:
@@ -84,7 +84,7 @@ def _draw(job: Job, kind: str | None, given: dict[str, Any], ax: "Axes") -> Exit
 
 
 def _default_kind(data: Dataset, intercept: bool, given: dict[str, Any]) -> str:
-    from certron.separation._decide import decide
+    from certron._cone.decide import Separator, decide
 
     if given.keys() & {"epochs", "initial_weights"}:
         return "ac-bound"
@@ -92,7 +92,7 @@ def _default_kind(data: Dataset, intercept: bool, given: dict[str, Any]) -> str:
         return "bracket"
     if len(data.columns) not in (1, 2):
         return "scores"
-    has_line = "weights" in given or isinstance(decide(data.examples(intercept)), tuple)
+    has_line = "weights" in given or isinstance(decide(data.examples(intercept)), Separator)
     return "boundary" if has_line else "witness"
 
 

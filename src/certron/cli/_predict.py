@@ -4,15 +4,16 @@ import csv
 import io
 import json
 import sys
+from dataclasses import replace
 
 import click
 
-from certron.certificates._atomic import write_atomically
-from certron.certificates._certificate import classifier, predict_rows
+from certron._support.files import write_atomically
+from certron._support.text import printable
+from certron.certificates.certificate import classifier, predict_rows
 from certron.cli._options import DATA, JSON, LABEL, Job, open_saved, output_option, takes_job, tell
-from certron.cli._terminal import Exit, note, write
-from certron.data._again import load_features
-from certron.data._messages import printable
+from certron.cli.terminal import Exit, note, write
+from certron.data.reread import load_features
 from certron.verified.number import DECIMAL
 
 
@@ -29,10 +30,8 @@ def predict(job: Job, file: str) -> Exit:
     saved = open_saved(file, "predict FILE DATA")
     classifier(saved)
     subject = saved.subject
-    label = subject.label if job.label is None else job.label
-    rows = load_features(
-        job.source, subject.columns, subject.named, subject.reading, label=label, **job.reading
-    )
+    spec = subject if job.label is None else replace(subject, label=job.label)
+    rows = load_features(job.source, spec, **job.reading)
     tell(rows.notes)
     labels = predict_rows(saved, rows.matrix).tolist()
     text = json.dumps({"labels": labels}) + "\n" if job.as_json else _csv([subject.label, *labels])

@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING
 import click
 
 import certron
+from certron._support.text import hyperplane, plural, some
 from certron.cli._options import DATA, FINDER, Job, takes_job, tell
 from certron.cli._phrases import classes, error_count, places, table, weight_lines, witness_line
-from certron.cli._terminal import Exit, note, progress_bar
+from certron.cli.terminal import Exit, note, progress_bar
 from certron.data import Dataset
-from certron.data._messages import plural, some
 
 if TYPE_CHECKING:
     from certron.separation import Separation
@@ -52,13 +52,13 @@ def _verdict(result: "Separation", data: Dataset) -> list[str]:
     subject = result.certificate.subject
     if result.witness is None:
         return [
-            f"Complete separation: a hyperplane separates {classes(data)} "
+            f"Complete separation: a {hyperplane(subject.intercept)} separates {classes(data)} "
             f"on all {plural(len(data), 'row')}.",
             f"{NO_ESTIMATE}: the likelihood rises for ever along these weights.",
         ]
     if result.weights is None:
         return [
-            f"Overlap: no hyperplane separates {classes(data)}, even in part.",
+            f"Overlap: no {hyperplane(subject.intercept)} separates {classes(data)}, even in part.",
             "The maximum-likelihood estimate of a logistic regression exists.",
             witness_line(data, result.witness, subject.intercept),
         ]

@@ -5,15 +5,23 @@ from typing import TYPE_CHECKING, Any, get_args
 import click
 
 import certron
-from certron.certificates._models import Linear
-from certron.certificates._text import number
+from certron._kernel.models import Linear
+from certron._support import mpq
+from certron._support.number_text import number
+from certron._support.text import hyperplane, plural
 from certron.cli._options import DATA, EPOCHS, FINDER, INITIAL_WEIGHTS, Job, takes_job
 from certron.cli._phrases import classes, error_count, weight_lines, witness_line
-from certron.cli._terminal import Exit, progress_bar
+from certron.cli.terminal import Exit, progress_bar
 from certron.data import Dataset
-from certron.data._messages import plural
-from certron.verified.gmp import mpq
-from certron.zero_one._settings import RCD, AdaBoost, Directions, LinearSVM, Pocket, Settings, Start
+from certron.zero_one.learners.settings import (
+    RCD,
+    AdaBoost,
+    Directions,
+    LinearSVM,
+    Pocket,
+    Settings,
+    Start,
+)
 
 if TYPE_CHECKING:
     from certron.training import Training
@@ -100,7 +108,7 @@ def _text(result: "Training", data: Dataset, algorithm: str) -> list[str]:
     subject, model = result.certificate.subject, result.certificate.model
     if result.witness is not None:
         return [
-            f"Inseparable: no hyperplane separates {classes(data)}.",
+            f"Inseparable: no {hyperplane(subject.intercept)} separates {classes(data)}.",
             witness_line(data, result.witness, subject.intercept),
             "For a classifier with few errors, use certron minimize or --algorithm rcd.",
         ]

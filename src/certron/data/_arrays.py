@@ -3,17 +3,19 @@
 import sys
 from collections.abc import Iterable, Mapping, Set
 from contextlib import suppress
+from dataclasses import replace
 from itertools import chain
 from typing import Any
 
 import numpy as np
 
+from certron._support import Floats, InputError
+from certron._support.rationals import to_float
+from certron._support.text import plural, show
 from certron.data._cells import Cells, Notation, factorize, is_plain, objects
 from certron.data._floats import doubles, is_numeric, wide_columns
 from certron.data._limits import check_size
-from certron.data._matrix import Floats, Matrix, to_float
-from certron.data._messages import plural, show
-from certron.verified.errors import InputError
+from certron.data.matrix import Matrix
 from certron.verified.number import rational
 
 _SHAPE = "X must be a table with one row of numbers for each example"
@@ -31,10 +33,12 @@ def array_matrix(X: Any) -> Matrix:
         raise InputError(f"X has dtype {cells.dtype}: convert it to real numbers")
     if not is_numeric(cells):
         return _from_objects(cells)
-    floats = doubles(cells)
-    if cells.dtype.kind == "f":
-        _require_finite(floats)
-    return Matrix(floats, {j: cells[:, j].copy() for j in wide_columns(cells)})
+    matrix = Matrix(doubles(cells), {j: cells[:, j].copy() for j in wide_columns(cells)})
+    if cells.dtype.kind != "f":
+        return matrix
+    if not np.isfinite(probe := matrix.probe()).all():  # one pass, and no array of flags
+        _require_finite(matrix.floats)
+    return replace(matrix, probed=probe.tobytes() if matrix.floats is cells else None)
 
 
 def is_sequence(value: object) -> bool:
@@ -90,12 +94,7 @@ def _all_arrays(rows: list[Any]) -> bool:
 
 
 def _require_finite(floats: Floats) -> None:
-    flat = floats.ravel()
-    with np.errstate(all="ignore"):
-        if np.isfinite(flat @ flat):  # one pass, and no array of flags
-            return
-    bad = np.flatnonzero(~np.isfinite(flat))
-    if len(bad):
+    if len(bad := np.flatnonzero(~np.isfinite(floats))):
         i, j = divmod(int(bad[0]), floats.shape[1])
         raise _missing(i, j, floats[i, j], len(bad))
 

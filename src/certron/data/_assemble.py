@@ -5,16 +5,16 @@ from dataclasses import replace
 
 import numpy as np
 
+from certron._support import InputError
+from certron._support.text import option, plural, show, some
 from certron.data._columns import Survey, classes_of, missing_error
-from certron.data._dataset import Dataset
 from certron.data._encode import encode, missing_cells, row_name_columns, row_name_notes, survey
-from certron.data._formats import APPLIES
-from certron.data._labels import choose_positive, merge_notes
-from certron.data._messages import option, plural, show, some
-from certron.data._options import Request
-from certron.data._reading import SEPARATORS
 from certron.data._table import Table
-from certron.verified.errors import InputError
+from certron.data.dataset import Dataset
+from certron.data.formats import APPLIES
+from certron.data.labels import choose_positive, merge_notes
+from certron.data.options import Request
+from certron.data.reading import SEPARATORS
 
 
 def assemble(
@@ -54,9 +54,9 @@ def assemble(
         encoded.matrix,
         classes.codes,
         classes.values,
-        choose_positive(classes.values, positive, name),
-        encoded.columns,
-        name,
+        positive=choose_positive(classes.values, positive, name),
+        columns=encoded.columns,
+        label=name,
         named=table.named,
         reading=replace(
             table.reading,

@@ -1,7 +1,6 @@
 """What one cell means: a number, a missing value or text."""
 
 import re
-import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
 from decimal import Decimal
@@ -11,10 +10,17 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from certron.data._matrix import Indices, to_float
-from certron.verified.errors import InputError
-from certron.verified.gmp import mpq
-from certron.verified.number import DECIMAL, FRACTION, MAX_CHARACTERS, rational
+from certron._support import Indices, InputError, mpq
+from certron._support.rationals import to_float
+from certron._support.text import fold
+from certron.verified.number import (
+    DECIMAL,
+    FLUSHED,
+    FRACTION,
+    MAX_CHARACTERS,
+    flushes_to_zero,
+    rational,
+)
 
 Cells: TypeAlias = NDArray[Any]  # one column, of any dtype; bytes are UTF-8
 Meaning: TypeAlias = mpq | str | None  # None is a missing value
@@ -29,11 +35,6 @@ _GROUPED = {
     )
     for point, mark in (".,", ",.")
 }
-
-
-def fold(text: str) -> str:
-    """`text` without the differences of letter case, spaces and Unicode form."""
-    return "".join(unicodedata.normalize("NFKC", text).split()).casefold()
 
 
 def numeral(text: str, decimal: str) -> str | None:
@@ -101,6 +102,7 @@ def too_long(length: int) -> str:
 
 def factorize(cells: Cells) -> tuple[list[object], Indices]:
     """The distinct cells, and each cell's index among them."""
+    refuse_flushed(cells)
     if cells.dtype.kind not in "OT" and len(cells):
         differs = cells != cells[0]
         second = cells[differs.argmax()]
@@ -127,3 +129,14 @@ def _items(values: Cells) -> list[object]:
 def objects(values: Iterable[object]) -> Cells:
     """A column of Python objects, which NumPy neither converts nor looks into."""
     return np.fromiter(values, dtype=object)
+
+
+def refuse_flushed(cells: Cells) -> None:
+    """Refuse a subnormal cell if the processor would read it as 0. Only its bits can tell."""
+    if flushes_to_zero():
+        if cells.dtype == object:
+            cells = np.array([cell for cell in cells.flat if isinstance(cell, float)])
+        if cells.dtype.kind == "f" and cells.dtype.itemsize <= 8:
+            bits = np.abs(cells).view(f"u{cells.dtype.itemsize}")
+            if ((bits > 0) & (bits < 2 ** np.finfo(cells.dtype).nmant)).any():
+                raise InputError(FLUSHED)

@@ -5,13 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from certron.data._cells import Cells, Meaning, Notation, fold, is_plain, objects
-from certron.data._labels import Classes, from_file, group, key
-from certron.data._matrix import Bools, Floats, Indices, to_float
-from certron.data._messages import option, plural, show, some
+from certron._support import Bools, Floats, Indices, InputError, mpq
+from certron._support.rationals import to_float
+from certron._support.text import fold, option, plural, show, some
+from certron.data._cells import Cells, Meaning, Notation, is_plain, objects
 from certron.data._table import Table
-from certron.verified.errors import InputError
-from certron.verified.gmp import mpq
+from certron.data.labels import Classes, from_file, group, key
 
 _TRUTH = {"false": mpq(0), "true": mpq(1)}
 _QUANTITY = re.compile(r"[-+(]?[$€£¥]? ?[-+]?[0-9][0-9.,' ]*[%$€£¥]?\)?")
@@ -94,7 +93,9 @@ def _stray_text(table: Table, j: int, survey: Survey) -> InputError:
 
 def classes_of(table: Table, j: int) -> Classes:
     values, meanings, codes = table.distinct(j)
-    return group(list(map(from_file, values, meanings)), meanings, codes)
+    return group(
+        list(map(from_file, values, meanings)), meanings, codes, typed=table.lines is not None
+    )
 
 
 def refuse_identifier(table: Table, j: int, levels: int) -> None:
@@ -114,7 +115,10 @@ def known_levels(table: Table, j: int, levels: tuple[str, ...]) -> Indices:
     index |= {key(level): k for k, level in enumerate(levels)}
     values, meanings, codes = table.distinct(j)
     pairs = zip(values, meanings, strict=True)
-    found = [index.get(key(meaning), index.get(key(str(value)), -1)) for value, meaning in pairs]
+    spaceless = {fold(level): k for k, level in enumerate(levels)}
+    found = [
+        index.get(key(m), index.get(key(str(v)), spaceless.get(fold(str(m)), -1))) for v, m in pairs
+    ]
     result: Indices = np.array(found, dtype=np.intp)[codes]
     if (result < 0).any():
         i = int(result.argmin())

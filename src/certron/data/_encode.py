@@ -8,6 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from certron._support import Indices, InputError
+from certron._support.text import option, plural, show, some
 from certron.data._columns import (
     Survey,
     classes_of,
@@ -16,12 +18,10 @@ from certron.data._columns import (
     numbers,
     refuse_identifier,
 )
-from certron.data._labels import merge_notes
 from certron.data._limits import MAX_CELLS, check_size
-from certron.data._matrix import Indices, Matrix
-from certron.data._messages import option, plural, show, some
 from certron.data._table import Table
-from certron.verified.errors import InputError
+from certron.data.labels import merge_notes
+from certron.data.matrix import Matrix
 
 Levels = tuple[tuple[str, tuple[str, ...]], ...]
 Surveys = Mapping[int, Survey]

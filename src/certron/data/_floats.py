@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from certron.data._cells import Cells
-from certron.data._matrix import Floats
-from certron.data._scan import POWERS
+from certron._support import Floats
+from certron.data._cells import Cells, refuse_flushed
 
+POWERS = np.array([float(10**k) for k in range(23)])  # each is exactly a double
 _BLOCK = 1 << 14
 
 
@@ -15,6 +15,7 @@ def is_numeric(cells: Cells) -> bool:
 
 def doubles(cells: Cells) -> Floats:
     """The nearest doubles, in C order. A narrow float means the decimal that NumPy prints."""
+    refuse_flushed(cells)
     if cells.dtype.kind != "f" or cells.dtype.itemsize == 8:
         return np.ascontiguousarray(cells, dtype=np.float64)
     flat = cells.ravel()

@@ -2,15 +2,13 @@
 
 import numpy as np
 
-from certron.data._arguments import is_count
-from certron.data._dataset import Dataset
-from certron.data._examples import score_signs
+from certron._support import InputError, mpq
+from certron._support.arguments import require_count
 from certron.data._limits import check_size
-from certron.data._matrix import Matrix
-from certron.data._messages import show
-from certron.data._table import made_up_names
-from certron.verified.errors import InputError
-from certron.verified.gmp import mpq
+from certron.data.dataset import Dataset
+from certron.data.matrix import Matrix
+from certron.data.reading import made_up_names
+from certron.data.rows import DenseRows
 
 
 def separable(rows: int, features: int, *, bound: int = 1000, seed: int = 0) -> Dataset:
@@ -22,13 +20,11 @@ def separable(rows: int, features: int, *, bound: int = 1000, seed: int = 0) -> 
     >>> len(separable(100, 5, seed=1))
     100
     """
-    given = {"rows": (rows, 2), "features": (features, 1), "bound": (bound, 1), "seed": (seed, 0)}
-    for name, (value, least) in given.items():
-        if not is_count(value, least):
-            raise InputError(f"{name} is {show(value)}: give an integer of at least {least}")
+    rows, features = require_count("rows", rows, 2), require_count("features", features, 1)
+    bound, seed = require_count("bound", bound, 1), require_count("seed", seed)
     if bound >= 2**53:
         raise InputError("bound is too large: give an integer below 2**53")
-    check_size(int(rows), int(features))
+    check_size(rows, features)
     random = np.random.default_rng(seed)
     while True:
         weights = [mpq(int(w)) for w in random.integers(-bound, bound + 1, features + 1)]
@@ -37,7 +33,12 @@ def separable(rows: int, features: int, *, bound: int = 1000, seed: int = 0) -> 
         cells, signs = np.empty((rows, features)), np.zeros(rows, dtype=np.int8)
         while len(todo := np.flatnonzero(signs == 0)):
             drawn = random.integers(-bound, bound + 1, (len(todo), features)).astype(np.float64)
-            cells[todo], signs[todo] = drawn, score_signs(Matrix(drawn), weights, intercept=True)
+            cells[todo], signs[todo] = (
+                drawn,
+                DenseRows.unlabelled(Matrix(drawn), True).signs(weights),
+            )
         if signs.min() < signs.max():
             codes = (signs > 0).astype(np.intp)
-            return Dataset(Matrix(cells), codes, (-1, 1), 1, made_up_names(features))
+            return Dataset(
+                Matrix(cells), codes, (-1, 1), positive=1, columns=made_up_names(features)
+            )

@@ -1,7 +1,7 @@
 """Sizes that are refused before anything is allocated for them."""
 
-from certron.data._messages import option, plural
-from certron.verified.errors import InputError
+from certron._support import InputError
+from certron._support.text import option, plural
 
 MAX_CELLS = 500_000_000
 MAX_COLUMNS = 1_000_000  # a column costs a name and a weight, however few rows there are

@@ -3,13 +3,14 @@
 import os
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import cast
 
 from certron.data._assemble import assemble
-from certron.data._dataset import Dataset
-from certron.data._formats import read_table
-from certron.data._options import Options, Request
-from certron.data._reading import Reading
 from certron.data._source import blaming, read_source
+from certron.data.dataset import Dataset
+from certron.data.formats import read_table
+from certron.data.options import Options, Request
+from certron.data.reading import Reading
 
 
 def load(
@@ -57,21 +58,8 @@ def load(
     Raises:
         InputError: The file cannot be read in one clear way. The message gives the next step.
     """
-    options = Options(
-        drop=drop,
-        categorical=categorical,
-        drop_missing=drop_missing,
-        missing=missing,
-        format=format,
-        separator=separator,
-        decimal=decimal,
-        header=header,
-        row_names=row_names,
-        skip_rows=skip_rows,
-        encoding=encoding,
-        sheet=sheet,
-        max_cells=max_cells,
-    )
+    given = locals()
+    options = cast(Options, {name: given[name] for name in Options.__annotations__})
     request = Request.of(options, Reading())
     source = read_source(path)
     with blaming(source.name):

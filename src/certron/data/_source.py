@@ -11,9 +11,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
+from certron._support import InputError
+from certron._support.text import either, option, show
 from certron.data._limits import check_unpacked
-from certron.data._messages import either, option, show
-from certron.verified.errors import InputError
 
 BUNDLED = ("iris", "sonar", "ionosphere", "breast")
 

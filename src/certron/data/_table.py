@@ -4,11 +4,10 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from certron.data._cells import Cells, Meaning, Notation, factorize, fold
-from certron.data._matrix import Floats, Indices
-from certron.data._messages import option, show, some
-from certron.data._reading import Reading
-from certron.verified.errors import InputError
+from certron._support import Floats, Indices, InputError
+from certron._support.text import fold, option, show, some
+from certron.data._cells import Cells, Meaning, Notation, factorize
+from certron.data.reading import Reading
 
 
 @dataclass(frozen=True, eq=False)
@@ -130,10 +129,6 @@ class Table:
             digits={j: cells[rows] for j, cells in self.digits.items()},
             lines=lines,
         )
-
-
-def made_up_names(width: int) -> tuple[str, ...]:
-    return tuple(f"x{j + 1}" for j in range(width))
 
 
 def unique_names(header: Sequence[str]) -> tuple[str, ...]:

@@ -12,13 +12,14 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import Tags, check_random_state
 from sklearn.utils.validation import check_is_fitted
 
-from certron.certificates._certificate import Certificate, classifier
-from certron.certificates._claims import Errors
-from certron.certificates._models import Linear
-from certron.data._convert import label_name
-from certron.data._dataset import Dataset
-from certron.data._matrix import Floats, Vector, to_float
-from certron.data._table import made_up_names
+from certron._kernel.claims import Errors
+from certron._kernel.models import Linear
+from certron._support import Floats, Vector
+from certron._support.rationals import to_float
+from certron.certificates.certificate import Certificate, classifier
+from certron.data.convert import label_name
+from certron.data.dataset import Dataset
+from certron.data.reading import made_up_names
 from certron.estimators._input import features, labels
 from certron.estimators._scores import scores
 
@@ -54,7 +55,17 @@ class Classifier(ClassifierMixin, BaseEstimator, ABC):
         columns = made_up_names(matrix.shape[1]) if names is None else tuple(names)
         label = label_name(y)
         certificates = [
-            solve(Dataset(matrix, codes, values, positive, columns, label, names is not None))
+            solve(
+                Dataset(
+                    matrix,
+                    codes,
+                    values,
+                    positive=positive,
+                    columns=columns,
+                    label=label,
+                    named=names is not None,
+                )
+            )
             for positive in (values[1:] if len(values) == 2 else values)
         ]
         self.classes_: NDArray[Any] = classes

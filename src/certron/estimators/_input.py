@@ -9,18 +9,16 @@ from sklearn.base import BaseEstimator
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_array, column_or_1d, validate_data
 
-from certron.data._arrays import array_matrix
-from certron.data._convert import encode_frame, label_classes
-from certron.data._frames import frame_table, is_frame
-from certron.data._matrix import Indices, Matrix
-from certron.data._messages import some
-from certron.verified.errors import InputError
+from certron._support import Indices, InputError
+from certron._support.text import some
+from certron.data.convert import as_numbers, label_classes
+from certron.data.frames import is_frame
+from certron.data.matrix import Matrix
 
 
 def features(estimator: BaseEstimator, X: Any, *, reset: bool) -> Matrix:
     """X, exactly. The estimator records its columns, or compares them with those it has."""
-    frame = is_frame(X)
-    if not frame:
+    if not is_frame(X):
         checked = check_array(
             np.array(X, dtype=object) if isinstance(X, list | tuple) else X,
             accept_sparse=True,
@@ -31,22 +29,17 @@ def features(estimator: BaseEstimator, X: Any, *, reset: bool) -> Matrix:
         X = X if isinstance(X, list | tuple | np.ma.MaskedArray) else checked
     validate_data(estimator, X, reset=reset, skip_check_array=True)
     try:
-        return _frame_matrix(X) if frame else array_matrix(X)
+        matrix, changed = as_numbers(X)
     except InputError:
         with suppress(ValueError, OverflowError):
             np.asarray(X, dtype=np.float64)  # a cell of the wrong type is a TypeError by convention
         raise
-
-
-def _frame_matrix(X: Any) -> Matrix:
-    table = frame_table(X)
-    encoded = encode_frame(table)
-    if changed := [name for name in table.names if name not in encoded.columns]:
+    if changed:
         raise InputError(
             f"X has categories or row names in {some(changed)}: encode or drop those columns "
             "first, for example with a ColumnTransformer and OneHotEncoder"
         )
-    return encoded.matrix
+    return matrix
 
 
 def labels(

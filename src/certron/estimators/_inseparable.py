@@ -1,17 +1,19 @@
 """Estimators that minimise training errors, whether or not the data is separable."""
 
 from abc import abstractmethod
+from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
 
-from certron.certificates._certificate import Certificate
-from certron.certificates._claims import LowerBound
-from certron.data._dataset import Dataset
+from certron._kernel.claims import LowerBound
+from certron._support import public
+from certron.certificates.certificate import Certificate
+from certron.data.dataset import Dataset
 from certron.estimators._base import Classifier, Seed, per_class, seed_of
 from certron.training import train
 from certron.zero_one import RCD, AdaBoost, Pocket, minimize_errors
-from certron.zero_one._settings import Directions, Settings, Start
+from certron.zero_one.learners.settings import Directions, Settings, Start
 
 
 class Weighted(Classifier):
@@ -41,82 +43,60 @@ class Weighted(Classifier):
         return self
 
 
+@public("certron.estimators")
+@dataclass(kw_only=True, eq=False, repr=False)
 class PocketPerceptron(Weighted):
     """The pocket algorithm with ratchet: the best weights that the perceptron rule meets."""
 
-    def __init__(
-        self,
-        *,
-        epochs: int = 200,
-        start: Start = "zero",
-        fit_intercept: bool = True,
-        random_state: Seed = 0,
-    ) -> None:
-        self.epochs = epochs
-        self.start = start
-        self.fit_intercept = fit_intercept
-        self.random_state = random_state
+    epochs: int = 200
+    start: Start = "zero"
+    fit_intercept: bool = True
+    random_state: Seed = 0
 
     def _settings(self) -> Settings:
         return Pocket(start=self.start)
 
 
+@public("certron.estimators")
+@dataclass(kw_only=True, eq=False, repr=False)
 class RCDClassifier(Weighted):
     """Random coordinate descent on the number of errors. An epoch is one line search."""
 
-    def __init__(
-        self,
-        *,
-        epochs: int = 1000,
-        directions: Directions = "rcd-bias",
-        start: Start = "fisher",
-        fit_intercept: bool = True,
-        random_state: Seed = 0,
-    ) -> None:
-        self.epochs = epochs
-        self.directions = directions
-        self.start = start
-        self.fit_intercept = fit_intercept
-        self.random_state = random_state
+    epochs: int = 1000
+    directions: Directions = "rcd-bias"
+    start: Start = "fisher"
+    fit_intercept: bool = True
+    random_state: Seed = 0
 
     def _settings(self) -> Settings:
         return RCD(directions=self.directions, start=self.start)
 
 
+@public("certron.estimators")
+@dataclass(kw_only=True, eq=False, repr=False)
 class AdaBoostRCD(Weighted):
     """AdaBoost for at most `rounds` rounds, each of `epochs` epochs of coordinate descent."""
 
-    def __init__(
-        self,
-        *,
-        rounds: int = 30,
-        epochs: int = 100,
-        directions: Directions = "rcd-bias",
-        start: Start = "fisher",
-        fit_intercept: bool = True,
-        random_state: Seed = 0,
-    ) -> None:
-        self.rounds = rounds
-        self.epochs = epochs
-        self.directions = directions
-        self.start = start
-        self.fit_intercept = fit_intercept
-        self.random_state = random_state
+    rounds: int = 30
+    epochs: int = 100
+    directions: Directions = "rcd-bias"
+    start: Start = "fisher"
+    fit_intercept: bool = True
+    random_state: Seed = 0
 
     def _settings(self) -> Settings:
         learner = RCD(directions=self.directions, start=self.start)
         return AdaBoost(learner=learner, rounds=self.rounds)
 
 
+@public("certron.estimators")
+@dataclass(kw_only=True, eq=False, repr=False)
 class MinimumErrorClassifier(Classifier):
     """The fewest errors found in `steps` steps. No hyperplane makes fewer than `lower_bound_`."""
 
-    def __init__(
-        self, *, steps: int = 5, fit_intercept: bool = True, random_state: Seed = 0
-    ) -> None:
-        self.steps = steps
-        self.fit_intercept = fit_intercept
-        self.random_state = random_state
+    steps: int = 5
+    fit_intercept: bool = True
+    random_state: Seed = 0
 
     def fit(self, X: Any, y: Any) -> Self:
         seed = seed_of(self.random_state)

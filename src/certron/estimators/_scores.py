@@ -4,24 +4,25 @@ from math import hypot
 
 import numpy as np
 
-from certron.certificates._decisions import tallies
-from certron.certificates._models import Linear, Model
-from certron.data._approximate import binary
-from certron.data._examples import score_signs
-from certron.data._matrix import Floats, Matrix, Vector, dot, to_float
-from certron.verified.gmp import mpq
+from certron._kernel.models import Linear, Model
+from certron._support import Floats, Vector, mpq
+from certron._support.rationals import dot, largest_size, read_binary, scale_to_doubles, to_float
+from certron.certificates.decisions import tallies
+from certron.data.matrix import Matrix
+from certron.data.rows import DenseRows
 
 _DOUBLE = np.finfo(np.float64)
 
 
 def scores(model: Model, matrix: Matrix, intercept: bool, *, as_distance: bool) -> Floats:
     """Above 0 exactly where the model predicts the positive class, so a tie is just above it."""
+    rows = DenseRows.unlabelled(matrix, intercept)
     if isinstance(model, Linear):
         weights = _unit(model.weights, intercept) if as_distance else model.weights
-        positive = score_signs(matrix, weights, intercept) >= 0
+        positive = rows.signs(weights) >= 0
         values = _linear(weights if intercept else (mpq(0), *weights), matrix)
     else:
-        tally, total = tallies(model, matrix, intercept)
+        tally, total = tallies(model, rows, rows.positive)
         positive, values = tally >= 0, (tally / max(1, total)).astype(np.float64)
     sizes = np.clip(np.abs(values), _DOUBLE.tiny, _DOUBLE.max)
     return np.where(positive, sizes, -sizes)
@@ -29,11 +30,10 @@ def scores(model: Model, matrix: Matrix, intercept: bool, *, as_distance: bool) 
 
 def _unit(weights: Vector, intercept: bool) -> Vector:
     """A positive multiple whose slopes have a length of about 1."""
-    largest = max(map(abs, weights[intercept:]), default=mpq(0))
-    if not largest:
+    if not (largest := largest_size(weights[intercept:])):
         return weights
-    length = hypot(*(to_float(w / largest) for w in weights[intercept:]))
-    return tuple(w / largest / binary(length) for w in weights)
+    length = hypot(*scale_to_doubles(weights[intercept:]).tolist())
+    return tuple(w / largest / read_binary(length) for w in weights)
 
 
 def _linear(weights: Vector, matrix: Matrix) -> Floats:

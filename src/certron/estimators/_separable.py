@@ -3,27 +3,28 @@
 import warnings
 from abc import abstractmethod
 from collections.abc import Mapping
-from dataclasses import replace
+from dataclasses import dataclass
 from typing import Any, ClassVar, Literal, Self
 
 from sklearn.exceptions import ConvergenceWarning
 
-from certron.certificates._certificate import Certificate
-from certron.certificates._claims import Inseparable, Separates
-from certron.certificates._issue import issue
-from certron.certificates._models import Linear
-from certron.data._arguments import require_count
-from certron.data._dataset import Dataset
-from certron.data._messages import show
+from certron._cone.decide import Separator, Witness, decide
+from certron._kernel.claims import Claim, Inseparable, Separates
+from certron._kernel.gate import Checked
+from certron._kernel.models import Linear
+from certron._support import mpq, public
+from certron._support.arguments import require_count
+from certron._support.text import hyperplane, show
+from certron.certificates.certificate import Certificate
+from certron.certificates.issue import issue
+from certron.data.dataset import Dataset
 from certron.estimators._base import Classifier, per_class
 from certron.separation import max_margin
-from certron.separation._decide import decide
 from certron.training import train
-from certron.verified.gmp import mpq
 
 _ADVICE = {
-    "inseparable": "cannot be separated from the other rows, so the model makes training errors. "
-    "witness_ shows why; MinimumErrorClassifier looks for the fewest errors.",
+    "inseparable": "cannot be separated from the other rows{}, so the model makes training "
+    "errors. witness_ shows why; MinimumErrorClassifier looks for the fewest errors.",
     "fallback": "is separable, but the perceptron had not converged within `epochs`. The model is "
     "the decision procedure's separator, which gets every row right.",
     "out-of-fuel": "is separable, but the perceptron had not converged within `epochs`. Raise "
@@ -31,6 +32,7 @@ _ADVICE = {
 }
 
 
+@public("certron.estimators")
 class InseparableWarning(UserWarning):
     """No hyperplane separates the training data. The estimator's `witness_` shows why."""
 
@@ -49,7 +51,10 @@ class Separating(Classifier):
         for certificate, status in zip(certificates, statuses, strict=True):
             if status in _ADVICE:
                 kind = InseparableWarning if status == "inseparable" else ConvergenceWarning
-                message = f"Class {show(certificate.subject.positive)} {_ADVICE[status]}"
+                advice = _ADVICE[status].format(
+                    "" if self.fit_intercept else f" by a {hyperplane(False)}"
+                )
+                message = f"Class {show(certificate.subject.positive)} {advice}"
                 warnings.warn(message, kind, stacklevel=2)
         return self
 
@@ -58,6 +63,8 @@ class Separating(Classifier):
         return _with_witness(found.certificate, data, witness)
 
 
+@public("certron.estimators")
+@dataclass(kw_only=True, eq=False, repr=False)
 class CertifiedPerceptron(Separating):
     """A perceptron that always ends, and gets every row of separable data right.
 
@@ -65,40 +72,42 @@ class CertifiedPerceptron(Separating):
     inseparable data it takes the classifier that random coordinate descent finds.
     """
 
-    def __init__(self, *, epochs: int = 1000, fit_intercept: bool = True) -> None:
-        self.epochs = epochs
-        self.fit_intercept = fit_intercept
+    epochs: int = 1000
+    fit_intercept: bool = True
 
     def _solve(self, data: Dataset) -> Certificate:
         require_count("epochs", self.epochs)
         found = decide(data.examples(bool(self.fit_intercept)))
-        if not isinstance(found, tuple):
-            return self._few_errors(data, found)
+        if isinstance(found, Witness):
+            return self._few_errors(data, found.multipliers)
         run = train(data, epochs=self.epochs, intercept=self.fit_intercept)
         if run.status == "converged":
             return run.certificate
-        return issue(data, self.fit_intercept, Linear(found), [Separates()], {"status": "fallback"})
+        return issue(
+            data, self.fit_intercept, Linear(found.weights), [Separates()], {"status": "fallback"}
+        )
 
 
+@public("certron.estimators")
+@dataclass(kw_only=True, eq=False, repr=False)
 class MaxMarginClassifier(Separating):
     """The hard-margin separator, or on inseparable data what random coordinate descent finds."""
 
-    def __init__(self, *, fit_intercept: bool = True) -> None:
-        self.fit_intercept = fit_intercept
+    fit_intercept: bool = True
 
     def _solve(self, data: Dataset) -> Certificate:
         found = max_margin(data, intercept=self.fit_intercept)
         return found.certificate if found.witness is None else self._few_errors(data, found.witness)
 
 
+@dataclass(kw_only=True, eq=False, repr=False)
 class Variant(Separating):
     """A perceptron whose model is built from the whole run, and need not separate."""
 
     _algorithm: ClassVar[Literal["averaged", "voted"]]
 
-    def __init__(self, *, epochs: int = 30, fit_intercept: bool = True) -> None:
-        self.epochs = epochs
-        self.fit_intercept = fit_intercept
+    epochs: int = 30
+    fit_intercept: bool = True
 
     def _solve(self, data: Dataset) -> Certificate:
         intercept = bool(self.fit_intercept)
@@ -106,17 +115,19 @@ class Variant(Separating):
         if run.status != "out-of-fuel":
             return run.certificate
         found = decide(data.examples(intercept))
-        if isinstance(found, tuple):
+        if isinstance(found, Separator):
             return run.certificate
-        return _with_witness(run.certificate, data, found)
+        return _with_witness(run.certificate, data, found.multipliers)
 
 
+@public("certron.estimators")
 class AveragedPerceptron(Variant):
     """The mean of the perceptron's weights over at most `epochs` epochs."""
 
     _algorithm = "averaged"
 
 
+@public("certron.estimators")
 class VotedPerceptron(Variant):
     """A vote of all the perceptron's weight vectors over at most `epochs` epochs."""
 
@@ -124,10 +135,9 @@ class VotedPerceptron(Variant):
 
 
 def _with_witness(found: Certificate, data: Dataset, witness: Mapping[int, mpq]) -> Certificate:
-    """Both the claims of `found` and the witness have passed the checker."""
-    (claim,) = issue(data, found.subject.intercept, None, [Inseparable(witness)]).claims
+    claims: list[Claim | Checked] = [*found.checked, Inseparable(witness)]
     reported = {**found.reported, "status": "inseparable"}
-    return replace(found, claims=(*found.claims, claim), reported=reported)
+    return issue(data, found.subject.intercept, found.model, claims, reported)
 
 
 def _witness(certificate: Certificate) -> Mapping[int, mpq] | None:

@@ -3,12 +3,12 @@
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from certron.data._convert import as_dataset
+from certron._support import mpq
+from certron._support.number_text import about
+from certron.data.convert import as_dataset
 from certron.plots import _canvas as draw
 from certron.plots._chart import Chart
-from certron.plots._run import Run, run_of
-from certron.plots._words import about
-from certron.verified.gmp import mpq
+from certron.plots._run import SampledRun, run_of
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -57,7 +57,7 @@ def ac_bound(
     return ax
 
 
-def _draw_bounds(ax: "Axes", run: Run, chart: Chart) -> None:
+def _draw_bounds(ax: "Axes", run: SampledRun, chart: Chart) -> None:
     (x, upper), lower = chart.upper.T, chart.lower[:, 1]
     ax.fill_between(x, lower, upper, color=draw.GREY, alpha=0.09, linewidth=0)
     label = f"$C\\,k$, with $C$ {about(run.C)}" if run.C > 0 else "$C\\,k$, with $C$ taken as 1"

@@ -5,19 +5,17 @@ from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 
-from certron.certificates._claims import Margin
-from certron.data._arguments import require_count
-from certron.data._convert import as_dataset
-from certron.data._matrix import Floats, Vector
-from certron.data._messages import plural
+from certron._kernel.claims import Margin
+from certron._support import Floats, InputError, Vector, mpq
+from certron._support.arguments import require_count
+from certron._support.number_text import about
+from certron._support.text import plural
+from certron.data.convert import as_dataset
 from certron.plots import _canvas as draw
 from certron.plots._classifier import few_errors, given
 from certron.plots._plane import Box, Plane, box_around, corners
-from certron.plots._words import about
-from certron.separation._margin import MaxMargin, max_margin
-from certron.training._bound import least_score
-from certron.verified.errors import InputError
-from certron.verified.gmp import mpq
+from certron.separation import MaxMargin, max_margin
+from certron.training.bound import least_score
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

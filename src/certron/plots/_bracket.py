@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from certron.data._messages import plural
+from certron._support import InputError
+from certron._support.text import plural
 from certron.plots import _canvas as draw
-from certron.verified.errors import InputError
-from certron.zero_one._minimize import Minimum, minimize_errors
+from certron.zero_one.bracket import Minimum, minimize_errors
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

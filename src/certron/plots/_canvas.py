@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 
-from certron.data._dataset import Dataset
-from certron.data._matrix import Bools, Floats
+from certron._support import Bools, Floats, InputError
+from certron.data.dataset import Dataset
 from certron.plots._plane import Box, corners
 from certron.plots._words import class_names
-from certron.verified.errors import InputError, MissingExtraError
+from certron.verified.errors import MissingExtraError
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

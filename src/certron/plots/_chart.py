@@ -5,13 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from certron.data._approximate import log_size
-from certron.data._matrix import Floats
+from certron._support import Floats, mpq
+from certron._support.rationals import log_size
 from certron.plots._plane import Box
-from certron.plots._run import Run
+from certron.plots._run import SampledRun
 from certron.plots._scale import Scale
-from certron.training._trace import Step
-from certron.verified.gmp import mpq
+from certron.training.trace import Step
 
 _POINTS = 60  # on a parabola
 
@@ -29,7 +28,7 @@ class Chart:
     path: Floats  # one point for each step
 
     @classmethod
-    def of(cls, run: Run, steps: Sequence[Step]) -> "Chart":
+    def of(cls, run: SampledRun, steps: Sequence[Step]) -> "Chart":
         C = run.positive_C
         end = C / run.A if run.A else mpq(max(1, run.mistakes))
         ks, distances = [mpq(s.k) for s in steps], [run.distance(s.after) for s in steps]

@@ -2,30 +2,30 @@
 
 from typing import NamedTuple
 
-from certron.data._dataset import Dataset
-from certron.data._matrix import Vector
-from certron.data._messages import plural
-from certron.separation._certify import certify
-from certron.training._train import train
+from certron._support import Vector
+from certron._support.text import plural
+from certron.data.dataset import Dataset
+from certron.separation import certify
+from certron.training import train
 
 
-class Classifier(NamedTuple):
+class Captioned(NamedTuple):
     weights: Vector
     wrong: list[int]
     caption: str
 
 
-def given(data: Dataset, intercept: bool, weights: object) -> Classifier:
+def given(data: Dataset, intercept: bool, weights: object) -> Captioned:
     result = certify(data, model=weights, intercept=intercept)
     wrong = list(result.misclassified_rows)
     caption = f"The given weights misclassify {len(wrong):,} of {plural(len(data), 'row')}"
-    return Classifier(result.weights, wrong, caption)
+    return Captioned(result.weights, wrong, caption)
 
 
-def few_errors(data: Dataset, intercept: bool, seed: int) -> Classifier:
+def few_errors(data: Dataset, intercept: bool, seed: int) -> Captioned:
     """What a short run of RCD finds."""
     epochs = max(50, min(2000, 5_000_000 // len(data)))
     found = train(data, algorithm="rcd", epochs=epochs, seed=seed, intercept=intercept)
     weights, wrong, _ = given(data, intercept, found.weights)
     caption = f"Weights found by RCD misclassify {len(wrong):,} of {plural(len(data), 'row')}"
-    return Classifier(weights, wrong, caption)
+    return Captioned(weights, wrong, caption)

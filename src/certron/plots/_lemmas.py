@@ -5,12 +5,12 @@ from collections.abc import Callable
 from itertools import pairwise
 from typing import NamedTuple
 
-from certron.data._matrix import Vector, dot
-from certron.plots._run import Run
-from certron.training._bound import least_score
-from certron.training._trace import Step
+from certron._support import Vector, mpq
+from certron._support.rationals import dot
+from certron.plots._run import SampledRun
+from certron.training.bound import least_score
+from certron.training.trace import Step
 from certron.verified.contracts import LemmaViolation
-from certron.verified.gmp import mpq
 
 _RELATIONS: dict[str, Callable[[mpq, mpq], bool]] = {"≤": operator.le, "<": operator.lt}
 
@@ -25,7 +25,7 @@ class Lemma(NamedTuple):
     relation: str = "≤"
 
 
-def lemmas_at(run: Run, a: mpq | None, step: Step | None) -> list[Lemma]:
+def lemmas_at(run: SampledRun, a: mpq | None, step: Step | None) -> list[Lemma]:
     """What holds after a step, or before the first. `a` is the separator's least score."""
     k, weights = (step.k, step.after) if step else (0, run.initial)
     distance = run.distance(weights)
@@ -48,7 +48,7 @@ def lemmas_at(run: Run, a: mpq | None, step: Step | None) -> list[Lemma]:
     return found
 
 
-def _from_below(run: Run, separator: Vector, a: mpq, k: int, weights: Vector) -> list[Lemma]:
+def _from_below(run: SampledRun, separator: Vector, a: mpq, k: int, weights: Vector) -> list[Lemma]:
     distance, gain = run.distance(weights), dot(separator, run.drift(weights))
     return [
         Lemma("Each update gains on w*", None, ("a k", "w*·(wₖ - w₀)"), (a * k, gain)),
@@ -68,7 +68,7 @@ def _from_below(run: Run, separator: Vector, a: mpq, k: int, weights: Vector) ->
     ]
 
 
-def _at_the_end(run: Run, weights: Vector) -> list[Lemma]:
+def _at_the_end(run: SampledRun, weights: Vector) -> list[Lemma]:
     assert run.bound is not None
     fuel, least = mpq(run.bound + 1), least_score(run.rows, weights, above=0)
     return [

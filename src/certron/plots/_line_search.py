@@ -6,22 +6,20 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from certron.data._arguments import given_weights, require_count
-from certron.data._convert import as_dataset
-from certron.data._examples import Examples
-from certron.data._matrix import Vector
-from certron.data._messages import plural
+from certron._support import InputError, Vector, mpq, sample_rows
+from certron._support.arguments import require_count
+from certron._support.number_text import about
+from certron._support.rationals import largest_size
+from certron._support.text import plural
+from certron.data.convert import as_dataset, given_weights
+from certron.data.rows import DenseRows
 from certron.plots import _canvas as draw
 from certron.plots._classifier import given
 from certron.plots._plane import padded
 from certron.plots._scale import Scale
-from certron.plots._words import about
-from certron.separation._frame import spaced
-from certron.verified.errors import InputError
-from certron.verified.gmp import mpq
-from certron.zero_one._problem import Problem
-from certron.zero_one._profile import errors_along
-from certron.zero_one._rcd import fisher
+from certron.zero_one.distinct_rows import DistinctRows
+from certron.zero_one.learners.rcd import fisher
+from certron.zero_one.profile import errors_along
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -91,19 +89,19 @@ def _fewest_then_nearest(candidate: tuple[int, mpq]) -> tuple[int, mpq]:
     return candidate[0], abs(candidate[1])
 
 
-def _default_line(rows: Examples, seed: int) -> tuple[Vector, Vector]:
+def _default_line(rows: DenseRows, seed: int) -> tuple[Vector, Vector]:
     """Fisher's discriminant, and a uniform direction on scaled features, of about its size."""
-    problem = Problem.of(rows.take(spaced(len(rows), _FISHER_ROWS)))
+    problem = DistinctRows.of(rows.take(sample_rows(len(rows), _FISHER_ROWS)))
     w = problem.exact(fisher(problem))
     d = problem.exact(np.random.default_rng(seed).uniform(-1, 1, rows.width))
-    sizes = [max(map(abs, v[rows.intercept :]), default=mpq(0)) or mpq(1) for v in (w, d)]
+    sizes = [largest_size(v[rows.intercept :]) or mpq(1) for v in (w, d)]
     return w, tuple(x * sizes[0] / sizes[1] for x in d)
 
 
-def _profile(rows: Examples, w: Vector, d: Vector) -> Profile:
+def _profile(rows: DenseRows, w: Vector, d: Vector) -> Profile:
     complete = len(rows) * rows.width <= _EXACT_CELLS or len(rows) <= _STEPS
     crossings, errors = errors_along(
-        rows if complete else rows.take(spaced(len(rows), _STEPS)), w, d
+        rows if complete else rows.take(sample_rows(len(rows), _STEPS)), w, d
     )
     steps: Vector = (mpq(0),)
     if crossings:
@@ -115,7 +113,7 @@ def _profile(rows: Examples, w: Vector, d: Vector) -> Profile:
     return Profile(crossings, steps, errors, complete)
 
 
-def _errors_at(rows: Examples, w: Vector, d: Vector, t: mpq) -> int:
+def _errors_at(rows: DenseRows, w: Vector, d: Vector, t: mpq) -> int:
     return int((rows.signs([a + t * b for a, b in zip(w, d, strict=True)]) <= 0).sum())
 
 

@@ -5,12 +5,11 @@ from typing import TypeAlias
 
 import numpy as np
 
-from certron.data._approximate import directed
-from certron.data._dataset import Dataset
-from certron.data._matrix import Floats, Vector, dot
+from certron._support import Floats, Vector, mpq
+from certron._support.rationals import dot, scale_to_doubles
+from certron.data.dataset import Dataset
 from certron.plots._scale import Scale, column
 from certron.plots._words import name
-from certron.verified.gmp import mpq
 
 Box: TypeAlias = tuple[float, float, float, float]  # left, right, bottom, top
 
@@ -45,7 +44,7 @@ class Plane:
         bias = weights[0] if self.intercept else mpq(0)
         line = [bias - level + dot(slopes, (scale.origin for scale in self.scales))]
         line += [w * scale.unit for w, scale in zip(slopes, self.scales, strict=True)]
-        c = directed(line + [mpq(0)] * self.has_lanes)
+        c = scale_to_doubles(line + [mpq(0)] * self.has_lanes)
         return _clip(corners(box), corners(box) @ c[1:] + c[0])
 
 

@@ -10,25 +10,27 @@ from importlib.resources import files
 from os import PathLike
 from string import Template
 
-from certron.certificates._atomic import write_atomically
-from certron.data._arguments import require_count
-from certron.data._convert import as_dataset
-from certron.data._dataset import Dataset
-from certron.data._matrix import Vector, dot
-from certron.data._messages import plural
+from certron._support import Vector, mpq, public
+from certron._support.arguments import require_count
+from certron._support.files import write_atomically
+from certron._support.number_text import in_full
+from certron._support.rationals import dot
+from certron._support.text import plural
+from certron.data.convert import as_dataset
+from certron.data.dataset import Dataset
 from certron.plots._chart import Chart
 from certron.plots._lemmas import lemmas_at
-from certron.plots._run import Run, run_of
+from certron.plots._run import SampledRun, run_of
 from certron.plots._scene import Scene
-from certron.plots._words import class_names, exact, name
-from certron.training._bound import least_score
-from certron.training._trace import Step
-from certron.verified.gmp import mpq
+from certron.plots._words import class_names, name
+from certron.training.bound import least_score
+from certron.training.trace import Step
 
 _MOST_WEIGHTS = 100  # listed at each step
 _SCRIPTS = ("numbers.js", "charts.js", "player.js")
 
 
+@public("certron.plots")
 @dataclass(frozen=True, repr=False)
 class Replay:
     """The page as `html`, and a sentence about its run as `summary`. A notebook shows it."""
@@ -76,7 +78,7 @@ def replay(
     return Replay(_page(_content(data, run, steps) | {"summary": summary}), summary)
 
 
-def _content(data: Dataset, run: Run, steps: Sequence[Step]) -> dict[str, object]:
+def _content(data: Dataset, run: SampledRun, steps: Sequence[Step]) -> dict[str, object]:
     scene, chart = Scene(data, run.rows, steps), Chart.of(run, steps)
     a = None if run.separator is None else least_score(run.rows, run.separator, above=0)
     terms = ["(intercept)"] * run.rows.intercept + [name(column) for column in data.columns]
@@ -102,7 +104,7 @@ def _content(data: Dataset, run: Run, steps: Sequence[Step]) -> dict[str, object
     }
 
 
-def _constants(run: Run, a: mpq | None) -> list[tuple[str, str, str]]:
+def _constants(run: SampledRun, a: mpq | None) -> list[tuple[str, str, str]]:
     found = [("C", "the largest |z|², less twice the least w₀·z", run.C)]
     if run.separator is not None and a is not None:
         found += [
@@ -111,11 +113,11 @@ def _constants(run: Run, a: mpq | None) -> list[tuple[str, str, str]]:
             ("A", "a² / |w*|²", run.A),
             ("B", "clears the denominators of A and C", run.B),
         ]
-    return [(symbol, meaning, exact(value)) for symbol, meaning, value in found]
+    return [(symbol, meaning, in_full(value)) for symbol, meaning, value in found]
 
 
 def _frame(
-    data: Dataset, run: Run, a: mpq | None, scene: Scene, step: Step | None
+    data: Dataset, run: SampledRun, a: mpq | None, scene: Scene, step: Step | None
 ) -> dict[str, object]:
     before, after = (step.before, step.after) if step else (run.initial, run.initial)
     frame: dict[str, object] = {
@@ -124,7 +126,7 @@ def _frame(
         "errors": int((run.rows.signs(after) <= 0).sum()),
         "scene": scene.moving(before, after, step.row if step else None),
         "lemmas": [
-            lemma._asdict() | {"values": [exact(value) for value in lemma.values]}
+            lemma._asdict() | {"values": [in_full(value) for value in lemma.values]}
             for lemma in lemmas_at(run, a, step)
         ],
     }
@@ -136,7 +138,7 @@ def _frame(
 
 
 def _listed(vector: Vector) -> list[str]:
-    return [exact(value) for value in vector[:_MOST_WEIGHTS]]
+    return [in_full(value) for value in vector[:_MOST_WEIGHTS]]
 
 
 def _page(content: dict[str, object]) -> str:

@@ -5,18 +5,19 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from certron.data._arguments import given_weights, require_count
-from certron.data._dataset import Dataset
-from certron.data._examples import Examples
-from certron.data._matrix import Matrix, Vector, dot
-from certron.data._messages import plural
-from certron.separation._algebra import primitive
-from certron.separation._decide import decide
-from certron.separation._margin import max_margin
-from certron.training._bound import lower_constant, upper_constant
-from certron.training._engine import run_perceptron
-from certron.training._trace import Step, trace
-from certron.verified.gmp import mpq
+from certron._cone.decide import Separator, decide
+from certron._cone.margin import find_widest
+from certron._cone.rounding import roundings
+from certron._support import Vector, mpq
+from certron._support.arguments import require_count
+from certron._support.rationals import dot, primitive
+from certron._support.text import plural
+from certron.data.convert import given_weights
+from certron.data.dataset import Dataset
+from certron.data.rows import DenseRows
+from certron.training.bound import lower_constant, upper_constant
+from certron.training.engine import run_perceptron
+from certron.training.trace import Step, trace
 
 _BUDGET = 0.6e9  # the engine's ticks, for a run that is given no number of epochs
 _FUTILE_EPOCHS = 20  # for such a run on inseparable data
@@ -25,10 +26,10 @@ _LINEAR = 8  # axes are linear if the run gets at least 1 / _LINEAR of the way t
 
 
 @dataclass(frozen=True, eq=False)
-class Run:
+class SampledRun:
     """A k² ≤ |w_k - w_0|² ≤ C k after k mistakes. A is 0 if there is no separator."""
 
-    rows: Examples
+    rows: DenseRows
     initial: Vector
     converged: bool
     epochs: int
@@ -92,7 +93,7 @@ class Run:
 
 def run_of(
     data: Dataset, intercept: bool, epochs: int | None, initial_weights: Iterable[object] | None
-) -> Run:
+) -> SampledRun:
     rows = data.examples(intercept)
     initial = (mpq(0),) * rows.width
     if initial_weights is not None:
@@ -100,7 +101,7 @@ def run_of(
     if epochs is not None:
         require_count("epochs", epochs)
     found, C = decide(rows), upper_constant(rows, initial)
-    separators = [found, *_widest(data, rows)] if isinstance(found, tuple) else []
+    separators = [found.weights, *_widest(rows)] if isinstance(found, Separator) else []
     if epochs is not None:
         run = run_perceptron(rows, initial, int(epochs))
     else:
@@ -109,25 +110,21 @@ def run_of(
     constants = {w: lower_constant(rows, w) for w in [run.weights] * run.converged + separators}
     best = max(constants, key=constants.__getitem__, default=None)
     A = mpq(0) if best is None else constants[best]
-    return Run(rows, initial, run.converged, run.epochs, run.mistakes, best, A, C)
+    return SampledRun(rows, initial, run.converged, run.epochs, run.mistakes, best, A, C)
 
 
-def _widest(data: Dataset, rows: Examples) -> list[Vector]:
+def _widest(rows: DenseRows) -> list[Vector]:
     """A short separator whose A is nearly the largest, unless that would take long to find.
 
-    A is the squared margin with the bias in the norm: that of rows with a column of ones.
+    A is the squared margin with the bias in the norm.
     """
     if rows.width * min(len(rows), rows.width) ** 2 > _WIDEST_CELLS:
         return []
-    if rows.intercept:
-        floats = np.column_stack([np.ones(len(rows)), data.matrix.floats])
-        matrix = Matrix(floats, {j + 1: cells for j, cells in data.matrix.exact.items()})
-        data = Dataset(matrix, data.codes, data.classes, data.positive, ("", *data.columns))
-    widest = max_margin(data, intercept=False).weights
-    assert widest is not None
-    enough, largest = lower_constant(rows, widest) * 49 / 50, max(map(abs, widest))
-    for size in [*range(1, 13), *(m * 10**p for p in range(1, 9) for m in (2, 5, 10))]:
-        short = primitive([mpq(round(w / largest * size)) for w in widest])
+    widest, _ = find_widest(rows, bias=False)
+    enough = lower_constant(rows, widest) * 49 / 50
+    sizes = [*range(1, 13), *(m * 10**p for p in range(1, 9) for m in (2, 5, 10))]
+    for _, rounded in roundings(np.array(widest), sizes):
+        short = primitive(rounded.tolist())
         if (rows.signs(short) > 0).all() and lower_constant(rows, short) >= enough:
             return [short]
     return [widest]

@@ -6,11 +6,11 @@ from math import floor
 
 import numpy as np
 
-from certron.certificates._text import number
-from certron.data._approximate import magnitude
-from certron.data._examples import Examples
-from certron.data._matrix import Floats, Matrix, Vector, dot, to_float
-from certron.verified.gmp import mpq
+from certron._support import Floats, Vector, mpq
+from certron._support.number_text import number
+from certron._support.rationals import dot, largest_size, magnitude, scale_to_doubles, to_float
+from certron.data.matrix import Matrix
+from certron.data.rows import DenseRows
 
 _PLAIN_POWERS = range(-4, 6)  # numbers of these magnitudes are drawn as they are
 _CROWDED = 10**4  # values this many times further from 0 than from each other get a new origin
@@ -63,12 +63,11 @@ def column(matrix: Matrix, j: int, *, shift: bool) -> tuple[Floats, Scale]:
     return scale.place(cells), scale
 
 
-def row_scores(rows: Examples, weights: Vector) -> tuple[Floats, Scale]:
+def row_scores(rows: DenseRows, weights: Vector) -> tuple[Floats, Scale]:
     """Where to draw each row's score w·(1, x). A score of exactly 0 is drawn at 0."""
-    largest = max(map(abs, weights), default=mpq(0))
-    if not largest:
+    if not (largest := largest_size(weights)):
         return np.zeros(len(rows)), Scale()
-    slopes = np.array([0.0] * (not rows.intercept) + [to_float(w / largest) for w in weights])
+    slopes = np.append(np.zeros(1 - rows.intercept), scale_to_doubles(weights))
     with np.errstate(all="ignore"):
         scores = rows.matrix.floats @ slopes[1:] + slopes[0]
         terms = np.abs(rows.matrix.floats) @ (np.abs(slopes[1:]) + 1e-300) + abs(slopes[0])

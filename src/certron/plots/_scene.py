@@ -4,13 +4,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from certron.data._dataset import Dataset
-from certron.data._examples import Examples
-from certron.data._matrix import Floats, Vector
+from certron._support import Floats, Vector, sample_rows
+from certron.data.dataset import Dataset
+from certron.data.rows import DenseRows
 from certron.plots._plane import Plane, box_around, padded
 from certron.plots._scale import row_scores
-from certron.separation._frame import spaced
-from certron.training._trace import Step
+from certron.training.trace import Step
 
 _MOST_ROWS = 600  # drawn, beside those of the steps
 
@@ -18,9 +17,9 @@ _MOST_ROWS = 600  # drawn, beside those of the steps
 class Scene:
     """The rows to draw, and for each weight vector where things go. All of it is JSON."""
 
-    def __init__(self, data: Dataset, rows: Examples, steps: Sequence[Step]) -> None:
+    def __init__(self, data: Dataset, rows: DenseRows, steps: Sequence[Step]) -> None:
         erring = np.array([step.row for step in steps], dtype=np.intp)
-        self.shown = np.union1d(spaced(len(rows), _MOST_ROWS), erring)
+        self.shown = np.union1d(sample_rows(len(rows), _MOST_ROWS), erring)
         self.rows = rows.take(self.shown)
         self.plane = Plane.of(data, rows.intercept) if len(data.columns) in (1, 2) else None
         if self.plane is None:
@@ -52,6 +51,6 @@ class Scene:
         return common | {name: shape.tolist() for name, shape in shapes.items()}
 
 
-def _relative_scores(rows: Examples, weights: Vector) -> Floats:
+def _relative_scores(rows: DenseRows, weights: Vector) -> Floats:
     scores, _ = row_scores(rows, weights)
     return np.round(scores / (float(np.abs(scores).max()) or 1), 3)

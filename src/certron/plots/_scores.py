@@ -4,14 +4,14 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from certron.data._arguments import require_count
-from certron.data._convert import as_dataset
-from certron.data._messages import plural
+from certron._support.arguments import require_count
+from certron._support.text import plural
+from certron.data.convert import as_dataset
 from certron.plots import _canvas as draw
 from certron.plots._classifier import few_errors, given
 from certron.plots._plane import padded
 from certron.plots._scale import row_scores
-from certron.separation._separate import separate
+from certron.separation import separate
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

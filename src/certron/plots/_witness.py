@@ -4,18 +4,17 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from certron.certificates._claims import Inseparable
-from certron.certificates._issue import issue
-from certron.data._convert import as_dataset
-from certron.data._dataset import Dataset
-from certron.data._matrix import Bools, Floats, to_float
-from certron.data._messages import plural
+from certron._cone.decide import Separator, decide
+from certron._kernel.claims import Inseparable
+from certron._support import Bools, Floats, InputError, sample_rows
+from certron._support.rationals import scale_to_doubles
+from certron._support.text import plural
+from certron.certificates.issue import issue
+from certron.data.convert import as_dataset
+from certron.data.dataset import Dataset
 from certron.plots import _canvas as draw
 from certron.plots._plane import Plane, box_around
 from certron.plots._scale import column
-from certron.separation._decide import decide
-from certron.separation._frame import spaced
-from certron.verified.errors import InputError
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -40,12 +39,10 @@ def witness(
     data, intercept = as_dataset(X, y, positive), bool(intercept)
     if not data.columns:
         raise InputError("the data has no features to draw: give at least one column")
-    multipliers = decide(data.examples(intercept))
-    if isinstance(multipliers, tuple):
+    if isinstance(found := decide(data.examples(intercept)), Separator):
         raise InputError("the data is separable, so it has no witness: draw its boundary or scores")
-    issue(data, intercept, None, [Inseparable(multipliers)])
-    listed, largest = list(multipliers), max(multipliers.values())
-    shares = np.array([to_float(value / largest) for value in multipliers.values()])
+    issue(data, intercept, None, [Inseparable(found.multipliers)])
+    listed, shares = list(found.multipliers), scale_to_doubles([*found.multipliers.values()])
     signs, features = data.examples(intercept).labels, len(data.columns)
     title = "No weights separate the data: "
     subtitle = f"A witness of {plural(len(listed), 'row')}, checked exactly"
@@ -86,7 +83,7 @@ def _projection(data: Dataset, intercept: bool) -> Floats:
         places, _ = column(data.matrix, j, shift=intercept)
         places -= places.mean() * intercept
         cells[:, j] = places / (np.sqrt(np.mean(places**2)) or 1)
-    chosen = spaced(len(data), max(_SAMPLE, 4 * cells.shape[1]))
+    chosen = sample_rows(len(data), max(_SAMPLE, 4 * cells.shape[1]))
     sample, signs = cells[chosen], data.examples(intercept).labels[chosen]
     first = np.linalg.lstsq(sample, signs - signs.mean() * intercept, rcond=1e-6)[0]
     if np.abs(sample @ first).max() < 1e-6:  # the classes have the same mean

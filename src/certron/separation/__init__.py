@@ -1,9 +1,23 @@
 """The decision procedure, each coefficient's fate, the widest margin, and the certifier."""
 
+from importlib import import_module
+from typing import TYPE_CHECKING
+
 from certron.separation._certify import Certification, certify
+from certron.separation._foreign import FloatRun
 from certron.separation._margin import MaxMargin, max_margin
-from certron.separation._oracle import FloatRun, float_perceptron
 from certron.separation._separate import Separation, separate
+
+if TYPE_CHECKING:
+    from certron.training.floating import float_perceptron
+else:
+
+    def __getattr__(name: str) -> object:
+        """The float perceptron is public here, beside `certify`, and lives with the other loops."""
+        if name != "float_perceptron":
+            raise AttributeError(f"module 'certron.separation' has no attribute {name!r}")
+        return import_module("certron.training.floating").float_perceptron
+
 
 __all__ = [
     "Certification",

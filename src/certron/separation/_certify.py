@@ -1,28 +1,26 @@
 """`certify`: the hybrid architecture. Anything may propose weights, and the checker judges them."""
 
 import re
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from certron.certificates._claims import Errors, Separates
-from certron.certificates._issue import issue
-from certron.certificates._models import Linear
-from certron.certificates._result import Result
-from certron.data._convert import as_dataset
-from certron.data._dataset import Dataset
-from certron.data._labels import find_class
-from certron.data._matrix import Vector
-from certron.data._messages import option, plural, show, some
-from certron.separation._sources import Source, source_of
-from certron.verified.errors import InputError
-from certron.verified.gmp import mpq
+from certron._kernel.claims import Errors, Separates
+from certron._kernel.models import Linear
+from certron._support import InputError, Vector, mpq, public
+from certron._support.text import option, plural, show, some
+from certron.certificates.issue import issue
+from certron.certificates.result import Result
+from certron.data.convert import as_dataset
+from certron.data.dataset import Dataset
+from certron.data.labels import find_class
+from certron.separation._foreign import ForeignModel, read_model
 
 FORMULA_LEVEL = re.compile(r"^(.+)\[T\.(.*)\]$")
 BIAS_NAMES = ("const", "Intercept", "(Intercept)")  # statsmodels, its formulas, and R
 
 
+@public("certron.separation")
 @dataclass(frozen=True, repr=False)
 class Certification(Result):
     """The rows that some weights get wrong. It is truthy if there are none."""
@@ -51,25 +49,25 @@ def certify(
     Certification(separates=False, misclassified_rows=(1,), tied_rows=(1,), weights=(-2, 1))
     """
     data = as_dataset(X, y, positive)
-    source = source_of(model)
-    which, sign, notes = _orientation(source, data)
-    weights = tuple(sign * weight for weight in _arrange(source, which, data, bool(intercept)))
+    foreign = read_model(model)
+    which, sign, notes = _orientation(foreign, data)
+    weights = tuple(sign * weight for weight in _arrange(foreign, which, data, bool(intercept)))
     signs = data.examples(bool(intercept)).signs(weights)
     wrong, tied = (tuple(np.flatnonzero(rows).tolist()) for rows in (signs <= 0, signs == 0))
     certificate = issue(data, intercept, Linear(weights), [Errors(wrong) if wrong else Separates()])
     return Certification(certificate, wrong, tied, weights, notes)
 
 
-def _orientation(source: Source, data: Dataset) -> tuple[int, int, tuple[str, ...]]:
+def _orientation(foreign: ForeignModel, data: Dataset) -> tuple[int, int, tuple[str, ...]]:
     """Which vector to take, the sign that makes it score the positive class above 0, and notes."""
-    if source.classes is None:
+    if foreign.classes is None:
         return 0, 1, ()
-    classes, name = source.classes, show(data.positive)
-    place, other = _place(classes, data.positive), _place(classes, data.negative)
-    if len(source.vectors) > 1 and place is not None:
+    classes, name = foreign.classes, show(data.positive)
+    place, other = find_class(classes, data.positive), find_class(classes, data.negative)
+    if len(foreign.vectors) > 1 and place is not None:
         note = f"Only the model's weights for {name} were checked, as that class against the rest."
         return place, 1, (note,)
-    if len(source.vectors) == 1:
+    if len(foreign.vectors) == 1:
         # Fitted on `y == label`, a model has classes 0 and 1 that are not the data's 0 and 1.
         indicator = set(classes) in ({0, 1}, {-1, 1})
         if place is not None and (other is not None or not indicator):
@@ -82,19 +80,12 @@ def _orientation(source: Source, data: Dataset) -> tuple[int, int, tuple[str, ..
     )
 
 
-def _place(classes: Sequence[object], label: object) -> int | None:
-    try:
-        return find_class(classes, label)
-    except InputError:
-        return None
-
-
-def _arrange(source: Source, which: int, data: Dataset, intercept: bool) -> Vector:
+def _arrange(foreign: ForeignModel, which: int, data: Dataset, intercept: bool) -> Vector:
     """The chosen vector as certron lists weights."""
-    vector, columns = source.vectors[which], data.columns
-    bias = None if source.biases is None else source.biases[which]
-    if source.names is not None:
-        bias, vector = _by_name(source, vector, bias, data)
+    vector, columns = foreign.vectors[which], data.columns
+    bias = None if foreign.biases is None else foreign.biases[which]
+    if foreign.names is not None:
+        bias, vector = _by_name(foreign, vector, bias, data)
     if bias is None:
         _require_length(len(vector), len(columns), intercept)
         return vector
@@ -108,10 +99,12 @@ def _arrange(source: Source, which: int, data: Dataset, intercept: bool) -> Vect
     return (bias,) * intercept + vector
 
 
-def _by_name(source: Source, vector: Vector, bias: mpq | None, data: Dataset) -> tuple[mpq, Vector]:
+def _by_name(
+    foreign: ForeignModel, vector: Vector, bias: mpq | None, data: Dataset
+) -> tuple[mpq, Vector]:
     """The bias, and the other weights in the order of the data's columns."""
-    pairs = list(zip(source.names or (), vector, strict=True))
-    by_position = source.made_up_names or not data.named
+    pairs = list(zip(foreign.names or (), vector, strict=True))
+    by_position = foreign.made_up_names or not data.named
     if bias is None:
         # The constant is a column like any other if the data has it too.
         is_extra = len(pairs) > len(data.columns)

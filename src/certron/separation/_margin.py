@@ -3,35 +3,20 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from decimal import Decimal
-from math import ceil, floor, inf, isqrt
+from math import floor, isqrt
 
-import numpy as np
-
-from certron.certificates._claims import Inseparable, Margin, Separates
-from certron.certificates._issue import issue
-from certron.certificates._models import Linear
-from certron.certificates._result import Result
-from certron.data._approximate import magnitude
-from certron.data._convert import as_dataset
-from certron.data._matrix import Vector, dot
-from certron.separation._algebra import Sparse
-from certron.separation._decide import decide
-from certron.separation._frame import frame_of
-from certron.separation._nearest import (
-    Atom,
-    Nearest,
-    Points,
-    exact_nearest,
-    float_nearest,
-    starting_atoms,
-)
-from certron.verified.gmp import mpq
-
-GAP = 1 + mpq(1, 10**6)  # the most that upper² / lower² may be; the bounds' ratio is its root
-SMALL = 150  # with this many cells in the nearest points' rows, the exact optimum is cheap
-SHORT = 64  # bits; a longer number is rounded
+from certron._cone.decide import Witness, decide
+from certron._cone.margin import find_widest
+from certron._kernel.claims import Inseparable, Separates
+from certron._kernel.models import Linear
+from certron._support import Vector, mpq, public
+from certron._support.rationals import magnitude
+from certron.certificates.issue import issue
+from certron.certificates.result import Result
+from certron.data.convert import as_dataset
 
 
+@public("certron.separation")
 @dataclass(frozen=True, repr=False)
 class MaxMargin(Result):
     """lower ≤ the margin of `weights` ≤ the widest margin ≤ upper, or else a witness.
@@ -58,84 +43,14 @@ def max_margin(
     """
     data = as_dataset(X, y, positive)
     rows = data.examples(bool(intercept))
-    witness = decide(rows)
-    if isinstance(witness, dict):
-        certificate = issue(data, intercept, None, [Inseparable(witness)])
-        return MaxMargin(certificate, None, None, None, None, None, witness)
-    with np.errstate(all="ignore"):
-        weights, claim = _widest(Points.of(rows, frame_of(rows)))
+    if isinstance(found := decide(rows), Witness):
+        certificate = issue(data, intercept, None, [Inseparable(found.multipliers)])
+        return MaxMargin(certificate, None, None, None, None, None, found.multipliers)
+    weights, claim = find_widest(rows, bool(intercept))
     certificate = issue(data, intercept, Linear(weights), [Separates(), claim])
     lower, upper = claim.lower_squared, claim.upper_squared
     roots = _root(lower, up=False), _root(upper, up=True)
     return MaxMargin(certificate, weights, *roots, lower, upper, None)
-
-
-def _widest(points: Points) -> tuple[Vector, Margin]:
-    guess = float_nearest(points)
-    if len(guess.atoms) * len(guess.slopes) > SMALL and (found := _bracket(points, guess, 18)):
-        return found
-    # These slopes are optimal, so a fine enough rounding of them closes the gap.
-    found = _bracket(points, exact_nearest(points, starting_atoms(points, guess)), inf)
-    assert found is not None
-    return found
-
-
-def _bracket(points: Points, nearest: Nearest, most_digits: float) -> tuple[Vector, Margin] | None:
-    """The shortest rounding of the slopes whose margin comes close enough to the upper bound."""
-    heaviest = max(nearest.atoms, key=nearest.atoms.__getitem__)
-    score = sum((dot(nearest.slopes, points.exact(i)) for i in heaviest), mpq(0)) / len(heaviest)
-    if score <= 0:
-        return None
-    hull, upper = _from_above(points, nearest.atoms)
-    slopes, digits = tuple(x / score for x in nearest.slopes), 9
-    while digits <= most_digits:
-        weights, lower = _from_below(points, _rounded(slopes, digits))
-        if lower and lower != upper:
-            lower = floor(lower / _place(lower, 12)) * _place(lower, 12)
-        if lower and upper <= lower * GAP:
-            return weights, Margin(lower, upper, hull)
-        digits += max(3, digits // 4)
-    return None
-
-
-def _from_above(points: Points, atoms: Mapping[Atom, mpq]) -> tuple[Sparse, mpq]:
-    """The multipliers of a point in the atoms' hull, and a bound on its squared length."""
-    total = sum(atoms.values(), mpq(0)) * len(points.sides)
-    hull: Sparse = {}
-    for atom, weight in atoms.items():
-        for i in atom:
-            hull[i] = hull.get(i, 0) + weight
-    point = points.rows.combine(hull)
-    square = dot(point, point) / total**2
-    if not _is_short(square):
-        square = ceil(square / _place(square, 12)) * _place(square, 12)
-    return {i: hull[i] / total for i in sorted(hull)}, square
-
-
-def _from_below(points: Points, slopes: Vector) -> tuple[Vector, mpq]:
-    """The slopes with the best bias, and their squared margin, which is 0 if they err."""
-    least = points.least(slopes)
-    weights, score = slopes, least[0][0]
-    if points.rows.intercept:
-        bias = (least[1][0] - least[0][0]) / 2
-        bias = bias if _is_short(bias) else mpq(round(bias * 10**9), 10**9)
-        weights, score = (bias, *slopes), min(least[0][0] + bias, least[1][0] - bias)
-    return weights, score**2 / dot(slopes, slopes) if score > 0 else mpq(0)
-
-
-def _rounded(slopes: Vector, digits: int) -> Vector:
-    if all(map(_is_short, slopes)):
-        return slopes
-    return tuple(x and round(x / _place(x, digits)) * _place(x, digits) for x in slopes)
-
-
-def _is_short(value: mpq) -> bool:
-    return value.numerator.bit_length() + value.denominator.bit_length() <= SHORT
-
-
-def _place(value: mpq, digits: int) -> mpq:
-    """The worth of the last of a value's first `digits` digits."""
-    return mpq(10) ** (magnitude(value) + 1 - digits)
 
 
 def _root(square: mpq, *, up: bool) -> Decimal:

@@ -2,12 +2,13 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import cached_property, partial
+from functools import cached_property
 from typing import Literal, TypeAlias
 
-import numpy as np
-
-from certron.certificates._claims import (
+from certron._cone.decide import Separator
+from certron._cone.fates import fates
+from certron._cone.separated_rows import find_separated_rows
+from certron._kernel.claims import (
     Claim,
     Coefficients,
     Fate,
@@ -15,27 +16,19 @@ from certron.certificates._claims import (
     SeparatedRows,
     Separates,
 )
-from certron.certificates._clauses import CheckFailed
-from certron.certificates._issue import issue
-from certron.certificates._models import Linear, Model
-from certron.certificates._result import Result
-from certron.certificates._text import listing
-from certron.data._convert import as_dataset
-from certron.data._dataset import Dataset
-from certron.data._examples import Examples
-from certron.data._matrix import Vector
-from certron.separation._decide import settle, witness_on
-from certron.separation._fates import fates
-from certron.separation._frame import constant_columns
-from certron.separation._ties import separated_rows
-from certron.separation._view import View
-from certron.verified.errors import InputError
-from certron.verified.gmp import mpq
-from certron.verified.number import excerpt
+from certron._kernel.models import Linear, Model
+from certron._kernel.rows import Rows
+from certron._support import InputError, Vector, mpq, public
+from certron._support.text import listing, show
+from certron.certificates.issue import CheckFailed, issue
+from certron.certificates.result import Result
+from certron.data.convert import as_dataset
+from certron.data.dataset import Dataset
 
 Verdict: TypeAlias = Literal["complete", "quasi-complete", "overlap"]
 
 
+@public("certron.separation")
 @dataclass(frozen=True, repr=False)
 class Separation(Result):
     """The verdict of `separate`. A logistic regression has an estimate only on "overlap"."""
@@ -88,17 +81,15 @@ def separate(
     """
     data = as_dataset(X, y, positive)
     rows = data.examples(bool(intercept))
+    found, claim = find_separated_rows(rows)
     claims: list[Claim]
-    with np.errstate(all="ignore"):
-        view = View.of(rows)
-        found = settle(view, partial(witness_on, rows), sparse=True)
-        if isinstance(found, tuple):
-            weights, separated, witness = found, tuple(range(len(rows))), None
-            claims = [Separates()]
-        else:
-            claim = separated_rows(view, found)
-            weights, separated, witness = claim.direction, claim.rows, found
-            claims = [Inseparable(found), claim]
+    if isinstance(found, Separator):
+        weights, separated, witness = found.weights, tuple(range(len(rows))), None
+        claims = [Separates()]
+    else:
+        assert claim is not None
+        weights, separated, witness = claim.direction, claim.rows, found.multipliers
+        claims = [Inseparable(witness), claim]
     model = Linear(weights) if witness is None else None
     if coefficients:
         claims.append(_fates(rows, model, claims[-1]))
@@ -113,7 +104,7 @@ def separate(
     )
 
 
-def _fates(rows: Examples, model: Model | None, claim: Claim) -> Coefficients:
+def _fates(rows: Rows, model: Model | None, claim: Claim) -> Coefficients:
     if isinstance(claim, SeparatedRows):
         return fates(rows, claim.direction, dict(claim.balance))
     assert isinstance(model, Linear)
@@ -121,8 +112,8 @@ def _fates(rows: Examples, model: Model | None, claim: Claim) -> Coefficients:
 
 
 def _notes(data: Dataset, intercept: bool) -> tuple[str, ...]:
-    constants = constant_columns(data.matrix) if intercept else {}
-    names = [repr(excerpt(data.columns[j])) for j, value in constants.items() if value]
+    constants = data.examples(intercept).constants() if intercept else {}
+    names = [show(data.columns[j - 1]) for j, value in constants.items() if j and value]
     if not names:
         return ()
     subject = "Column {} is" if len(names) == 1 else "Columns {} are"

@@ -4,9 +4,8 @@ from collections.abc import Iterable, Mapping, Set
 from decimal import Decimal
 from numbers import Rational
 
+from certron._support import InputError, mpq
 from certron.verified import Example, Run, TrainingSet, Vector, Votes
-from certron.verified.errors import InputError
-from certron.verified.gmp import mpq
 from certron.verified.number import excerpt, rational
 
 

@@ -3,12 +3,12 @@
 from collections.abc import Collection, Mapping
 
 from certron import verified
+from certron._support import InputError
+from certron.testing._candidate import Candidate, Function, random_state_kept
 from certron.testing._report import WELL_FORMED, Report
 from certron.testing._search import Search, cases
-from certron.testing._subject import Function, Subject, random_state_kept
 from certron.testing._theorems import THEOREMS
 from certron.testing._watchdog import Watchdog
-from certron.verified.errors import InputError
 from certron.verified.number import excerpt
 
 _BOUNDS: Mapping[str, Function] = {
@@ -56,7 +56,7 @@ def check_learner(
         "averaged_perceptron": averaged_perceptron,
         "voted_perceptron": voted_perceptron,
     }
-    return _check(Subject(_functions(given), _BOUNDS), only, deep, seed)
+    return _check(Candidate(_functions(given), _BOUNDS), only, deep, seed)
 
 
 def check_bounds(
@@ -84,7 +84,7 @@ def check_bounds(
         "sufficient_fuel": sufficient_fuel,
         "normsq": normsq,
     }
-    return _check(Subject(_functions(given), _LEARNER), only, deep, seed)
+    return _check(Candidate(_functions(given), _LEARNER), only, deep, seed)
 
 
 def _functions(given: Mapping[str, Function | None]) -> dict[str, Function]:
@@ -98,10 +98,10 @@ def _functions(given: Mapping[str, Function | None]) -> dict[str, Function]:
     return functions
 
 
-def _check(subject: Subject, only: Collection[str] | None, deep: bool, seed: int) -> Report:
-    names = _theorems(subject, only)
+def _check(candidate: Candidate, only: Collection[str] | None, deep: bool, seed: int) -> Report:
+    names = _theorems(candidate, only)
     with random_state_kept(), Watchdog() as watchdog:
-        search = Search(subject, names, watchdog)
+        search = Search(candidate, names, watchdog)
         if deep:
             search.run(cases(max_rows=20, max_features=6), 30 * _EXAMPLES, seed)
         else:
@@ -109,18 +109,19 @@ def _check(subject: Subject, only: Collection[str] | None, deep: bool, seed: int
     # A crash comes first, as it ended the search. The rest follow the order of the proof.
     broken = {name: search.broken[name] for name in (WELL_FORMED, *names) if name in search.broken}
     met = {name: search.met[name] for name in names if name not in broken}
-    return Report(broken, met, search.cases, _notes(subject, passed=not broken and only is None))
+    return Report(broken, met, search.cases, _notes(candidate, passed=not broken and only is None))
 
 
-def _theorems(subject: Subject, only: Collection[str] | None) -> list[str]:
+def _theorems(candidate: Candidate, only: Collection[str] | None) -> list[str]:
     """The theorems that speak of a function under test, and need none that is missing."""
     groups = [
         (name, group)
         for name, theorem in THEOREMS.items()
         for group in theorem.needs
-        if all(role in subject for role in group) and any(role in subject.tested for role in group)
+        if all(role in candidate for role in group)
+        and any(role in candidate.tested for role in group)
     ]
-    for role in subject.tested:
+    for role in candidate.tested:
         if not any(role in group for _, group in groups):
             raise InputError(f"the lemma about {role} compares two runs: give {_PARTNERS[role]}")
     names = list(dict.fromkeys(name for name, _ in groups))
@@ -132,10 +133,10 @@ def _theorems(subject: Subject, only: Collection[str] | None) -> list[str]:
     return [name for name in names if name in chosen]
 
 
-def _notes(subject: Subject, *, passed: bool) -> tuple[str, ...]:
+def _notes(candidate: Candidate, *, passed: bool) -> tuple[str, ...]:
     notes = []
-    if subject.met_floats:
+    if candidate.met_floats:
         notes.append("the answers hold floats. Each was read as the decimal that it prints as.")
-    if passed and "perceptron" in subject.tested and "MCE" not in subject:
+    if passed and "perceptron" in candidate.tested and "MCE" not in candidate:
         notes.append("give an MCE as well, to test the lemmas about the list of mistakes.")
     return tuple(notes)

@@ -1,10 +1,10 @@
 """Values as text: short for reading, and in full for pasting into Python."""
 
-from certron.certificates._text import listing
-from certron.testing._subject import as_fractions
+from certron._support import mpq
+from certron._support.text import listing
+from certron.testing._candidate import as_fractions
 from certron.testing._trial import Trial
 from certron.verified import Vector
-from certron.verified.gmp import mpq
 from certron.verified.number import excerpt
 
 
@@ -20,9 +20,9 @@ def show(value: object) -> str:
 
 def replay(trial: Trial) -> str:
     """Code that builds the case and repeats the calls that the theorem made, with their answers."""
-    subject = trial.subject
+    candidate = trial.candidate
     named: dict[str, object] = {"T": trial.T, "w0": trial.w0}
-    if subject.needs_fractions:
+    if candidate.needs_fractions:
         lines = ["from fractions import Fraction"]
         lines += [f"{name} = {as_fractions(value)}" for name, value in named.items()]
     else:
@@ -36,15 +36,15 @@ def replay(trial: Trial) -> str:
         named["w_star"] = trial.w_star
         lines.append(f"w_star = {_expression(trial, trial.w_star)}")
     names = {id(value): name for name, value in reversed(named.items())}
-    for call in (call for call in trial.asked if call.role in subject.tested):
+    for call in (call for call in trial.asked if call.role in candidate.tested):
         arguments = (names.get(id(value)) or _expression(trial, value) for value in call.arguments)
         answer = f"  # {excerpt(show(trial.answers[call]))}" if call in trial.answers else ""
-        lines.append(f"{subject.name(call.role)}({', '.join(arguments)}){answer}")
+        lines.append(f"{candidate.name(call.role)}({', '.join(arguments)}){answer}")
     return "\n".join(lines)
 
 
 def _expression(trial: Trial, value: object) -> str:
-    if isinstance(value, tuple) and not trial.subject.needs_fractions:
+    if isinstance(value, tuple) and not trial.candidate.needs_fractions:
         return f"qvec({_literal(value)})"
     return repr(as_fractions(value))
 

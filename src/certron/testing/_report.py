@@ -4,13 +4,15 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from textwrap import indent
 
-from certron.data._messages import plural
+from certron._support import public
+from certron._support.text import plural
 from certron.testing._strategies import Problem
 from certron.verified import lemmas
 
 WELL_FORMED = "well_formed"  # what Coq's types give the paper for free
 
 
+@public("certron.testing")
 @dataclass(frozen=True, repr=False)
 class Counterexample:
     """A case that breaks `lemma`. `code` builds it and repeats the calls, ready to paste."""
@@ -30,6 +32,7 @@ class Counterexample:
         return f"{self.lemma}: {statement}\nHere {self.reason}\n{indent(self.code, '    ')}"
 
 
+@public("certron.testing")
 @dataclass(frozen=True, repr=False)
 class Report:
     """True if no lemma is broken. That is evidence from `cases` tests, and no proof.

@@ -9,10 +9,10 @@ import hypothesis
 from hypothesis import strategies as st
 from hypothesis.errors import Flaky
 
+from certron.testing._candidate import Candidate
 from certron.testing._python import replay, show
 from certron.testing._report import WELL_FORMED, Counterexample
 from certron.testing._strategies import Problem, problems
-from certron.testing._subject import Subject
 from certron.testing._theorems import THEOREMS, Broken
 from certron.testing._trial import Case, Malformed, Trial
 from certron.testing._watchdog import Overdue, Watchdog
@@ -41,7 +41,7 @@ _LANDMARKS = [
     )
     for E in fuels
 ]
-# Over a hundred epochs. Its fuel is dear, so only a subject that has passed all else gets it.
+# Over a hundred epochs. Its fuel is dear, so only a candidate that has passed all else gets it.
 _LONG_RUN = Case(15_000, _on_a_line([7, 8], [-1, 1], [0, 0], [-15, 2]))
 
 
@@ -67,10 +67,10 @@ def _counterexample(lemma: str, trial: Trial, reason: str) -> Counterexample:
 
 
 class Search:
-    """Tries the theorems `names` on a subject. It ends with the first stage that breaks any."""
+    """Tries the theorems `names` on a candidate. It ends with the first stage that breaks any."""
 
-    def __init__(self, subject: Subject, names: Sequence[str], watchdog: Watchdog) -> None:
-        self.subject, self.names, self._watchdog = subject, names, watchdog
+    def __init__(self, candidate: Candidate, names: Sequence[str], watchdog: Watchdog) -> None:
+        self.candidate, self.names, self._watchdog = candidate, names, watchdog
         self.broken: dict[str, Counterexample] = {}
         self.met: Counter[str] = Counter()
         self.cases = 0
@@ -151,7 +151,7 @@ class Search:
         return case, failure
 
     def _first_failure(self, case: Case, names: Sequence[str]) -> Counterexample | None:
-        trial = Trial(self.subject, case)
+        trial = Trial(self.candidate, case)
         met = []
         with self._watched(trial):
             for name in names:
@@ -171,19 +171,19 @@ class Search:
         self.broken[failure.lemma] = failure
 
     def _inconstancy(self, case: Case, lemma: str) -> Counterexample | None:
-        """A subject whose answers vary would be blamed for a lemma that it may not break."""
+        """A candidate whose answers vary would be blamed for a lemma that it may not break."""
         if lemma == WELL_FORMED:
             return None
         seen: dict[object, object] = {}
         for _ in range(8):
-            trial = Trial(self.subject, case)
+            trial = Trial(self.candidate, case)
             with self._watched(trial), suppress(Broken, Malformed):
                 THEOREMS[lemma].holds(trial)
             for call, answer in trial.answers.items():
                 if seen.setdefault(call, answer) != answer:
                     trial.asked[:] = [call]
                     reason = (
-                        f"{self.subject.name(call.role)} gave {show(seen[call])} and then "
+                        f"{self.candidate.name(call.role)} gave {show(seen[call])} and then "
                         f"{show(answer)}: keep no state between calls, and seed any shuffle."
                     )
                     return _counterexample(WELL_FORMED, trial, reason)

@@ -5,9 +5,8 @@ from itertools import pairwise
 
 from hypothesis import strategies as st
 
+from certron._support import InputError, mpq, public
 from certron.verified import TrainingSet, Vector, consb, dot, scale, zero
-from certron.verified.errors import InputError
-from certron.verified.gmp import mpq
 
 # One problem keeps to one kind of number: ties are common only among numbers of a kind.
 _KINDS = (
@@ -24,6 +23,7 @@ _KINDS = (
 )
 
 
+@public("certron.testing")
 @dataclass(frozen=True)
 class Problem:
     """A training set `T` and initial weights `w0`. `separator` is None only if there is none."""

@@ -1,17 +1,17 @@
-"""The lemmas of `certron.verified`, under the same names, as statements about any subject.
+"""The lemmas of `certron.verified`, under the same names, as statements about any candidate.
 
 A theorem returns whether the case met its premise, and raises Broken if the conclusion then fails.
-None of them compares the subject with our perceptron, so the order of visits is free.
+None of them compares the candidate with our perceptron, so the order of visits is free.
 """
 
 from collections.abc import Callable
 from typing import NamedTuple, TypeAlias
 
+from certron._support import mpq
 from certron.testing._python import show
 from certron.testing._trial import Trial
 from certron.verified import Run, lemmas, misclassified, normsq, sum_class
 from certron.verified.definitions import drift, signed
-from certron.verified.gmp import mpq
 
 Statement: TypeAlias = Callable[[Trial], bool]
 
@@ -94,7 +94,7 @@ def MCE_sub_perceptron_MCE(t: Trial) -> bool:
 
 @theorem(("perceptron", "MCE"), ("perceptron", "perceptron_MCE"))
 def perceptron_MCE_eq_perceptron(t: Trial) -> bool:
-    run = t.perceptron_MCE(t.E) if "perceptron_MCE" in t.subject else _run_by_trace(t, t.E)
+    run = t.perceptron_MCE(t.E) if "perceptron_MCE" in t.candidate else _run_by_trace(t, t.E)
     weights = t.perceptron(t.E)
     if not lemmas.perceptron_MCE_eq_perceptron(run, weights):
         raise Broken(

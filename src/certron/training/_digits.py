@@ -1,47 +1,23 @@
 """Exact sums of many doubles, each read as its shortest decimal, without making text of them."""
 
 from collections.abc import Sequence
+from operator import mul
 
 import numpy as np
 from numba.extending import register_jitable
 
-from certron.data._matrix import Bools, Floats, Indices, Matrix, Vector
-from certron.separation._compiled import compiled
+from certron._cone.compilation import compiled
+from certron._kernel.rows import Rows
+from certron._support import Bools, Floats, Indices, Vector, mpq
+from certron.data.decimals import MOST_PLACES, PLACES, shortest_digits
 from certron.training._ledger import Counts
-from certron.verified.gmp import mpq
 from certron.verified.number import rational
 
-_PLACES = 22  # 10**22 is the last power of ten that is a double
 _LIMB = 29  # a double's 17 digits take two such limbs
 _TILE_CELLS, _TILE_COLUMNS = 1 << 18, 256
-_GUARD = 1e-9  # far above the rounding in `_shortest`; closer calls are left to `rational`
-
-# For doubles that are 2**-e apart: the least k with 10**k ≥ 2**e, and half that gap times 10**k.
-_POWER = np.array([next(k for k in range(_PLACES + 1) if 10**k >= 2**e) for e in range(74)])
-_TEN = np.array([float(10 ** int(k)) for k in _POWER])
-_REACH = _TEN / 2.0 ** np.arange(1, 75)
 
 
-@register_jitable(fastmath=False)  # reordered sums would break Dekker's product
-def _shortest(size: float, e: int, lopsided: bool) -> int:
-    """N such that N / 10**k is the shortest decimal of `size`, or -1 if that is a close call.
-
-    The decimals that read back as `size` lie within _REACH[e], between 1/2 and 5, of size · 10**k.
-    So at most one multiple of 10 is among them, which is then the shortest. Otherwise the nearest
-    integer is. Below a power of two the reach is half as long.
-    """
-    ten = _TEN[e]
-    high = size * ten  # at least 2**52, so an integer
-    a, b = size * (2.0**27 + 1), ten * (2.0**27 + 1)  # Dekker's product: high + low is exact
-    a, b = a - (a - size), b - (b - ten)
-    low = a * b - high + a * (ten - b) + (size - a) * b + (size - a) * (ten - b)
-    tens = int(high) // 10 * 10
-    rest = int(high) - tens + low
-    coarse, fine = np.rint(rest * 0.1) * 10, np.rint(rest)
-    spare = _REACH[e] * (0.5 if lopsided else 1.0) - abs(rest - coarse)
-    if spare <= _GUARD and (lopsided or spare >= -_GUARD or abs(rest - fine) >= 0.5 - _GUARD):
-        return -1
-    return tens + int(coarse if spare > 0 else fine)
+register_jitable(shortest_digits)  # without fast-math, which would break Dekker's product
 
 
 @compiled
@@ -54,51 +30,54 @@ def _add_digits(cells: Floats, factors: Counts, bins: Counts, left: Bools) -> No
                 continue
             e = 1075 - (bits[i, j] >> 52 & 2047)
             lopsided = bits[i, j] & (2**52 - 1) == 0
-            digits = _shortest(abs(cells[i, j]), e, lopsided) if 0 <= e < len(_POWER) else -1
+            digits = shortest_digits(abs(cells[i, j]), e, lopsided) if 0 <= e < len(PLACES) else -1
             if digits < 0:
                 left[i, j] = True
             else:
                 factor = factors[i] * (1 | bits[i, j] >> 63)
-                bins[_POWER[e], 0, j] += factor * (digits & (2**_LIMB - 1))
-                bins[_POWER[e], 1, j] += factor * (digits >> _LIMB)
+                bins[PLACES[e], 0, j] += factor * (digits & (2**_LIMB - 1))
+                bins[PLACES[e], 1, j] += factor * (digits >> _LIMB)
 
 
-def weighted_sum(matrix: Matrix, rows: Indices, factors: Sequence[int]) -> Vector:
-    """Σ factor · row over `rows`."""
-    total = [mpq(0)] * matrix.shape[1]
-    plain = matrix.plain_columns
+def sum_rows(rows: Rows, used: Indices, times: Sequence[int]) -> Vector:
+    """Σ times · z over the rows `used`."""
+    (cells, flips, lead), long = rows.packed(), rows.long_columns()
+    factors = list(map(mul, times, flips[used].tolist()))
+    total = [mpq(sum(factors))] * lead + [mpq(0)] * cells.shape[1]
+    plain = [j for j in range(cells.shape[1]) if j + lead not in long]
     for first in range(0, len(plain), _TILE_COLUMNS):
         columns = plain[first : first + _TILE_COLUMNS]
         step = _TILE_CELLS // len(columns)
-        for start in range(0, len(rows), step):
-            cells = matrix.floats[rows[start : start + step, None], columns]
+        for start in range(0, len(used), step):
+            tile = cells[used[start : start + step, None], columns]
             for j, part in zip(
-                columns, _tile_sum(cells, factors[start : start + step]), strict=True
+                columns, _tile_sum(tile, factors[start : start + step]), strict=True
             ):
-                total[j] += part
-    if matrix.exact:
-        others = matrix.take(rows)
-        for j in matrix.exact:
-            total[j] = sum(map(mpq.__mul__, others.column(j), factors), mpq(0))
+                total[j + lead] += part
+    others = rows.take(used) if long else rows
+    for j in long:
+        total[j] = others.select([j]).combine(dict(enumerate(map(mpq, times))))[0]
     return tuple(total)
 
 
 def _tile_sum(cells: Floats, factors: Sequence[int]) -> list[mpq]:
     left = np.zeros(cells.shape, np.bool_)
-    total = [mpq(n, 10**_PLACES) for n in _numerators(cells, factors, left)]
+    total = [mpq(n, 10**MOST_PLACES) for n in _numerators(cells, factors, left)]
     for i, j in np.argwhere(left).tolist() if left.any() else ():
         total[j] += factors[i] * rational(float(cells[i, j]))
     return total
 
 
 def _numerators(cells: Floats, factors: Sequence[int], left: Bools) -> list[int]:
-    """The sums times 10**_PLACES. Factors go in by pieces so short that no bin overflows."""
+    """The sums times 10**MOST_PLACES. Factors go in by pieces so short that no bin overflows."""
     piece = 62 - _LIMB - len(factors).bit_length()
     total = np.zeros(cells.shape[1], object)
     for shift in range(0, max(map(abs, factors)).bit_length(), piece):
         pieces = [(abs(f) >> shift & (2**piece - 1)) * (1 if f > 0 else -1) for f in factors]
-        bins = np.zeros((_PLACES + 1, 2, cells.shape[1]), np.int64)
+        bins = np.zeros((MOST_PLACES + 1, 2, cells.shape[1]), np.int64)
         _add_digits(cells, np.array(pieces, np.int64), bins, left)
         for k, limb in np.argwhere(bins.any(axis=2)).tolist():
-            total += bins[k, limb].astype(object) * (10 ** (_PLACES - k) << (shift + limb * _LIMB))
+            total += bins[k, limb].astype(object) * (
+                10 ** (MOST_PLACES - k) << (shift + limb * _LIMB)
+            )
     return list(total)

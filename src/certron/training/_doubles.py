@@ -4,16 +4,15 @@ from math import inf, lcm
 
 import numpy as np
 
-from certron.data._approximate import binary
-from certron.data._examples import Examples
-from certron.data._matrix import Matrix, Vector, dot, to_float
+from certron._kernel.rows import Rows
+from certron._support import Vector, mpq
+from certron._support.rationals import dot, read_binary, to_float
 from certron.training._exact import READ_TICKS, visit_ticks
-from certron.training._kernels import State
 from certron.training._ledger import Ledger
 from certron.training._lemmas import weights_from_counts
+from certron.training._loops import LoopState
 from certron.training._scans import Scan, scans_for
 from certron.training._sums import FINEST, denominator
-from certron.verified.gmp import mpq
 
 LOG_LENGTH = 1 << 16
 _CALL_TICKS = 10_000
@@ -23,21 +22,22 @@ _DOUBTS_BEFORE_GRAIN = 3  # the first is the score of 0 that zero weights give
 class Doubles:
     """Runs whichever scan is cheapest, and settles each doubt exactly."""
 
-    def __init__(self, rows: Examples, weights: Vector, ledger: Ledger) -> None:
+    def __init__(self, rows: Rows, weights: Vector, ledger: Ledger) -> None:
         self.rows, self.ledger = rows, ledger
-        cells = rows.matrix.floats.view()
+        cells, flips, lead = rows.packed()
+        cells = cells.view()
         cells.flags.writeable = False  # so that one compilation serves every array
-        self.state = State(
+        self.state = LoopState(
             cells=cells,
-            labels=rows.labels,
-            lead=float(rows.intercept),
+            flips=flips,
+            lead=float(lead),
             grain=0.0,
             weights=np.zeros(cells.shape[1] + 1),
             drift=np.zeros(cells.shape[1] + 1),
             counts=ledger.counts,
             log=np.empty(LOG_LENGTH, np.int64),
         )
-        self.places = np.roll(np.arange(rows.width), int(rows.intercept))  # the bias goes last
+        self.places = np.roll(np.arange(rows.width), int(lead))  # the leading entry goes last
         self.scans = scans_for(self.state)
         self.initial = weights
         self._load(weights)
@@ -47,7 +47,7 @@ class Doubles:
     def exact_weights(self) -> Vector:
         weights, drift = self.state.weights[self.places], self.state.drift[self.places]
         estimate = tuple(
-            (binary(w), binary(off)) if off < inf else None
+            (read_binary(w), read_binary(off)) if off < inf else None
             for w, off in zip(weights.tolist(), drift.tolist(), strict=True)
         )
         counts = self.ledger.counts - self.known_counts
@@ -68,7 +68,7 @@ class Doubles:
         if visits > min(len(self.rows), 1000):
             self.mistake_rate, scan.spare_looks = mistakes / visits, looks / visits
         used = visits * scan.per_visit + mistakes * scan.per_mistake + looks * scan.per_look
-        used += _CALL_TICKS + (self._settle() if doubt else 0)
+        used += _CALL_TICKS + (self._visit_exactly() if doubt else 0)
         self.spent += used
         return used
 
@@ -77,7 +77,7 @@ class Doubles:
         ready = (scan for scan in self.scans if scan.setup <= 2 * self.spent)
         return min(ready, key=lambda scan: scan.price(self.mistake_rate))
 
-    def _settle(self) -> float:
+    def _visit_exactly(self) -> float:
         """Make the doubtful visit in rationals, which also clears the drift. Returns its ticks."""
         ledger, rows = self.ledger, self.rows
         changed = int(np.count_nonzero(ledger.counts != self.known_counts))
@@ -91,10 +91,10 @@ class Doubles:
         self._load(weights)
         self.doubts += 1
         if self.doubts == _DOUBTS_BEFORE_GRAIN:
-            self.state = self.state._replace(grain=_grain(rows.matrix, self.initial))
+            self.state = self.state._replace(grain=_grain(rows, self.initial))
             for scan in self.scans:
                 scan.state = self.state
-        per_row = 300 + 15 * rows.width + READ_TICKS * len(rows.matrix.exact)
+        per_row = 300 + 15 * rows.width + READ_TICKS * len(rows.long_columns())
         exact = 10_000 * rows.width + 3 * visit_ticks(rows, weights)
         return 60_000 + exact + 3 * len(rows) + changed * per_row
 
@@ -103,11 +103,11 @@ class Doubles:
         doubles = np.array([to_float(w) for w in weights])
         self.state.weights[self.places] = doubles
         self.state.drift[self.places] = np.abs(doubles) * 2.0**-52 + 2.0**-500
-        if self.rows.intercept and weights[0].denominator == 1 and abs(weights[0]) < 2**50:
+        if self.state.lead and weights[0].denominator == 1 and abs(weights[0]) < 2**50:
             self.state.drift[-1] = 0
 
 
-def _grain(matrix: Matrix, initial: Vector) -> float:
+def _grain(rows: Rows, initial: Vector) -> float:
     """Half of a number that divides every score, or 0. A score smaller than it is a tie."""
-    common = lcm(denominator(matrix), *(w.denominator for w in initial))
+    common = lcm(denominator(rows), *(w.denominator for w in initial))
     return 0.5 / common**2 if 0 < common <= FINEST else 0.0

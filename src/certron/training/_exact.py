@@ -7,11 +7,11 @@ from typing import TypeAlias
 
 import numpy as np
 
-from certron.data._examples import Examples
-from certron.data._matrix import Vector
+from certron._kernel.rows import Rows
+from certron._support import Vector, mpq
 from certron.training._ledger import Ledger
 from certron.training._lemmas import weights_from_counts
-from certron.verified.gmp import mpq
+from certron.training._sums import denominator
 
 Numbers: TypeAlias = Sequence[int | mpq]
 
@@ -19,7 +19,7 @@ _KEPT_CELLS = 1 << 20  # a larger table is converted anew at each visit
 READ_TICKS = 1500  # to make a rational of a cell
 
 
-def visit_ticks(rows: Examples, weights: Numbers) -> float:
+def visit_ticks(rows: Rows, weights: Numbers) -> float:
     """What a visit in rationals costs. Long denominators are dear, as each sum takes a gcd."""
     above = sum(w.numerator.bit_length() for w in weights) / 64
     below = sum(d.bit_length() for d in {w.denominator for w in weights}) / 64
@@ -30,7 +30,7 @@ def visit_ticks(rows: Examples, weights: Numbers) -> float:
 class Exact:
     """The paper's loop. Decimal data is scaled to integers, which changes no sign."""
 
-    def __init__(self, rows: Examples, weights: Vector, ledger: Ledger) -> None:
+    def __init__(self, rows: Rows, weights: Vector, ledger: Ledger) -> None:
         self.rows, self.ledger = rows, ledger
         self.known, self.known_counts = weights, ledger.counts.copy()
         self.scale, self.z = _converted(rows)
@@ -69,15 +69,12 @@ class Exact:
         return visit_ticks(self.rows, self.weights) + unread * READ_TICKS * self.rows.width
 
 
-def _converted(rows: Examples) -> tuple[int, Callable[[int], Numbers]]:
+def _converted(rows: Rows) -> tuple[int, Callable[[int], Numbers]]:
     """A scale, and the function from i to row z times that scale."""
     if len(rows) * rows.width > _KEPT_CELLS:
         return 1, rows.z
-    if not (decimals := rows.matrix.decimals()):
+    if rows.long_columns() or not (scale := denominator(rows, 10**15)):
         return 1, cache(rows.z)
-    cells, places = decimals
-    scale: int = 10**places
-    signed = (cells * rows.labels[:, None]).astype(np.int64).tolist()
-    if rows.intercept:
-        signed = [[s * scale, *x] for s, x in zip(rows.labels.tolist(), signed, strict=True)]
-    return scale, signed.__getitem__
+    cells, denominators = rows.whole()
+    factors = np.array([scale // below for below in denominators], dtype=object)
+    return scale, (cells * factors[:, None]).tolist().__getitem__

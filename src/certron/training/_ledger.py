@@ -6,8 +6,8 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from certron.data._examples import Examples
-from certron.data._matrix import Vector
+from certron._kernel.rows import Rows
+from certron._support import Vector
 
 Counts: TypeAlias = NDArray[np.int64]
 
@@ -17,11 +17,11 @@ class Recorder:
 
     ticks = 0.0  # what each mistake adds to the work
 
-    def start(self, rows: Examples, initial: Vector) -> None:
+    def start(self, rows: Rows, initial: Vector) -> None:
         """Forget what was heard: a run begins, or begins again on another tier."""
         self.rows, self.initial = rows, initial
 
-    def hear(self, log: Counts) -> None:
+    def record_mistakes(self, log: Counts) -> None:
         """Take in the next visits that were mistakes. The array will be written over."""
 
 
@@ -46,4 +46,4 @@ class Ledger:
         if len(log):
             self.last = int(log[-1])
             self.mistakes += len(log)
-            self.recorder.hear(log)
+            self.recorder.record_mistakes(log)

@@ -4,20 +4,20 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TypeAlias
 
-from certron.data._examples import Examples
-from certron.data._matrix import Vector, dot
-from certron.training._bound import lower_constant, upper_constant
+from certron._kernel.rows import Rows
+from certron._support import Vector, mpq
+from certron._support.rationals import dot
 from certron.training._ledger import Counts
 from certron.training._sums import plus_counts
+from certron.training.bound import lower_constant, upper_constant
 from certron.verified.contracts import ensures
-from certron.verified.gmp import mpq
 
 # For each weight, the loop's own value and how far that may be off. None where it has overflowed.
 Estimate: TypeAlias = tuple[tuple[mpq, mpq] | None, ...]
 
 
 @dataclass(frozen=True, eq=False)
-class Run:
+class PerceptronRun:
     """Where the perceptron stood after `epochs` whole epochs."""
 
     converged: bool
@@ -40,23 +40,23 @@ def weights_are_sum(estimate: Estimate, result: Vector) -> bool:
     return all(held is None or abs(w - held[0]) <= held[1] for held, w in pairs)
 
 
-def counts_add_up(result: Run) -> bool:
+def counts_add_up(result: PerceptronRun) -> bool:
     """The counts add up to the mistakes logged, and no row errs twice in an epoch."""
     most = int(result.counts.max(initial=0))
     return int(result.counts.sum()) == result.mistakes and most <= result.epochs - result.converged
 
 
-def soundness(rows: Examples, result: Run) -> bool:
+def soundness(rows: Rows, result: PerceptronRun) -> bool:
     """If the perceptron converges, its weights separate the rows."""
     return not result.converged or bool((rows.signs(result.weights) > 0).all())
 
 
-def AC_upper_bound(rows: Examples, result: Run) -> bool:
+def AC_upper_bound(rows: Rows, result: PerceptronRun) -> bool:
     """|w_k - w_0|² ≤ C k after k mistakes, whether or not the rows are separable."""
     return result.distance <= upper_constant(rows, result.initial) * result.mistakes
 
 
-def AC_lower_bound(rows: Examples, result: Run) -> bool:
+def AC_lower_bound(rows: Rows, result: PerceptronRun) -> bool:
     """A k² ≤ |w_k - w_0|² after k mistakes, with the converged weights as the separator."""
     if not result.converged:
         return True
@@ -64,8 +64,6 @@ def AC_lower_bound(rows: Examples, result: Run) -> bool:
 
 
 @ensures(weights_are_sum)
-def weights_from_counts(
-    rows: Examples, start: Vector, counts: Counts, estimate: Estimate
-) -> Vector:
+def weights_from_counts(rows: Rows, start: Vector, counts: Counts, estimate: Estimate) -> Vector:
     """start + Σ count · z, checked against the loop's `estimate`."""
     return plus_counts(start, rows, counts)

@@ -4,13 +4,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
-from certron.certificates._result import Result
-from certron.data._matrix import Vector
-from certron.verified.gmp import mpq
+from certron._support import Vector, mpq, public
+from certron.certificates.result import Result
 
 Status: TypeAlias = Literal["converged", "out-of-fuel", "inseparable", "finished"]
 
 
+@public("certron.training")
 @dataclass(frozen=True, repr=False)
 class Training(Result):
     """A trained classifier, with its exact errors certified.

@@ -11,11 +11,11 @@ from typing import TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from certron.data._matrix import blocks
-from certron.training import _kernels
-from certron.training._kernels import Outcome, State
-from certron.training._leap import BATCH, CEILING, GRAM_LIMIT, LOOK_COST, Tables, leap
+from certron._support import blocks
+from certron.training import _loops
+from certron.training._gram_scan import BATCH, CEILING, GRAM_LIMIT, LOOK_COST, Tables, scan_by_gram
 from certron.training._ledger import Ledger
+from certron.training._loops import LoopState, Pause
 from certron.training._simd import LANES, WINDOW, Shorts
 
 T = TypeVar("T", bound=np.generic)
@@ -34,13 +34,13 @@ class Scan(ABC):
     per_mistake: float
     per_look: float
 
-    def __init__(self, state: State) -> None:
+    def __init__(self, state: LoopState) -> None:
         self.state = state
-        self.n, self.width = len(state.labels), len(state.weights)
+        self.n, self.width = len(state.flips), len(state.weights)
         self.spare_looks = 0.0  # per visit, beyond one for each mistake, when last used
 
     @abstractmethod
-    def run(self, ledger: Ledger, stop: int, allowed: int) -> Outcome:
+    def run(self, ledger: Ledger, stop: int, allowed: int) -> Pause:
         """Go on until `stop`, a doubt, a clean pass, or `allowed` looks and mistakes."""
 
     def dearest_step(self) -> float:
@@ -55,21 +55,21 @@ class Scan(ABC):
 class Plain(Scan):
     """Look at every row."""
 
-    def __init__(self, state: State) -> None:
+    def __init__(self, state: LoopState) -> None:
         super().__init__(state)
         self.setup = self.per_look = 0
         self.per_visit = 20 + self.width * (0.35 if state.cells.size < _CACHED_CELLS else 0.6)
         self.per_mistake = 35 + 0.4 * self.width
 
-    def run(self, ledger: Ledger, stop: int, allowed: int) -> Outcome:
+    def run(self, ledger: Ledger, stop: int, allowed: int) -> Pause:
         none = np.empty((0, LANES), np.int16)
-        return _kernels.stream(self.state, none, none, ledger.visit, ledger.last, stop, allowed)
+        return _loops.stream(self.state, none, none, ledger.visit, ledger.last, stop, allowed)
 
 
 class Coded(Scan):
     """Clear most rows by a copy in 16 bits, which is a quarter of the size."""
 
-    def __init__(self, state: State) -> None:
+    def __init__(self, state: LoopState) -> None:
         super().__init__(state)
         large = state.cells.size >= _CACHED_CELLS
         self.setup = 50_000 + self.n * (10 + self.width)
@@ -81,11 +81,11 @@ class Coded(Scan):
     def codes(self) -> tuple[Shorts, Shorts]:
         codes = _padded(self.n, self.width, np.int16)
         for rows in blocks(self.n, self.width // 16):
-            _kernels.encode_rows(self.state, codes, rows.start, rows.stop)
+            _loops.encode_rows(self.state, codes, rows.start, rows.stop)
         return codes, _padded(1, self.width, np.int16)
 
-    def run(self, ledger: Ledger, stop: int, allowed: int) -> Outcome:
-        visit, mistakes, looks, doubt = _kernels.stream(
+    def run(self, ledger: Ledger, stop: int, allowed: int) -> Pause:
+        visit, mistakes, looks, doubt = _loops.stream(
             self.state, *self.codes, ledger.visit, ledger.last, stop, allowed
         )
         return visit, mistakes, looks - mistakes, doubt
@@ -94,7 +94,7 @@ class Coded(Scan):
 class Gram(Scan):
     """Store all the margins. A mistake moves them by its row of the Gram matrix."""
 
-    def __init__(self, state: State) -> None:
+    def __init__(self, state: LoopState) -> None:
         super().__init__(state)
         cells = self.n * self.width
         self.setup = 100_000 + 5 * cells + self.n**2 * (3 + 0.05 * self.width)
@@ -108,7 +108,7 @@ class Gram(Scan):
         state = self.state
         z, scaled = (_padded(self.n, self.width, np.float64) for _ in range(2))
         z[:, : self.width - 1], z[:, self.width - 1] = state.cells, state.lead
-        z *= state.labels[:, None]
+        z *= state.flips[:, None]
         lengths = np.maximum(np.sqrt(np.einsum("ij,ij->i", z, z)), 2.0**-200)
         reach = GRAM_LIMIT / float(lengths.max())
         np.multiply(z, (reach / lengths)[:, None], out=scaled)
@@ -123,13 +123,13 @@ class Gram(Scan):
     def dearest_step(self) -> float:
         return self.per_mistake + self.per_look / LOOK_COST
 
-    def run(self, ledger: Ledger, stop: int, allowed: int) -> Outcome:
-        return leap(self.state, self.tables, ledger.visit, ledger.last, stop, allowed)
+    def run(self, ledger: Ledger, stop: int, allowed: int) -> Pause:
+        return scan_by_gram(self.state, self.tables, ledger.visit, ledger.last, stop, allowed)
 
 
-def scans_for(state: State) -> list[Scan]:
+def scans_for(state: LoopState) -> list[Scan]:
     """The scans whose bounds hold on this table, the plain one first."""
-    n, width = len(state.labels), len(state.weights)
+    n, width = len(state.flips), len(state.weights)
     if width > MAX_WIDTH:
         return [Plain(state)]
     few = n <= MAX_GRAM_ROWS and n * n * width <= MAX_GRAM_PRODUCTS

@@ -24,7 +24,7 @@ Shorts: TypeAlias = NDArray[np.int16]
 Words: TypeAlias = NDArray[np.int32]
 
 
-class Table(Protocol):
+class ArrayStruct(Protocol):
     data: ir.Value
     shape: ir.Value
 
@@ -33,7 +33,9 @@ class Context(Protocol):
     """What is used of numba's target context."""
 
     def get_data_type(self, kind: object, /) -> ir.Type: ...
-    def make_array(self, kind: types.Array, /) -> Callable[[object, object, ir.Value], Table]: ...
+    def make_array(
+        self, kind: types.Array, /
+    ) -> Callable[[object, object, ir.Value], ArrayStruct]: ...
 
 
 Emitter: TypeAlias = Callable[

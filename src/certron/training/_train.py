@@ -1,28 +1,31 @@
 """`train`: from the caller's options to a certified result."""
 
 from collections.abc import Callable, Iterable
+from functools import partial
 from typing import Literal, TypeAlias
 
-from certron.certificates._claims import Claim, Errors, Inseparable, SeparatedRows, Separates
-from certron.certificates._issue import errors_of, issue
-from certron.certificates._models import Ensemble, Linear, Model
-from certron.certificates._result import Progress
-from certron.certificates._text import number
-from certron.data._arguments import given_weights, is_count
-from certron.data._convert import as_dataset
-from certron.data._dataset import Dataset
-from certron.data._examples import Examples
-from certron.data._matrix import Vector
-from certron.data._messages import plural
-from certron.training._bound import mistake_bound
-from certron.training._engine import run_perceptron
+from certron._kernel.claims import Claim, Errors, Inseparable, SeparatedRows, Separates
+from certron._kernel.gate import Question
+from certron._kernel.models import Ensemble, Linear, Model
+from certron._support import InputError, Vector, mpq
+from certron._support.arguments import require_count
+from certron._support.number_text import number
+from certron._support.progress import Progress
+from certron._support.text import hyperplane, plural
+from certron.certificates.decisions import errors_of
+from certron.certificates.issue import issue
+from certron.data.convert import as_dataset, given_weights
+from certron.data.dataset import Dataset
+from certron.data.rows import DenseRows
+from certron.training._decide_then_run import Outcome, run_to_an_answer
+from certron.training._own_learner import ask_learner
 from certron.training._result import Status, Training
-from certron.training._total import Outcome, run_to_an_answer
 from certron.training._variants import VARIANTS
-from certron.verified.errors import InputError
-from certron.verified.gmp import mpq
+from certron.training.bound import mistake_bound
+from certron.training.engine import run_perceptron
 from certron.verified.number import excerpt
-from certron.zero_one._settings import RCD, AdaBoost, LinearSVM, Pocket, Settings
+from certron.zero_one.learners.fit import fit
+from certron.zero_one.learners.settings import RCD, AdaBoost, LinearSVM, Pocket, Settings
 
 Algorithm: TypeAlias = Literal["perceptron", "averaged", "voted", "pocket", "rcd", "adaboost"]
 
@@ -63,8 +66,8 @@ def train(
         progress: Called several times a second during a long run.
     """
     name, settings = _chosen(algorithm)
-    epochs = None if epochs is None else _whole("epochs", epochs)
-    seed = _whole("seed", seed)
+    epochs = None if epochs is None else require_count("epochs", epochs)
+    seed = require_count("seed", seed)
     if settings is None and example_weights is not None:
         raise InputError(
             f"algorithm {name!r} takes no example_weights: leave them out, or choose one of "
@@ -78,8 +81,6 @@ def train(
     if settings is None:
         return _perceptron(data, rows, name, initial or (mpq(0),) * rows.width, epochs, progress)
 
-    from certron.zero_one._fit import fit
-
     found = fit(
         settings,
         rows,
@@ -88,8 +89,9 @@ def train(
         example_weights=example_weights,
         initial_weights=initial,
         progress=progress,
+        ask_learner=partial(ask_learner, rows),
     )
-    claim, errors = _judged(found.model, rows)
+    claim, errors = _judged(found.model, data.question(intercept))
     reported = _reported(name, "finished", found.epochs, found.mistakes)
     certificate = issue(data, rows.intercept, found.model, [claim], reported)
     weights = _strongest(found.model)
@@ -98,7 +100,7 @@ def train(
 
 def _perceptron(
     data: Dataset,
-    rows: Examples,
+    rows: DenseRows,
     name: str,
     initial: Vector,
     epochs: int | None,
@@ -113,7 +115,7 @@ def _perceptron(
         )
     run, model = outcome.run, variant.model(outcome.run)
     separates = run.converged and model == Linear(run.weights)
-    claim, errors = (Separates(), 0) if separates else _judged(model, rows)
+    claim, errors = (Separates(), 0) if separates else _judged(model, data.question(rows.intercept))
     status, reason, evidence = _ending(outcome, rows)
     bounds = [] if outcome.bound is None else [outcome.bound]
     if run.converged:
@@ -133,14 +135,15 @@ def _perceptron(
     )
 
 
-def _ending(outcome: Outcome, rows: Examples) -> tuple[Status, str | None, list[Claim]]:
+def _ending(outcome: Outcome, rows: DenseRows) -> tuple[Status, str | None, list[Claim]]:
     """The status, the reason for it, and the claims that back the reason."""
     run = outcome.run
     if run.converged:
         return "converged", None, []
     if outcome.witness is not None:
         witness = plural(len(outcome.witness), "row")
-        reason = f"No weights separate the data, as a witness of {witness} shows."
+        none = "weights separate" if rows.intercept else f"{hyperplane(False)} separates"
+        reason = f"No {none} the data, as a witness of {witness} shows."
         return "inseparable", reason, [Inseparable(outcome.witness)]
     if outcome.separator is None or outcome.bound is None:
         return "out-of-fuel", f"The limit of {plural(run.epochs, 'epoch')} came first.", []
@@ -152,9 +155,9 @@ def _ending(outcome: Outcome, rows: Examples) -> tuple[Status, str | None, list[
     return "out-of-fuel", reason, [SeparatedRows(tuple(range(len(rows))), outcome.separator, {})]
 
 
-def _judged(model: Model, rows: Examples) -> tuple[Separates | Errors, int]:
+def _judged(model: Model, question: Question) -> tuple[Separates | Errors, int]:
     """The claim about a model's errors, and their number."""
-    errors = errors_of(model, rows)
+    errors = errors_of(model, question)
     separates = isinstance(model, Linear) and not errors.rows
     return Separates() if separates else errors, len(errors.rows)
 
@@ -181,9 +184,3 @@ def _chosen(algorithm: object) -> tuple[str, Settings | None]:
         f"algorithm is {excerpt(repr(algorithm))}: choose one of {', '.join(map(repr, names))}, "
         "or give settings such as certron.zero_one.RCD()"
     )
-
-
-def _whole(name: str, value: int) -> int:
-    if not is_count(value):
-        raise InputError(f"{name} is {excerpt(repr(value))}: give a whole number, 0 or more")
-    return int(value)

@@ -2,18 +2,18 @@
 
 import numpy as np
 
-from certron.certificates._models import Linear, Voted
-from certron.data._examples import Examples
-from certron.data._matrix import Vector
+from certron._kernel.models import Linear, Voted
+from certron._kernel.rows import Rows
+from certron._support import Vector
 from certron.training._ledger import Counts, Recorder
-from certron.training._lemmas import Run
+from certron.training._lemmas import PerceptronRun
 from certron.training._sums import plus_rows
 
 
 class Last(Recorder):
     """The plain perceptron: the last weights are the model."""
 
-    def model(self, run: Run) -> Linear | Voted:
+    def model(self, run: PerceptronRun) -> Linear | Voted:
         return Linear(run.weights)
 
 
@@ -26,12 +26,12 @@ class Average(Last):
 
     ticks = 5.0
 
-    def start(self, rows: Examples, initial: Vector) -> None:
+    def start(self, rows: Rows, initial: Vector) -> None:
         super().start(rows, initial)
         self.high, self.low = np.zeros((2, len(rows)), np.int64)
         self.uncarried = 0
 
-    def hear(self, log: Counts) -> None:
+    def record_mistakes(self, log: Counts) -> None:
         n = len(self.rows)
         wrong = log - log // n * n
         np.add.at(self.high, wrong, log >> 28)
@@ -42,7 +42,7 @@ class Average(Last):
             self.high += self.low >> 28
             self.low &= 2**28 - 1
 
-    def model(self, run: Run) -> Linear:
+    def model(self, run: PerceptronRun) -> Linear:
         visits, used = run.epochs * len(self.rows), np.flatnonzero(run.counts)
         columns = (column[used].tolist() for column in (run.counts, self.high, self.low))
         times = [k * visits - (high << 28) - low for k, high, low in zip(*columns, strict=True)]
@@ -50,18 +50,18 @@ class Average(Last):
         return Linear(tuple(w / (visits + 1) for w in total))
 
 
-class Votes(Last):
+class Voting(Last):
     """Every weight vector, with a vote for each visit after which it was the current one."""
 
-    def start(self, rows: Examples, initial: Vector) -> None:
+    def start(self, rows: Rows, initial: Vector) -> None:
         super().start(rows, initial)
         self.logs = [np.empty(0, np.int64)]
         self.ticks = 1500 + 2 * len(rows) + 10 * rows.width  # each voter is checked on every row
 
-    def hear(self, log: Counts) -> None:
+    def record_mistakes(self, log: Counts) -> None:
         self.logs.append(log.copy())
 
-    def model(self, run: Run) -> Voted:
+    def model(self, run: PerceptronRun) -> Voted:
         visits, n = np.concatenate(self.logs), len(self.rows)
         updates = tuple(map(self.rows.z, np.flatnonzero(run.counts).tolist()))
         places = np.cumsum(run.counts > 0, dtype=np.int64) - 1
@@ -69,4 +69,4 @@ class Votes(Last):
         return Voted(self.initial, updates, places[visits % n], survivals)
 
 
-VARIANTS: dict[str, type[Last]] = {"perceptron": Last, "averaged": Average, "voted": Votes}
+VARIANTS: dict[str, type[Last]] = {"perceptron": Last, "averaged": Average, "voted": Voting}

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Set
 from certron.verified.errors import InputError
 from certron.verified.gmp import mpq
 from certron.verified.guards import exact
+from certron.verified.labels import class_key
 from certron.verified.layers import perceptron
 from certron.verified.number import excerpt, rational
 from certron.verified.shapes import TrainingSet, Vector
@@ -88,7 +89,7 @@ def _label(place: str, label: object) -> mpq | str:
     try:
         return rational(label)
     except InputError:
-        text = " ".join(str(label).split()).casefold()
+        text = str(class_key(str(label)))
     if label is None or text in _MISSING:
         raise InputError(f"{place} is missing: fill it in, or drop its row")
     return {"false": mpq(0), "true": mpq(1)}.get(text, text)

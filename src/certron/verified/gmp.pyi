@@ -4,7 +4,9 @@
 from fractions import Fraction
 from typing import final, overload
 
-__all__ = ["mpq", "mpz"]
+__all__ = ["mpq", "mpz", "next_prime"]
+
+def next_prime(n: int, /) -> mpz: ...
 
 @final
 class mpz:

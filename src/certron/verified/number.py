@@ -3,12 +3,19 @@
 import re
 from decimal import Decimal
 from numbers import Integral, Rational, Real
+from struct import pack
+from sys import float_info
 
 from certron.verified.errors import InputError
 from certron.verified.gmp import mpq, mpz
 
 MAX_CHARACTERS = 4000
 MAX_EXPONENT = 4000
+FLUSHED = (
+    "a number is so near 0 that this process would take it for 0, as a library has set the "
+    "processor to flush subnormal numbers: rescale the column, or leave that library out"
+)
+_LEAST_NORMAL = float_info.min
 
 # gmpy2's own parser reads "1 2" as 12 and aborts on a huge exponent, so it only sees digits.
 DECIMAL = re.compile(r"([+-]?)(?=\.?[0-9])([0-9]*)(?:\.([0-9]*))?(?:[eE]([+-]?[0-9]+))?")
@@ -26,6 +33,8 @@ def rational(value: object) -> mpq:
     if isinstance(value, mpq):
         return value
     if isinstance(value, float):
+        if abs(value) < _LEAST_NORMAL and flushes_to_zero() and pack("d", abs(value)) != bytes(8):
+            raise InputError(FLUSHED)
         text = float.__repr__(value)
         return _parse(text) if "e" in text or "n" in text else mpq(text)
     if isinstance(value, str):
@@ -42,6 +51,11 @@ def rational(value: object) -> mpq:
         f"{excerpt(repr(value))} is not a number: "
         "give an int, float, Fraction, Decimal, or text such as '0.1' or '-3/7'"
     )
+
+
+def flushes_to_zero() -> bool:
+    """Whether the processor drops subnormal numbers. Code built with fast-math can set it so."""
+    return _LEAST_NORMAL / 2 * 2 != _LEAST_NORMAL
 
 
 def excerpt(text: str, limit: int = 60) -> str:

@@ -8,8 +8,8 @@ from math import sqrt
 
 import numpy as np
 
-from certron.data._matrix import Floats, Indices
-from certron.separation._compiled import Kernel
+from certron._cone.compilation import Loop
+from certron._support import Floats, Indices
 from certron.zero_one._vectors import dot, move
 
 NOISE = 2.0**-43  # scores of unit vectors, and gaps, below this are taken for rounding errors
@@ -107,4 +107,4 @@ def _descend(
     return len(directions)
 
 
-descend = Kernel(_descend, sweep, merge_sort, dot, move)
+descend = Loop(_descend, sweep, merge_sort, dot, move)

@@ -1,8 +1,8 @@
-"""Vector operations for kernels, as loops: they compile quickly and fix the order of each sum."""
+"""Vector operations as plain loops, which compile quickly and fix the order of each sum."""
 
 import numpy as np
 
-from certron.data._matrix import Floats
+from certron._support import Floats
 
 
 def dot(u: Floats, v: Floats) -> float:

@@ -1,0 +1,89 @@
+"""Exact linear algebra on a few rows z."""
+
+from collections.abc import Mapping, Sequence
+from itertools import repeat
+from math import gcd
+from typing import TypeAlias
+
+import numpy as np
+
+from certron._cone._echelon import echelon
+from certron._kernel.rows import Rows
+from certron._support import Vector, mpq
+from certron._support.rationals import over_one_denominator, primitive
+
+Sparse: TypeAlias = dict[int, mpq]  # position: value, the zeros left out
+
+
+def dense(vector: Mapping[int, mpq], width: int) -> Vector:
+    return tuple(map(vector.get, range(width), repeat(mpq(0))))
+
+
+def tidy(multipliers: Mapping[int, mpq]) -> Sparse:
+    """Multipliers whose scale is free, as the smallest integers and in the order of the rows."""
+    listed = sorted(i for i, value in multipliers.items() if value)
+    return dict(zip(listed, primitive([multipliers[i] for i in listed]), strict=True))
+
+
+def _integer_columns(
+    rows: Rows, listed: Sequence[int]
+) -> tuple[list[list[int]], list[int], list[int]]:
+    """Entry j of listed row k is columns[j][k] · factors[j] / denominators[k]."""
+    cells, denominators = rows.take(np.asarray(listed, dtype=np.intp)).whole()
+    columns = cells.T.tolist()
+    factors = [gcd(*column) or 1 for column in columns]
+    reduced = [[x // f for x in column] for column, f in zip(columns, factors, strict=True)]
+    return reduced, factors, denominators
+
+
+def express(rows: Rows, listed: Sequence[int], targets: Sequence[Vector]) -> list[Sparse] | None:
+    """For each target, λ of any sign on the listed rows with Σ λ z = target, if all have one.
+
+    A row that depends on those listed before it is not used.
+    """
+    if not listed or not rows.width:
+        return None if any(map(any, targets)) else [{} for _ in targets]
+    columns, factors, denominators = _integer_columns(rows, listed)
+    sides = [
+        over_one_denominator([x / f for x, f in zip(t, factors, strict=True)]) for t in targets
+    ]
+    form = echelon([column + [side[j] for side, _ in sides] for j, column in enumerate(columns)])
+    if form.pivots and form.pivots[-1] >= len(listed):
+        return None
+    return [
+        {
+            listed[pivot]: mpq(value * denominators[pivot], form.scale * common)
+            for pivot, value in zip(form.pivots, form.free[k], strict=True)
+            if value
+        }
+        for k, (_, common) in enumerate(sides, len(listed))
+    ]
+
+
+def dependence(rows: Rows, listed: Sequence[int]) -> Sparse | None:
+    """λ of any sign with Σ λ z = 0, positive on the first row that depends on those before it."""
+    if not rows.width:
+        return {listed[0]: mpq(1)}
+    columns, _, denominators = _integer_columns(rows, listed)
+    form = echelon(columns)
+    if not form.free:
+        return None
+    first = min(form.free)
+    sign = 1 if form.scale > 0 else -1
+    pairs = zip(form.pivots, form.free[first], strict=True)
+    found = {listed[pivot]: mpq(-sign * value * denominators[pivot]) for pivot, value in pairs}
+    return tidy(found | {listed[first]: mpq(sign * form.scale * denominators[first])})
+
+
+def normals(rows: Rows, listed: Sequence[int]) -> list[Sparse]:
+    """A basis of the weights that score 0 on all the listed rows, in small integers."""
+    if not rows.width:
+        return []
+    columns, factors, _ = _integer_columns(rows, listed)
+    form = echelon(list(zip(*columns, strict=True)))
+    basis = []
+    for j, entries in form.free.items():
+        pairs = zip(form.pivots, entries, strict=True)
+        normal = {pivot: mpq(-value, factors[pivot]) for pivot, value in pairs if value}
+        basis.append(tidy(normal | {j: mpq(form.scale, factors[j])}))
+    return basis

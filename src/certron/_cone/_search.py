@@ -1,0 +1,136 @@
+"""Nearest points by row generation: solve on a pool of rows, add the worst of the others, repeat.
+
+Each search either writes a target as Σ λ z with λ ≥ 0, or ends with a residual whose opposite u
+scores at least 0 on every row (Farkas). Strict separation is the case of the *lifted* rows (z, 1)
+and the target (0, 1): then λ is a witness, or u scores above 0.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from certron._cone._exact_cone import ExactCone
+from certron._cone._float_cone import FloatCone
+from certron._cone.subspace import Subspace
+from certron._kernel.rows import Rows
+from certron._support import Floats, Indices, Vector, mpq, sample_rows
+from certron._support.rationals import dot, scale_to_doubles
+
+
+class Guess(NamedTuple):
+    """Where a floating-point search ended."""
+
+    u: Floats | None  # None if the target seems to lie in the cone
+    support: list[int]
+    pool: Indices
+
+
+class Solution(NamedTuple):
+    """The exact u, or else independent rows that make the target with positive multipliers."""
+
+    u: Vector | None
+    support: list[int]
+
+
+def batch_size(width: int) -> int:
+    return 4 * width + 40
+
+
+def lowest(scores: Floats, count: int) -> Indices:
+    """The places of the `count` lowest scores."""
+    return (
+        np.arange(len(scores)) if len(scores) <= count else np.argpartition(scores, count)[:count]
+    )
+
+
+def descend(cone: FloatCone[int], atoms: Floats, slack: float = 0) -> bool:
+    """Step until the target is reached or no atom is worth a step. False if the steps stall."""
+    for _ in range(100 + 30 * min(atoms.shape)):
+        gains = atoms.dot(cone.residual)
+        best = int(gains.argmax())
+        if cone.reached or gains[best] <= cone.enough(slack):
+            return True
+        if not cone.enter(best, atoms[best]):
+            break
+    return False
+
+
+def float_search(space: Subspace, target: Floats | None, pool: Indices | None = None) -> Guess:
+    """Search for a target, or for strict separation if there is none."""
+    lifted = target is None
+    # A separator need not be the widest. The slack is the share of the margin that may be lost.
+    slack, outer_slack = (0.3, 0.8) if lifted else (0, 0)
+    goal = np.append(np.zeros(space.width), 1) if target is None else target
+    cone = FloatCone[int](goal, len(space), space.scaling.noise)
+    batch = batch_size(space.width)
+    pool = sample_rows(len(space), 2 * batch) if pool is None else pool
+    atoms = _atoms(space, pool, lifted)
+    while descend(cone, atoms, slack) and not cone.reached and len(pool) < len(space):
+        scores = space.scores(-cone.residual[: space.width] / cone.distance)
+        scores[pool] = np.inf
+        worst = lowest(scores, min(batch, len(space) - len(pool)))
+        more = _atoms(space, worst, lifted)
+        if not (more @ cone.residual).max() > cone.enough(outer_slack):
+            break
+        pool, atoms = np.concatenate([pool, worst]), np.concatenate([atoms, more])
+    u = -cone.residual[: space.width] / cone.distance
+    found = not cone.reached and np.isfinite(u).all()
+    return Guess(u if found else None, pool[cone.support()].tolist(), pool)
+
+
+def _atoms(space: Subspace, chosen: Indices, lifted: bool) -> Floats:
+    rows, _ = space.floats(chosen)
+    return np.column_stack([rows, np.ones(len(rows))]) if lifted else rows
+
+
+def least_squares(space: Subspace) -> Floats | None:
+    """A separator for wide data, where Z u = 1 usually has a solution, by conjugate gradients."""
+    rows, _ = space.floats(np.arange(len(space)))
+    u, missing = np.zeros(space.width), np.ones(len(space))
+    step = slope = missing @ rows
+    for _ in range(min(len(space) + 2, 100)):
+        steepness, change = slope @ slope, rows @ step
+        length = steepness / (change @ change)
+        u, missing = u + length * step, missing - length * change
+        if missing.max() < 0.5:
+            return u
+        slope = missing @ rows
+        step = slope + (slope @ slope) / steepness * step
+    return None
+
+
+def exact_search(space: Subspace, target: Vector | None, start: Sequence[int]) -> Solution:
+    """As `float_search`, exactly, from the rows `start`."""
+    lift = (mpq(1),) * (target is None)
+    goal = (mpq(0),) * space.width + lift if target is None else target
+    pool = {i: space.exact(space.rows.z(i)) + lift for i in start}
+    cone = ExactCone(goal, pool)
+    while any(residual := cone.residual()):
+        gains = {i: dot(atom, residual) for i, atom in pool.items()}
+        best = max(gains, key=gains.__getitem__, default=None)
+        if best is not None and gains[best] > 0:
+            cone.enter(best, pool[best])
+            continue
+        u = tuple(-x for x in residual[: space.width])
+        wrong = some_wrong(space.rows, space.weights(u), least_sign=len(lift))
+        if not len(wrong):
+            return Solution(u, [])
+        scores = space.scores(scale_to_doubles(u))[wrong]
+        for i in wrong[lowest(scores, space.width + 10)].tolist():
+            pool[i] = space.exact(space.rows.z(i)) + lift
+    return Solution(None, list(cone.weights))
+
+
+def some_wrong(rows: Rows, weights: Vector, *, least_sign: int) -> Indices:
+    """Some rows whose score has too low a sign, unless there are none.
+
+    Where doubles fail, every sign costs exact arithmetic. So samples go first.
+    """
+    size = 64
+    while 8 * size < len(rows):
+        sample = sample_rows(len(rows), size)
+        if len(wrong := sample[rows.take(sample).signs(weights) < least_sign]):
+            return wrong
+        size *= 8
+    return np.flatnonzero(rows.signs(weights) < least_sign)

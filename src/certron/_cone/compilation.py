@@ -1,0 +1,85 @@
+"""Loops that run as plain Python until there is enough work to repay loading numba.
+
+Nothing is compiled with fast-math, so both ways give the same bits.
+"""
+
+import warnings
+from collections.abc import Callable
+from functools import cache, partial, wraps
+from typing import Generic, ParamSpec, TypeVar
+
+from certron._support.interrupts import run_interruptibly
+
+P = ParamSpec("P")
+R = TypeVar("R")
+
+# Work is counted in ticks, of about a nanosecond each.
+COLD_START = 200e6  # Python gets this long before numba is worth loading,
+WARM_START = 0.3e6  # and this long once it is loaded
+_PASS_TICKS = 333  # for one pass of an inner loop in Python
+
+
+def python_allowance() -> float:
+    """The ticks that a job may take as plain Python, before compiled code is the better way."""
+    return WARM_START if Loop.is_warm else COLD_START
+
+
+class Loop(Generic[P, R]):
+    """A function in numba's subset of Python, with the plain functions that it calls."""
+
+    work_done = 0  # by all loops, in this process
+    is_warm = False  # whether this process has paid for loading numba
+
+    def __init__(self, function: Callable[P, R], *helpers: Callable[..., object]) -> None:
+        self.function, self.compiled = function, compiled(function, *helpers)
+
+    def for_work(self, work: int) -> Callable[P, R]:
+        """The best way to run about `work` passes of an inner loop."""
+        Loop.work_done += work
+        return self.compiled if Loop.work_done * _PASS_TICKS > python_allowance() else self.function
+
+
+def compiled(function: Callable[P, R], *helpers: Callable[..., object]) -> Callable[P, R]:
+    """The function under numba, for Python to call. The first call compiles it, or loads it."""
+    ready: list[Callable[P, R]] = []
+
+    def first_call(*args: P.args, **kwargs: P.kwargs) -> R:
+        dispatcher = _dispatcher(function, helpers)
+        result = dispatcher(*args, **kwargs)
+        ready.append(dispatcher)
+        Loop.is_warm = True
+        return result
+
+    @wraps(function)
+    def call(*args: P.args, **kwargs: P.kwargs) -> R:
+        if ready:
+            return ready[0](*args, **kwargs)
+        return run_interruptibly(partial(first_call, *args, **kwargs))
+
+    return call
+
+
+def _dispatcher(
+    function: Callable[P, R], helpers: tuple[Callable[..., object], ...]
+) -> Callable[P, R]:
+    from numba import njit
+
+    for helper in helpers:
+        _register(helper)
+    try:
+        return njit(cache=True, nogil=True, error_model="numpy")(function)
+    except RuntimeError:  # neither the package's folder nor the user's cache can be written
+        warnings.warn(
+            "compiled code cannot be kept, so each run compiles for some seconds: "
+            "set NUMBA_CACHE_DIR to a folder that you can write",
+            RuntimeWarning,
+            stacklevel=1,
+        )
+        return njit(nogil=True, error_model="numpy")(function)
+
+
+@cache
+def _register(helper: Callable[..., object]) -> None:
+    from numba.extending import register_jitable
+
+    register_jitable(error_model="numpy")(helper)

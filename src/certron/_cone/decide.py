@@ -1,0 +1,74 @@
+"""Strict separability, decided: a separator or a witness (Gordan), and never "unknown"."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from certron._cone._algebra import Sparse, dependence
+from certron._cone._search import Guess, exact_search, float_search, least_squares
+from certron._cone.rounding import on_few_columns, round_exact, round_floats
+from certron._cone.subspace import Subspace
+from certron._kernel.rows import Rows
+from certron._support import Vector, mpq
+
+
+@dataclass(frozen=True)
+class Separator:
+    """Integer weights with w·z > 0 on every row."""
+
+    weights: Vector
+
+
+@dataclass(frozen=True)
+class Witness:
+    """Positive integers λ by row, with Σ λ z = 0."""
+
+    multipliers: Sparse
+
+
+def decide(rows: Rows) -> Separator | Witness:
+    """A separator, or a witness of at most `rows.width + 1` rows."""
+    if not len(rows):
+        return Separator((mpq(0),) * rows.width)
+    with np.errstate(all="ignore"):
+        return separate_or_confirm(Subspace.of(rows), partial(witness_on, rows), few_columns=False)
+
+
+def witness_on(rows: Rows, support: Sequence[int]) -> Witness | None:
+    """Exact multipliers for the rows of a floating-point witness, by one linear solve.
+
+    List the heaviest rows first. None means only that the first dependence among them is no
+    witness: `decide(rows.take(...))` settles whether they hold another.
+    """
+    found = dependence(rows, support) if len(support) else None
+    return Witness(found) if found and min(found.values()) > 0 else None
+
+
+def separate_or_confirm(
+    space: Subspace, confirm: Callable[[list[int]], Witness | None], *, few_columns: bool
+) -> Separator | Witness:
+    """Weights that separate the space, or what `confirm` makes of the rows of a witness.
+
+    `confirm` may refuse rows that floats suggest, but not those of a true, minimal witness.
+    """
+    guess = _guess(space)
+    if guess.u is not None:
+        weights = on_few_columns(space, guess.u, guess.pool) if few_columns else None
+        if weights := weights or round_floats(space, guess.u):
+            return Separator(weights)
+    if guess.support and (witness := confirm(guess.support)):
+        return witness
+    u, support = exact_search(space, None, guess.support)
+    if u is not None:
+        return Separator(round_exact(space, u))
+    witness = confirm(support)
+    assert witness is not None
+    return witness
+
+
+def _guess(space: Subspace) -> Guess:
+    if 20 < len(space) <= space.width and (u := least_squares(space)) is not None:
+        return Guess(u, [], np.arange(len(space)))
+    return float_search(space, None)

@@ -1,0 +1,65 @@
+"""The two ways to answer what the predicates ask: with the primitives, and with none."""
+
+import struct
+from functools import partial
+
+import numpy as np
+
+from certron._kernel.hints import left_inverse
+from certron._kernel.models import Voted
+from certron._kernel.primitives import products
+from certron._kernel.rows import Rows
+from certron._kernel.votes import voted_tallies
+from certron._support import Vector, mpq
+from certron.verified import oracle
+from certron.verified.oracle import (
+    Ints,
+    IntVectors,
+    Lineage,
+    Oracle,
+    Ties,
+    Whole,
+)
+
+
+def fast_oracle(rows: Rows) -> Oracle:
+    known: dict[int, Whole] = {}  # the witnesses of a lower bound share their rows
+
+    def whole(named: Ints) -> tuple[Whole, ...]:
+        if unread := [i for i in named if i not in known]:
+            known.update(zip(unread, rows.named(unread), strict=True))
+        return tuple(map(known.__getitem__, named))
+
+    def signs(w: Vector, level: mpq) -> Ints:
+        return struct.unpack(f"{len(rows)}b", rows.signs(w, level).data)
+
+    def sizes() -> Ints:
+        first, group = rows.groups()
+        return tuple(np.bincount(first[group], minlength=len(rows)).tolist())
+
+    def tallies(ties: Ties, lineage: Lineage) -> Ints:
+        initial, updates, sequence, votes = lineage
+        model = Voted(initial, updates, np.array(sequence, np.int64), np.array(votes, np.int64))
+        return tuple(voted_tallies(model, rows, np.array(ties, np.bool_)).tolist())
+
+    def multiply(us: IntVectors, vs: IntVectors) -> IntVectors:
+        left, right = (np.array(factor, np.int64, ndmin=2) for factor in (us, vs))
+        return tuple(map(tuple, products(left, right).tolist())) if us and vs else ((),) * len(us)
+
+    hint = partial(left_inverse, rows.width)
+    return Oracle(len(rows), rows.width, whole, signs, sizes, tallies, multiply, hint)
+
+
+def plain_oracle(rows: Rows) -> Oracle:
+    """Coq proves these answers right."""
+    Z = tuple(map(rows.z, range(len(rows))))
+    return Oracle(
+        length=len(Z),
+        width=rows.width,
+        whole=partial(oracle.plain_whole, Z),
+        signs=partial(oracle.plain_signs, Z),
+        sizes=partial(oracle.plain_sizes, Z),
+        tallies=partial(oracle.plain_tallies, Z),
+        products=oracle.plain_products,
+        inverse=partial(left_inverse, rows.width),
+    )

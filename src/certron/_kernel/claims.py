@@ -1,0 +1,128 @@
+"""Claims as plain data: each is a statement about the rows z, with its evidence.
+
+Nothing here is validated: the gate decides. docs/certificates.md has the rule for each.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+from certron._support import Vector, mpq
+
+Multipliers: TypeAlias = Mapping[int, mpq]  # row: λ, each λ > 0
+Fate: TypeAlias = Literal["finite", "+inf", "-inf", "undetermined"]
+
+FATES: Mapping[tuple[bool, bool], Fate] = {  # (can be positive, can be negative)
+    (False, False): "finite",
+    (True, False): "+inf",
+    (False, True): "-inf",
+    (True, True): "undetermined",
+}
+
+
+@dataclass(frozen=True)
+class Separates:
+    """The model is linear, and has w·z > 0 on every row."""
+
+
+@dataclass(frozen=True)
+class Errors:
+    """The model errs on exactly `rows`, in increasing order. A score or tally of 0 is an error."""
+
+    rows: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Inseparable:
+    """No weights separate the data, because Σ λ z = 0 over the witness, which is not empty."""
+
+    witness: Multipliers
+
+
+@dataclass(frozen=True)
+class SeparatedRows:
+    """Exactly `rows`, in increasing order, are separated. `direction` scores above 0 on those."""
+
+    rows: tuple[int, ...]
+    direction: Vector
+    balance: Multipliers
+    normals: tuple[Vector, ...] = ()
+
+
+@dataclass(frozen=True)
+class Margin:
+    """lower_squared ≤ (the model's margin)² ≤ (the widest margin)² ≤ upper_squared."""
+
+    lower_squared: mpq
+    upper_squared: mpq
+    hull: Multipliers
+
+
+@dataclass(frozen=True)
+class Ray:
+    """A sign s is possible for coefficient j: this ray has all w·z ≥ 0, and s · w_j > 0."""
+
+    index: int  # into `Coefficients.rays`
+
+
+@dataclass(frozen=True)
+class Blocked:
+    """A sign s is impossible for coefficient j: Σ λ z = -s · e_j."""
+
+    multipliers: Multipliers
+
+
+@dataclass(frozen=True)
+class Coefficient:
+    """One coefficient's fate, with the evidence about each sign."""
+
+    fate: Fate
+    positive: Ray | Blocked
+    negative: Ray | Blocked
+
+
+@dataclass(frozen=True)
+class Coefficients:
+    """The fate of every coefficient, bias first, over the cone {w : all w·z ≥ 0}."""
+
+    fates: tuple[Coefficient, ...]
+    rays: tuple[Vector, ...]
+
+
+@dataclass(frozen=True)
+class Branch:
+    """A case split. The subtree with `row` assumed wrong follows, then the one with it right."""
+
+    row: int
+
+
+@dataclass(frozen=True)
+class Leaf:
+    """A case that costs enough errors. `uses` maps a witness's index to a positive count."""
+
+    uses: Mapping[int, int]
+
+
+@dataclass(frozen=True)
+class LowerBound:
+    """All weights err on at least `errors` rows. `tree` is a binary tree in preorder."""
+
+    errors: int
+    witnesses: tuple[Multipliers, ...]
+    tree: tuple[Branch | Leaf, ...]
+
+
+Claim: TypeAlias = (
+    Separates | Errors | Inseparable | SeparatedRows | Margin | Coefficients | LowerBound
+)
+AboutModel: TypeAlias = Separates | Errors | Margin
+
+NAMES: Mapping[type[Claim], str] = {  # in files and in messages
+    Separates: "separates",
+    Errors: "errors",
+    Inseparable: "inseparable",
+    SeparatedRows: "separated-rows",
+    Margin: "margin",
+    Coefficients: "coefficients",
+    LowerBound: "lower-bound",
+}

@@ -1,0 +1,69 @@
+"""The classifiers that a certificate can hold, as plain data."""
+
+from dataclasses import dataclass
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from certron._support import InputError, Vector, mpq
+
+
+@dataclass(frozen=True)
+class Linear:
+    """One weight vector, bias first."""
+
+    weights: Vector
+
+
+@dataclass(frozen=True)
+class Ensemble:
+    """Weight vectors that each give their votes to the class that they predict."""
+
+    voters: tuple[Vector, ...]
+    votes: tuple[mpq, ...]
+
+    def __post_init__(self) -> None:
+        if len(self.voters) != len(self.votes):
+            raise InputError(f"{len(self.voters)} voters have {len(self.votes)} votes")
+
+
+@dataclass(frozen=True, eq=False)
+class Voted:
+    """The voted perceptron: an ensemble stored as the sequence of its updates.
+
+    Voter 0 is `initial`, and voter k is voter k - 1 plus `updates[sequence[k - 1]]`. Voter k has
+    `survivals[k]` votes, so there is one more survival than there are steps in the sequence.
+    """
+
+    initial: Vector
+    updates: tuple[Vector, ...]
+    sequence: NDArray[np.int64]
+    survivals: NDArray[np.int64]
+
+    def __post_init__(self) -> None:
+        if len(self.survivals) != len(self.sequence) + 1:
+            raise InputError(f"{len(self.sequence)} steps have {len(self.survivals)} survivals")
+        if ((self.sequence < 0) | (self.sequence >= len(self.updates))).any():
+            raise InputError(f"the sequence names an update beyond the {len(self.updates)} listed")
+        if (self.survivals < 0).any() or self.survivals.sum(dtype=np.float64) >= 2**52:
+            raise InputError("survivals are counts, with a total below 2**52")
+
+    def __eq__(self, other: object) -> bool:
+        return (
+            isinstance(other, Voted)
+            and (self.initial, self.updates) == (other.initial, other.updates)
+            and np.array_equal(self.sequence, other.sequence)
+            and np.array_equal(self.survivals, other.survivals)
+        )
+
+
+Model: TypeAlias = Linear | Ensemble | Voted
+
+
+def widths(model: Model) -> set[int]:
+    """The lengths of the model's vectors: a single one, in a model that makes sense."""
+    if isinstance(model, Linear):
+        return {len(model.weights)}
+    vectors = model.voters if isinstance(model, Ensemble) else (model.initial, *model.updates)
+    return {len(vector) for vector in vectors}

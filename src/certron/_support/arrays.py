@@ -1,0 +1,27 @@
+"""Names for kinds of array, and ways to go through a table's rows."""
+
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats: TypeAlias = NDArray[np.float64]
+Bools: TypeAlias = NDArray[np.bool_]
+Indices: TypeAlias = NDArray[np.intp]
+Signs: TypeAlias = NDArray[np.int8]
+Integers: TypeAlias = NDArray[Any]  # int64, or Python's own where that is too short
+
+BLOCK_CELLS = 1 << 16  # whole-table work goes through blocks that fit the processor's cache
+
+
+def blocks(rows: int, columns: int) -> list[slice]:
+    """Slices that cover `rows` rows, each of about BLOCK_CELLS cells."""
+    step = max(1, BLOCK_CELLS // max(1, columns))
+    return [slice(start, min(rows, start + step)) for start in range(0, rows, step)]
+
+
+def sample_rows(total: int, count: int) -> Indices:
+    """About `count` of `total` rows, scattered so that neither order nor a period misleads."""
+    if total <= count:
+        return np.arange(total)
+    return np.unique((np.arange(count) * 0.6180339887498949 % 1 * total).astype(np.intp))

@@ -1,0 +1,29 @@
+"""Ctrl-C during work that ignores it, or that it would damage."""
+
+from collections.abc import Callable
+from concurrent.futures import Future, wait
+from contextvars import copy_context
+from threading import Thread
+from typing import TypeVar
+
+T = TypeVar("T")
+
+
+def run_interruptibly(work: Callable[[], T], *, daemon: bool = False) -> T:
+    """Do `work` in another thread and wait, so that Ctrl-C interrupts only the waiting.
+
+    Raised inside numba's import or LLVM's callbacks, it can be swallowed or crash the process, and
+    LIBLINEAR never hears it. Python ends without waiting for a `daemon`, which LLVM would not bear.
+    """
+    outcome = Future[T]()
+
+    def run() -> None:
+        try:
+            outcome.set_result(work())
+        except BaseException as error:  # raised again in the caller's thread
+            outcome.set_exception(error)
+
+    Thread(target=copy_context().run, args=(run,), name="certron worker", daemon=daemon).start()
+    while not outcome.done():
+        wait([outcome], timeout=0.1)
+    return outcome.result()

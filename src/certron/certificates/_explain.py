@@ -1,0 +1,211 @@
+"""Words for a claim that the kernel has rejected: the row and the values. They decide nothing."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain, pairwise
+from typing import TypeAlias
+
+import numpy as np
+
+from certron._kernel.claims import (
+    FATES,
+    AboutModel,
+    Blocked,
+    Branch,
+    Claim,
+    Coefficients,
+    Errors,
+    Inseparable,
+    Leaf,
+    LowerBound,
+    Margin,
+    Multipliers,
+    Ray,
+    SeparatedRows,
+    Separates,
+)
+from certron._kernel.gate import Question
+from certron._kernel.hints import rank
+from certron._kernel.models import Ensemble, Linear, Model, Voted, widths
+from certron._kernel.rows import Rows
+from certron._support import Bools, Signs, Vector, mpq
+from certron._support.number_text import number
+from certron._support.rationals import dot
+from certron.certificates.decisions import errors_of
+
+Fault: TypeAlias = tuple[str, int | None]  # the reason, and the row to blame
+Faults: TypeAlias = Iterator[Fault]  # only the first is read, so later ones may assume the earlier
+
+
+def explain(question: Question, model: Model | None, claim: Claim) -> Fault:
+    faults = chain(_misfits(question.rows, model, claim), _faults(question, model, claim))
+    return next(faults, ("its predicate is false", None))
+
+
+def _misfits(rows: Rows, model: Model | None, claim: Claim) -> Faults:
+    if not isinstance(claim, AboutModel):
+        return
+    if model is None:
+        yield "it is about the model, and there is none", None
+    elif wrong := widths(model) - {rows.width}:
+        yield f"the model has {min(wrong)} weights, and the data needs {rows.width}", None
+    elif not isinstance(model, Linear) and not isinstance(claim, Errors):
+        yield "it needs a linear model, and this one votes", None
+
+
+def _faults(question: Question, model: Model | None, claim: Claim) -> Faults:
+    rows = question.rows
+    if isinstance(claim, Separates | Margin) and isinstance(model, Linear):
+        yield from _scores("the model", model.weights, rows, lambda s: s > 0, "> 0")
+    match claim, model:
+        case Errors(listed), Linear() | Ensemble() | Voted():
+            yield from _row_list("the list of errors", listed, rows)
+            for i in sorted({*listed} ^ {*errors_of(model, question).rows}):
+                found = "right, but listed as an error" if i in listed else "wrong, but not listed"
+                if isinstance(model, Linear):
+                    found += f": w·z = {number(dot(model.weights, rows.z(i)))}"
+                yield f"row {i} is {found}", i
+        case Inseparable(witness), _:
+            yield from _witness("the witness", witness, rows)
+        case SeparatedRows(), _:
+            yield from _separated_rows(claim, rows)
+        case Margin(), Linear(w):
+            yield from _margin(claim, w, question)
+        case Coefficients(), _:
+            yield from _coefficients(claim, rows)
+        case LowerBound(), _:
+            yield from _lower_bound(claim, rows)
+
+
+def _scores(
+    what: str, w: Vector, rows: Rows, good: Callable[[Signs], Bools], wanted: str
+) -> Faults:
+    if len(w) != rows.width:
+        yield f"{what} has {len(w)} entries, and the data needs {rows.width}", None
+    for i in np.flatnonzero(~good(rows.signs(w)))[:1].tolist():
+        yield f"{what} has w·z = {number(dot(w, rows.z(i)))} on row {i}, expected {wanted}", i
+
+
+def _strangers(what: str, named: Iterable[int], rows: Rows) -> Faults:
+    for i in named:
+        if not 0 <= i < len(rows):
+            yield f"{what} names row {i}, and the data has rows 0 to {len(rows) - 1}", None
+
+
+def _row_list(what: str, listed: Sequence[int], rows: Rows) -> Faults:
+    for a, b in pairwise(listed):
+        if b <= a:
+            yield f"{what} has row {b} after {a}, expected increasing", None
+    yield from _strangers(what, listed, rows)
+
+
+def _sum(what: str, multipliers: Multipliers, rows: Rows, target: Sequence[int]) -> Faults:
+    yield from _strangers(what, multipliers, rows)
+    for i, multiplier in multipliers.items():
+        if multiplier <= 0:
+            yield f"{what} has λ = {number(multiplier)} on row {i}, expected > 0", i
+    for j, (found, expected) in enumerate(zip(rows.combine(multipliers), target, strict=False)):
+        if found != expected:
+            yield f"{what} has Σ λ z = {number(found)} in entry {j}, expected {expected}", None
+
+
+def _witness(what: str, witness: Multipliers, rows: Rows) -> Faults:
+    if not witness:
+        yield f"{what} is empty, expected at least one row", None
+    yield from _sum(what, witness, rows, [0] * rows.width)
+
+
+def _separated_rows(claim: SeparatedRows, rows: Rows) -> Faults:
+    yield from _row_list("the list of separated rows", claim.rows, rows)
+    tied, w = ~np.isin(np.arange(len(rows)), claim.rows), claim.direction
+    yield from _scores("the direction", w, rows, lambda s: tied | (s > 0), "> 0, as it is listed")
+    yield from _scores(
+        "the direction", w, rows, lambda s: ~tied | (s == 0), "0, as it is not listed"
+    )
+    yield from _sum("the balance", claim.balance, rows, [0] * rows.width)
+    for k, normal in enumerate(claim.normals):
+        yield from _scores(f"normal {k}", normal, rows, lambda s: ~tied | (s == 0), "0")
+    found, wanted = rank([rows.z(i) for i in claim.balance]), rows.width - rank(claim.normals)
+    yield f"the rows of the balance have rank {found}, expected {wanted}", None
+
+
+def _margin(claim: Margin, w: Vector, question: Question) -> Faults:
+    rows, slopes = question.rows, w[question.bias :]
+    yield from _sum("the hull", claim.hull, rows, [])
+    v, least = rows.combine(claim.hull), claim.lower_squared * dot(slopes, slopes)
+    if (total := sum(claim.hull.values(), mpq(0))) != 1:
+        yield f"the hull's multipliers add up to {number(total)}, expected 1", None
+    if question.bias and v[0] != 0:
+        yield f"the hull has Σ λ · label = {number(v[0])}, expected 0", None
+    if dot(v, v) > claim.upper_squared:
+        found, expected = number(dot(v, v)), number(claim.upper_squared)
+        yield f"the hull has |Σ λ z|² = {found}, expected ≤ {expected}", None
+    for i in np.flatnonzero(rows.signs(w, dot(w, v)) <= 0).tolist():  # the lowest is among these
+        if (square := dot(w, rows.z(i)) ** 2) < least:
+            yield f"row {i} has (w·z)² = {number(square)}, expected ≥ {number(least)}", i
+
+
+def _coefficients(claim: Coefficients, rows: Rows) -> Faults:
+    rays = claim.rays
+    if len(claim.fates) != rows.width:
+        yield f"there are {len(claim.fates)} fates, expected {rows.width}", None
+    for k, ray in enumerate(rays):
+        yield from _scores(f"ray {k}", ray, rows, lambda s: s >= 0, "≥ 0")
+    for j, entry in enumerate(claim.fates):
+        for s, evidence in ((1, entry.positive), (-1, entry.negative)):
+            what = f"the evidence on a {'positive' if s > 0 else 'negative'} coefficient {j}"
+            if isinstance(evidence, Blocked):
+                target = [-s * (k == j) for k in range(rows.width)]
+                yield from _sum(what, evidence.multipliers, rows, target)
+            elif evidence.index >= len(rays):
+                yield f"{what} names ray {evidence.index}, and there are {len(rays)}", None
+            elif s * (found := rays[evidence.index][j]) <= 0:
+                yield f"{what} is ray {evidence.index}, where it is {number(found)}", None
+        shown = FATES[isinstance(entry.positive, Ray), isinstance(entry.negative, Ray)]
+        if entry.fate != shown:
+            yield f"coefficient {j} is called {entry.fate}, and shown to be {shown}", None
+
+
+def _lower_bound(claim: LowerBound, rows: Rows) -> Faults:
+    named = {node.row for node in claim.tree if isinstance(node, Branch)}.union(*claim.witnesses)
+    yield from _strangers("it", named, rows)
+    for k, witness in enumerate(claim.witnesses):
+        yield from _witness(f"witness {k}", witness, rows)
+    first, group = rows.groups()
+    for i in (i for i in sorted(named) if first[group[i]] != i):
+        yield f"row {i} is named in the place of the equal row {first[group[i]]}", i
+    sizes = np.bincount(first[group]).tolist()
+    pending: list[dict[int, bool]] = [{}]  # for each open case, whether it assumes each row wrong
+    for k, node in enumerate(claim.tree):
+        if not pending:
+            yield f"the tree is complete before node {k}", None
+        case = pending.pop()
+        if isinstance(node, Leaf):
+            yield from _leaf(f"node {k}", node, claim, case, sizes)
+        elif node.row in case:
+            yield f"node {k} branches on row {node.row} again", node.row
+        else:
+            pending += [case | {node.row: False}, case | {node.row: True}]
+    yield "the tree ends before every case is covered", None
+
+
+def _leaf(
+    what: str, leaf: Leaf, claim: LowerBound, case: dict[int, bool], sizes: list[int]
+) -> Faults:
+    if (need := claim.errors - sum(sizes[i] for i, wrong in case.items() if wrong)) <= 0:
+        return
+    if not leaf.uses:
+        yield f"{what} uses no witness, and needs {need} more errors", None
+    loads, total = Counter[int](), sum(leaf.uses.values())
+    for k, count in leaf.uses.items():
+        if k >= len(claim.witnesses) or count <= 0:
+            yield f"{what} uses witness {k} of {len(claim.witnesses)}, {count} times", None
+        loads.update(dict.fromkeys(claim.witnesses[k], count))
+    for i, carried in loads.items():
+        if case.get(i):
+            yield f"{what} uses a witness with row {i}, which it assumes wrong", i
+        if i not in case and carried * (need - 1) >= total * sizes[i]:
+            share = (
+                f"row {i}, of size {sizes[i]}, carries {carried} of its {total} uses of witnesses"
+            )
+            yield f"{what} does not show {need} more errors: {share}", i

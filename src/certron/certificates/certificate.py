@@ -1,0 +1,113 @@
+"""A model and its claims, with a description of the data that they are about."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from os import PathLike
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from certron._kernel.claims import NAMES, Claim
+from certron._kernel.gate import Checked
+from certron._kernel.models import Model, widths
+from certron._support import InputError, public
+from certron._support.files import write_atomically
+from certron._support.records import OnDemand
+from certron.certificates._schema import SavedClaim, SavedModel
+from certron.certificates.codec import (
+    from_json,
+    from_record,
+    to_json,
+    to_record,
+)
+from certron.certificates.decisions import decisions
+from certron.data.convert import as_features
+from certron.data.matrix import Matrix
+from certron.data.reading import TableSpec
+from certron.data.rows import DenseRows
+
+
+@dataclass(frozen=True, kw_only=True)
+class Subject(TableSpec):
+    """The data that a certificate is about."""
+
+    rows: int
+    intercept: bool
+    negative: object
+
+    @property
+    def terms(self) -> tuple[str, ...]:
+        """A name for each weight."""
+        return ("(intercept)",) * self.intercept + self.columns
+
+
+@public("certron.certificates")
+@dataclass(frozen=True, repr=False)
+class Certificate:
+    """Claims with their evidence. Holding one shows nothing until `certron.check` accepts it."""
+
+    subject: Subject
+    model: Model | None
+    claims: tuple[Claim, ...]
+    reported: Mapping[str, str | int]  # facts about the run that no claim covers
+    digest: OnDemand[str] = field(default=OnDemand(), compare=False)
+    checked: tuple[Checked, ...] = field(default=(), init=False, compare=False)  # set by `issue`
+
+    def __getstate__(self) -> dict[str, Any]:
+        """The model and the claims as the file holds them, so that no private class is named."""
+        saved = to_record(self.model), to_record(self.claims)
+        facts = {"subject": self.subject.__getstate__(), "reported": self.reported}
+        return facts | {"digest": self.digest, "json": json.dumps(to_json(saved))}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        if text := vars(self).pop("json", None):  # the first release pickled the fields themselves
+            model, claims = from_json(json.loads(text), tuple[SavedModel, tuple[SavedClaim, ...]])
+            (subject := Subject.__new__(Subject)).__setstate__(state["subject"])
+            vars(self).update(subject=subject, model=from_record(model), claims=from_record(claims))
+
+    def __repr__(self) -> str:
+        claims = ", ".join(NAMES[type(claim)] for claim in self.claims)
+        shape = f"{self.subject.rows:,} x {len(self.subject.columns):,}"
+        return f"<Certificate about {shape} data: {claims}>"
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Write the certificate as JSON. The file is replaced whole or not at all."""
+        from certron.certificates.file import certificate_text  # which imports this module
+
+        write_atomically(path, certificate_text(self).encode())
+
+    def predict(self, X: object) -> NDArray[Any]:
+        """The model's label for each row of X. A score of exactly 0 gives the positive class."""
+        return predict_rows(self, as_features(X, self.subject))
+
+
+def classifier(certificate: Certificate) -> Model:
+    """The certificate's model, if it has one that fits its columns."""
+    if certificate.model is None:
+        raise InputError(
+            "this result holds no classifier, only evidence that none separates the data: "
+            "minimize_errors (certron minimize) finds one with the fewest errors"
+        )
+    needed = len(certificate.subject.columns) + certificate.subject.intercept
+    if wrong := widths(certificate.model) - {needed}:
+        raise InputError(
+            f"the model has {min(wrong)} weights where its columns need {needed}: "
+            "the certificate is damaged, so save it again"
+        )
+    return certificate.model
+
+
+def predict_rows(certificate: Certificate, matrix: Matrix) -> NDArray[Any]:
+    subject = certificate.subject
+    negative, positive = subject.negative, subject.positive
+    alike = type(negative) is type(positive) and isinstance(positive, str | int | float)
+    labels = np.array([negative, positive] if alike else [None, None])
+    if not alike or labels.tolist() != [negative, positive]:  # NumPy would change them
+        labels = np.empty(2, dtype=object)
+        labels[0], labels[1] = negative, positive
+    rows = DenseRows.unlabelled(matrix, subject.intercept)
+    signs = decisions(classifier(certificate), rows, rows.positive)
+    return labels[(signs >= 0).astype(np.intp)]

@@ -1,0 +1,280 @@
+"""`check`: a certificate against data, and an account of what was checked against what."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field, is_dataclass, replace
+from os import PathLike
+from typing import Any, Unpack
+
+from certron._kernel.claims import (
+    Claim,
+    Coefficients,
+    Errors,
+    Inseparable,
+    LowerBound,
+    Margin,
+    SeparatedRows,
+    Separates,
+)
+from certron._support import InputError, mpq, public
+from certron._support.number_text import number
+from certron._support.rationals import bounded_denominator
+from certron._support.records import OnDemand
+from certron._support.text import fold, listing, plural, show, some
+from certron.certificates._display import Shown
+from certron.certificates.certificate import Certificate, Subject
+from certron.certificates.file import load_certificate, reparsed
+from certron.certificates.issue import CheckFailed, check_claims
+from certron.certificates.result import Result
+from certron.data.convert import as_dataset
+from certron.data.dataset import Dataset
+from certron.data.digest import table_digest
+from certron.data.labels import find_class
+from certron.data.options import Options
+from certron.data.plain_reading import departures, load_both_ways
+from certron.data.reading import Reading, made_up_names
+
+
+@public("certron.certificates")
+@dataclass(frozen=True, repr=False)
+class Check(Shown):
+    """The checker's answer. It is truthy if every claim holds."""
+
+    valid: bool
+    reason: str | None  # if not valid: which claim fails, where, and with what values
+    row: int | None  # the row to blame, if there is one
+    claims: tuple[str, ...]  # what the certificate claims, in words
+    label: str  # from here on, the data that the claims were checked against
+    positive: object
+    negative: object
+    intercept: bool
+    columns: tuple[str, ...]
+    rows: int
+    left_out_columns: tuple[str, ...]
+    left_out_lines: tuple[int, ...]
+    read_as: Mapping[str, object]  # the sheet, the decimal mark, the label's position, ...
+    reported: Mapping[str, str | int]  # the certificate's fields that are not claims
+    not_plain: tuple[
+        str, ...
+    ] = ()  # how the certificate made the data be read otherwise than plainly
+    same_table: OnDemand[bool] = field(default=OnDemand(), compare=False)  # None without a digest
+
+    def __bool__(self) -> bool:
+        return self.valid
+
+    def __getstate__(self) -> dict[str, object]:
+        return vars(self) | {"same_table": self.same_table}
+
+
+def check(
+    X: object,
+    y: object = None,
+    *,
+    certificate: Certificate | Result | Mapping[str, object] | str | PathLike[str],
+    positive: object = None,
+    intercept: bool | None = None,
+    reference: bool = False,
+) -> Check:
+    """Check a certificate's claims against data, exactly.
+
+    Args:
+        X: The features, or a `Dataset`, which needs no `y`.
+        y: The labels.
+        certificate: A result, its certificate, the path of a saved one, or that file's parsed JSON.
+        positive: The positive class. By default, the certificate's.
+        intercept: Whether rows get a leading 1. By default, as the certificate says.
+        reference: Run the same proved predicates with no bulk primitive, which is much slower.
+
+    Raises:
+        InputError: The data is bad or the certificate malformed. A false claim is no error.
+    """
+    saved = _certificate(certificate)
+    subject = saved.subject
+    data = as_dataset(X, y, _positive(X, subject) if positive is None else positive)
+    intercept = subject.intercept if intercept is None else bool(intercept)
+    if not reference:
+        _refuse_huge(saved.claims)
+    try:
+        data = aligned(data, subject)
+        check_claims(data.question(intercept), saved.model, saved.claims, reference)
+        require_subject(data, subject, may_rename=positive is not None)
+        reason, row = None, None
+    except CheckFailed as failure:
+        reason, row = str(failure), failure.row
+    return Check(
+        valid=reason is None,
+        reason=reason,
+        row=row,
+        claims=tuple(_statement(claim, intercept) for claim in saved.claims),
+        label=data.label,
+        positive=data.positive,
+        negative=data.negative,
+        intercept=intercept,
+        columns=data.columns,
+        rows=len(data),
+        left_out_columns=data.left_out_columns,
+        left_out_lines=data.left_out_lines,
+        read_as=_read_as(data),
+        reported=saved.reported,
+        not_plain=_misnamed(data, subject),
+        same_table=lambda: _same_table(data, saved.digest),
+    )
+
+
+def check_file(
+    path: str | PathLike[str],
+    certificate: Certificate,
+    *,
+    label: str | None = None,
+    positive: object = None,
+    intercept: bool | None = None,
+    reference: bool = False,
+    **options: Unpack[Options],
+) -> tuple[Check, Dataset]:
+    """Check a file, read as the certificate remembers except where an option says otherwise."""
+    subject = certificate.subject
+    given: dict[str, Any] = {"label": label, "positive": positive}
+    spec = replace(subject, **{name: value for name, value in given.items() if value is not None})
+    try:
+        data, plain = load_both_ways(path, spec, **options)
+    except InputError as error:
+        about = f"{plural(subject.rows, 'row')} labelled in {show(subject.label)}"
+        classes = f"{show(subject.positive)} against {show(subject.negative)}"
+        raise InputError(f"{error}. The certificate is about {about}, {classes}") from None
+    found = check(
+        data, certificate=certificate, positive=positive, intercept=intercept, reference=reference
+    )
+    if plain is not data and not (isinstance(plain, Dataset) and _alike(data, plain, subject)):
+        found = replace(found, not_plain=(*departures(data, plain), *found.not_plain))
+    return found, data
+
+
+def _alike(data: Dataset, other: Dataset, subject: Subject) -> bool:
+    """Whether two readings put the same exact table before the claims."""
+    with suppress(CheckFailed):
+        data, other = aligned(data, subject), aligned(other, subject)
+    return bool(_same_table(data, table_digest(other.examples(False))))
+
+
+def _same_table(data: Dataset, digest: str | None) -> bool | None:
+    found = digest and table_digest(data.examples(False))
+    return found == digest if found else None
+
+
+def _misnamed(data: Dataset, subject: Subject) -> tuple[str, ...]:
+    """Columns that go by position can be shown under names that are not theirs."""
+    theirs, ours = (tuple(map(fold, spec.columns)) for spec in (subject, data))
+    if theirs in (ours, made_up_names(len(theirs))) or not (data.named or set(theirs) == set(ours)):
+        return ()
+    if subject.named and data.named:  # they were matched by name, or the check has failed
+        return ()
+    return (f"columns {some(data.columns)} taken by position as {some(subject.columns)}",)
+
+
+def _certificate(source: object) -> Certificate:
+    if isinstance(source, str | PathLike):
+        return load_certificate(source)
+    if isinstance(source, Result):
+        source = source.certificate
+    if not isinstance(source, Certificate | Mapping):
+        raise InputError(
+            f"certificate is {show(source)}: give a result, its .certificate or a file's path"
+        )
+    return reparsed(source)
+
+
+def _refuse_huge(evidence: Any) -> None:
+    """The predicates put each vector and each set of multipliers over one denominator."""
+    parts = vars(evidence) if is_dataclass(evidence) else evidence
+    parts = tuple(parts.values()) if isinstance(parts, Mapping) else parts
+    if isinstance(parts, tuple) and set(map(type, parts)) == {mpq}:
+        bounded_denominator(parts)
+    elif isinstance(parts, tuple) and set(map(type, parts)) != {int}:
+        for part in parts:
+            _refuse_huge(part)
+
+
+def _positive(X: object, subject: Subject) -> object:
+    """A Dataset of many classes was told its positive class, and so poses its own question."""
+    if isinstance(X, Dataset) and (len(X.classes) > 2 or not _among(subject.positive, *X.classes)):
+        return None
+    return subject.positive
+
+
+def _among(label: object, *classes: object) -> bool:
+    return find_class(classes, label) is not None
+
+
+def aligned(data: Dataset, subject: Subject) -> Dataset:
+    """The data with its columns as `predict` would find them. None may be missing or left over."""
+    if len(data.columns) != len(subject.columns):
+        found, expected = plural(len(data.columns), "column"), len(subject.columns)
+        raise CheckFailed(f"the data has {found}, and the certificate is about {expected:,}")
+    same_layout = data.reading.file_columns == subject.reading.file_columns != ()
+    if not ((data.named and subject.named) or same_layout) or data.columns == subject.columns:
+        return data
+    spell = fold if len(set(map(fold, data.columns))) == len(data.columns) else str
+    position = {spell(name): j for j, name in enumerate(data.columns)}
+    wanted = list(map(spell, subject.columns))
+    if others := sorted(position.keys() - wanted):
+        names = some([data.columns[position[name]] for name in others])
+        raise CheckFailed(f"the data has columns that the certificate does not: {names}")
+    if len(position) < len(data.columns):
+        raise CheckFailed("the data's columns are in another order, and their names repeat")
+    order = [position[name] for name in wanted]
+    columns = tuple(data.columns[j] for j in order)
+    return replace(data, matrix=data.matrix.select(order), columns=columns)
+
+
+def require_subject(data: Dataset, subject: Subject, *, may_rename: bool = False) -> None:
+    """The certificate describes the data truly, as `predict` relies on that description."""
+    if len(data) != subject.rows:
+        found = plural(len(data), "row")
+        raise CheckFailed(f"the data has {found}, and the certificate is about {subject.rows:,}")
+    if data.reading.levels and _levels(data.reading) != _levels(subject.reading):
+        raise CheckFailed("the data's categories have other levels than the certificate's")
+    if may_rename and not _among(subject.positive, *data.classes):
+        return
+    if not (_among(subject.positive, data.positive) and _among(subject.negative, data.negative)):
+        raise CheckFailed(
+            f"the data sets {show(data.positive)} against {show(data.negative)}, and the "
+            f"certificate {show(subject.positive)} against {show(subject.negative)}"
+        )
+
+
+def _levels(reading: Reading) -> list[list[str]]:
+    return sorted([fold(name), *map(fold, levels)] for name, levels in reading.levels)
+
+
+def _read_as(data: Dataset) -> dict[str, object]:
+    """The choices that turned a file's cells into these numbers."""
+    reading = data.reading
+    names = ("format", "sheet", "encoding", "separator", "decimal", "header", "missing")
+    facts = {name: getattr(reading, name) for name in names}
+    if data.label in reading.file_columns:
+        facts["label_column"] = reading.file_columns.index(data.label) + 1
+    facts["categories"] = tuple(name for name, _ in reading.levels) or None
+    return {name: value for name, value in facts.items() if value is not None}
+
+
+def _statement(claim: Claim, intercept: bool) -> str:
+    origin = "" if intercept else " through the origin"
+    match claim:
+        case Separates():
+            return f"the model{origin} separates the classes"
+        case Errors(rows):
+            return f"the model{origin} errs on exactly {plural(len(rows), 'row')}"
+        case Inseparable(witness):
+            evidence = f"a witness of {plural(len(witness), 'row')}"
+            return f"no hyperplane{origin} separates the classes, by {evidence}"
+        case SeparatedRows(rows):
+            which = "separated rows" if intercept else f"rows separated by a hyperplane{origin}"
+            return f"the {which} are exactly the {len(rows):,} listed"
+        case Margin(lower, upper):
+            above = f"none{origin} exceeds {number(upper)}"
+            return f"the model's squared margin is at least {number(lower)}, and {above}"
+        case Coefficients(fates):
+            listed = listing((entry.fate for entry in fates), len(fates))
+            return f"the coefficients' fates{origin and f' in a model{origin}'} are {listed}"
+        case LowerBound(errors):
+            return f"every hyperplane{origin} errs on at least {plural(errors, 'row')}"

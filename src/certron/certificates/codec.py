@@ -1,0 +1,108 @@
+"""Between the kernel's models and claims, the schema's records, and plain JSON values."""
+
+import re
+from collections.abc import Mapping
+from typing import Any, TypeVar
+
+import msgspec
+import numpy as np
+from msgspec import UNSET
+from msgspec.structs import astuple
+
+from certron._kernel import claims, models
+from certron._support import InputError, mpq
+from certron.certificates import _schema as schema
+from certron.verified.number import excerpt
+
+T = TypeVar("T")
+
+MAX_DIGITS = 1_000_000
+RATIONAL = re.compile(r"-?(?:0|[1-9][0-9]*)(?:/[1-9][0-9]*)?")
+
+# Each class of the kernel, and its record. Fields pair off in order, or with the one that is named.
+_RECORDS: dict[type, tuple[Any, ...]] = {
+    models.Linear: (schema.SavedLinear,),
+    models.Ensemble: (schema.SavedEnsemble,),
+    models.Voted: (schema.SavedVoted,),
+    claims.Separates: (schema.SavedSeparates,),
+    claims.Errors: (schema.SavedErrors,),
+    claims.Inseparable: (schema.SavedInseparable,),
+    claims.SeparatedRows: (schema.SavedSeparatedRows,),
+    claims.Margin: (schema.SavedMargin,),
+    claims.Coefficients: (schema.SavedCoefficients,),
+    claims.Coefficient: (schema.SavedFate,),
+    claims.Ray: (schema.SavedSign, "index"),
+    claims.Blocked: (schema.SavedSign, "multipliers"),
+    claims.LowerBound: (schema.SavedLowerBound,),
+    claims.Branch: (schema.SavedNode, "row"),
+    claims.Leaf: (schema.SavedNode, "uses"),
+}
+
+
+def to_json(value: object) -> Any:
+    """A value as JSON holds it, with exact numbers as strings."""
+
+    def encode(item: object) -> object:
+        if isinstance(item, np.ndarray | np.generic):
+            return item.tolist()
+        if len(text := str(item)) > MAX_DIGITS:
+            raise InputError(f"a number has over {MAX_DIGITS:,} digits: round the data and rerun")
+        return text
+
+    return msgspec.to_builtins(value, enc_hook=encode, str_keys=True)
+
+
+def from_json(value: object, kind: type[T]) -> T:
+    """Parsed JSON as a record of the schema. A mismatch names its place."""
+    try:
+        return msgspec.convert(value, kind, dec_hook=_rational)
+    except (msgspec.ValidationError, UnicodeError) as error:
+        reason, _, place = str(error).partition(" - at `")
+        place = place.replace("`", "").replace("$.", "").replace("key in", "a key of")
+        reason = re.sub(r" matching regex .*", " of the form that the format gives", reason)
+        reason = excerpt(reason.replace("`", "'"), 150)
+        joint = " " if reason[0].islower() else ": "
+        raise InputError(
+            f"{place or 'the top level'}{joint}{reason[0].lower()}{reason[1:]}"
+        ) from None
+
+
+def _rational(_: type, value: object) -> mpq:
+    expected = 'an integer or a fraction in quotes, such as "-13/10"'
+    if isinstance(value, str) and len(value) > MAX_DIGITS:
+        expected = f"a number of at most {MAX_DIGITS:,} digits"
+    elif isinstance(value, str) and RATIONAL.fullmatch(value):
+        return mpq(value)
+    raise ValueError(f"is {excerpt(repr(value))}, expected {expected}")
+
+
+def to_record(value: Any) -> Any:
+    """A model, a claim or a tuple of them, as the schema's records."""
+    if isinstance(value, Mapping):
+        return dict(zip(map(str, value), value.values(), strict=True))
+    if isinstance(value, tuple) and value and not isinstance(value[0], int | mpq):
+        return tuple(map(to_record, value))
+    if type(value) not in _RECORDS:
+        return value
+    record, *names = _RECORDS[type(value)]
+    parts = [to_record(getattr(value, name)) for name in value.__match_args__]
+    return record(**dict(zip(names or record.__struct_fields__, parts, strict=True)))
+
+
+def from_record(value: Any) -> Any:
+    match value:
+        case schema.SavedSign(index, multipliers):
+            return claims.Blocked(from_record(multipliers)) if index is UNSET else claims.Ray(index)
+        case schema.SavedNode(row, uses):
+            return claims.Leaf(from_record(uses)) if row is UNSET else claims.Branch(row)
+        case schema.SavedVoted(initial, updates, sequence, survivals):
+            counts = (np.array(listed, np.int64) for listed in (sequence, survivals))
+            return models.Voted(initial, updates, *counts)
+        case schema.Record():
+            kind = next(kind for kind in _RECORDS if _RECORDS[kind][0] is type(value))
+            return kind(*map(from_record, astuple(value)))
+        case dict():
+            return dict(zip(map(int, value), value.values(), strict=True))
+        case tuple() if value and not isinstance(value[0], int | mpq):
+            return tuple(map(from_record, value))
+    return value

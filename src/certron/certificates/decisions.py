@@ -1,0 +1,36 @@
+"""What a model says about each row, exactly: the sign of its score or of its tally."""
+
+import numpy as np
+
+from certron._kernel.claims import Errors
+from certron._kernel.gate import Question
+from certron._kernel.models import Ensemble, Linear, Model, Voted
+from certron._kernel.rows import Rows
+from certron._kernel.votes import voted_tallies
+from certron._support import Bools, Integers, Signs
+from certron._support.rationals import over_one_denominator
+
+
+def decisions(model: Model, rows: Rows, ties: Bools) -> Signs:
+    """At a score of 0, a voter counts for a row where `ties` is set, and else against it."""
+    if isinstance(model, Linear):
+        return rows.signs(model.weights)
+    return np.asarray(np.sign(tallies(model, rows, ties)[0]), dtype=np.int8)
+
+
+def tallies(model: Ensemble | Voted, rows: Rows, ties: Bools) -> tuple[Integers, int]:
+    """Each row's votes for less those against, and all votes, as integers."""
+    if isinstance(model, Voted):
+        return voted_tallies(model, rows, ties), int(model.survivals.sum())
+    votes = over_one_denominator(model.votes)[0]
+    total = sum(map(abs, votes))
+    kind = np.int64 if total < 2**63 else object
+    tally = np.zeros(len(rows), dtype=kind)
+    for voter, vote in zip(model.voters, votes, strict=True):
+        tally += np.where(rows.signs(voter) + ties > 0, 1, -1).astype(kind) * vote
+    return tally, total
+
+
+def errors_of(model: Model, question: Question) -> Errors:
+    wrong = decisions(model, question.rows, question.ties) <= 0
+    return Errors(tuple(np.flatnonzero(wrong).tolist()))

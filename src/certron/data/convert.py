@@ -1,0 +1,198 @@
+"""From what callers pass as X and y to a `Dataset`."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from certron._support import InputError, Vector
+from certron._support.text import plural, show
+from certron.data._arrays import array_matrix, is_sequence
+from certron.data._cells import Cells, Notation, factorize, objects, refuse_flushed
+from certron.data._columns import missing_error
+from certron.data._encode import (
+    Encoded,
+    encode,
+    encode_like,
+    indicator_name,
+    missing_cells,
+    row_name_columns,
+    row_name_notes,
+    sources,
+    survey,
+)
+from certron.data._table import Table
+from certron.data.dataset import Dataset
+from certron.data.frames import frame_table, is_frame
+from certron.data.labels import Classes, choose_positive, group, merge_notes
+from certron.data.matrix import Matrix
+from certron.data.reading import Reading, TableSpec, made_up_names
+from certron.data.rows import DenseRows
+from certron.verified.boundary import qvec
+
+
+def as_dataset(X: Any, y: Any = None, positive: object = None) -> Dataset:
+    if isinstance(X, Dataset):
+        if y is not None:
+            raise InputError("a Dataset has its own labels: leave out y")
+        if positive is None:
+            return X
+        return replace(X, positive=choose_positive(X.classes, positive, None))
+    table = frame_table(X) if is_frame(X) else None
+    if table is None:
+        matrix = array_matrix(X)
+        features = Encoded(matrix, made_up_names(matrix.shape[1]), (), ())
+    else:
+        features = encode_frame(table)
+    classes = label_classes(y, features.matrix.shape[0])
+    label = label_name(y)
+    left_out = () if table is None else tuple(table.names[j] for j in row_name_columns(table))
+    return Dataset(
+        features.matrix,
+        classes.codes,
+        classes.values,
+        positive=choose_positive(classes.values, positive, None),
+        columns=features.columns,
+        label=label,
+        named=table is not None and table.named,
+        reading=Reading(levels=features.levels),
+        left_out_columns=left_out,
+        notes=features.notes + merge_notes(label, classes),
+    )
+
+
+def as_features(X: Any, spec: TableSpec) -> Matrix:
+    """New rows for a model that was fitted under `spec`: by name if both sides have names."""
+    columns, levels = spec.columns, spec.reading.levels
+    if isinstance(X, Dataset):
+        refuse_flushed(X.matrix.floats)
+        if (X.columns, X.reading.levels) == (columns, levels):
+            return X.matrix
+        table = _dataset_table(X)
+    elif is_frame(X):
+        table = frame_table(X)
+    else:
+        matrix = array_matrix(X)
+        if matrix.shape == (0, 0):
+            return Matrix(np.empty((0, len(columns))))
+        _require_width(matrix.shape[1], len(columns))
+        return matrix
+    if not (spec.named and table.named):
+        needed = sources(columns, levels)
+        _require_width(len(table.names), len(needed))
+        table = replace(table, names=tuple(needed))
+    return encode_like(table, columns, levels)
+
+
+def as_numbers(X: Any) -> tuple[Matrix, list[str]]:
+    """X, and the columns of a frame that were not taken as they are."""
+    if not is_frame(X):
+        return array_matrix(X), []
+    encoded = encode_frame(table := frame_table(X))
+    return encoded.matrix, [name for name in table.names if name not in encoded.columns]
+
+
+def _require_width(found: int, wanted: int) -> None:
+    if found != wanted:
+        raise InputError(
+            f"X has {plural(found, 'feature')} and the model has {wanted:,}: "
+            "give the columns that it was fitted on"
+        )
+
+
+def encode_frame(table: Table) -> Encoded:
+    row_names = row_name_columns(table)
+    columns = [j for j in range(len(table.names)) if j not in row_names]
+    surveys = survey(table, columns)
+    if missing := missing_cells(surveys):
+        raise missing_error(table, missing, may_drop=False)
+    features = encode(table, columns, surveys, table.categorical)
+    return features._replace(notes=row_name_notes(table, row_names) + features.notes)
+
+
+def _dataset_table(data: Dataset) -> Table:
+    """A Dataset with its categories restored, as a model may have other levels for them."""
+    position = {name: j for j, name in enumerate(data.columns)}
+    levels = dict(data.reading.levels)
+    names = tuple(dict.fromkeys([*sources(data.columns, data.reading.levels), *levels]))
+    floats = np.full((len(data), len(names)), np.nan)
+    for k, name in enumerate(names):
+        if name not in levels and position[name] not in data.matrix.exact:
+            floats[:, k] = data.matrix.floats[:, position[name]]
+
+    def cells(k: int) -> Cells:
+        name = names[k]
+        if name not in levels:
+            j = position[name]
+            return objects(data.matrix.column(j)) if j in data.matrix.exact else floats[:, k]
+        indicators = [position[indicator_name(name, level)] for level in levels[name][1:]]
+        codes = data.matrix.floats[:, indicators] @ np.arange(1, len(levels[name]))
+        return objects(levels[name])[codes.astype(np.intp)]
+
+    return Table(names, data.named, floats, cells)
+
+
+def label_name(y: object) -> str:
+    """The name of a Series, or else "y"."""
+    name = getattr(y, "name", None)
+    return name if isinstance(name, str) and name else "y"
+
+
+def label_classes(y: Any, rows: int) -> Classes:
+    if y is None:
+        raise InputError("y is missing: give one label for each row of X, or a Dataset as X")
+    cells = _label_cells(y)
+    if len(cells) != rows:
+        raise InputError(
+            f"X has {plural(rows, 'row')} and y has {plural(len(cells), 'label')}: "
+            "give one label for each row"
+        )
+    if not rows:
+        raise InputError("X has no rows: give at least one row of each class")
+    values, codes = factorize(cells)
+    values = [
+        value.item() if isinstance(value, np.number | np.bool_ | np.str_) else value
+        for value in values
+    ]
+    meanings = list(map(Notation().meaning, values))
+    missing = np.array([meaning is None for meaning in meanings])
+    if missing.any():
+        where = np.flatnonzero(missing[codes])
+        raise InputError(
+            f"row {where[0]} of y: {show(cells[where[0]])} is a missing value, NaN or infinity "
+            f"({plural(len(where), 'such label')}). Label or remove those rows"
+        )
+    return group(values, meanings, codes)
+
+
+def _label_cells(y: Any) -> Cells:
+    if hasattr(y, "mask") and isinstance(y, np.ndarray) and np.ma.is_masked(y):
+        raise InputError("y has masked labels, which are missing values: remove those rows")
+    if hasattr(y, "__array__"):
+        cells: Cells = np.asarray(y)
+    elif is_sequence(y):
+        cells = objects(y)
+        if len(cells) and all(isinstance(cell, list) and len(cell) == 1 for cell in cells):
+            cells = objects(cell[0] for cell in cells)
+    else:
+        raise InputError(f"y must hold one label for each row, and it is {show(y)}")
+    if cells.ndim == 2 and cells.shape[1] == 1:
+        return cells[:, 0]
+    if cells.ndim != 1:
+        raise InputError(f"y must hold one label for each row, and its shape is {cells.shape}")
+    return cells
+
+
+def given_weights(name: str, values: Iterable[object], rows: DenseRows) -> Vector:
+    """The option `name` as exact weights for `rows`."""
+    try:
+        weights = qvec(values)
+    except InputError as error:
+        raise InputError(f"{name}: {error}") from None
+    if len(weights) != rows.width:
+        raise InputError(
+            f"{name} has length {len(weights)}: give {plural(rows.width, 'number')}, "
+            f"{'the bias and then ' * rows.intercept}one for each column"
+        )
+    return weights

@@ -1,0 +1,98 @@
+"""A labelled data set with exact features."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, cast
+
+import numpy as np
+
+from certron._kernel.gate import Question
+from certron._support import Floats, Indices, Vector, public
+from certron._support.text import plural, show
+from certron.data._cells import refuse_flushed
+from certron.data.matrix import Matrix
+from certron.data.reading import TableSpec
+from certron.data.rows import DenseRows
+
+
+@public("certron.data")
+@dataclass(frozen=True, eq=False, repr=False)
+class Dataset(TableSpec):
+    """Exact features and two-sided labels. It may stand in for `(X, y)` in every function.
+
+    Get one from `load` or `separable`. Public are `len`, the methods `rows`, `floats` and `labels`,
+    and these attributes; the rest may change.
+
+    Attributes:
+        columns: The features' names. A category's indicator is named `column=level`.
+        label: The name of the label column.
+        classes: The distinct labels, sorted.
+        positive: The class that counts as +1.
+        negative: The other class, or a name for all the others.
+        lines: Each row's line in its file, from 1, or None if there was no file.
+        left_out_columns: The file's columns that are neither features nor the label.
+        left_out_lines: The lines, other than blank ones and the header, that gave no row.
+        notes: Each guess made while reading, one line each.
+    """
+
+    matrix: Matrix
+    codes: Indices  # each row's index into `classes`
+    classes: tuple[object, ...]
+    lines: Indices | None = None
+    left_out_columns: tuple[str, ...] = ()
+    left_out_lines: tuple[int, ...] = ()
+    notes: tuple[str, ...] = ()
+
+    def __getstate__(self) -> dict[str, Any]:
+        state = super().__getstate__() | {"matrix": (self.matrix.floats, self.matrix.exact)}
+        return {name: value for name, value in state.items() if name != "_questions"}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        matrix = state["matrix"]
+        super().__setstate__(
+            state | {"matrix": Matrix(*matrix)} if type(matrix) is tuple else state
+        )
+
+    def __len__(self) -> int:
+        return len(self.codes)
+
+    def __repr__(self) -> str:
+        positives = int(self.examples(intercept=False).positive.sum())
+        return (
+            f"<Dataset: {plural(len(self), 'row')}, {plural(len(self.columns), 'feature')}; "
+            f"{positives:,} positive ({show(self.positive)}), "
+            f"{len(self) - positives:,} negative ({show(self.negative)})>"
+        )
+
+    @property
+    def negative(self) -> object:
+        """The other class, or a name for all the others."""
+        others = [label for label in self.classes if label != self.positive]
+        return others[0] if len(others) == 1 else f"not {self.positive}"
+
+    def rows(self) -> list[Vector]:
+        """The features as exact rationals."""
+        return [self.matrix.row(i) for i in range(len(self))]
+
+    def floats(self) -> Floats:
+        """The features as a new array of the nearest doubles."""
+        return self.matrix.floats.copy()
+
+    def labels(self) -> list[int]:
+        """+1 for each row of the positive class, and -1 for each other row."""
+        signs: list[int] = self.examples(intercept=False).labels.tolist()
+        return signs
+
+    def examples(self, intercept: bool) -> DenseRows:
+        return cast(DenseRows, self.question(intercept).rows)
+
+    def question(self, intercept: bool) -> Question:
+        """The same object at each call, so that a checked claim can be traced to this data."""
+        refuse_flushed(self.matrix.floats)
+        return self._questions[bool(intercept)]
+
+    @cached_property
+    def _questions(self) -> list[Question]:
+        positive = np.asarray(self.codes == self.classes.index(self.positive))
+        rows = (DenseRows(self.matrix, positive, intercept) for intercept in (False, True))
+        return [Question(each, each.intercept, positive) for each in rows]

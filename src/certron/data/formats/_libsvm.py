@@ -1,0 +1,113 @@
+"""LIBSVM's sparse format: a label and then index:value pairs on each line."""
+
+import re
+from dataclasses import replace
+
+import numpy as np
+
+from certron._support import Indices, InputError, mpq
+from certron._support.text import option, show
+from certron.data._cells import Cells, Notation
+from certron.data._limits import check_size
+from certron.data._table import Table
+from certron.data.formats._grid import Grid
+from certron.data.formats._scan import scan
+from certron.data.reading import Reading
+
+_PAIR = re.compile(r"([0-9]{1,18}):([^\s:]+)")
+_ROW = re.compile(rb"[ \t]*+(?:[^\s:,;]++[ \t]++)?(?:qid:\S++[ \t]++)?(?:[0-9]++:[^\s:,;]++\s*+)++")
+
+
+def looks_like_libsvm(text: bytes) -> bool:
+    """Whether the first row with more than a label has only pairs. "12:30" alone is a time."""
+    for line in text[: 1 << 16].split(b"\n")[:1000]:
+        row = line.partition(b"#")[0].strip()
+        if re.search(rb"[\s,;]", row):
+            return bool(_ROW.match(row) and _ROW.fullmatch(row[:2000].rpartition(b":")[0] + b":0"))
+    return False
+
+
+def read_libsvm(text: bytes, reading: Reading, max_cells: int) -> Table:
+    """A column is named for its index. A remembered file's columns are kept, even if all zero."""
+    labels: list[str] = []
+    lines: list[int] = []
+    skipped: list[int] = []
+    pairs: list[dict[int, str]] = []
+    for line, content in enumerate(text.decode().split("\n"), 1):
+        if words := content.partition("#")[0].split():
+            labels.append("" if ":" in words[0] else words.pop(0))
+            lines.append(line)
+            pairs.append(_pairs(words, line))
+        elif content.strip():
+            skipped.append(line)
+    indices = np.array([index for row in pairs for index in row], dtype=np.intp)
+    rows = np.repeat(np.arange(len(pairs)), [len(row) for row in pairs])
+    first = 0 if reading.file_columns[:1] == ("x0",) else int(indices.min(initial=1))
+    width = max(int(indices.max(initial=0)) + 1 - first, len(reading.file_columns) - 1)
+    try:
+        check_size(len(pairs), width + 1, max_cells)
+    except InputError as error:
+        if not len(indices):
+            raise
+        raise InputError(
+            f"line {lines[rows[indices.argmax()]]} has the index {indices.max():,}, and {error}"
+        ) from None
+    values = Grid.of_rows(([value] for row in pairs for value in row.values()), 1, max_cells)
+    numbers, long, *_ = scan(values.text, values.bounds, ".")
+    for k in np.flatnonzero(np.isnan(numbers)).tolist():
+        _require_number(values.cell(k), lines[rows[k]])
+    floats = np.zeros((len(pairs), width + 1))
+    floats[rows, indices - first] = numbers
+    floats[:, width] = np.nan
+    return Table(
+        (*(f"x{first + j}" for j in range(width)), "label"),
+        False,
+        floats,
+        _Columns(labels, values, rows, indices - first, width).cells,
+        long=frozenset((indices[long] - first).tolist()),
+        lines=np.array(lines, dtype=np.intp),
+        skipped=tuple(skipped),
+        reading=replace(reading, decimal="."),
+    )
+
+
+def _pairs(words: list[str], line: int) -> dict[int, str]:
+    pairs: dict[int, str] = {}
+    for word in words[1:] if words and words[0].startswith("qid:") else words:
+        if not (pair := _PAIR.fullmatch(word)):
+            raise InputError(
+                f"line {line}: {show(word)} is not a pair such as 3:0.5. Correct it, or choose "
+                f"another {option('format')}"
+            )
+        if int(pair[1]) in pairs:
+            raise InputError(f"line {line} has the index {pair[1]} twice: keep one value")
+        pairs[int(pair[1])] = pair[2]
+    return pairs
+
+
+def _require_number(cell: bytes, line: int) -> None:
+    try:
+        meaning = Notation.of_file(".", None).meaning(cell)
+    except InputError as error:
+        raise InputError(f"line {line}: {error}") from None
+    if meaning is not None and (not isinstance(meaning, mpq) or b"," in cell):
+        raise InputError(f"line {line}: {show(cell)} is not a number. Write it like -0.5 or 1e-9")
+
+
+class _Columns:
+    """Dense columns of text, made on demand from the pairs."""
+
+    def __init__(
+        self, labels: list[str], values: Grid, rows: Indices, columns: Indices, width: int
+    ) -> None:
+        self.labels, self.width = labels, width
+        order = np.argsort(columns, kind="stable")
+        self.values, self.rows, self.columns = values.column(0)[order], rows[order], columns[order]
+
+    def cells(self, j: int) -> Cells:
+        if j == self.width:
+            return np.array(self.labels, dtype=object)
+        part = slice(*np.searchsorted(self.columns, [j, j + 1]))
+        cells = np.full(len(self.labels), b"0", dtype=self.values.dtype)
+        cells[self.rows[part]] = self.values[part]
+        return cells

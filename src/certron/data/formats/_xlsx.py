@@ -1,0 +1,139 @@
+"""Excel workbooks, through openpyxl."""
+
+import io
+import warnings
+import zipfile
+from dataclasses import replace
+from itertools import islice
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from certron._support import InputError
+from certron._support.text import fold, option, show, some
+from certron.data._cells import objects
+from certron.data._limits import check_size, check_unpacked
+from certron.data._table import Table, unique_names
+from certron.data.formats._grid import Grid, guess_decimal
+from certron.data.formats._layout import SAMPLE_ROWS, Record, find_layout, is_comment, used_length
+from certron.data.reading import Reading, made_up_names
+from certron.verified.errors import CertronError, MissingExtraError
+
+if TYPE_CHECKING:
+    from openpyxl import Workbook
+
+_MAX_ROWS = 1 << 20  # Excel's own limit
+SheetRows = dict[int, tuple[object, ...]]  # those that are not empty, by their number
+
+
+class _Sheet(NamedTuple):
+    name: str
+    rows: SheetRows
+    others: list[str]
+
+
+def read_xlsx(content: bytes, reading: Reading, max_cells: int) -> Table:
+    sheet = _read_sheet(content, reading.sheet, max_cells)
+    rows = {line: row for line, row in sheet.rows.items() if line > (reading.skip_rows or 0)}
+    widest = max(map(len, rows.values()), default=0)
+    sample = [Record(n, _texts(row, widest)) for n, row in islice(rows.items(), SAMPLE_ROWS)]
+    layout = find_layout(sample, reading)
+    if layout.first_line is None:
+        raise InputError(f"sheet {show(sheet.name)} has no rows below its header: add some")
+    lines = [
+        line
+        for line, row in rows.items()
+        if line >= layout.first_line and not _is_comment(row, widest)
+    ]
+    width = max(layout.width, *(len(rows[line]) for line in lines))
+    cells = objects(cell for n in lines for cell in _padded(rows[n], width)).reshape(-1, width)
+    floats = np.array([_double(cell) for cell in cells.flat]).reshape(cells.shape)
+    texts = ([cell.strip() if isinstance(cell, str) else "" for cell in row] for row in cells)
+    numbers = np.array(lines, dtype=np.intp)
+    decimal = reading.decimal or guess_decimal(Grid.of_rows(texts, width, max_cells), numbers)
+    header = layout.header and _texts(tuple(layout.header), width)
+    others = f"read sheet {show(sheet.name)} and not {some(sheet.others)}: see {option('sheet')}"
+    return Table(
+        unique_names(header) if header else made_up_names(width),
+        bool(header),
+        floats,
+        lambda j: cells[:, j],
+        lines=numbers,
+        skipped=tuple(sorted(sheet.rows.keys() - {layout.header_line, *lines})),
+        reading=replace(reading, sheet=sheet.name, decimal=decimal),
+        notes=(others,) if sheet.others else (),
+    )
+
+
+def _padded(row: tuple[object, ...], width: int) -> list[object]:
+    return ["" if cell is None else cell for cell in row] + [""] * (width - len(row))
+
+
+def _texts(row: tuple[object, ...], width: int) -> list[str]:
+    return [str(cell).strip() for cell in _padded(row, width)]
+
+
+def _is_comment(row: tuple[object, ...], width: int) -> bool:
+    return isinstance(row[0], str) and is_comment(_texts(row, width), width, None)
+
+
+def _double(cell: object) -> float:
+    if isinstance(cell, int | float) and abs(cell) < 2**53:
+        return float(cell)
+    return np.nan
+
+
+def _read_sheet(content: bytes, wanted: str | None, max_cells: int) -> _Sheet:
+    try:
+        import openpyxl
+    except ImportError:
+        raise MissingExtraError.needs("reading xlsx", "formats") from None
+    try:
+        with zipfile.ZipFile(io.BytesIO(content)) as archive:
+            size = sum(member.file_size for member in archive.infolist())
+        check_unpacked(len(content), size, "save the sheet as CSV")
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")  # about styles and extensions, which hold no data
+            book = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)
+            return _choose_sheet(book, wanted, max_cells)
+    except (CertronError, MemoryError):
+        raise
+    except Exception as error:  # openpyxl passes on whatever its parsers raise
+        raise InputError(
+            f"this is not a readable xlsx workbook ({show(str(error))}): save it again as xlsx or "
+            "CSV, or unpack it if it is a zip archive"
+        ) from None
+
+
+def _choose_sheet(book: "Workbook", wanted: str | None, max_cells: int) -> _Sheet:
+    """The sheet that was asked for, or else the first visible one that holds a table."""
+    names = [sheet.title for sheet in book.worksheets]
+    candidates = [sheet.title for sheet in book.worksheets if sheet.sheet_state == "visible"]
+    if wanted is not None:
+        candidates = [name for name in names if fold(name) == fold(wanted)]
+        if not candidates:
+            raise InputError(
+                f"there is no sheet {show(wanted)}: give one of {some(names)} as {option('sheet')}"
+            )
+    found: list[_Sheet] = []
+    for name in candidates or names:
+        rows = _rows(book, name, max_cells)
+        found.append(_Sheet(name, rows, [other for other in names if other != name]))
+        if sum(len(row) - row.count(None) > 1 for row in rows.values()) > 1:
+            return found[-1]
+    return max(found, key=lambda sheet: len(sheet.rows))
+
+
+def _rows(book: "Workbook", name: str, max_cells: int) -> SheetRows:
+    sheet, width = book[name], 0
+    rows: SheetRows = {}
+    if hasattr(sheet, "reset_dimensions"):
+        sheet.reset_dimensions()  # the size that a file states may be wrong
+    for line, row in enumerate(sheet.iter_rows(values_only=True), 1):
+        if line > _MAX_ROWS:
+            raise InputError(f"sheet {show(name)} has over {_MAX_ROWS:,} rows: save it as CSV")
+        cells = [None if isinstance(cell, str) and not cell.strip() else cell for cell in row]
+        if length := used_length(cells):
+            rows[line], width = tuple(cells[:length]), max(width, length)
+            check_size(len(rows), width, max_cells)
+    return rows

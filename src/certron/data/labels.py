@@ -1,0 +1,99 @@
+"""Classes: which labels are the same, how they sort, and which one is positive."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+import numpy as np
+
+from certron._support import Indices, InputError, mpq
+from certron._support.text import fold, option, plural, show, some
+from certron.data._cells import Meaning, Notation
+from certron.verified.labels import class_key
+
+Rank = tuple[int, mpq, str, str]
+
+
+class Classes(NamedTuple):
+    values: tuple[object, ...]  # sorted
+    codes: Indices  # each row's index into `values`
+    merged: tuple[object, ...]  # the spellings that joined another's class
+
+
+def key(meaning: Meaning) -> Rank:
+    """Equal for labels of one class. Numbers sort as numbers, and before text."""
+    found = class_key("" if meaning is None else meaning)
+    return (0, found, "", "") if isinstance(found, mpq) else (1, mpq(0), fold(found), found)
+
+
+def group(
+    values: Sequence[object], meanings: Sequence[Meaning], codes: Indices, *, typed: bool = False
+) -> Classes:
+    """Sort distinct cells into classes, each known by its most common spelling.
+
+    In what was `typed` into a file, a stray space is a slip, unless it alone parts the classes.
+    """
+    keys = list(map(key, meanings))
+    if typed and len({k[:3] for k in keys}) > 1:
+        keys = [(*k[:3], "") for k in keys]
+    rank = {k: position for position, k in enumerate(sorted(set(keys)))}
+    ranks = np.array([rank[k] for k in keys], dtype=np.intp)
+    order: Sequence[int] = range(len(values))
+    if len(rank) < len(values):
+        counts = np.bincount(codes).tolist()
+        order = sorted(order, key=lambda v: (-counts[v], str(values[v])))
+    spelling: dict[Rank, object] = {}
+    for v in order:
+        spelling.setdefault(keys[v], values[v])
+    merged = {str(v): v for v, k in zip(values, keys, strict=True) if str(v) != str(spelling[k])}
+    return Classes(tuple(spelling[k] for k in rank), ranks[codes], tuple(merged.values()))
+
+
+def from_file(cell: object, meaning: Meaning) -> object:
+    """The label that a file's cell stands for: an int if it is one, and otherwise text."""
+    if isinstance(cell, bool):
+        return cell
+    if not isinstance(meaning, mpq):
+        return meaning
+    if meaning.denominator == 1 and abs(meaning) < 10**100:
+        return int(meaning)
+    text = (cell.decode() if isinstance(cell, bytes) else str(cell)).strip()
+    for spelling in (text, text.replace(",", ".")):
+        if Notation().meaning(spelling) == meaning:
+            return spelling
+    return str(meaning)
+
+
+def find_class(classes: Sequence[object], label: object) -> int | None:
+    """The index of the class that is given as a label or as its text, if there is one."""
+    for spell in (lambda value: key(Notation().meaning(value)), lambda value: fold(str(value))):
+        with suppress(ValueError):
+            return list(map(spell, classes)).index(spell(label))
+    return None
+
+
+def choose_positive(classes: Sequence[object], positive: object, column: str | None) -> object:
+    """The positive class. `column` names the labels' column if they came from a file."""
+    holder = "y" if column is None else f"the label column {show(column)}"
+    other = "" if column is None else f", or choose another column with {option('label')}"
+    if len(classes) < 2:
+        raise InputError(
+            f"{holder} has only one class, {some(classes)}: add rows of a second class{other}"
+        )
+    if positive is not None:
+        if (found := find_class(classes, positive)) is None:
+            wanted = f"give one of {some(classes)} as {option('positive')}"
+            raise InputError(f"no row has the label {show(positive)}: {wanted}")
+        return classes[found]
+    if len(classes) > 2:
+        raise InputError(
+            f"{holder} has {plural(len(classes), 'class')} ({some(classes)}): set one against "
+            f"the rest with {option('positive', classes[0])}{other}"
+        )
+    return classes[-1]
+
+
+def merge_notes(name: str, classes: Classes) -> tuple[str, ...]:
+    if not classes.merged:
+        return ()
+    return (f"{show(name)}: took {some(classes.merged)} as other spellings of its values",)

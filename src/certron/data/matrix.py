@@ -1,0 +1,77 @@
+"""A table of exact rationals that is stored, as far as possible, as doubles."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from certron._support import Floats, Indices, Vector, mpq, sample_rows
+from certron.verified.number import rational
+
+DIGITS = np.dtype([("integer", np.int64), ("places", np.int16)])  # integer / 10**places
+
+
+@dataclass(frozen=True, eq=False)
+class Matrix:
+    """Exact cells, converted to rationals only when somebody asks.
+
+    `floats` is C-contiguous, may be the caller's own array, and is never written. It holds a
+    double within 2**-52 * |double| + 2**-1074 of each cell, or an infinity if there is none.
+
+    In a *plain* column each cell is the shortest decimal of its double. Any other column j has
+    its cells in `exact[j]`, as values that `rational` reads (or as ASCII bytes, or DIGITS).
+    """
+
+    floats: Floats
+    exact: Mapping[int, NDArray[Any]] = field(default_factory=dict)
+    probed: bytes | None = None  # set only while `floats` is the caller's
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return self.floats.shape[0], self.floats.shape[1]
+
+    @property
+    def plain_columns(self) -> list[int]:
+        return [j for j in range(self.shape[1]) if j not in self.exact]
+
+    def row(self, i: int) -> Vector:
+        cells = self.floats[i].tolist()
+        for j, column in self.exact.items():
+            cells[j] = column[i]
+        return tuple(map(_read, cells))
+
+    def column(self, j: int) -> Vector:
+        return tuple(map(_read, self.exact[j] if j in self.exact else self.floats[:, j].tolist()))
+
+    def take(self, rows: Indices | slice) -> "Matrix":
+        return Matrix(self.floats[rows], {j: cells[rows] for j, cells in self.exact.items()})
+
+    def select(self, columns: Sequence[int]) -> "Matrix":
+        exact = {k: self.exact[j] for k, j in enumerate(columns) if j in self.exact}
+        return Matrix(self.floats.take(np.asarray(columns, dtype=np.intp), axis=1), exact)
+
+    def probe(self) -> Floats:
+        """The sum of squares, from one pass, and a sample. Nearly any edit in place moves these."""
+        flat = self.floats.ravel()
+        with np.errstate(all="ignore"):
+            return np.append(flat @ flat, flat[sample_rows(len(flat), 1000)])
+
+    def has_changed(self) -> bool:
+        """Whether the caller is seen to have written to its array since it was probed."""
+        return self.probed is not None and self.probed != self.probe().tobytes()
+
+
+@lru_cache(maxsize=1 << 13)  # a finder and the checker each read a witness's cells several times
+def _read_double(cell: float) -> mpq:
+    return mpq(int(cell)) if cell.is_integer() and abs(cell) < 2**53 else rational(cell)
+
+
+def _read(cell: object) -> mpq:
+    if type(cell) is float:
+        return _read_double(cell)
+    if isinstance(cell, np.void):
+        return int(cell["integer"]) * mpq(10) ** -int(cell["places"])
+    return rational(cell.decode() if isinstance(cell, bytes) else cell)

@@ -1,0 +1,97 @@
+"""How a table was turned into a data set."""
+
+import codecs
+from dataclasses import dataclass, field
+from typing import Any
+
+from certron._support import InputError
+from certron._support.text import either, option, show
+
+FORMATS = ("delimited", "authors", "libsvm", "arff", "xlsx", "parquet")
+SEPARATORS = {"tab": "\t", "semicolon": ";", "bar": "|", "comma": ",", "blank": " "}
+
+# Python lists these as text encodings, but they are escapes, and some take quadratic time.
+_ESCAPES = {"idna", "punycode", "unicode-escape", "raw-unicode-escape", "utf-7", "undefined"}
+
+
+@dataclass(frozen=True)
+class Reading:
+    """What a saved result remembers, so that its file can be read the same way again.
+
+    None means "not set". A certificate may come from anyone, so no limit is among the fields.
+    """
+
+    format: str | None = None
+    encoding: str | None = None
+    sheet: str | None = None
+    separator: str | None = None
+    decimal: str | None = None
+    skip_rows: int | None = None
+    header: bool | None = None
+    row_names: bool | None = None
+    missing: tuple[str, ...] | None = None  # the markers of a missing cell, if not the usual ones
+    drop_missing: bool = False
+    drop: tuple[str, ...] = ()
+    levels: tuple[tuple[str, tuple[str, ...]], ...] = ()  # each category column's levels
+    file_columns: tuple[str, ...] = ()  # all of them in order, to place a file with no header
+
+    def __post_init__(self) -> None:
+        if self.format not in (None, *FORMATS):
+            raise _refusal("format", self.format, either(FORMATS))
+        if self.decimal not in (None, ".", ","):
+            raise _refusal("decimal", self.decimal, "'.' or ','")
+        if self.separator is not None and not _is_separator(self.separator):
+            wanted = f"{', '.join(SEPARATORS)} or one ASCII punctuation mark"
+            raise _refusal("separator", self.separator, wanted)
+        if self.encoding is not None and not _is_encoding(self.encoding):
+            raise _refusal("encoding", self.encoding, "a name such as utf-8, utf-16 or cp1252")
+        skip = 0 if self.skip_rows is None else self.skip_rows
+        if type(skip) is not int or not 0 <= skip < 2**31:
+            raise _refusal("skip_rows", skip, "a number of lines, 0 or more")
+        for name in ("header", "row_names", "drop_missing"):
+            if not isinstance(getattr(self, name), bool | None):
+                raise _refusal(name, getattr(self, name), "True or False")
+        if len(dict(self.levels)) < len(self.levels) or not all(
+            0 < len(levels) == len(set(levels)) for _, levels in self.levels
+        ):
+            raise InputError("the remembered categories are empty or repeat: save the result again")
+        if len(set(self.file_columns)) < len(self.file_columns):
+            raise InputError("the remembered columns repeat: save the result again")
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class TableSpec:
+    """How a table became features and a label. A data set has one, and a certificate copies it."""
+
+    columns: tuple[str, ...]
+    named: bool = False  # whether `columns` came with the data, or were made up from positions
+    label: str = "y"
+    positive: object
+    reading: Reading = field(default_factory=Reading)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"reading": vars(self.reading)}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        reading = state["reading"]  # the first release pickled the record itself
+        vars(self).update(state, reading=Reading(**reading) if type(reading) is dict else reading)
+
+
+def made_up_names(width: int) -> tuple[str, ...]:
+    return tuple(f"x{j + 1}" for j in range(width))
+
+
+def _refusal(name: str, value: object, wanted: str) -> InputError:
+    return InputError(f"{option(name)} cannot be {show(value)}: give {wanted}")
+
+
+def _is_separator(text: object) -> bool:
+    return isinstance(text, str) and len(text) == 1 and text in "\t !$%&*,/:;=@^_`|~"
+
+
+def _is_encoding(name: str) -> bool:
+    try:
+        "".encode(name)  # refuses codecs that are not for text, such as zlib
+        return codecs.lookup(name).name not in _ESCAPES
+    except (LookupError, TypeError, ValueError):
+        return False

@@ -1,0 +1,79 @@
+"""Calling code that is not ours: it may crash, shuffle, or know only Fractions."""
+
+import random
+import traceback
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from fractions import Fraction
+from pathlib import Path
+from typing import TypeAlias
+
+import numpy as np
+
+from certron._support import mpq
+from certron.verified.number import excerpt
+
+Function: TypeAlias = Callable[..., object]
+
+
+@dataclass
+class Candidate:
+    """The functions under test, and those of `verified` that stand in for the others, by role."""
+
+    tested: Mapping[str, Function]
+    trusted: Mapping[str, Function] = field(default_factory=dict)
+    needs_fractions: bool = False
+    met_floats: bool = False
+
+    def __contains__(self, role: str) -> bool:
+        return role in self.tested or role in self.trusted
+
+    def name(self, role: str) -> str:
+        """What the owner of the function calls it."""
+        name = str(getattr(self.tested[role], "__name__", ""))
+        return name if name.isidentifier() else role
+
+    def call(self, role: str, arguments: tuple[object, ...]) -> object:
+        if role not in self.tested:
+            return self.trusted[role](*arguments)
+        # The same shuffles on every call make a learner that shuffles a function of its arguments.
+        random.seed(0)
+        np.random.seed(0)
+        if self.needs_fractions:
+            return self.tested[role](*map(as_fractions, arguments))
+        try:
+            return self.tested[role](*arguments)
+        except SystemError:  # how gmpy2 refuses arithmetic on a Fraction made from an mpq
+            self.needs_fractions = True
+            return self.call(role, arguments)
+
+    def describe_crash(self, role: str, error: BaseException) -> str:
+        """The error, and the last line of the owner's file that it passed through."""
+        text = f"raised {type(error).__name__}: {excerpt(str(error), 400)}".removesuffix(": ")
+        frames = traceback.extract_tb(error.__traceback__)
+        theirs = [frame for frame in frames if Path(frame.filename).parent != Path(__file__).parent]
+        if not theirs:
+            return text
+        last = [frame for frame in theirs if frame.filename == theirs[0].filename][-1]
+        place = f"at line {last.lineno} of {Path(last.filename).name}"
+        return f"{text}\n{place}: {last.line}" if last.line else f"{text}\n{place}"
+
+
+def as_fractions(value: object) -> object:
+    if isinstance(value, tuple):
+        return tuple(map(as_fractions, value))
+    if isinstance(value, mpq):
+        return Fraction(int(value.numerator), int(value.denominator))
+    return value
+
+
+@contextmanager
+def random_state_kept() -> Iterator[None]:
+    """Give the caller back the global generators, which `Candidate.call` seeds."""
+    python_state, numpy_state = random.getstate(), np.random.get_state()
+    try:
+        yield
+    finally:
+        random.setstate(python_state)
+        np.random.set_state(numpy_state)

@@ -1,0 +1,57 @@
+"""The perceptron without a number of epochs, made total by the decision procedure."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+
+from certron._cone.decide import Witness, decide
+from certron._kernel.rows import Rows
+from certron._support import Vector, mpq
+from certron._support.progress import Progress
+from certron.training._ledger import Recorder
+from certron.training._lemmas import PerceptronRun
+from certron.training.bound import mistake_bound
+from certron.training.engine import run_perceptron
+from certron.verified.contracts import ensures
+
+BUDGET = 8e9  # ticks
+_TRIAL_EPOCHS = 100
+_TRIAL_CELLS = 100_000
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """A run, and what the decision procedure found if it was asked."""
+
+    run: PerceptronRun
+    witness: Mapping[int, mpq] | None = None
+    separator: Vector | None = None
+    bound: int | None = None  # on the mistakes, by that separator
+
+
+def mistakes_bounded(result: Outcome) -> bool:
+    """On separable rows there are at most ⌊C / A⌋ mistakes, and one epoch more is enough fuel."""
+    run, bound = result.run, result.bound
+    return bound is None or (run.mistakes <= bound and (run.converged or run.epochs <= bound))
+
+
+@ensures(mistakes_bounded)
+def run_to_an_answer(
+    rows: Rows,
+    initial: Vector,
+    recorder: Recorder,
+    progress: Callable[[Progress], None] | None,
+) -> Outcome:
+    """A short trial, which easy data needs no more than. Then a witness, or the theorem's fuel."""
+    epochs = max(1, min(_TRIAL_EPOCHS, _TRIAL_CELLS // max(1, len(rows) * rows.width)))
+    trial = run_perceptron(rows, initial, epochs, recorder=recorder)
+    if trial.converged:
+        return Outcome(trial)
+
+    found = decide(rows)
+    if isinstance(found, Witness):
+        return Outcome(trial, witness=found.multipliers)
+    bound = mistake_bound(rows, initial, found.weights)
+    run = run_perceptron(
+        rows, initial, bound + 1, budget=BUDGET, recorder=recorder, progress=progress
+    )
+    return Outcome(run, separator=found.weights, bound=bound)

@@ -1,0 +1,80 @@
+"""The floating-point perceptron of Murphy, Gray and Stewart: an oracle for `certify` to judge."""
+
+import numpy as np
+
+from certron._cone.compilation import Loop
+from certron._support import Floats, InputError
+from certron._support.arguments import require_count
+from certron.data.convert import as_dataset
+from certron.separation import FloatRun
+
+LONGEST_CALL = 100_000_000  # cells visited between chances to obey Ctrl-C
+
+
+def float_perceptron(
+    X: object,
+    y: object = None,
+    *,
+    positive: object = None,
+    intercept: bool = True,
+    epochs: int = 1_000_000,
+) -> FloatRun:
+    """Run the perceptron in doubles from zero weights, until an epoch is clean or `epochs` are up.
+
+    >>> float_perceptron([[2], [1]], [1, 0])
+    FloatRun(weights=(-3.0, 2.0), epochs=9, mistakes=13, converged=True)
+    """
+    epochs = require_count("epochs", epochs)
+    rows = as_dataset(X, y, positive).examples(bool(intercept)).floats()
+    weights, done, mistakes, converged = np.zeros(rows.shape[1]), 0, 0, False
+    while done < epochs and not converged:
+        fuel = min(epochs - done, 1 + done, 1 + LONGEST_CALL // (1 + rows.size))
+        with np.errstate(all="ignore"):
+            ran, made, converged = _EPOCHS.for_work(fuel * rows.size)(rows, weights, fuel)
+        done, mistakes = done + ran, mistakes + made
+        if not np.isfinite(weights).all():
+            raise InputError(
+                "the weights overflow doubles: rescale the columns, or use train, which is exact"
+            )
+    return FloatRun(tuple(weights.tolist()), done, mistakes, converged)
+
+
+def _epochs(rows: Floats, weights: Floats, fuel: int) -> tuple[int, int, bool]:
+    """Update the weights in place. Gives epochs, mistakes, and whether the last epoch was clean."""
+    mistakes = 0
+    for epoch in range(fuel):
+        before = mistakes
+        i = _next_mistake(rows, weights, 0)
+        while i < len(rows):
+            for j in range(len(weights)):
+                weights[j] += rows[i, j]
+            mistakes += 1
+            i = _next_mistake(rows, weights, i + 1)
+        if mistakes == before:
+            return epoch + 1, mistakes, True
+    return fuel, mistakes, False
+
+
+def _next_mistake(rows: Floats, weights: Floats, start: int) -> int:
+    """The first row from `start` on whose score is not above 0, or else the number of rows.
+
+    Each score is summed from left to right, so that all machines agree. Four sums run side by side
+    to keep the processor busy.
+    """
+    last = len(rows) - 1
+    for i in range(start, last + 1, 4):
+        second, third, fourth = min(i + 1, last), min(i + 2, last), min(i + 3, last)
+        a = b = c = d = 0.0
+        for j in range(len(weights)):
+            a += weights[j] * rows[i, j]
+            b += weights[j] * rows[second, j]
+            c += weights[j] * rows[third, j]
+            d += weights[j] * rows[fourth, j]
+        if not (a > 0 and b > 0):
+            return second if a > 0 else i
+        if not (c > 0 and d > 0):
+            return fourth if c > 0 else third
+    return last + 1
+
+
+_EPOCHS = Loop(_epochs, _next_mistake)

@@ -1,0 +1,62 @@
+"""Random coordinate descent (Li and Lin, 2007)."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from certron._support import Floats, Indices
+from certron.zero_one._lines import NOISE, descend
+from certron.zero_one.distinct_rows import DistinctRows, unit
+from certron.zero_one.learners.settings import Directions
+
+BATCH_CELLS = 1 << 17  # the rows' scores for a batch of directions should stay in the cache
+
+
+def fisher(problem: DistinctRows) -> Floats:
+    """Fisher's discriminant, which is the least-squares solution of Z w = 1."""
+    roots = np.sqrt(problem.sizes / problem.sizes.sum())
+    z = problem.z * roots[:, None]
+    ridge = 1e-10 * np.eye(min(z.shape))  # for constant and collinear columns
+    if z.shape[1] > len(z):
+        return np.asarray(np.linalg.solve(z @ z.T + ridge, roots) @ z)
+    return np.asarray(np.linalg.solve(z.T @ z + ridge, roots @ z))
+
+
+def rcd(
+    problem: DistinctRows, w: Floats, kind: Directions, epochs: int, rng: np.random.Generator
+) -> Iterator[tuple[int, Floats]]:
+    """The epochs done and the weights, after each batch. It stops early at error 0."""
+    sizes, w, done = problem.whole_sizes(), unit(w), 0
+    batch = 1 if kind == "example" else min(256, max(16, BATCH_CELLS // len(sizes)))
+    deltas = np.empty((batch, len(sizes)))
+    while done < epochs:
+        scores = w @ problem.columns
+        wrong = scores <= NOISE
+        error = float(sizes @ wrong)
+        if error == 0:
+            return
+        if kind == "example":
+            directions = problem.z[rng.choice(np.flatnonzero(wrong), 1)]
+        else:
+            directions = _directions(problem, kind, np.arange(done, min(epochs, done + batch)), rng)
+        directions /= np.maximum(np.linalg.norm(directions, axis=1, keepdims=True), NOISE)
+        np.matmul(directions, problem.columns, out=deltas[: len(directions)])
+        step = descend.for_work(len(directions) * (6 * len(sizes) + 2 * len(w) + 25))
+        done += step(w, scores, directions, deltas, sizes, error)
+        yield done, w
+
+
+def _directions(
+    problem: DistinctRows, kind: Directions, epochs: Indices, rng: np.random.Generator
+) -> Floats:
+    width = len(problem.columns)
+    if kind == "coordinate":
+        return np.asarray(epochs[:, None] % width == np.arange(width), dtype=np.float64)
+    if kind == "spherical":
+        return rng.standard_normal((len(epochs), width))
+    directions = rng.uniform(-1, 1, (len(epochs), width))
+    if kind == "rcd-bias" and problem.bias is not None:
+        bias_steps = epochs % width == 0
+        directions[bias_steps] = 0
+        directions[:, problem.bias] = bias_steps
+    return directions
