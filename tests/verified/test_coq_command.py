@@ -1,5 +1,6 @@
 """`python -m proofs.coq`, and Coq's check of a saved result."""
 
+import json
 from contextlib import nullcontext
 
 import pytest
@@ -97,3 +98,15 @@ def test_without_coq_it_says_how_to_install_it(monkeypatch):
     result = invoke()
     assert result.exit_code == 2
     assert "apt-get install coq" in result.output
+
+
+def test_a_true_witness_does_not_excuse_a_false_claim_beside_it(check, tmp_path):
+    assert check(MIXED, MIXED).exit_code == 0
+    document = json.loads((tmp_path / "saved.json").read_text())
+    bound = {"claim": "lower-bound", "errors": 3, "witnesses": [], "tree": [{"uses": {}}]}
+    document["claims"].append(bound)
+    (tmp_path / "saved.json").write_text(json.dumps(document))
+    result = invoke("check", tmp_path / "data.csv", tmp_path / "saved.json")
+    assert result.exit_code == 1
+    assert "claim 'lower-bound' fails" in result.output
+    assert "Coq checked" not in result.output

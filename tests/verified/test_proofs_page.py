@@ -3,6 +3,7 @@
 import importlib
 import re
 
+from certron._kernel import primitives
 from proofs.coq.build import SOURCE, THEORIES, pinned, theorems
 from proofs.coq.translator.modules import BOUNDARY, translate
 from tests.shared import ROOT
@@ -75,3 +76,12 @@ def test_the_page_names_every_theory_and_every_untranslated_module():
     assert set(re.findall(r"`(\w+\.v)`", PAGE)) == {path.name for path in THEORIES.glob("*.v")}
     trusted = PAGE.partition("## What remains trusted")[2]
     assert all(f"`{module}.py`" in trusted for module in BOUNDARY)
+
+
+def test_the_page_lists_every_primitive():
+    public = {
+        n
+        for n, f in vars(primitives).items()
+        if getattr(f, "__module__", "") == primitives.__name__
+    }
+    assert {row["Primitive"][0] for row in rows("Primitive")} == {n for n in public if n[0] != "_"}
