@@ -12,8 +12,7 @@ import pytest
 
 from certron.data import load
 from certron.data._source import read_source
-from certron.data.formats._grid import Grid
-from certron.data.formats._scan import scan
+from certron.data.formats._texts import columns_of, read_column
 from certron.data.reread import load_again, load_features
 from certron.data.weights import read_weights
 from certron.verified.errors import InputError
@@ -126,7 +125,7 @@ def test_odd_cells_in_a_workbook(tmp_path):
     assert 0 < results < ROUNDS // 4
 
 
-def test_the_scanner_agrees_with_the_rules_for_one_number():
+def test_bulk_reading_agrees_with_the_rules_for_one_number():
     chance = random.Random(0)
 
     def digits(most):
@@ -138,11 +137,17 @@ def test_the_scanner_agrees_with_the_rules_for_one_number():
         cells += [number, f"{number}{chance.choice(['e', 'E-', 'e+'])}{digits(3)}"]
         cells += ["".join(chance.choices("0123456789.+-eE x:/", k=chance.randint(0, 6)))]
         cells += [repr(chance.gauss() * 10.0 ** chance.randint(-8, 20))]
-    grid = Grid.of_rows([cells], len(cells), len(cells))
-    floats, long, *_ = scan(grid.text, grid.bounds, ".")
-    assert not np.isnan(floats[9::4]).any()
-    for cell, double, is_long in zip(cells, floats.tolist(), long.tolist(), strict=True):
-        if not np.isnan(double):
+    cells += ["0e4001", "1e-400", "4.9e-324", "nan(1)", "-inf", "0x10", "1_0", "0.000000", "1e309"]
+    short = [cell for cell in cells if sum(map(str.isdigit, cell.lower().partition("e")[0])) < 16]
+    for some, long in ((cells, True), (cells[9:-9:4], True), (short, False)):
+        column = read_column(columns_of(([cell] for cell in some), 1, 10**6)[0], ".")
+        read = [(c.strip(), x) for c, x in zip(some, column.floats.tolist(), strict=True) if x == x]
+        assert column.long == long
+        assert len(read) > len(some) / 2
+        for cell, double in read:
             assert DECIMAL.fullmatch(cell)
             assert double == float(cell), cell
-            assert is_long or rational(double) == Fraction(cell), cell
+            assert long or rational(double) == rational(cell) == Fraction(cell), cell
+    assert not np.isnan(
+        read_column(columns_of([[c] for c in cells[9:-9:4]], 1, 10**6)[0], ".").floats
+    ).any()

@@ -9,7 +9,9 @@ from fractions import Fraction
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pytest
+import scipy.sparse
 
 from certron.data import load, separable
 from certron.data.convert import as_dataset
@@ -252,11 +254,10 @@ def test_sheets(read):
         read(content, sheet="third")
 
 
-@pytest.mark.parametrize(("module", "start"), [("openpyxl", b"PK\3\4"), ("pyarrow", b"PAR1\x15")])
-def test_a_missing_extra_gives_the_install_hint(read, monkeypatch, module, start):
-    monkeypatch.setitem(sys.modules, module, None)
+def test_a_missing_extra_gives_the_install_hint(read, monkeypatch):
+    monkeypatch.setitem(sys.modules, "openpyxl", None)
     with pytest.raises(MissingExtraError, match=re.escape(".[formats]")):
-        read(start)
+        read(b"PK\3\4")
 
 
 def test_paths(tmp_path, monkeypatch):
@@ -319,6 +320,57 @@ def test_generated_data_is_seeded_and_separable():
 
 
 def test_reading_a_csv_imports_no_heavy_library():
-    heavy = {"pandas", "scipy", "narwhals", "pyarrow", "numba", "openpyxl", "sklearn"}
+    heavy = {"pandas", "scipy", "narwhals", "numba", "openpyxl", "sklearn"}
     code = f"import sys, certron.data as d; d.load('sonar'); print(set(sys.modules) & {heavy})"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16", "utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize("name", ["BMI", "MZ", "ID3", "coding: utf-32"])
+def test_neither_a_name_nor_a_late_accent_misleads_about_the_encoding(read, encoding, name):
+    data = read((f"{name},y\n" + "1.25,a\n" * 3000 + "2,é\n").encode(encoding))
+    assert (data.columns, data.classes) == ((name,), ("a", "é"))
+
+
+def test_full_width_digits(read):
+    wide = "-0.5".translate({code: code + 0xFEE0 for code in range(33, 127)})
+    assert read(f"x,y\n{wide},a\n1,b\n").rows() == [(-0.5,), (1,)]
+    with pytest.raises(InputError, match="'2²' is not a number"):
+        read("x,y\n2²,a\n1,b\n3,b\n")
+
+
+@pytest.mark.parametrize("units", ["kg,cm,", "(kg),(kg),-", "kg,,"])
+def test_a_row_of_units(read, units):
+    rows = "".join(f"{60 + k},{170 - k},{'ab'[k % 2]}\n" for k in range(6))
+    with pytest.raises(InputError, match=r"line 2.* a row of units \('\(?kg"):
+        read(f"weight,height,y\n{units}\n{rows}")
+    assert "row of units" in read(f"weight,height,y\nkg,cm,class\n{rows}").notes[2]
+
+
+def test_a_marker_of_missing_values_is_known_by_its_value(read):
+    rows = [["x", "y"], [1, "a"], [-999.0, "a"], [2, "b"]]
+    for content in (text(rows), workbook(a=rows)):
+        assert read(content, missing=["-999"], drop_missing=True).rows() == [(1,), (2,)]
+
+
+@pytest.mark.parametrize("cell", ['"1"2', '"1', '1,"2'])
+def test_a_stray_quote_far_down(read, cell):
+    with pytest.raises(InputError, match="line 502: a quoted cell does not end"):
+        read("x,y\n" + '1,"a"\n' * 500 + f'{cell},"b"\n2,"b"\n')
+
+
+def test_frames_and_arrays_take_the_options():
+    frame = pd.DataFrame({"id": [*"pqrs"], "y": [*"abab"], "g": [7, 8, 7, 7], "x": [1, 2, None, 4]})
+    for table in (frame, pa.RecordBatch.from_pandas(frame)):
+        data = load(table, label="y", drop="id", categorical="g", drop_missing=True)
+        assert (data.columns, data.rows()) == (("g=8", "x"), [(0, 1), (1, 2), (0, 4)])
+        assert (data.labels(), data.left_out_lines) == ([-1, 1, 1], (2,))
+    assert len(load(frame, label="y", drop="id,x", missing=[8], drop_missing=True)) == 3
+    with pytest.raises(InputError, match=r"--separator .* applies only to a file"):
+        load(frame, separator=";")
+    cells = [[0.5, 2**60 + 1, 0], [2, 3, 1]]
+    assert load(cells).rows() == [(0.5, 2**60 + 1), (2, 3)]
+    for array in (np.eye(3), scipy.sparse.eye(3)):
+        assert load(array, label=1, max_cells=9).labels() == [1, -1, -1]
+        with pytest.raises(InputError, match="limit of 5 cells"):
+            load(array, max_cells=5)

@@ -1,4 +1,4 @@
-from pyarrow import BufferReader, Schema, Table
+from pyarrow import BufferReader, Table
 
 class RowGroupMetaData:
     num_rows: int
@@ -12,6 +12,5 @@ class FileMetaData:
 
 class ParquetFile:
     metadata: FileMetaData
-    schema_arrow: Schema
     def __init__(self, source: BufferReader) -> None: ...
     def read(self, *, use_threads: bool = ...) -> Table: ...

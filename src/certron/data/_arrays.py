@@ -14,16 +14,15 @@ from certron._support.rationals import to_float
 from certron._support.text import plural, show
 from certron.data._cells import Cells, Notation, factorize, is_plain, objects
 from certron.data._floats import doubles, is_numeric, wide_columns
-from certron.data._limits import check_size
+from certron.data._limits import MAX_CELLS, check_size
 from certron.data.matrix import Matrix
 from certron.verified.number import rational
 
 _SHAPE = "X must be a table with one row of numbers for each example"
 
 
-def array_matrix(X: Any) -> Matrix:
-    """A C-contiguous float64 array is used as it is, and never written."""
-    cells = _cells(X)
+def array_cells(X: Any, max_cells: int = MAX_CELLS) -> Cells:
+    cells = _cells(X, max_cells)
     if cells.ndim != 2:
         raise InputError(
             f"{_SHAPE}, and its shape is {cells.shape}. Reshape your data: [[1], [2]] is two rows "
@@ -31,6 +30,12 @@ def array_matrix(X: Any) -> Matrix:
         )
     if cells.dtype.kind in "cMmV":
         raise InputError(f"X has dtype {cells.dtype}: convert it to real numbers")
+    return cells
+
+
+def array_matrix(X: Any) -> Matrix:
+    """A C-contiguous float64 array is used as it is, and never written."""
+    cells = array_cells(X)
     if not is_numeric(cells):
         return _from_objects(cells)
     matrix = Matrix(doubles(cells), {j: cells[:, j].copy() for j in wide_columns(cells)})
@@ -47,10 +52,10 @@ def is_sequence(value: object) -> bool:
     return isinstance(value, Iterable) and not unordered and getattr(value, "ndim", 1) != 0
 
 
-def _cells(X: Any) -> Cells:
+def _cells(X: Any, max_cells: int) -> Cells:
     sparse = sys.modules.get("scipy.sparse")  # whoever has a sparse matrix has imported it
     if sparse is not None and sparse.issparse(X):
-        check_size(X.shape[0], X.shape[-1])
+        check_size(X.shape[0], X.shape[-1], max_cells)
         return np.asarray(X.toarray())
     if isinstance(X, np.ndarray) and hasattr(X, "mask") and np.ma.is_masked(X):
         raise InputError("X has masked cells, which are missing values: fill or remove them")

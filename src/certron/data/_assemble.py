@@ -25,6 +25,7 @@ def assemble(
     order: Sequence[str] = (),
 ) -> Dataset:
     """The data set in a table. Columns that are named in `order` come in that order."""
+    table.require_rows()
     dropped = _chosen(table, request.drop, request.reading.drop, "drop")
     remembered = [name for name, _ in request.reading.levels]
     categorical = _chosen(table, request.categorical, remembered, "categorical")
@@ -91,7 +92,7 @@ def _complete_rows(
     missing = missing_cells(surveys)
     if not missing:
         return table, surveys, []
-    if not drop_missing or table.lines is None:
+    if not drop_missing:
         raise missing_error(table, missing, may_drop=True)
     kept = np.ones(len(table), dtype=bool)
     kept[np.concatenate(list(missing.values()))] = False
@@ -102,7 +103,8 @@ def _complete_rows(
             f"with {option('drop', [worst])}"
         )
     surveys = {j: found.keep(kept) for j, found in surveys.items()}
-    return table.take(np.flatnonzero(kept)), surveys, table.lines[~kept].tolist()
+    left_out = np.flatnonzero(~kept) if table.lines is None else table.lines[~kept]
+    return table.take(np.flatnonzero(kept)), surveys, left_out.tolist()
 
 
 def _lines(table: Table, lines: Sequence[int]) -> str:

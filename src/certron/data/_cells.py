@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Decimal
 from numbers import Rational, Real
@@ -12,7 +13,7 @@ from numpy.typing import NDArray
 
 from certron._support import Indices, InputError, mpq
 from certron._support.rationals import to_float
-from certron._support.text import fold
+from certron._support.text import fold, option, show
 from certron.verified.number import (
     DECIMAL,
     FLUSHED,
@@ -26,8 +27,13 @@ Cells: TypeAlias = NDArray[Any]  # one column, of any dtype; bytes are UTF-8
 Meaning: TypeAlias = mpq | str | None  # None is a missing value
 
 MARKERS = ("?", "NA", "N/A", "#N/A", "<NA>", "null")
+_GUESSED_MARKERS = frozenset(map(fold, MARKERS[1:]))
+_SPREADSHEET_ERROR = re.compile(r"#(?:(?:VALUE|REF|DIV/0|NUM|NULL|SPILL|CALC)!|NAME\?)|Err:5\d\d")
 _NOT_FINITE = re.compile(r"[+-]?(?:nan|inf|infinity|∞)", re.IGNORECASE)
 
+_TO_ASCII = {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)} | {
+    ord("\N{MINUS SIGN}"): ord("-")
+}
 _SPACES = " '\N{RIGHT SINGLE QUOTATION MARK}\N{NO-BREAK SPACE}\N{NARROW NO-BREAK SPACE}"
 _GROUPED = {
     point: re.compile(
@@ -43,7 +49,7 @@ def numeral(text: str, decimal: str) -> str | None:
     >>> numeral("1.234,5", ","), numeral("1.5", ",")
     ('1234.5', None)
     """
-    text = text.strip().replace("\N{MINUS SIGN}", "-")
+    text = text.strip().translate(_TO_ASCII)
     if grouped := _GROUPED[decimal].fullmatch(text):
         text = text.replace(grouped[1], "")
     if decimal == ",":
@@ -65,16 +71,20 @@ class Notation:
 
     decimal: str = "."
     markers: frozenset[str] = frozenset()  # folded
+    in_file: bool = False
 
     @classmethod
     def of_file(cls, decimal: str | None, markers: Iterable[str] | None) -> "Notation":
-        return cls(decimal or ".", frozenset(map(fold, MARKERS if markers is None else markers)))
+        return cls(
+            decimal or ".", frozenset(map(fold, MARKERS if markers is None else markers)), True
+        )
 
-    def meaning(self, cell: object) -> Meaning:
+    def meaning(self, cell: object, *, declared: bool = False) -> Meaning:
+        """Where the format has `declared` text, no text is an error, and "NA" is not missing."""
         if isinstance(cell, bytes):
             cell = cell.decode(errors="replace")
         if isinstance(cell, str):
-            return self._read(cell)
+            return self._read_declared(cell) if declared else self._read(cell)
         if isinstance(cell, Rational | np.bool_):
             return rational(cell)
         if isinstance(cell, Real | Decimal):
@@ -92,8 +102,23 @@ class Notation:
             raise InputError(too_long(len(text)))
         if self.is_missing(text):
             return None
+        if self.in_file and _SPREADSHEET_ERROR.fullmatch(text.strip()):
+            raise InputError(
+                f"{show(text)} is not a number or a category, but a spreadsheet's error: correct "
+                f"the formula, or take it for a missing value with {option('missing', [text])}"
+            )
         number = numeral(text, self.decimal)
         return " ".join(text.split()) if number is None else rational(number)
+
+    def _read_declared(self, text: str) -> Meaning:
+        if not text.strip() or fold(text) in self.markers - _GUESSED_MARKERS:
+            return None
+        return text.strip() if (number := self.number(text)) is None else number
+
+    def number(self, text: str) -> mpq | None:
+        with suppress(InputError):
+            return rational(numeral(text, self.decimal))
+        return None
 
 
 def too_long(length: int) -> str:
@@ -140,3 +165,16 @@ def refuse_flushed(cells: Cells) -> None:
             bits = np.abs(cells).view(f"u{cells.dtype.itemsize}")
             if ((bits > 0) & (bits < 2 ** np.finfo(cells.dtype).nmant)).any():
                 raise InputError(FLUSHED)
+
+
+def require_number(cell: str, place: str) -> None:
+    """Refuse text where the format declares a number. A missing value is reported later."""
+    try:
+        if isinstance(Notation.of_file(".", None).meaning(cell), str) or "," in cell:
+            raise InputError(f"{show(cell)} is not a number. Write it like -0.5 or 1e-9")
+    except InputError as error:
+        raise InputError(f"{place}: {error}") from None
+
+
+def text_of(cell: object) -> str:
+    return cell.decode(errors="replace") if isinstance(cell, bytes) else str(cell)

@@ -8,7 +8,7 @@ import numpy as np
 from certron._support import Bools, Floats, Indices, InputError, mpq
 from certron._support.rationals import to_float
 from certron._support.text import fold, option, plural, show, some
-from certron.data._cells import Cells, Meaning, Notation, is_plain, objects
+from certron.data._cells import Cells, Meaning, Notation, is_plain, objects, text_of
 from certron.data._table import Table
 from certron.data.labels import Classes, from_file, group, key
 
@@ -56,8 +56,6 @@ class Survey:
 def numbers(table: Table, j: int, survey: Survey | None) -> tuple[Floats | None, Cells | None]:
     """A column's doubles if `table.floats` lacks any, and its exact cells unless it is plain."""
     if survey is None:
-        if j in table.digits:
-            return None, table.digits[j]
         return None, _exact(table, j) if j in table.long else None
     values = [_TRUTH.get(fold(m), m) if isinstance(m, str) else m for m in survey.meanings]
     found = [value for value in values if isinstance(value, mpq)]
@@ -87,15 +85,19 @@ def _stray_text(table: Table, j: int, survey: Survey) -> InputError:
     remedy = table.advice("categorical", [name], "give the column a categorical dtype")
     return InputError(
         f"{table.place(rows[0], j)}: {show(table.cells(j)[rows[0]])} is not a number{others}. "
-        f"Correct it, or if the column holds categories, {remedy}"
+        f"Correct it, or if the column holds categories, {remedy}{_units(table, rows[0])}"
     )
 
 
 def classes_of(table: Table, j: int) -> Classes:
     values, meanings, codes = table.distinct(j)
-    return group(
-        list(map(from_file, values, meanings)), meanings, codes, typed=table.lines is not None
-    )
+    labels = list(map(from_file, values, meanings))
+    classes = group(labels, meanings, codes, typed=table.lines is not None)
+    if j not in table.texts or len(classes.values) == len(set(values)):
+        return classes
+    texts = list(map(text_of, values))
+    order = sorted(range(len(values)), key=lambda v: (key(meanings[v]), texts[v]))
+    return Classes(tuple(texts[v] for v in order), np.argsort(order)[codes], ())  # as declared
 
 
 def refuse_identifier(table: Table, j: int, levels: int) -> None:
@@ -111,13 +113,13 @@ def refuse_identifier(table: Table, j: int, levels: int) -> None:
 
 def known_levels(table: Table, j: int, levels: tuple[str, ...]) -> Indices:
     """Each row's index among the levels that a model was fitted on."""
-    index = {key(Notation().meaning(level)): k for k, level in enumerate(levels)}
-    index |= {key(level): k for k, level in enumerate(levels)}
     values, meanings, codes = table.distinct(j)
-    pairs = zip(values, meanings, strict=True)
-    spaceless = {fold(level): k for k, level in enumerate(levels)}
+    exact = {level: k for k, level in enumerate(levels)}
+    index = {key(Notation().meaning(level, declared=True)): k for level, k in exact.items()}
+    spaceless = {fold(level): k for level, k in exact.items()}
     found = [
-        index.get(key(m), index.get(key(str(v)), spaceless.get(fold(str(m)), -1))) for v, m in pairs
+        exact.get(text_of(v), index.get(key(m), spaceless.get(fold(str(m)), -1)))
+        for v, m in zip(values, meanings, strict=True)
     ]
     result: Indices = np.array(found, dtype=np.intp)[codes]
     if (result < 0).any():
@@ -133,11 +135,24 @@ def missing_error(table: Table, missing: dict[int, Indices], *, may_drop: bool) 
     i, j = min((int(rows[0]), j) for j, rows in missing.items())
     cells, rows = sum(map(len, missing.values())), np.unique(np.concatenate([*missing.values()]))
     remedy = "Fill in or remove those rows"
-    if may_drop and table.lines is not None:
+    if may_drop:
         remedy = f"Leave out those rows with {option('drop_missing', True)}"
         if len(missing[j]) == len(table):
             remedy = f"The column is empty: leave it out with {option('drop', [table.names[j]])}"
     return InputError(
         f"{table.place(i, j)}: {show(table.cells(j)[i])} is a missing value, NaN or infinity "
-        f"({plural(cells, 'such cell')} in {plural(len(rows), 'row')}). {remedy}"
+        f"({plural(cells, 'such cell')} in {plural(len(rows), 'row')}). {remedy}{_units(table, i)}"
     )
+
+
+def _units(table: Table, i: int) -> str:
+    """A hint, if row i is the first, with words and no number in the columns of numbers."""
+    numeric = np.flatnonzero(np.isfinite(table.floats[1:20]).any(axis=0))
+    if i or not table.named or np.isfinite(table.floats[0, numeric]).any():
+        return ""
+    units = [
+        unit
+        for j in numeric[:4]
+        if not table.notation.is_missing(unit := text_of(table.cells(j)[0]))
+    ]
+    return f". If this is a row of units ({some(units)}), remove it" if units else ""

@@ -52,7 +52,9 @@ def row_name_columns(table: Table) -> list[int]:
     """The columns that R or pandas added to name the rows."""
     if table.reading.row_names is False:
         return []
-    found = [j for j, name in enumerate(table.names) if _ROW_NAMES.fullmatch(name)]
+    found = [
+        j for j, name in enumerate(table.names) if _ROW_NAMES.fullmatch(name) or name in table.index
+    ]
     return sorted({0, *found}) if table.reading.row_names else found
 
 
@@ -82,7 +84,8 @@ def encode(
     notes: list[str] = []
     for j in columns:
         name = table.names[j]
-        if j not in categorical and not (j in surveys and surveys[j].is_text(table)):
+        is_text = j in table.texts or (j in surveys and surveys[j].is_text(table))
+        if j not in categorical and not is_text:
             parts[name] = j
             names.append(name)
             continue
@@ -135,7 +138,11 @@ def _matrix(
     check_size(len(table), len(parts), max_cells)
     copied = np.array([part if isinstance(part, int) else 0 for part in parts], dtype=np.intp)
     untouched = not surveys and parts == list(range(len(table.names)))
-    floats = table.floats if untouched else table.floats.take(copied, axis=1)
+    floats = (
+        np.ascontiguousarray(table.floats)
+        if untouched
+        else np.ascontiguousarray(table.floats[:, copied])
+    )
     exact = {}
     for k, part in enumerate(parts):
         if isinstance(part, Indicator):

@@ -15,14 +15,14 @@ def check_size(rows: int, columns: int, max_cells: int = MAX_CELLS) -> None:
     if rows * columns > max_cells:
         raise InputError(
             f"a dense table of {plural(rows, 'row')} and {plural(columns, 'column')} is over the "
-            f"limit of {max_cells:,} cells: use less data, or read it from a file with a higher "
+            f"limit of {max_cells:,} cells: use less data, or load it with a higher "
             f"{option('max_cells')}"
         )
     max_columns = MAX_COLUMNS * max(1, max_cells // MAX_CELLS)
     if columns > max_columns:
         raise InputError(
             f"{columns:,} columns are over the limit of {max_columns:,}: use fewer features, "
-            f"or read them from a file with a higher {option('max_cells')}"
+            f"or load them with a higher {option('max_cells')}"
         )
 
 

@@ -3,18 +3,23 @@
 import os
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import cast
+from typing import Any, cast
 
+from certron._support import InputError
+from certron._support.text import option
+from certron.data._arrays import array_cells, is_sequence
 from certron.data._assemble import assemble
 from certron.data._source import blaming, read_source
+from certron.data._table import Table
 from certron.data.dataset import Dataset
-from certron.data.formats import read_table
+from certron.data.formats import APPLIES, read_table
+from certron.data.frames import columns_table, frame_table, is_frame
 from certron.data.options import Options, Request
 from certron.data.reading import Reading
 
 
 def load(
-    path: str | os.PathLike[str],
+    path: str | os.PathLike[str] | Any,
     *,
     label: str | int | None = None,
     positive: object = None,
@@ -39,6 +44,7 @@ def load(
 
     Args:
         path: A file, "-" for standard input, or "iris", "sonar", "ionosphere" or "breast".
+            Or a data frame or array, with the labels among its columns.
         label: The label column, by name or by position from 1. The default is the last.
         positive: The class to set against the rest. The default is the later of two.
         drop: Columns to leave out.
@@ -61,7 +67,18 @@ def load(
     given = locals()
     options = cast(Options, {name: given[name] for name in Options.__annotations__})
     request = Request.of(options, Reading())
+    if is_frame(path) or is_sequence(path):
+        return assemble(_memory_table(path, request), request, label, positive)
     source = read_source(path)
     with blaming(source.name):
         data = assemble(read_table(source, request), request, label, positive)
     return replace(data, notes=source.worth_saying(data.notes))
+
+
+def _memory_table(X: Any, request: Request) -> Table:
+    for name in sorted(request.explicit & {"format", *APPLIES}):
+        raise InputError(f"{option(name)} applies only to a file: leave it out")
+    if is_frame(X):
+        return replace(frame_table(X), reading=request.reading)
+    cells = array_cells(X, request.max_cells)
+    return replace(columns_table(list(cells.T), len(cells), None), reading=request.reading)

@@ -1,6 +1,5 @@
 """The bytes of a file, and the text in them."""
 
-import codecs
 import gzip
 import io
 import os
@@ -11,18 +10,17 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
+import chardet
+
 from certron._support import InputError
 from certron._support.text import either, option, show
 from certron.data._limits import check_unpacked
 
 BUNDLED = ("iris", "sonar", "ionosphere", "breast")
 
-_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
+_ENCODINGS = ("ascii", "utf-8", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+# chardet expects prose: it takes the header "BMI" for a bitmap, and UTF-16 digits for Chinese.
+_PLAIN_LETTERS = bytes.maketrans(bytes(range(26, 128)), b"e" * 102)
 
 
 class Source(NamedTuple):
@@ -96,19 +94,15 @@ def _gunzip(content: bytes) -> bytes:
 
 def to_utf8(content: bytes, encoding: str | None) -> tuple[bytes, str]:
     """Text as UTF-8 with no NUL and with every line ending in LF, and the encoding it was in."""
-    candidates = [encoding] if encoding else _likely_encodings(content)
-    for candidate in candidates:
-        try:
-            if candidate != "utf-8" or not content.isascii():
-                content = content.decode(candidate).lstrip("\N{ZERO WIDTH NO-BREAK SPACE}").encode()
-            break
-        except UnicodeError as error:
-            place = getattr(error, "start", 0)
-    else:
+    encoding = encoding or _detect_encoding(content)
+    try:
+        if encoding != "utf-8" or not content.isascii():
+            content = content.decode(encoding).lstrip("\N{ZERO WIDTH NO-BREAK SPACE}").encode()
+    except UnicodeError as error:
         raise InputError(
-            f"byte {place:,} is not text in {either(candidates)}: if this is a text file, name its "
-            f"encoding with {option('encoding')}"
-        )
+            f"byte {getattr(error, 'start', 0):,} is not text in {encoding}: if this is a text "
+            f"file, name its encoding with {option('encoding')}"
+        ) from None
     if b"\0" in content:
         raise InputError(
             "this is not a text file (it has NUL bytes), nor xlsx or Parquet: save it as CSV, or "
@@ -117,18 +111,16 @@ def to_utf8(content: bytes, encoding: str | None) -> tuple[bytes, str]:
     if b"\r" in content:  # csv.writer on Windows doubles the CR unless told not to
         content = content.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     content = content.removesuffix(b"\x1a")  # the end-of-file mark of DOS
-    return content if content.endswith(b"\n") else content + b"\n", candidate
+    return content if content.endswith(b"\n") else content + b"\n", encoding
 
 
-def _likely_encodings(content: bytes) -> list[str]:
-    for mark, encoding in _MARKS.items():
-        if content.startswith(mark):
-            return [encoding]
-    head = content[:200]
-    for start, encoding in enumerate(("utf-16-be", "utf-16-le")):
-        if 4 * head[start::2].count(0) > len(head) and not head[1 - start :: 2].count(0):
-            return [encoding]
-    return ["utf-8", "cp1252"]
+def _detect_encoding(content: bytes) -> str:
+    """chardet's answer on the whole file, of which it needs only the start if all is ASCII."""
+    sample = content[: 4096 if content.isascii() else None].translate(_PLAIN_LETTERS)
+    found = chardet.detect(
+        sample, max_bytes=len(sample) + 1, include_encodings=_ENCODINGS, compat_names=False
+    )
+    return (found["encoding"] or "ascii").replace("ascii", "utf-8")
 
 
 def skip_lines(text: bytes, lines: int) -> tuple[bytes, list[int]]:

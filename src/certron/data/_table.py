@@ -1,6 +1,6 @@
 """What every reader makes of its input, before any column has a role."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -23,8 +23,9 @@ class Table:
     floats: Floats
     cells: Callable[[int], Cells]  # a column as it was given
     long: frozenset[int] = frozenset()
-    digits: Mapping[int, Cells] = field(default_factory=dict)  # some long columns, as DIGITS
-    categorical: frozenset[int] = frozenset()  # by the word of the format
+    texts: frozenset[int] = frozenset()  # the columns that the format declares not to be numbers
+    categorical: frozenset[int] = frozenset()  # those of them that it declares to be categories
+    index: tuple[str, ...] = ()  # the columns that it declares to name the rows
     lines: Indices | None = None  # None if there is no file
     skipped: tuple[int, ...] = ()  # title and comment lines, and rows of empty cells
     reading: Reading = field(default_factory=Reading)
@@ -36,7 +37,7 @@ class Table:
     @cached_property
     def notation(self) -> Notation:
         if self.lines is None:
-            return Notation()
+            return Notation(markers=frozenset(map(fold, self.reading.missing or ())))
         return Notation.of_file(self.reading.decimal, self.reading.missing)
 
     @property
@@ -47,6 +48,10 @@ class Table:
         number = i if self.lines is None else self.lines[i]
         return f"{self.unit} {number}, column {show(self.names[j])}"
 
+    def require_rows(self) -> None:
+        if not len(self) or not self.names:
+            raise InputError("there are no rows: give a table with one row for each example")
+
     def require(self, names: Sequence[str]) -> None:
         if lacking := [name for name in names if self.find(name) is None]:
             raise InputError(
@@ -56,7 +61,11 @@ class Table:
 
     def advice(self, name: str, value: object, otherwise: str) -> str:
         """The option to suggest for a file, or what to do instead with a frame."""
-        return otherwise if self.lines is None else f"use {option(name, value)}"
+        return (
+            f"{otherwise}, or pass it to load with {name}={value!r}"
+            if self.lines is None
+            else f"use {option(name, value)}"
+        )
 
     def find(self, name: str) -> int | None:
         """The column of this name, or failing that the only one of nearly this name."""
@@ -100,10 +109,12 @@ class Table:
         meanings: list[Meaning] = []
         try:
             for value in values:
-                meanings.append(self.notation.meaning(value))
+                meanings.append(self.notation.meaning(value, declared=j in self.texts))
         except InputError as error:
             i = int((codes == len(meanings)).argmax())
             raise InputError(f"{self.place(i if rows is None else rows[i], j)}: {error}") from None
+        if marked := {self.notation.number(marker) for marker in self.reading.missing or ()}:
+            meanings = [None if meaning in marked else meaning for meaning in meanings]  # -999.0
         return values, meanings, codes
 
     def select(self, columns: Sequence[int]) -> "Table":
@@ -116,7 +127,7 @@ class Table:
             floats=self.floats.take(list(columns), axis=1),
             cells=lambda k: self.cells(columns[k]),
             long=moved(self.long),
-            digits={k: self.digits[j] for k, j in enumerate(columns) if j in self.digits},
+            texts=moved(self.texts),
             categorical=moved(self.categorical),
         )
 
@@ -126,7 +137,6 @@ class Table:
             self,
             floats=self.floats[rows],
             cells=lambda j: self.cells(j)[rows],
-            digits={j: cells[rows] for j, cells in self.digits.items()},
             lines=lines,
         )
 

@@ -1,5 +1,6 @@
 """From what callers pass as X and y to a `Dataset`."""
 
+import warnings
 from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
@@ -46,6 +47,7 @@ def as_dataset(X: Any, y: Any = None, positive: object = None) -> Dataset:
     else:
         features = encode_frame(table)
     classes = label_classes(y, features.matrix.shape[0])
+    warn_if_reordered(X, y)
     label = label_name(y)
     left_out = () if table is None else tuple(table.names[j] for j in row_name_columns(table))
     return Dataset(
@@ -133,6 +135,17 @@ def _dataset_table(data: Dataset) -> Table:
     return Table(names, data.named, floats, cells)
 
 
+def warn_if_reordered(X: Any, y: Any) -> None:
+    rows: Any = getattr(X, "index", None)
+    is_pandas = hasattr(rows, "equals") and hasattr(getattr(y, "index", None), "equals")
+    if is_pandas and not rows.equals(y.index) and set(rows) == set(y.index):
+        warnings.warn(
+            "X and y have the same index in another order, and are paired by position: to pair "
+            "them by index, pass y.loc[X.index]",
+            stacklevel=4,
+        )
+
+
 def label_name(y: object) -> str:
     """The name of a Series, or else "y"."""
     name = getattr(y, "name", None)
@@ -169,6 +182,10 @@ def label_classes(y: Any, rows: int) -> Classes:
 def _label_cells(y: Any) -> Cells:
     if hasattr(y, "mask") and isinstance(y, np.ndarray) and np.ma.is_masked(y):
         raise InputError("y has masked labels, which are missing values: remove those rows")
+    if is_frame(y) and (table := frame_table(y)) and len(table.names) == 1:
+        return table.cells(0)
+    if hasattr(y, "to_pylist") and getattr(y, "null_count", False):  # NumPy would make up a label
+        return objects(y.to_pylist())
     if hasattr(y, "__array__"):
         cells: Cells = np.asarray(y)
     elif is_sequence(y):

@@ -1,5 +1,8 @@
 """pandas, Polars and Arrow tables, through narwhals."""
 
+import sys
+from collections.abc import Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -22,29 +25,36 @@ def is_frame(X: object) -> bool:
 def frame_table(X: Any) -> Table:
     import narwhals as nw
 
+    index: list[object] = []
+    if (arrow := sys.modules.get("pyarrow")) and isinstance(X, arrow.Table | arrow.RecordBatch):
+        X, index = arrow.table(X), (X.schema.pandas_metadata or {}).get("index_columns", [])
     try:
         frame = nw.from_native(X, eager_only=True)
     except (TypeError, nw.exceptions.DuplicateError) as error:
         raise InputError(
             f"X must be a data frame in memory, with a different name for each column: {error}"
         ) from None
-    series = list(frame.iter_columns())
-    columns = list(map(_cells, series))
-    floats = np.full(frame.shape, np.nan, order="F")
+    # pandas stores its index last, where it would pass for the label. A CSV has it first.
+    series = sorted(frame.iter_columns(), key=lambda column: column.name not in index)
+    named = any(isinstance(name, str) for name in frame.columns)
+    names = unique_names([str(column.name) for column in series]) if named else None
+    declared = frozenset(
+        j for j, each in enumerate(series) if each.dtype in (nw.Categorical, nw.Enum)
+    )
+    table = columns_table(list(map(_cells, series)), len(frame), names)
+    row_names = table.names[: sum(column.name in index for column in series)]
+    return replace(table, texts=declared, categorical=declared, index=row_names)
+
+
+def columns_table(columns: Sequence[Cells], rows: int, names: tuple[str, ...] | None) -> Table:
+    floats = np.full((rows, len(columns)), np.nan, order="F")
     for j, cells in enumerate(columns):
         if is_numeric(cells):
             floats[:, j] = doubles(cells)
     floats[np.isinf(floats)] = np.nan
-    named = any(isinstance(name, str) for name in frame.columns)
+    long = frozenset(j for j, cells in enumerate(columns) if wide_columns(cells[:, None]))
     return Table(
-        unique_names(list(map(str, frame.columns))) if named else made_up_names(len(columns)),
-        named,
-        np.ascontiguousarray(floats),
-        columns.__getitem__,
-        long=frozenset(j for j, cells in enumerate(columns) if wide_columns(cells[:, None])),
-        categorical=frozenset(
-            j for j, column in enumerate(series) if column.dtype in (nw.Categorical, nw.Enum)
-        ),
+        names or made_up_names(len(columns)), bool(names), floats, columns.__getitem__, long
     )
 
 

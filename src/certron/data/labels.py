@@ -8,7 +8,7 @@ import numpy as np
 
 from certron._support import Indices, InputError, mpq
 from certron._support.text import fold, option, plural, show, some
-from certron.data._cells import Meaning, Notation
+from certron.data._cells import Meaning, Notation, text_of
 from certron.verified.labels import class_key
 
 Rank = tuple[int, mpq, str, str]
@@ -57,7 +57,7 @@ def from_file(cell: object, meaning: Meaning) -> object:
         return meaning
     if meaning.denominator == 1 and abs(meaning) < 10**100:
         return int(meaning)
-    text = (cell.decode() if isinstance(cell, bytes) else str(cell)).strip()
+    text = text_of(cell).strip()
     for spelling in (text, text.replace(",", ".")):
         if Notation().meaning(spelling) == meaning:
             return spelling
@@ -66,7 +66,7 @@ def from_file(cell: object, meaning: Meaning) -> object:
 
 def find_class(classes: Sequence[object], label: object) -> int | None:
     """The index of the class that is given as a label or as its text, if there is one."""
-    for spell in (lambda value: key(Notation().meaning(value)), lambda value: fold(str(value))):
+    for spell in (str, lambda value: key(Notation().meaning(value)), lambda v: fold(str(v))):
         with suppress(ValueError):
             return list(map(spell, classes)).index(spell(label))
     return None

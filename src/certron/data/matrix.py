@@ -11,8 +11,6 @@ from numpy.typing import NDArray
 from certron._support import Floats, Indices, Vector, mpq, sample_rows
 from certron.verified.number import rational
 
-DIGITS = np.dtype([("integer", np.int64), ("places", np.int16)])  # integer / 10**places
-
 
 @dataclass(frozen=True, eq=False)
 class Matrix:
@@ -22,7 +20,7 @@ class Matrix:
     double within 2**-52 * |double| + 2**-1074 of each cell, or an infinity if there is none.
 
     In a *plain* column each cell is the shortest decimal of its double. Any other column j has
-    its cells in `exact[j]`, as values that `rational` reads (or as ASCII bytes, or DIGITS).
+    its cells in `exact[j]`, as values that `rational` reads (or as ASCII bytes).
     """
 
     floats: Floats
@@ -72,6 +70,6 @@ def _read_double(cell: float) -> mpq:
 def _read(cell: object) -> mpq:
     if type(cell) is float:
         return _read_double(cell)
-    if isinstance(cell, np.void):
+    if isinstance(cell, np.void):  # in a pickle of the first release
         return int(cell["integer"]) * mpq(10) ** -int(cell["places"])
     return rational(cell.decode() if isinstance(cell, bytes) else cell)

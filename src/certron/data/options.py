@@ -2,14 +2,12 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from typing import TypedDict, TypeVar
+from typing import Any, TypedDict
 
 from certron._support.arguments import require_count
 from certron._support.text import option
 from certron.data._limits import MAX_CELLS
 from certron.data.reading import SEPARATORS, Reading
-
-T = TypeVar("T")
 
 
 class Options(TypedDict, total=False):
@@ -42,34 +40,20 @@ class Request:
 
     @classmethod
     def of(cls, options: Options, base: Reading) -> "Request":
-        max_cells = require_count(
-            option("max_cells"), _first(options.get("max_cells"), MAX_CELLS), 1
-        )
-        separator, missing = options.get("separator"), _listed(options.get("missing"))
-        if isinstance(separator, str):
+        given: dict[str, Any] = {
+            name: value for name, value in options.items() if value is not None
+        }
+        explicit = frozenset(given)
+        max_cells = require_count(option("max_cells"), given.pop("max_cells", MAX_CELLS), 1)
+        drop, categorical = (_listed(given.pop(name, None)) for name in ("drop", "categorical"))
+        if isinstance(separator := given.get("separator"), str):
             spellings = SEPARATORS | {"space": " ", "\\t": "\t"}
-            separator = spellings.get(separator.lower(), separator)
-        sheet = options.get("sheet")
-        reading = replace(
-            base,
-            format=_first(options.get("format"), base.format),
-            encoding=_first(options.get("encoding"), base.encoding),
-            sheet=base.sheet if sheet is None else str(sheet),
-            separator=_first(separator, base.separator),
-            decimal=_first(options.get("decimal"), base.decimal),
-            skip_rows=_first(options.get("skip_rows"), base.skip_rows),
-            header=_first(options.get("header"), base.header),
-            row_names=_first(options.get("row_names"), base.row_names),
-            missing=base.missing if missing is None else tuple(map(str, missing)),
-            drop_missing=_first(options.get("drop_missing"), base.drop_missing),
-        )
-        explicit = frozenset(name for name, value in options.items() if value is not None)
-        drop, categorical = _listed(options.get("drop")), _listed(options.get("categorical"))
-        return cls(reading, drop, categorical, max_cells, explicit)
-
-
-def _first(given: T | None, otherwise: T) -> T:
-    return otherwise if given is None else given
+            given["separator"] = spellings.get(separator.lower(), separator)
+        if "sheet" in given:
+            given["sheet"] = str(given["sheet"])
+        if "missing" in given:
+            given["missing"] = tuple(map(str, _listed(given["missing"]) or ()))
+        return cls(replace(base, **given), drop, categorical, max_cells, explicit)
 
 
 def _listed(value: Iterable[str | int] | int | None) -> tuple[str | int, ...] | None:

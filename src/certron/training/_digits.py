@@ -9,7 +9,6 @@ from numba.extending import register_jitable
 from certron._cone.compilation import compiled
 from certron._kernel.rows import Rows
 from certron._support import Bools, Floats, Indices, Vector, mpq
-from certron.data.decimals import MOST_PLACES, PLACES, shortest_digits
 from certron.training._ledger import Counts
 from certron.verified.number import rational
 
@@ -17,7 +16,37 @@ _LIMB = 29  # a double's 17 digits take two such limbs
 _TILE_CELLS, _TILE_COLUMNS = 1 << 18, 256
 
 
-register_jitable(shortest_digits)  # without fast-math, which would break Dekker's product
+MOST_PLACES = 22  # 10**22 is the last power of ten that is a double
+_GUARD = 1e-9  # far above the rounding below; closer calls are left to `rational`
+
+# For doubles that are 2**-e apart: the least k with 10**k ≥ 2**e, and half that gap times 10**k.
+PLACES = np.array([next(k for k in range(MOST_PLACES + 1) if 10**k >= 2**e) for e in range(74)])
+_TEN = np.array([float(10 ** int(k)) for k in PLACES])
+_REACH = _TEN / 2.0 ** np.arange(1, 75)
+
+
+@register_jitable  # without fast-math, which would break Dekker's product
+def shortest_digits(size: float, e: int, lopsided: bool) -> int:
+    """N such that N / 10**k is the shortest decimal of `size`, or -1 if that is a close call.
+
+    The decimals that read back as `size` lie within _REACH[e], between 1/2 and 5, of size · 10**k.
+    So at most one multiple of 10 is among them, which is then the shortest. Otherwise the nearest
+    integer is. Below a power of two the reach is half as long.
+    """
+    ten = _TEN[e]
+    high = size * ten  # at least 2**52, so an integer
+    a, b = size * (2.0**27 + 1), ten * (2.0**27 + 1)  # Dekker's product: high + low is exact
+    a, b = a - (a - size), b - (b - ten)
+    low = a * b - high + a * (ten - b) + (size - a) * b + (size - a) * (ten - b)
+    tens = np.int64(high) // 10 * 10
+    rest = np.int64(high) - tens + low
+    coarse, fine = np.rint(rest * 0.1) * 10, np.rint(rest)
+    spare = _REACH[e] * (1 - 0.5 * lopsided) - abs(rest - coarse)
+    is_close = (spare <= _GUARD) & (
+        lopsided | (spare >= -_GUARD) | (abs(rest - fine) >= 0.5 - _GUARD)
+    )
+    digits = tens + np.int64(fine + (coarse - fine) * (spare > 0))
+    return -1 if is_close else int(digits)
 
 
 @compiled

@@ -4,7 +4,7 @@ import re
 from decimal import Decimal
 from numbers import Integral, Rational, Real
 from struct import pack
-from sys import float_info
+from sys import float_info, modules
 
 from certron.verified.errors import InputError
 from certron.verified.gmp import mpq, mpz
@@ -43,6 +43,8 @@ def rational(value: object) -> mpq:
         return mpq(int(value))
     if isinstance(value, Rational):
         return mpq(int(value.numerator), int(value.denominator))
+    if isinstance(value, Real) and hasattr(value, "dtype"):  # its `str` obeys NumPy's print options
+        return _parse(modules["numpy"].format_float_scientific(value))
     if isinstance(value, Real | Decimal):
         return _parse(str(value))
     if getattr(value, "dtype", None) == "bool" and getattr(value, "shape", None) == ():

@@ -58,8 +58,7 @@ def read_table(source: Source, request: Request) -> Table:
                 f"another {option('format')}"
             )
     table = _READERS[format](content, replace(reading, format=format), request.max_cells)
-    if not len(table) or not table.names:
-        raise InputError("there are no rows: give a table with one row for each example")
+    table.require_rows()
     if format in APPLIES["header"]:
         table = _without_margins(table)
     return replace(

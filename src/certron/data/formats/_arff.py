@@ -2,27 +2,31 @@
 
 import re
 from dataclasses import replace
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from certron._support import InputError
 from certron._support.text import fold, option, show, some
+from certron.data._cells import require_number
 from certron.data._limits import check_size
 from certron.data._table import Table
-from certron.data.formats._grid import Grid
 from certron.data.formats._layout import Record, fit
+from certron.data.formats._texts import columns_of, text_table
 from certron.data.reading import Reading
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
 _ATTRIBUTE = re.compile(rf"@attribute\s++({_QUOTED}|[^\s{{]++)\s*+(.+)", re.IGNORECASE)
-_CELL = re.compile(rf"""\s*+((?:{_QUOTED}|[^,'"%])*+)(,|%.*|$)""")
+_TOKEN = re.compile(rf"""(?:{_QUOTED}|[^\s,'"%{{}}])++|%.*|\S""")
 _START = re.compile(rb"(?:\s*+%[^\n]*+)*+\s*+@(?:relation|attribute)\b", re.IGNORECASE)
+_ESCAPES = {"t": "\t", "n": "\n", "r": "\r"}
 
 
 class _Attribute(NamedTuple):
     name: str
-    levels: dict[str, str] | None  # of a nominal attribute, by their folded text
+    is_text: bool
+    levels: dict[str, str]  # of a nominal attribute, by their own and by their folded text
 
 
 def looks_like_arff(text: bytes) -> bool:
@@ -42,77 +46,95 @@ def read_arff(text: bytes, reading: Reading, max_cells: int) -> Table:
     ]
     if not attributes:
         raise InputError("there is no @attribute line: declare each column above @data")
-    data = [(line, row) for line, row in content[start + 1 :] if row[0] != "%"]
+    data = {line: row for line, row in content[start + 1 :] if row[0] != "%"}
     check_size(len(data), len(attributes), max_cells)
-    nominal = {j: levels for j, (_, levels) in enumerate(attributes) if levels is not None}
+    nominal = {j: attribute.levels for j, attribute in enumerate(attributes) if attribute.levels}
     # A sparse row leaves out zeros, and the zero of a nominal attribute is its first value.
-    zeros = ["0" if levels is None else next(iter(levels.values())) for _, levels in attributes]
-    rows = (_row(line, row, zeros, nominal) for line, row in data)
-    table = Grid.of_rows(rows, len(attributes), max_cells).table(
+    zeros = [next(iter(attribute.levels.values()), "0") for attribute in attributes]
+    rows = (_row(line, row, zeros, nominal) for line, row in data.items())
+    table = text_table(
+        columns_of(rows, len(attributes), max_cells),
         [attribute.name for attribute in attributes],
-        np.array([line for line, _ in data], dtype=np.intp),
+        np.array(list(data), dtype=np.intp),
         replace(reading, decimal="."),
     )
-    comments = tuple(line for line, row in content[start + 1 :] if row[0] == "%")
-    return replace(table, categorical=frozenset(nominal), skipped=comments)
+    texts = frozenset(j for j, attribute in enumerate(attributes) if attribute.is_text)
+    for j in (
+        set(np.flatnonzero(np.isnan(table.floats).all(axis=0)).tolist()) - texts if data else ()
+    ):
+        require_number(table.cells(j)[0].decode(), table.place(0, j))
+    comments = tuple(line for line, _ in content[start + 1 :] if line not in data)
+    return replace(table, texts=texts, categorical=frozenset(nominal), skipped=comments)
 
 
 def _attribute(line: int, row: str) -> _Attribute:
     if found := _ATTRIBUTE.fullmatch(row):
-        name, kind = _unquote(found[1]), found[2]
-        if kind.startswith("{") and "}" in kind:
-            levels = map(_unquote, _split(line, kind[1 : kind.rindex("}")]))
-            return _Attribute(name, {fold(level): level for level in levels})
-        if kind.lower().startswith(("numeric", "real", "integer", "string", "date")):
-            return _Attribute(name, None)
+        name, kind = _unquote(found[1]), found[2].lower()
+        if kind.startswith("{") and (tokens := _tokens(line, found[2]))[-1] == "}" != tokens[1]:
+            levels = [_unquote(" ".join(words)) for words in _cells(tokens[1:-1])]
+            spellings = {spell(level): level for spell in (str, fold) for level in levels}
+            return _Attribute(name, True, spellings | {level: level for level in levels})
+        if kind.startswith(("numeric", "real", "integer", "string", "date")):
+            return _Attribute(name, kind.startswith(("string", "date")), {})
     raise InputError(
         f"line {line}: {show(row)} is not an attribute that can be read. Write @attribute, a "
         "name, and numeric, string, date or a list of values in braces"
     )
 
 
-def _split(line: int, row: str) -> list[str]:
-    if not any(mark in row for mark in "'\"%"):
-        return list(map(str.strip, row.split("," if "," in row else "\t")))
-    cells, position = [], 0
-    while found := _CELL.match(row, position):
-        cells.append(found[1].strip())
-        if found[2] != ",":
-            return cells
-        position = found.end()
-    raise InputError(f"line {line}: a quotation mark is not closed. Close it")
+def _tokens(line: int, row: str) -> list[str]:
+    """Words, commas and braces, up to any comment."""
+    tokens = [token for token in _TOKEN.findall(row) if token[0] != "%"]
+    if "'" in tokens or '"' in tokens:
+        raise InputError(f"line {line}: a quotation mark is not closed. Close it")
+    return tokens
+
+
+def _cells(tokens: list[str]) -> list[list[str]]:
+    """The words between commas. Where there is no comma, blanks part the cells."""
+    if "," not in tokens:
+        return [[token] for token in tokens]
+    commas = [-1, *(k for k, token in enumerate(tokens) if token == ","), len(tokens)]
+    return [tokens[before + 1 : after] for before, after in pairwise(commas)]
 
 
 def _unquote(cell: str) -> str:
     if len(cell) > 1 and cell[0] == cell[-1] and cell[0] in "'\"":
-        return re.sub(r"\\(.)", r"\1", cell[1:-1]).strip()
+        return re.sub(r"\\(.)", lambda found: _ESCAPES.get(found[1], found[1]), cell[1:-1]).strip()
     return cell
 
 
 def _row(line: int, row: str, zeros: list[str], nominal: dict[int, dict[str, str]]) -> list[str]:
-    if row.startswith("{") and row.endswith("}"):
-        cells = _sparse_row(line, row[1:-1], zeros)
+    tokens = _tokens(line, row)
+    if tokens[0] == "{" and tokens[-1] == "}":
+        cells = _sparse_row(line, tokens[1:-1], zeros)
     else:
-        cells = fit(Record(line, list(map(_unquote, _split(line, row)))), len(zeros))
+        cells, words = list(map(" ".join, _cells(tokens))), [t for t in tokens if t != ","]
+        if len(cells) < len(words) == len(zeros) and all(cells):  # commas and blanks, mixed
+            cells = words
+        cells = fit(Record(line, list(map(_unquote, cells))), len(zeros))
     for j, levels in nominal.items():
-        if cells[j] != "?" and fold(cells[j]) not in levels:
+        level = levels.get(cells[j]) or levels.get(fold(cells[j]))
+        if level is None and cells[j] != "?":
             raise InputError(
                 f"line {line}, column {j + 1}: {show(cells[j])} is not among the declared values "
-                f"{some([*levels.values()])}. Correct it, or declare it"
+                f"{some([*dict.fromkeys(levels.values())])}. Correct it, or declare it"
             )
+        cells[j] = level or cells[j]
     return cells
 
 
-def _sparse_row(line: int, row: str, zeros: list[str]) -> list[str]:
+def _sparse_row(line: int, tokens: list[str], zeros: list[str]) -> list[str]:
     cells, seen = zeros.copy(), set()
-    for entry in filter(None, _split(line, row.replace("\t", " "))):
-        index, _, value = entry.partition(" ")
+    pairs = [tokens[k : k + 2] for k in range(0, len(tokens), 2)]
+    for index, *words in filter(None, _cells(tokens) if "," in tokens else pairs):
+        value = " ".join(words)
         j = int(index) if re.fullmatch(r"[0-9]{1,12}", index) else len(zeros)
         if j >= len(zeros) or j in seen or not value:
             raise InputError(
-                f"line {line}: {show(entry)} is not a new index below {len(zeros):,} and a value. "
-                "Correct it"
+                f"line {line}: {show(f'{index} {value}')} is not a new index below {len(zeros):,} "
+                "and a value. Correct it"
             )
-        cells[j] = _unquote(value.strip())
+        cells[j] = _unquote(value)
         seen.add(j)
     return cells

@@ -6,16 +6,16 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from itertools import islice, tee
 
 import numpy as np
+import pyarrow as pa
 
-from certron._support import Indices, InputError
+from certron._support import InputError
 from certron.data._limits import check_size
 from certron.data._table import Table
-from certron.data.formats._grid import Grid, find_bounds
 from certron.data.formats._layout import (
     SAMPLE_ROWS,
-    Layout,
     Record,
     find_layout,
     fit,
@@ -23,12 +23,14 @@ from certron.data.formats._layout import (
     is_number,
     usual_length,
 )
+from certron.data.formats._texts import Texts, columns_of, cut, matching, text_table
 from certron.data.reading import SEPARATORS, Reading
 from certron.verified.number import MAX_CHARACTERS
 
 _SAMPLE_BYTES = 1 << 14
 _SAMPLE_CELLS = 20_000
 _PREAMBLE = re.compile(rb"(?:\s++|# [^\n]*+)++")
+_WELL_QUOTED = rb'(?:[^"]++|(?<![^,\n])"(?:[^"\n]++|"")*+"(?=[,\n]))*+'
 _EXCEL_HINT = re.compile(rb'"?sep=([,;|\t])"?\n', re.IGNORECASE)
 
 
@@ -48,12 +50,14 @@ def read_delimited(text: bytes, reading: Reading, max_cells: int) -> Table:
     start = 0
     for _ in range(layout.first_line - 1):
         start = text.index(b"\n", start) + 1
-    grid = _plain_grid(text, start, separator, layout.width, max_cells)
-    if grid is None:
-        grid, lines = _any_grid(text[start:], layout, separator, skipped, max_cells)
+    if columns := _tidy_columns(text, start, separator, layout.width, max_cells):
+        lines = list(range(layout.first_line, layout.first_line + len(columns[0])))
     else:
-        lines = np.arange(len(grid)) + layout.first_line
-    return replace(grid.table(layout.header, lines, reading), skipped=tuple(skipped))
+        records = _records(text[start:], separator, layout.first_line)
+        rows = _data_rows(records, layout.width, separator, lines := [], skipped)
+        columns = columns_of(rows, layout.width, max_cells)
+    table = text_table(columns, layout.header, np.array(lines, dtype=np.intp), reading)
+    return replace(table, skipped=tuple(skipped), notes=layout.notes)
 
 
 def _guess_separator(text: bytes) -> str:
@@ -114,13 +118,15 @@ def _tidy(text: bytes, separator: str) -> bytes:
 
 def _records(text: bytes, separator: str, first_line: int = 1) -> Iterator[Record]:
     stream = io.TextIOWrapper(io.BytesIO(text), "utf-8", newline="\n")
-    reader = csv.reader(stream, delimiter=separator, skipinitialspace=True, strict=True)
+    lines, firsts = tee(stream)
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
     line = first_line
     try:
         for raw in reader:
+            first, *_ = islice(firsts, first_line + reader.line_num - line)
             cells = list(map(str.strip, raw))
             if cells and (len(cells) > 1 or raw[0] == "" or cells[0]):
-                yield Record(line, cells)
+                yield Record(line, cells, quoted=first.lstrip().startswith('"'))
             line = first_line + reader.line_num
     except csv.Error as error:
         if "field limit" in str(error):
@@ -148,47 +154,34 @@ def _sample(text: bytes, separator: str, max_cells: int) -> list[Record]:
     return sample
 
 
-def _plain_grid(text: bytes, start: int, separator: str, width: int, max_cells: int) -> Grid | None:
-    """Split the rows from `start` at once, unless quotes, comments or gaps need a closer look."""
-    mark, end = separator.encode(), len(text)
+def _tidy_columns(
+    text: bytes, start: int, separator: str, width: int, max_cells: int
+) -> list[Texts] | None:
+    """Cut the rows from `start` at once, if each line is a full row with no quote out of place."""
+    end = len(text)
     while text[end - 2 : end] == b"\n\n":
         end -= 1
-    oddities = [b'"']
-    if separator != " " and text.find(b" ", start) >= 0:
-        oddities += [b" " + mark, mark + b" ", b" \n", b"\n "]
-    if any(text.find(oddity, max(0, start - len(oddity) + 1)) >= 0 for oddity in oddities):
+    well_quoted = _WELL_QUOTED.replace(b",", re.escape(separator.encode()))
+    if text.find(b'"', start) >= 0 and not re.compile(well_quoted).fullmatch(text, start):
         return None
-    everything = np.frombuffer(text, np.uint8)
-    chunks = np.array_split(everything[start:end], 1 + (end >> 18))
-    rows = sum(int(np.count_nonzero(chunk == ord("\n"))) for chunk in chunks)
-    if rows * width > end - start:
+    if end - start > max_cells and (rows := text.count(b"\n", start, end)) * width <= end - start:
+        check_size(rows, width, max_cells)
+    try:
+        columns = cut(memoryview(text)[start:end], separator, width)
+    except pa.ArrowInvalid:
         return None
-    check_size(rows, width, max_cells)
-    marks = mark + b"\n"
-    grid = Grid(text, find_bounds(text, range(start, end), marks, rows * width), width, marks)
-    if len(grid.bounds) != rows * width + 1:
-        return None
-    line_ends = grid.bounds[::width]
-    even = (everything[line_ends[1:]] == ord("\n")).all()
-    last_empty = line_ends[1:] - grid.bounds[width - 1 :: width][:rows] == 1
-    commented = everything[line_ends[:-1] + 1] == ord("#")
-    return grid if even and not (last_empty | commented).any() else None
+    first, last = matching(columns[0], r"^[\s\pZ]*$"), matching(columns[-1], r"^[\s\pZ]*$")
+    comments = matching(columns[0], r"^[\s\pZ]*(#|%|//)")
+    return None if len(comments) or len(np.intersect1d(first, last)) else columns
 
 
-def _any_grid(
-    text: bytes, layout: Layout, separator: str, skipped: list[int], max_cells: int
-) -> tuple[Grid, Indices]:
-    """Split the rows one by one, adding comments and empty rows to `skipped`."""
-    lines: list[int] = []
-
-    def rows() -> Iterator[list[str]]:
-        for record in _records(text, separator, layout.first_line or 1):
-            empty = not any(record.cells) and layout.width > 1
-            if empty or is_comment(record.cells, layout.width, separator):
-                skipped.append(record.line)
-            else:
-                lines.append(record.line)
-                yield fit(record, layout.width)
-
-    grid = Grid.of_rows(rows(), layout.width, max_cells)
-    return grid, np.array(lines, dtype=np.intp)
+def _data_rows(
+    records: Iterator[Record], width: int, separator: str, lines: list[int], skipped: list[int]
+) -> Iterator[list[str]]:
+    """The rows one by one, noting their `lines`, and those of comments and rows of empty cells."""
+    for record in records:
+        if (not any(record.cells) and width > 1) or is_comment(record, width, separator):
+            skipped.append(record.line)
+        else:
+            lines.append(record.line)
+            yield fit(record, width)

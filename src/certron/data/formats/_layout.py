@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from certron._support import InputError
-from certron._support.text import fold, option, plural, show
+from certron._support.text import fold, option, plural, show, some
 from certron.data._cells import Notation, numeral, too_long
 from certron.data.reading import Reading
 from certron.verified.number import MAX_CHARACTERS
@@ -22,6 +22,7 @@ class Record(NamedTuple):
 
     line: int
     cells: list[str]
+    quoted: bool = False  # whether the first cell is known to be one, and not the start of a remark
 
 
 class Layout(NamedTuple):
@@ -29,17 +30,19 @@ class Layout(NamedTuple):
     header: list[str] | None
     header_line: int | None  # None too if an option made a header of what could be a row
     first_line: int | None  # of the rows that follow the titles and the header, if any do
+    notes: tuple[str, ...] = ()
 
 
 def is_number(text: str) -> bool:
     return numeral(text, ".") is not None or numeral(text, ",") is not None
 
 
-def is_comment(cells: Sequence[str], width: int, separator: str | None) -> bool:
+def is_comment(record: Record, width: int, separator: str | None) -> bool:
     """A full row such as "#ff0000,1,2" is data, so that no row is lost for its first character."""
+    cells = record.cells
     if not cells[0].startswith(("#", "%", "//")):
         return False
-    if _REMARK.match(cells[0] + (" " if separator == " " else "")):
+    if not record.quoted and _REMARK.match(cells[0] + (" " if separator == " " else "")):
         return True
     return cells[0] != "#N/A" and (len(cells) < width or any(cells[width:]) or _only_first(cells))
 
@@ -64,7 +67,7 @@ def used_length(cells: Sequence[object]) -> int:
 
 def fit(record: Record, width: int) -> list[str]:
     """A row's cells, without any empty ones beyond the table's width."""
-    line, cells = record
+    line, cells, _ = record
     if len(cells) < width or any(cells[width:]):
         raise InputError(
             f"line {line} has {plural(len(cells), 'cell')} and the table has "
@@ -78,11 +81,11 @@ def find_layout(sample: Sequence[Record], reading: Reading) -> Layout:
     filled = [record for record in sample if any(record.cells)]
     usual = usual_length([r.cells for r in filled if not r.cells[0].startswith("#")])
     usual = usual or usual_length([record.cells for record in filled])
-    records = [r for r in filled if not is_comment(r.cells, usual, reading.separator)]
+    records = [r for r in filled if not is_comment(r, usual, reading.separator)]
     if not records:
         raise InputError("there are no rows: give a table with one row for each example")
     width = max(used_length(r.cells[:usual]) for r in records) or usual
-    start = 0 if reading.skip_rows is not None else _first_full_row(records, width)
+    start = full = 0 if reading.skip_rows is not None else _first_full_row(records, width)
     while reading.skip_rows is None and reading.header is not False:
         if not _has_better_header(records[start:], width):
             break
@@ -99,7 +102,10 @@ def find_layout(sample: Sequence[Record], reading: Reading) -> Layout:
             raise InputError(f"line {first.line}: {too_long(longest)}")
         following = records[start + 1].line if start + 1 < len(records) else None
         names = fit(Record(first.line, header), width)
-        return Layout(width, names, first.line if evident else None, following)
+        note = f"took {some(names, 3)} for the names: if that is a row of units, remove it"
+        return Layout(
+            width, names, first.line if evident else None, following, (note,) * (start > full)
+        )
     kept = next(k for k in range(start + 1) if k == start or not _is_title(records, k, reading))
     return Layout(width, None, None, records[kept].line)
 
@@ -223,7 +229,7 @@ def _has_better_header(records: Sequence[Record], width: int) -> bool:
 
 def _is_title(records: Sequence[Record], k: int, reading: Reading) -> bool:
     """Whether a short row above a table with no header is a title, and not a damaged row."""
-    line, cells = records[k]
+    line, cells, _ = records[k]
     body = _full_rows(records[k + 1 :], len(cells))
     found = _evidence(cells, body)
     words = [cell for cell in cells if cell]

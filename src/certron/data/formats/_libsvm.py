@@ -5,17 +5,18 @@ from dataclasses import replace
 
 import numpy as np
 
-from certron._support import Indices, InputError, mpq
+from certron._support import InputError
 from certron._support.text import option, show
-from certron.data._cells import Cells, Notation
+from certron.data._cells import Cells, objects, require_number
 from certron.data._limits import check_size
 from certron.data._table import Table
-from certron.data.formats._grid import Grid
-from certron.data.formats._scan import scan
+from certron.data.formats._texts import SIXTEEN_DIGITS, cells_of, columns_of, matching, read_column
 from certron.data.reading import Reading
 
 _PAIR = re.compile(r"([0-9]{1,18}):([^\s:]+)")
-_ROW = re.compile(rb"[ \t]*+(?:[^\s:,;]++[ \t]++)?(?:qid:\S++[ \t]++)?(?:[0-9]++:[^\s:,;]++\s*+)++")
+_LABELS = r"[+-]?[0-9]++(?:,[+-]?[0-9]++)++"
+_PAIRS = r"(?:qid:\S++[ \t]++)?(?:[0-9]++:[^\s:,;]++\s*+)++"
+_ROW = re.compile(rf"(?:(?:{_LABELS}|[^\s:,;]++)[ \t]++)?{_PAIRS}".encode())
 
 
 def looks_like_libsvm(text: bytes) -> bool:
@@ -36,6 +37,11 @@ def read_libsvm(text: bytes, reading: Reading, max_cells: int) -> Table:
     for line, content in enumerate(text.decode().split("\n"), 1):
         if words := content.partition("#")[0].split():
             labels.append("" if ":" in words[0] else words.pop(0))
+            if re.fullmatch(_LABELS, labels[-1]):
+                raise InputError(
+                    f"line {line} has the labels {show(labels[-1])}, so the file is multi-label: "
+                    "keep one label for each row, such as 1 or 0 for whether it has a given one"
+                )
             lines.append(line)
             pairs.append(_pairs(words, line))
         elif content.strip():
@@ -52,19 +58,30 @@ def read_libsvm(text: bytes, reading: Reading, max_cells: int) -> Table:
         raise InputError(
             f"line {lines[rows[indices.argmax()]]} has the index {indices.max():,}, and {error}"
         ) from None
-    values = Grid.of_rows(([value] for row in pairs for value in row.values()), 1, max_cells)
-    numbers, long, *_ = scan(values.text, values.bounds, ".")
-    for k in np.flatnonzero(np.isnan(numbers)).tolist():
-        _require_number(values.cell(k), lines[rows[k]])
+    (texts,) = columns_of(([value] for row in pairs for value in row.values()), 1, max_cells)
+    values, columns = read_column(texts, "."), indices - first
+    for k in np.flatnonzero(np.isnan(values.floats)).tolist():
+        require_number(texts[k].as_py(), f"line {lines[rows[k]]}")
     floats = np.zeros((len(pairs), width + 1))
-    floats[rows, indices - first] = numbers
+    floats[rows, columns] = values.floats
     floats[:, width] = np.nan
+    order = np.argsort(columns, kind="stable")
+    given, rows, columns = cells_of(values)[order], rows[order], columns[order]
+
+    def cells(j: int) -> Cells:
+        if j == width:
+            return objects(labels)
+        part = slice(*np.searchsorted(columns, [j, j + 1]))
+        column = np.full(len(labels), b"0", dtype=given.dtype)
+        column[rows[part]] = given[part]
+        return column
+
     return Table(
         (*(f"x{first + j}" for j in range(width)), "label"),
         False,
         floats,
-        _Columns(labels, values, rows, indices - first, width).cells,
-        long=frozenset((indices[long] - first).tolist()),
+        cells,
+        long=frozenset((indices[matching(texts, SIXTEEN_DIGITS)] - first).tolist()),
         lines=np.array(lines, dtype=np.intp),
         skipped=tuple(skipped),
         reading=replace(reading, decimal="."),
@@ -83,31 +100,3 @@ def _pairs(words: list[str], line: int) -> dict[int, str]:
             raise InputError(f"line {line} has the index {pair[1]} twice: keep one value")
         pairs[int(pair[1])] = pair[2]
     return pairs
-
-
-def _require_number(cell: bytes, line: int) -> None:
-    try:
-        meaning = Notation.of_file(".", None).meaning(cell)
-    except InputError as error:
-        raise InputError(f"line {line}: {error}") from None
-    if meaning is not None and (not isinstance(meaning, mpq) or b"," in cell):
-        raise InputError(f"line {line}: {show(cell)} is not a number. Write it like -0.5 or 1e-9")
-
-
-class _Columns:
-    """Dense columns of text, made on demand from the pairs."""
-
-    def __init__(
-        self, labels: list[str], values: Grid, rows: Indices, columns: Indices, width: int
-    ) -> None:
-        self.labels, self.width = labels, width
-        order = np.argsort(columns, kind="stable")
-        self.values, self.rows, self.columns = values.column(0)[order], rows[order], columns[order]
-
-    def cells(self, j: int) -> Cells:
-        if j == self.width:
-            return np.array(self.labels, dtype=object)
-        part = slice(*np.searchsorted(self.columns, [j, j + 1]))
-        cells = np.full(len(self.labels), b"0", dtype=self.values.dtype)
-        cells[self.rows[part]] = self.values[part]
-        return cells

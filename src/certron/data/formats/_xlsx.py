@@ -1,27 +1,29 @@
 """Excel workbooks, through openpyxl."""
 
 import io
+import re
 import warnings
 import zipfile
 from dataclasses import replace
 from itertools import islice
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from certron._support import InputError
-from certron._support.text import fold, option, show, some
+from certron._support.text import fold, listing, option, show, some
 from certron.data._cells import objects
 from certron.data._limits import check_size, check_unpacked
 from certron.data._table import Table, unique_names
-from certron.data.formats._grid import Grid, guess_decimal
 from certron.data.formats._layout import SAMPLE_ROWS, Record, find_layout, is_comment, used_length
+from certron.data.formats._texts import columns_of, guess_decimal
 from certron.data.reading import Reading, made_up_names
 from certron.verified.errors import CertronError, MissingExtraError
 
 if TYPE_CHECKING:
     from openpyxl import Workbook
 
+_HIDDEN = re.compile(rb'<(?:\w+:)?(?:col|row)\s(?=[^<>]*hidden="(?:1|true)")[^<>]*')
 _MAX_ROWS = 1 << 20  # Excel's own limit
 SheetRows = dict[int, tuple[object, ...]]  # those that are not empty, by their number
 
@@ -30,13 +32,14 @@ class _Sheet(NamedTuple):
     name: str
     rows: SheetRows
     others: list[str]
+    hidden: list[str]  # its hidden columns and rows, as Excel names them
 
 
 def read_xlsx(content: bytes, reading: Reading, max_cells: int) -> Table:
     sheet = _read_sheet(content, reading.sheet, max_cells)
     rows = {line: row for line, row in sheet.rows.items() if line > (reading.skip_rows or 0)}
     widest = max(map(len, rows.values()), default=0)
-    sample = [Record(n, _texts(row, widest)) for n, row in islice(rows.items(), SAMPLE_ROWS)]
+    sample = [Record(n, _texts(row, widest), True) for n, row in islice(rows.items(), SAMPLE_ROWS)]
     layout = find_layout(sample, reading)
     if layout.first_line is None:
         raise InputError(f"sheet {show(sheet.name)} has no rows below its header: add some")
@@ -50,9 +53,10 @@ def read_xlsx(content: bytes, reading: Reading, max_cells: int) -> Table:
     floats = np.array([_double(cell) for cell in cells.flat]).reshape(cells.shape)
     texts = ([cell.strip() if isinstance(cell, str) else "" for cell in row] for row in cells)
     numbers = np.array(lines, dtype=np.intp)
-    decimal = reading.decimal or guess_decimal(Grid.of_rows(texts, width, max_cells), numbers)
+    decimal = reading.decimal or guess_decimal(columns_of(texts, width, max_cells), numbers)
     header = layout.header and _texts(tuple(layout.header), width)
     others = f"read sheet {show(sheet.name)} and not {some(sheet.others)}: see {option('sheet')}"
+    hidden = f"read the hidden {listing(sheet.hidden, len(sheet.hidden))} too: see {option('drop')}"
     return Table(
         unique_names(header) if header else made_up_names(width),
         bool(header),
@@ -61,7 +65,7 @@ def read_xlsx(content: bytes, reading: Reading, max_cells: int) -> Table:
         lines=numbers,
         skipped=tuple(sorted(sheet.rows.keys() - {layout.header_line, *lines})),
         reading=replace(reading, sheet=sheet.name, decimal=decimal),
-        notes=(others,) if sheet.others else (),
+        notes=layout.notes + (others,) * bool(sheet.others) + (hidden,) * bool(sheet.hidden),
     )
 
 
@@ -74,7 +78,7 @@ def _texts(row: tuple[object, ...], width: int) -> list[str]:
 
 
 def _is_comment(row: tuple[object, ...], width: int) -> bool:
-    return isinstance(row[0], str) and is_comment(_texts(row, width), width, None)
+    return isinstance(row[0], str) and is_comment(Record(0, _texts(row, width), True), width, None)
 
 
 def _double(cell: object) -> float:
@@ -118,7 +122,9 @@ def _choose_sheet(book: "Workbook", wanted: str | None, max_cells: int) -> _Shee
     found: list[_Sheet] = []
     for name in candidates or names:
         rows = _rows(book, name, max_cells)
-        found.append(_Sheet(name, rows, [other for other in names if other != name]))
+        found.append(
+            _Sheet(name, rows, [other for other in names if other != name], _hidden(book[name]))
+        )
         if sum(len(row) - row.count(None) > 1 for row in rows.values()) > 1:
             return found[-1]
     return max(found, key=lambda sheet: len(sheet.rows))
@@ -137,3 +143,19 @@ def _rows(book: "Workbook", name: str, max_cells: int) -> SheetRows:
             rows[line], width = tuple(cells[:length]), max(width, length)
             check_size(len(rows), width, max_cells)
     return rows
+
+
+def _hidden(sheet: Any) -> list[str]:
+    """A sheet that is read as a stream keeps no word on what is hidden, so look in its XML."""
+    from openpyxl.utils import get_column_letter
+
+    with sheet._get_source() as source:
+        tags = _HIDDEN.findall(source.read())
+    found = []
+    for tag in tags:
+        place = {name: int(n) for name, n in re.findall(rb'\s(r|min|max)="(\d+)"', tag)}
+        letters = dict.fromkeys(
+            get_column_letter(place[end]) for end in (b"min", b"max") if end in place
+        )
+        found.append(f"column {':'.join(letters)}" if letters else f"row {place.get(b'r', '')}")
+    return found
