@@ -3,9 +3,10 @@
 Nothing is compiled with fast-math, so both ways give the same bits.
 """
 
-import warnings
 from collections.abc import Callable
 from functools import cache, partial, wraps
+from hashlib import sha256
+from pathlib import Path
 from typing import Generic, ParamSpec, TypeVar
 
 from certron._support.interrupts import run_interruptibly
@@ -17,6 +18,10 @@ R = TypeVar("R")
 COLD_START = 200e6  # Python gets this long before numba is worth loading,
 WARM_START = 0.3e6  # and this long once it is loaded
 _PASS_TICKS = 333  # for one pass of an inner loop in Python
+
+# Read now, so that an upgrade under a running process cannot give old code the new source's name.
+_FILES = sorted(Path(__file__).parents[1].rglob("[!.]*.py"))
+_SOURCE = sha256(b"\0".join(map(Path.read_bytes, _FILES))).digest()
 
 
 def python_allowance() -> float:
@@ -44,7 +49,11 @@ def compiled(function: Callable[P, R], *helpers: Callable[..., object]) -> Calla
     ready: list[Callable[P, R]] = []
 
     def first_call(*args: P.args, **kwargs: P.kwargs) -> R:
-        dispatcher = _dispatcher(function, helpers)
+        from certron._cone._dispatcher import Dispatcher
+
+        for helper in helpers:
+            _register(helper)
+        dispatcher: Callable[P, R] = Dispatcher(function, _SOURCE)
         result = dispatcher(*args, **kwargs)
         ready.append(dispatcher)
         Loop.is_warm = True
@@ -57,25 +66,6 @@ def compiled(function: Callable[P, R], *helpers: Callable[..., object]) -> Calla
         return run_interruptibly(partial(first_call, *args, **kwargs))
 
     return call
-
-
-def _dispatcher(
-    function: Callable[P, R], helpers: tuple[Callable[..., object], ...]
-) -> Callable[P, R]:
-    from numba import njit
-
-    for helper in helpers:
-        _register(helper)
-    try:
-        return njit(cache=True, nogil=True, error_model="numpy")(function)
-    except RuntimeError:  # neither the package's folder nor the user's cache can be written
-        warnings.warn(
-            "compiled code cannot be kept, so each run compiles for some seconds: "
-            "set NUMBA_CACHE_DIR to a folder that you can write",
-            RuntimeWarning,
-            stacklevel=1,
-        )
-        return njit(nogil=True, error_model="numpy")(function)
 
 
 @cache

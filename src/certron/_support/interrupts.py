@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from concurrent.futures import Future, wait
 from contextvars import copy_context
-from threading import Thread
+from threading import Thread, current_thread, main_thread
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -15,6 +15,8 @@ def run_interruptibly(work: Callable[[], T], *, daemon: bool = False) -> T:
     Raised inside numba's import or LLVM's callbacks, it can be swallowed or crash the process, and
     LIBLINEAR never hears it. Python ends without waiting for a `daemon`, which LLVM would not bear.
     """
+    if current_thread() is not main_thread():  # only that one hears Ctrl-C
+        return work()
     outcome = Future[T]()
 
     def run() -> None:
