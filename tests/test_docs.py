@@ -1,4 +1,7 @@
-"""Every example in the README and the manual runs, and prints what the page says."""
+"""Every example in the README and the manual runs, and prints what the page says.
+
+A command must exit with 0, unless its line ends with a comment such as `# exits with 1`.
+"""
 
 import doctest
 import os
@@ -40,8 +43,18 @@ def run_commands(source):
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             text=True,
-        ).stdout
-        assert doctest.OutputChecker().check_output(expected, found, FLAGS), f"$ {command}\n{found}"
+        )
+        shown = f"$ {command}\n{found.stdout}"
+        assert doctest.OutputChecker().check_output(expected, found.stdout, FLAGS), shown
+        stated = re.search(r"# exits with (\d+)$", command)
+        assert found.returncode == (int(stated[1]) if stated else 0), shown
+
+
+@pytest.mark.parametrize("command", ["exit 1", "exit 0  # exits with 1", "exit 2  # exits with 1"])
+def test_a_wrong_exit_code_fails_an_example(command):
+    run_commands("$ exit 1  # exits with 1\n")
+    with pytest.raises(AssertionError, match="returncode"):
+        run_commands(f"$ {command}\n")
 
 
 @each_page

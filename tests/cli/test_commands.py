@@ -3,8 +3,11 @@
 import csv
 import json
 from pathlib import Path
+from warnings import catch_warnings, warn
 
 import pytest
+
+from certron import load
 
 PAIR = "x,y\n2,yes\n1,no\n"
 XOR = "a,b,y\n0,0,0\n1,1,0\n0,1,1\n1,0,1\n"
@@ -138,7 +141,14 @@ def test_names_stay_text(certron):
     assert "\x1b" not in certron("train d -o m", d=data).out
     assert certron("predict m d -o p").code == 0
     assert list(csv.reader(Path("p").read_text().splitlines())) == [["'=A1"], ["'=1+1;=2"], ["-1"]]
-    assert json.loads(certron("predict m d --json").out) == {"labels": ["=1+1;=2", -1]}
+    assert json.loads(certron("predict m d --json").out) == {
+        "labels": ["=1+1;=2", -1],
+        "label": "=A1",
+        "rows": 2,
+        "lines": [2, 3],
+        "notes": [line[6:] for line in certron("predict m d").err.splitlines()],
+        "error": None,
+    }
 
 
 @pytest.mark.parametrize(
@@ -164,8 +174,68 @@ def test_bad_input_exits_with_2_and_says_why(certron, line, message):
     assert (found.code, found.out) == (2, "")
     assert message in found.err
     assert Path("d").read_text() == PAIR
+    as_json = certron(f"{line} --json")
+    assert (as_json.code, as_json.err) == (2, found.err)
+    assert found.err.endswith(f"Error: {as_json.json['error']}\n")
 
 
 def test_a_fault_does_not_read_as_a_false_claim(certron, monkeypatch):
     monkeypatch.setattr("certron.training.train", None)
     assert certron("train d", d=PAIR).code == 70
+    assert "a fault in certron: TypeError" in certron("train d --json").json["error"]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "train d",
+        "separate d",
+        "certify d m",
+        "margin d",
+        "minimize d",
+        "check d m",
+        "plot d -o p.svg",
+        "replay d -o p.html",
+    ],
+)
+def test_json_holds_the_text_the_notes_and_the_place_of_each_row(certron, line):
+    options = "--drop id --drop-missing"
+    certron(f"train d -o m {options}", d="id,x,y\n7,1,no\n8,?,no\n\n9,2,yes\n")
+    text, found = certron(f"{line} {options}"), certron(f"{line} {options} --json")
+    notes = [note[6:] for note in text.err.splitlines() if note.startswith("Note: ")]
+    expected = {"rows": 2, "lines": [2, 5], "left_out_lines": [3], "left_out_columns": ["id"]}
+    expected |= {"label": "y", "positive": "yes", "negative": "no", "columns": ["x"]}
+    expected |= {"text": text.out.splitlines(), "notes": notes, "error": None, "intercept": True}
+    assert notes
+    assert (found.code, found.err) == (0, text.err)
+    assert {name: found.json[name] for name in expected} == expected
+
+
+def test_json_holds_warnings_and_an_unmet_expectation(certron, monkeypatch):
+    def warn_and_load(path, **options):
+        warn("hm", stacklevel=1)
+        return load(path, **options)
+
+    monkeypatch.setattr("certron.cli._options.load", warn_and_load)
+    with catch_warnings(action="always"):
+        fields = certron("separate d --expect overlap --json", d=PAIR).json
+    assert (fields["verdict"], fields["expected"]) == ("complete", "overlap")
+    assert fields["notes"][0] == "hm"
+
+
+def test_minimize_lists_its_misclassified_rows(certron):
+    data = "x,y\n1,0\n2,0\n3,1\n4,1\n5,1\n6,0\n"
+    assert certron("minimize d --json", d=data).json["misclassified_rows"] == [5]
+
+
+def test_a_table_that_is_cut_shows_the_weights_that_are_not_zero(certron):
+    data = f"{','.join('abcdefghijkl')},y\n{'0,' * 11}1,yes\n{'0,' * 11}-1,no\n"
+    lines = certron("separate d", d=data).out.splitlines()
+    assert lines[2].startswith("Weights")
+    assert lines[3].split() == ["l", "1"]
+
+
+def test_train_says_why_the_figure_has_a_smaller_bound(certron):
+    assert (
+        "A wider one allows fewer: certron plot --kind ac-bound" in certron("train d", d=PAIR).out
+    )

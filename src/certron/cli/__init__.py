@@ -18,7 +18,5 @@ def main() -> NoReturn:
         code = 130
     if any(thread.name.startswith("certron") for thread in threading.enumerate()):
         # Everything is printed and saved. Python would wait for a compiler or search still at work.
-        sys.stdout.flush()
-        sys.stderr.flush()
         os._exit(code)
     sys.exit(code)

@@ -4,7 +4,7 @@ import click
 
 import certron
 from certron._support.text import plural
-from certron.cli._options import DATA, FINDER, Job, takes_job, tell
+from certron.cli._options import DATA, FINDER, Job, takes_job
 from certron.cli._phrases import classes, error_count, places
 from certron.cli.terminal import Exit
 
@@ -21,7 +21,7 @@ def certify(job: Job, weights: str) -> Exit:
     job.protect(weights)
     data = job.load()
     result = certron.certify(data, model=weights, intercept=job.with_intercept)
-    tell(result.notes)
+    job.report.tell(*result.notes)
     tied = set(result.tied_rows)
     wrong = [i for i in result.misclassified_rows if i not in tied]
     lines = [f"Certified: the weights separate {classes(data)} on all {plural(len(data), 'row')}."]
@@ -34,6 +34,5 @@ def certify(job: Job, weights: str) -> Exit:
         lines.append(f"Tied, with a score of exactly 0: {places(data, result.tied_rows)}.")
     if len(wrong) == len(data):
         lines.append("They separate with the classes swapped: see --positive.")
-    names = ("misclassified_rows", "tied_rows", "weights")
-    job.finish(result, lines, {name: getattr(result, name) for name in names})
+    job.finish(data, result, lines, "misclassified_rows tied_rows weights")
     return Exit.ANSWER if result else Exit.FALSE

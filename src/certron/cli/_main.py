@@ -1,15 +1,17 @@
 """The group of commands, and the exit code for each way of ending."""
 
+import sys
 import traceback
 import warnings
 from collections.abc import Sequence
+from contextlib import redirect_stderr, redirect_stdout, suppress
 from importlib import import_module
 from typing import cast
 
 import click
 
 from certron._support import InputError
-from certron.cli.terminal import Exit, note
+from certron.cli.terminal import Exit, Guarded, Report, note, say
 from certron.verified.errors import MissingExtraError
 
 _MODULES = {
@@ -52,23 +54,41 @@ def certron() -> None:
 
 
 def run(arguments: Sequence[str]) -> int:
-    try:
-        with warnings.catch_warnings():
-            warnings.showwarning = lambda message, *_, **__: note(f"Note: {message}")
-            return int(certron.main(list(arguments), "certron", standalone_mode=False) or 0)
-    except click.ClickException as error:
+    report = Report()
+    with (
+        redirect_stdout(Guarded(sys.stdout, has_answer=True)),
+        redirect_stderr(Guarded(sys.stderr, has_answer=False)),
+        warnings.catch_warnings(),
+    ):
+        warnings.showwarning = lambda message, *_, **__: report.tell(str(message))
+        try:
+            code = certron.main(list(arguments), "certron", standalone_mode=False, obj=report)
+            if report.fields:
+                say(report.as_json())
+            return int(code or 0)
+        except Exception as error:
+            code, message = _complain(error)
+            if "--json" in arguments:
+                with suppress(InputError):
+                    say(report.as_json(error=message))
+            return code
+
+
+def _complain(error: Exception) -> tuple[Exit, str]:
+    """Say on stderr what went wrong. Gives the exit code and the message."""
+    if isinstance(error, click.ClickException):
         error.show()
-        return Exit.BAD_INPUT
-    except (InputError, MissingExtraError) as error:
+        return Exit.BAD_INPUT, error.format_message()
+    if isinstance(error, MemoryError):
+        error = InputError("out of memory: use fewer rows or columns, or a larger machine")
+    if isinstance(error, InputError | MissingExtraError):
         note(f"Error: {error}")
-        return Exit.BAD_INPUT
-    except MemoryError:
-        note("Error: out of memory: use fewer rows or columns, or a larger machine")
-        return Exit.BAD_INPUT
-    except click.Abort:
+        return Exit.BAD_INPUT, str(error)
+    if isinstance(error, click.Abort):
         note("Interrupted.")
-        return Exit.INTERRUPTED
-    except Exception:  # Python's own exit code, 1, would read as "the claim is false"
-        traceback.print_exc()
-        note("This is a fault in certron, and no answer was given. Please report it.")
-        return Exit.FAULT
+        return Exit.INTERRUPTED, "interrupted"
+    traceback.print_exception(
+        error
+    )  # Python's own exit code, 1, would read as "the claim is false"
+    note("This is a fault in certron, and no answer was given. Please report it.")
+    return Exit.FAULT, f"a fault in certron: {error!r}"

@@ -29,6 +29,5 @@ def margin(job: Job) -> Exit:
             f"The widest margin that separates {classes(data)} is {size}.",
             *weight_lines(result.certificate.subject, result.weights),
         ]
-    names = ("weights", "lower", "upper", "lower_squared", "upper_squared", "witness")
-    job.finish(result, lines, {name: getattr(result, name) for name in names})
+    job.finish(data, result, lines, "weights lower upper lower_squared upper_squared witness")
     return Exit.ANSWER

@@ -46,6 +46,6 @@ def minimize(job: Job, time_limit: float, steps: int | None) -> Exit:
     if result.errors:
         lines.append("The fewest training errors can overfit: judge the model on other rows.")
     lines += weight_lines(result.certificate.subject, result.weights)
-    names = ("errors", "lower_bound", "optimal", "weights")
-    job.finish(result, lines, {name: getattr(result, name) for name in names})
+    names = "errors lower_bound optimal weights misclassified_rows interrupted"
+    job.finish(data, result, lines, names)
     return Exit.INTERRUPTED if result.interrupted else Exit.ANSWER

@@ -1,8 +1,8 @@
 """The arguments that the commands share, gathered into one `Job`."""
 
-import json
 import os
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import wraps
 from pathlib import Path
@@ -14,7 +14,7 @@ from certron._support import InputError
 from certron.certificates import Certificate, load_certificate
 from certron.certificates.codec import to_json
 from certron.certificates.result import Result
-from certron.cli.terminal import Exit, note, say
+from certron.cli.terminal import Exit, Report, note, say
 from certron.data import Dataset, load
 from certron.data.options import Options
 from certron.data.reading import FORMATS
@@ -75,8 +75,8 @@ def output_option(text: str, *, required: bool = False) -> Decorator:
     return click.option("-o", "--output", metavar="FILE", required=required, help=text)
 
 
-SAVE = output_option("Save the model and its claims.")
-FINDER = (JSON, SAVE, SEED, *PROBLEM)
+FINDER = (output_option("Save the model and its claims."), SEED, *PROBLEM)
+_ABOUT_DATA = "columns label positive negative lines left_out_columns left_out_lines"
 
 
 @dataclass(frozen=True)
@@ -85,6 +85,7 @@ class Job:
 
     source: str
     reading: Options
+    report: Report
     label: str | None = None
     positive: str | None = None
     intercept: bool | None = None
@@ -98,7 +99,7 @@ class Job:
 
     def load(self) -> Dataset:
         data = load(self.source, label=self.label, positive=self.positive, **self.reading)
-        tell(data.notes)
+        self.report.tell(*data.notes)
         return data
 
     def protect(self, *inputs: str) -> None:
@@ -108,23 +109,40 @@ class Job:
         path = Path(self.output)
         if os.path.isdir(path) or not os.path.isdir(path.parent):  # noqa: PTH112 (never raises)
             raise InputError(f"cannot write {self.output!r}: give -o a file in an existing folder")
-        for source in filter(os.path.exists, inputs):
-            if os.path.exists(path) and path.samefile(source):  # noqa: PTH110 (never raises)
-                raise InputError(f"-o would overwrite the input {source}: choose another name")
+        for source in inputs:
+            with suppress(OSError):  # reading will say what is wrong
+                if path.is_file() and os.path.samestat(
+                    path.stat(), os.fstat(0) if source == "-" else Path(source).stat()
+                ):
+                    raise InputError(f"-o would overwrite the input {source}: choose another name")
 
-    def answer(self, lines: Sequence[str], fields: Mapping[str, object]) -> None:
+    def answer(
+        self,
+        data: Dataset,
+        lines: Sequence[str],
+        fields: Mapping[str, object],
+        save: Callable[[str], None] | None = None,
+    ) -> None:
+        """Save the answer if asked, and then print it. Either may fail without losing the other."""
         if self.as_json:
-            say(json.dumps(to_json(fields)))
-        else:
-            say(*lines)
-
-    def finish(self, result: Result, lines: Sequence[str], fields: Mapping[str, object]) -> None:
-        """Print the answer, and save it if asked."""
-        subject = result.certificate.subject
-        self.answer(lines, {**fields, "columns": subject.columns, "positive": subject.positive})
+            about = {name: getattr(data, name) for name in _ABOUT_DATA.split()}
+            about |= {"rows": len(data), "intercept": self.with_intercept, "text": lines}
+            self.report.fields |= to_json({**about, **fields})
+        try:
+            if save and self.output is not None:
+                save(self.output)
+        finally:
+            if not self.as_json:
+                say(*lines)
         if self.output is not None:
-            result.save(self.output)
             note(f"Saved {self.output}")
+
+    def finish(
+        self, data: Dataset, result: Result, lines: Sequence[str], names: str, **more: object
+    ) -> None:
+        """Answer with a result. `names` lists those of its attributes that are JSON fields."""
+        fields = {name: getattr(result, name) for name in names.split()}
+        self.answer(data, lines, fields | more, result.save)
 
 
 def open_saved(file: str, usage: str) -> Certificate:
@@ -135,27 +153,22 @@ def open_saved(file: str, usage: str) -> Certificate:
         raise InputError(f"{error}. The order is: certron {usage}") from None
 
 
-def tell(notes: Sequence[str]) -> None:
-    for line in notes:
-        note(f"Note: {line}")
-
-
 def takes_job(
     *shared: Decorator,
 ) -> Callable[[Callable[Concatenate[Job, P], Exit]], Callable[..., Exit]]:
-    """Give a command the `shared` options and those for reading, as its first argument."""
+    """Give a command the `shared` options, --json and those for reading, as its first argument."""
 
     def decorate(command: Callable[Concatenate[Job, P], Exit]) -> Callable[..., Exit]:
         @wraps(command)
         def gathered(**given: Any) -> Exit:
             reading = cast(Options, {name: given.pop(name) for name in Options.__annotations__})
             common = {name: given.pop(name) for name in Job.__annotations__ if name in given}
-            job = Job(reading=reading, **common)
+            job = Job(reading=reading, report=click.get_current_context().obj, **common)
             job.protect(job.source)
             return cast(Callable[..., Exit], command)(job, **given)
 
         decorated: Callable[..., Exit] = gathered
-        for option in reversed((*shared, *READING)):
+        for option in reversed((JSON, *shared, *READING)):
             decorated = option(decorated)
         return decorated
 

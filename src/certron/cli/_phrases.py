@@ -38,6 +38,8 @@ def table(pairs: Sequence[tuple[str, str]]) -> list[str]:
 
 def weight_lines(subject: Subject, weights: Vector, title: str = "Weights") -> list[str]:
     pairs = list(zip(subject.terms, (number(w, longest_fraction=8) for w in weights), strict=True))
+    if len(pairs) > _MOST:  # the cut should fall on the columns that play no part
+        pairs.sort(key=lambda pair: pair[1] == "0")
     return [f"{title} (a score above 0 means {_class(subject.positive)}):", *table(pairs)]
 
 

@@ -19,7 +19,7 @@ from certron.cli._options import (
     output_option,
     takes_job,
 )
-from certron.cli.terminal import Exit, note, progress_bar, say
+from certron.cli.terminal import Exit, progress_bar
 from certron.data import Dataset
 
 if TYPE_CHECKING:
@@ -52,14 +52,16 @@ def plot(job: Job, /, kind: str | None, **options: Any) -> Exit:
         job.protect(given["weights"])
     with warnings.catch_warnings(record=True) as caught:
         warnings.filterwarnings("always", "Glyph .* missing")
-        code = save_figure(lambda ax: _draw(job, kind, given, ax), str(job.output))
+        data, lines, code = save_figure(lambda ax: _draw(job, kind, given, ax), str(job.output))
     if any("Glyph" in str(w.message) for w in caught) and str(job.output).lower().endswith("png"):
-        note("Note: the font lacks some letters of the names. An SVG keeps them as text.")
-    note(f"Saved {job.output}")
+        job.report.tell("the font lacks some letters of the names. An SVG keeps them as text.")
+    job.answer(data, lines, {})
     return code
 
 
-def _draw(job: Job, kind: str | None, given: dict[str, Any], ax: "Axes") -> Exit:
+def _draw(
+    job: Job, kind: str | None, given: dict[str, Any], ax: "Axes"
+) -> tuple[Dataset, list[str], Exit]:
     from certron import plots
 
     data = job.load()
@@ -79,8 +81,7 @@ def _draw(job: Job, kind: str | None, given: dict[str, Any], ax: "Axes") -> Exit
         code = Exit.INTERRUPTED if result.interrupted else code
     else:
         figure(data, ax=ax, **given)
-    say(f"{ax.get_title('left')}.", f"{ax.texts[0].get_text()}.")
-    return code
+    return data, [f"{ax.get_title('left')}.", f"{ax.texts[0].get_text()}."], code
 
 
 def _default_kind(data: Dataset, intercept: bool, given: dict[str, Any]) -> str:
@@ -115,13 +116,11 @@ def replay(job: Job, epochs: int | None, initial_weights: list[str] | None, samp
     if Path(str(job.output)).suffix.lower() in (".png", ".svg"):
         raise InputError("a replay is a web page: end its name in .html, or use certron plot")
     page = plots.replay(
-        job.load(),
+        data := job.load(),
         epochs=epochs,
         initial_weights=initial_weights,
         samples=samples,
         intercept=job.with_intercept,
     )
-    say(page.summary)
-    page.save(str(job.output))
-    note(f"Saved {job.output}")
+    job.answer(data, [page.summary], {}, page.save)
     return Exit.ANSWER

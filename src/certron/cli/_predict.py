@@ -2,7 +2,6 @@
 
 import csv
 import io
-import json
 import sys
 from dataclasses import replace
 
@@ -11,8 +10,9 @@ import click
 from certron._support.files import write_atomically
 from certron._support.text import printable
 from certron.certificates.certificate import classifier, predict_rows
-from certron.cli._options import DATA, JSON, LABEL, Job, open_saved, output_option, takes_job, tell
-from certron.cli.terminal import Exit, note, write
+from certron.certificates.codec import to_json
+from certron.cli._options import DATA, LABEL, Job, open_saved, output_option, takes_job
+from certron.cli.terminal import Exit, note
 from certron.data.reread import load_features
 from certron.verified.number import DECIMAL
 
@@ -20,7 +20,7 @@ from certron.verified.number import DECIMAL
 @click.command()
 @click.argument("file")
 @DATA
-@takes_job(JSON, output_option("Write the labels to a file."), LABEL)
+@takes_job(output_option("Write the labels to a file."), LABEL)
 def predict(job: Job, file: str) -> Exit:
     """Label new rows with a saved model, as CSV.
 
@@ -32,11 +32,15 @@ def predict(job: Job, file: str) -> Exit:
     subject = saved.subject
     spec = subject if job.label is None else replace(subject, label=job.label)
     rows = load_features(job.source, spec, **job.reading)
-    tell(rows.notes)
+    job.report.tell(*rows.notes)
     labels = predict_rows(saved, rows.matrix).tolist()
-    text = json.dumps({"labels": labels}) + "\n" if job.as_json else _csv([subject.label, *labels])
+    fields = {"labels": labels, "label": subject.label, "rows": len(labels)}
+    if job.as_json:
+        text = job.report.as_json(**fields, lines=to_json(rows.lines)) + "\n"
+    else:
+        text = _csv([subject.label, *labels])
     if job.output is None:
-        write(sys.stdout, text)
+        sys.stdout.write(text)
     else:
         write_atomically(job.output, text.encode())
         note(f"Saved {job.output}")

@@ -6,7 +6,7 @@ import click
 
 import certron
 from certron._support.text import hyperplane, plural, some
-from certron.cli._options import DATA, FINDER, Job, takes_job, tell
+from certron.cli._options import DATA, FINDER, Job, takes_job
 from certron.cli._phrases import classes, error_count, places, table, weight_lines, witness_line
 from certron.cli.terminal import Exit, note, progress_bar
 from certron.data import Dataset
@@ -36,12 +36,11 @@ def separate(job: Job, expect: str | None, coefficients: bool) -> Exit:
     data = job.load()
     with progress_bar():
         result = certron.separate(data, intercept=job.with_intercept, coefficients=coefficients)
-    tell(result.notes)
-    names = ("verdict", "weights", "separated_rows", "witness")
-    fields = {name: getattr(result, name) for name in names}
-    fields["coefficients"] = result.coefficients if coefficients else None
+    job.report.tell(*result.notes)
     lines = _verdict(result, data) + (_fates(result) if coefficients else _direction(result))
-    job.finish(result, lines, fields)
+    fates = result.coefficients if coefficients else None
+    names = "verdict weights separated_rows witness"
+    job.finish(data, result, lines, names, coefficients=fates, expected=expect)
     if expect not in (None, result.verdict):
         note(f"Expected {expect}, found {result.verdict}.")
         return Exit.FALSE

@@ -76,10 +76,9 @@ def train(
             intercept=job.with_intercept,
             progress=progress,
         )
-    names = ("status", "weights", "epochs", "mistakes", "errors", "witness", "separator", "reason")
+    names = "status weights epochs mistakes errors witness separator reason"
     bound = None if result.mistake_bound is None else mpq(result.mistake_bound)
-    fields = {name: getattr(result, name) for name in names} | {"mistake_bound": bound}
-    job.finish(result, _text(result, data, algorithm), fields)
+    job.finish(data, result, _text(result, data, algorithm), names, mistake_bound=bound)
     return Exit.OUT_OF_FUEL if result.status == "out-of-fuel" else Exit.ANSWER
 
 
@@ -126,6 +125,7 @@ def _text(result: "Training", data: Dataset, algorithm: str) -> list[str]:
     if result.status == "converged" and result.mistake_bound is not None:
         bound = _large(result.mistake_bound)
         lines.append(f"By the best separator at hand, the theorem allows {bound} mistakes.")
+        lines.append("A wider one allows fewer: certron plot --kind ac-bound seeks the widest.")
     if result.separator is not None:
         lines.append("-o saves the weights reached. To save a separator, use certron separate -o.")
         return lines + weight_lines(subject, result.separator, "A separator")

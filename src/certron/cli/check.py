@@ -8,7 +8,7 @@ import click
 from certron._support.text import listing, plural, show, some
 from certron.certificates import Check
 from certron.certificates.checking import check_file
-from certron.cli._options import DATA, JSON, PROBLEM, Job, open_saved, takes_job, tell
+from certron.cli._options import DATA, PROBLEM, Job, open_saved, takes_job
 from certron.cli._phrases import places
 from certron.cli.terminal import Exit
 from certron.data import Dataset
@@ -29,7 +29,7 @@ _TABLE = {
     is_flag=True,
     help="Exit with 1 unless DATA is the table that FILE was saved for, read plainly or as asked.",
 )
-@takes_job(JSON, *PROBLEM)
+@takes_job(*PROBLEM)
 def check(job: Job, file: str, reference: bool, strict: bool) -> Exit:
     """Check a saved result against its data.
 
@@ -44,8 +44,8 @@ def check(job: Job, file: str, reference: bool, strict: bool) -> Exit:
         reference=reference,
         **job.reading,
     )
-    tell(data.notes)
-    job.answer(_verdict(result, data) + scope_lines(result), asdict(result))
+    job.report.tell(*data.notes)
+    job.answer(data, _verdict(result, data) + scope_lines(result), asdict(result))
     return Exit.ANSWER if result and not (strict and caveats(result)) else Exit.FALSE
 
 

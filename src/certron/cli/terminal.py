@@ -1,12 +1,16 @@
 """Writing to the terminal: results to stdout, notes and progress to stderr."""
 
+import json
 import os
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
 from enum import IntEnum
-from typing import TextIO
+from io import TextIOBase
+from typing import Any, TextIO
 
+from certron._support import InputError
 from certron._support.progress import Progress
 from certron._support.text import printable
 
@@ -20,22 +24,58 @@ class Exit(IntEnum):
     INTERRUPTED = 130
 
 
+class Guarded:
+    """Stands for stdout or stderr, so that no failure to print can end with a verdict's exit code.
+
+    A reader that has gone wanted no more, and lost notes change nothing. A lost answer is an error.
+    """
+
+    def __init__(self, stream: TextIO | None, *, has_answer: bool) -> None:
+        self.stream, self.has_answer = stream or TextIOBase(), has_answer
+
+    def flush(self) -> None:
+        """Each write has done so."""
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self.stream, name)
+
+    def write(self, text: str) -> int:
+        encoding = self.stream.encoding or "utf-8"
+        try:
+            if text := text.encode(encoding, "backslashreplace").decode(encoding):
+                self.stream.write(text)
+                self.stream.flush()
+        except OSError as error:
+            with suppress(OSError):  # or Python would try again at its exit
+                os.dup2(os.open(os.devnull, os.O_WRONLY), self.stream.fileno())
+            if self.has_answer and not isinstance(error, BrokenPipeError):
+                reason = error.strerror or "it is closed"
+                raise InputError(f"cannot write to standard output: {reason}") from None
+        return len(text)
+
+
 def say(*lines: str) -> None:
-    write(sys.stdout, "".join(f"{printable(line)}\n" for line in lines))
+    Guarded(sys.stdout, has_answer=True).write("".join(f"{printable(line)}\n" for line in lines))
 
 
 def note(line: str) -> None:
-    write(sys.stderr, f"{printable(line)}\n")
+    sys.stderr.write(f"{printable(line)}\n")
 
 
-def write(stream: TextIO, text: str) -> None:
-    """A closed pipe or a narrow encoding must not cost the user the file that is saved next."""
-    encoding = stream.encoding or "utf-8"
-    try:
-        stream.write(text.encode(encoding, "backslashreplace").decode(encoding))
-        stream.flush()
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+@dataclass
+class Report:
+    """What `--json` prints when the command has ended."""
+
+    fields: dict[str, object] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+
+    def tell(self, *notes: str) -> None:
+        self.notes += notes
+        for line in notes:
+            note(f"Note: {line}")
+
+    def as_json(self, **fields: object) -> str:
+        return json.dumps({**self.fields, "notes": self.notes, "error": None, **fields})
 
 
 @contextmanager
