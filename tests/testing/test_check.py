@@ -2,11 +2,14 @@
 
 import random
 import runpy
+import subprocess
 import sys
 from fractions import Fraction
 
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from certron import verified
 from certron.testing import _check, _watchdog, check_bounds, check_learner
@@ -183,3 +186,35 @@ def test_deep_tries_more_and_larger_cases(monkeypatch):
 def test_bad_usage_is_an_input_error(arguments, says):
     with pytest.raises(InputError, match=says):
         check_learner(**arguments)
+
+
+@pytest.mark.usefixtures("few_cases")
+def test_a_numpy_seed_is_that_integer():
+    def cases_for(seed):
+        seen = []
+        assert check_learner(lambda E, T, w: seen.append(T), only="soundness", seed=seed)
+        return seen
+
+    assert cases_for(np.int64(3)) == cases_for(3) != cases_for(4)
+
+
+@pytest.mark.usefixtures("few_cases")
+@settings(max_examples=2)
+@given(st.integers(0, 9))
+def test_it_works_inside_the_callers_given(seed):
+    assert check_learner(RIGHT.perceptron, only="soundness", seed=seed).cases > 15
+    assert check_bounds(normsq=verified.normsq, seed=seed)
+
+
+def test_no_folder_is_left_and_the_callers_own_stays_in_its_place(tmp_path):
+    (tmp_path / "mine.py").write_text("def gives_up(E, T, w):\n    return None\n")
+    script = """
+import os, mine, certron.testing as t, certron.verified as v, hypothesis.configuration as c
+t._check._EXAMPLES = 15
+assert t.check_learner(mine.gives_up, only="soundness") and t.check_bounds(normsq=v.normsq)
+assert os.listdir() == ["mine.py"], os.listdir()
+home = c.storage_directory()
+assert str(getattr(home, "path", home)) == os.path.abspath(".hypothesis")
+"""
+    run = subprocess.run([sys.executable, "-Bc", script], cwd=tmp_path, capture_output=True)
+    assert run.returncode == 0, run.stderr.decode()

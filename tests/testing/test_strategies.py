@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 from hypothesis import given, settings
 
@@ -54,7 +55,7 @@ def test_inseparable_data_has_a_row_that_is_a_mean_of_the_other_class(problem):
     )
 
 
-@pytest.mark.parametrize(("rows", "features"), [(0, 0), (2, 1), (3, 0)])
+@pytest.mark.parametrize(("rows", "features"), [(0, 0), (2, 1), (3, 0), (np.int64(3), np.int64(1))])
 def test_sizes_are_kept(rows, features):
     for problem in sample(separable_problems(max_rows=rows, max_features=features), 30):
         assert len(problem.T) <= rows
@@ -62,7 +63,7 @@ def test_sizes_are_kept(rows, features):
 
 
 def test_impossible_sizes_are_refused():
-    with pytest.raises(InputError, match="give at least 2 and 0"):
+    with pytest.raises(InputError, match="max_rows is 1: give a whole number of at least 2"):
         inseparable_problems(max_rows=1)
 
 

@@ -11,18 +11,8 @@ from certron.testing._theorems import THEOREMS
 from certron.testing._watchdog import Watchdog
 from certron.verified.number import excerpt
 
-_BOUNDS: Mapping[str, Function] = {
-    "lower_constant": verified.lower_constant,
-    "upper_constant": verified.upper_constant,
-    "ABC": verified.ABC,
-    "mistake_bound": verified.mistake_bound,
-    "sufficient_fuel": verified.sufficient_fuel,
-}
-_LEARNER: Mapping[str, Function] = {
-    "perceptron": verified.perceptron,
-    "MCE": verified.MCE,
-    "dot": verified.dot,
-}
+_BOUNDS = ("lower_constant", "upper_constant", "ABC", "mistake_bound", "sufficient_fuel")
+_LEARNER = ("perceptron", "MCE", "dot")
 _PARTNERS = {"averaged_perceptron": "perceptron too", "voted_perceptron": "perceptron and MCE too"}
 _EXAMPLES = 150
 
@@ -47,16 +37,7 @@ def check_learner(
     and False. Every lemma about the functions given is run, or those named in `only`. `deep` tries
     thirty times as many cases, and larger ones.
     """
-    given = {
-        "perceptron": perceptron,
-        "MCE": MCE,
-        "perceptron_MCE": perceptron_MCE,
-        "inner_perceptron_MCE": inner_perceptron_MCE,
-        "certifier": certifier,
-        "averaged_perceptron": averaged_perceptron,
-        "voted_perceptron": voted_perceptron,
-    }
-    return _check(Candidate(_functions(given), _BOUNDS), only, deep, seed)
+    return _check(_BOUNDS, **locals())
 
 
 def check_bounds(
@@ -76,15 +57,7 @@ def check_bounds(
     Each function is shaped like its namesake in `certron.verified`. A bound that is true but
     looser than ours passes. The options are those of `check_learner`.
     """
-    given = {
-        "lower_constant": lower_constant,
-        "upper_constant": upper_constant,
-        "ABC": ABC,
-        "mistake_bound": mistake_bound,
-        "sufficient_fuel": sufficient_fuel,
-        "normsq": normsq,
-    }
-    return _check(Candidate(_functions(given), _LEARNER), only, deep, seed)
+    return _check(_LEARNER, **locals())
 
 
 def _functions(given: Mapping[str, Function | None]) -> dict[str, Function]:
@@ -98,7 +71,11 @@ def _functions(given: Mapping[str, Function | None]) -> dict[str, Function]:
     return functions
 
 
-def _check(candidate: Candidate, only: Collection[str] | None, deep: bool, seed: int) -> Report:
+def _check(
+    ours: Collection[str], only: Collection[str] | None, deep: bool, seed: int, **given: Function
+) -> Report:
+    """Test the `given` functions, beside those of `verified` that are named in `ours`."""
+    candidate = Candidate(_functions(given), {role: getattr(verified, role) for role in ours})
     names = _theorems(candidate, only)
     with random_state_kept(), Watchdog() as watchdog:
         search = Search(candidate, names, watchdog)

@@ -4,11 +4,15 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
+from numbers import Integral
+from tempfile import TemporaryDirectory
 
 import hypothesis
 from hypothesis import strategies as st
+from hypothesis.configuration import set_hypothesis_home_dir, storage_directory
 from hypothesis.errors import Flaky
 
+from certron._support.interrupts import run_interruptibly
 from certron.testing._candidate import Candidate
 from certron.testing._python import replay, show
 from certron.testing._report import WELL_FORMED, Counterexample
@@ -62,6 +66,18 @@ class _Stuck(BaseException):
         self.counterexample = counterexample
 
 
+@contextmanager
+def _no_files_left() -> Iterator[None]:
+    """Even with no database, Hypothesis keeps caches in the working directory."""
+    home = storage_directory(intent_to_write=False)
+    with TemporaryDirectory() as scratch:
+        set_hypothesis_home_dir(scratch)
+        try:
+            yield
+        finally:
+            set_hypothesis_home_dir(str(getattr(home, "path", home)))  # a Path in older versions
+
+
 def _counterexample(lemma: str, trial: Trial, reason: str) -> Counterexample:
     return Counterexample(lemma, Problem(trial.T, trial.w0, trial.w_star), reason, replay(trial))
 
@@ -111,8 +127,10 @@ class Search:
     ) -> tuple[Case, Counterexample] | None:
         """The shrunk counterexample of the first theorem that fails, if one does."""
         found: list[tuple[Case, Counterexample]] = []
+        # Hypothesis refuses to make a `given` in a thread that is running the caller's own.
+        given = run_interruptibly(lambda: hypothesis.given(strategy))
 
-        @hypothesis.seed(seed)
+        @hypothesis.seed(int(seed) if isinstance(seed, Integral) else seed)
         @hypothesis.settings(
             hypothesis.settings.get_profile("default"),
             max_examples=examples,
@@ -124,7 +142,7 @@ class Search:
             suppress_health_check=list(hypothesis.HealthCheck),
             verbosity=hypothesis.Verbosity.quiet,
         )
-        @hypothesis.given(strategy)
+        @given
         def all_hold(case: Case) -> None:
             # While shrinking, keep to the lemma that failed first.
             target = found[0][1].lemma if found else None
@@ -134,7 +152,7 @@ class Search:
                 found.append((case, failure))
                 raise _Found
 
-        with suppress(_Found, Flaky):
+        with _no_files_left(), suppress(_Found, Flaky):
             all_hold()
         return found[-1] if found else None  # Hypothesis ends by replaying its smallest case
 

@@ -5,7 +5,8 @@ from itertools import pairwise
 
 from hypothesis import strategies as st
 
-from certron._support import InputError, mpq, public
+from certron._support import mpq, public
+from certron._support.arguments import require_count
 from certron.verified import TrainingSet, Vector, consb, dot, scale, zero
 
 # One problem keeps to one kind of number: ties are common only among numbers of a kind.
@@ -45,7 +46,8 @@ def vectors(length: int) -> st.SearchStrategy[Vector]:
 
 def separable_problems(*, max_rows: int = 8, max_features: int = 3) -> st.SearchStrategy[Problem]:
     """Separable data with a separator. There may be no rows, no features, or repeated rows."""
-    _require(max_rows, 0, max_features)
+    max_rows = require_count("max_rows", max_rows)
+    max_features = require_count("max_features", max_features)
     scattered = _scattered(max_rows, max_features)
     if max_rows < 2 or max_features < 1:
         return scattered
@@ -54,8 +56,8 @@ def separable_problems(*, max_rows: int = 8, max_features: int = 3) -> st.Search
 
 def inseparable_problems(*, max_rows: int = 8, max_features: int = 3) -> st.SearchStrategy[Problem]:
     """Data in which one row is the mean of rows of the other class, so that nothing separates."""
-    _require(max_rows, 2, max_features)
-    return _overlapping(max_rows, max_features)
+    max_rows = require_count("max_rows", max_rows, least=2)
+    return _overlapping(max_rows, require_count("max_features", max_features))
 
 
 def problems(*, max_rows: int = 8, max_features: int = 3) -> st.SearchStrategy[Problem]:
@@ -64,14 +66,6 @@ def problems(*, max_rows: int = 8, max_features: int = 3) -> st.SearchStrategy[P
         separable_problems(max_rows=max_rows, max_features=max_features),
         inseparable_problems(max_rows=max_rows, max_features=max_features),
     )
-
-
-def _require(max_rows: int, fewest: int, max_features: int) -> None:
-    if max_rows < fewest or max_features < 0:
-        raise InputError(
-            f"max_rows is {max_rows} and max_features is {max_features}: "
-            f"give at least {fewest} and 0"
-        )
 
 
 def _mostly(
