@@ -42,6 +42,27 @@ def test_a_pickled_pipeline_and_a_refit_predict_the_same(kind, iris):
     assert copy[-1].certificate_ == pipeline[-1].certificate_ == refit[-1].certificate_
 
 
+def test_a_pipelines_certificate_is_about_the_transformed_rows(iris):
+    X, y = iris
+    pipeline = make_pipeline(StandardScaler(), RCDClassifier()).fit(X, y)
+    certificate, rows = pipeline[-1].certificate_, pipeline[:-1].transform(X)
+    assert (certificate.predict(rows) == pipeline.predict(X)).all()
+    assert certron.check(rows, y, certificate=certificate)
+    assert not certron.check(X, y, certificate=certificate)
+
+
+def test_saving_many_certificates_at_once_says_how_to_save_each(tmp_path):
+    X, y, path = [[0, 0], [3, 0], [0, 7]], ["a", "b", "c"], tmp_path / "b.json"
+    model = RCDClassifier().fit(X, y)
+    for certificates in (model.certificate_, pickle.loads(pickle.dumps(model)).certificate_):
+        assert isinstance(certificates, tuple)
+        with pytest.raises(certron.InputError, match=r"certificate_\[k\].save"):
+            certificates.save(path)
+        certificates[1].save(path)
+        assert certron.check(X, y, certificate=path)
+    assert type(pickle.loads(pickle.dumps(model.certificate_))) is tuple
+
+
 def test_grid_search_in_two_processes(iris):
     grid = {"model": [kind() for kind in ESTIMATORS]}
     pipeline = make_pipeline(StandardScaler())

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from numbers import Integral
-from typing import Any, Self, TypeAlias, TypeVar
+from typing import Any, NoReturn, Self, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.random import RandomState
@@ -14,7 +14,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from certron._kernel.claims import Errors
 from certron._kernel.models import Linear
-from certron._support import Floats, Vector
+from certron._support import Floats, InputError, Vector
 from certron._support.rationals import to_float
 from certron.certificates.certificate import Certificate, classifier
 from certron.data.convert import label_name
@@ -25,6 +25,19 @@ from certron.estimators._scores import scores
 
 T = TypeVar("T")
 Seed: TypeAlias = int | RandomState | None
+
+
+class _Certificates(tuple[Certificate, ...]):
+    """One for each class. It is pickled as a plain tuple."""
+
+    def save(self, path: object) -> NoReturn:
+        raise InputError(
+            f"there is a certificate for each of the {len(self)} classes, in the order of "
+            "classes_: give each its own file, with certificate_[k].save(path)"
+        )
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return tuple, (tuple(self),)
 
 
 def per_class(values: Sequence[T]) -> T | tuple[T, ...]:
@@ -69,7 +82,7 @@ class Classifier(ClassifierMixin, BaseEstimator, ABC):
             for positive in (values[1:] if len(values) == 2 else values)
         ]
         self.classes_: NDArray[Any] = classes
-        self.certificate_ = per_class(certificates)
+        self.certificate_ = certificates[0] if len(values) == 2 else _Certificates(certificates)
         self.errors_ = per_class(list(map(_errors, certificates)))
         models = [certificate.model for certificate in certificates]
         if vectors := [model.weights for model in models if isinstance(model, Linear)]:
@@ -100,6 +113,11 @@ class Classifier(ClassifierMixin, BaseEstimator, ABC):
         values = self.decision_function(X)
         chosen = values.argmax(axis=1) if values.ndim == 2 else (values > 0).astype(np.intp)
         return self.classes_.take(chosen)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        super().__setstate__(state)
+        if isinstance(saved := state.get("certificate_"), tuple):
+            self.certificate_ = _Certificates(saved)
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
