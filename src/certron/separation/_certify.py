@@ -1,6 +1,5 @@
 """`certify`: the hybrid architecture. Anything may propose weights, and the checker judges them."""
 
-import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -15,8 +14,9 @@ from certron.data.convert import as_dataset
 from certron.data.dataset import Dataset
 from certron.data.labels import find_class
 from certron.separation._foreign import ForeignModel, read_model
+from certron.separation._formula import in_columns
+from certron.verified.number import rational
 
-FORMULA_LEVEL = re.compile(r"^(.+)\[T\.(.*)\]$")
 BIAS_NAMES = ("const", "Intercept", "(Intercept)")  # statsmodels, its formulas, and R
 
 
@@ -51,11 +51,15 @@ def certify(
     data = as_dataset(X, y, positive)
     foreign = read_model(model)
     which, sign, notes = _orientation(foreign, data)
-    weights = tuple(sign * weight for weight in _arrange(foreign, which, data, bool(intercept)))
+    given = data.reading.levels
+    data, vector = _arrange(foreign, which, data, bool(intercept))
+    if added := [name for name, _ in data.reading.levels[len(given) :]]:
+        notes += (f"Read {some(added)} as categories, like the model: do so too for check.",)
+    weights = tuple(sign * weight for weight in vector)
     signs = data.examples(bool(intercept)).signs(weights)
     wrong, tied = (tuple(np.flatnonzero(rows).tolist()) for rows in (signs <= 0, signs == 0))
     certificate = issue(data, intercept, Linear(weights), [Errors(wrong) if wrong else Separates()])
-    return Certification(certificate, wrong, tied, weights, notes)
+    return Certification(certificate, wrong, tied, weights, foreign.notes + notes)
 
 
 def _orientation(foreign: ForeignModel, data: Dataset) -> tuple[int, int, tuple[str, ...]]:
@@ -63,6 +67,8 @@ def _orientation(foreign: ForeignModel, data: Dataset) -> tuple[int, int, tuple[
     if foreign.classes is None:
         return 0, 1, ()
     classes, name = foreign.classes, show(data.positive)
+    if all(find_class(foreign.responses, label) is not None for label in data.classes):
+        classes = foreign.responses
     place, other = find_class(classes, data.positive), find_class(classes, data.negative)
     if len(foreign.vectors) > 1 and place is not None:
         note = f"Only the model's weights for {name} were checked, as that class against the rest."
@@ -73,22 +79,28 @@ def _orientation(foreign: ForeignModel, data: Dataset) -> tuple[int, int, tuple[
         if place is not None and (other is not None or not indicator):
             return 0, 1 if place else -1, ()
         if indicator:
-            return 0, 1, (f"The model's class {show(classes[1])} was taken to mean {name}.",)
+            one = classes.index(1)
+            note = f"The model's class {show(classes[one])} was taken to mean {name}."
+            return 0, 1 if one else -1, (note,)
     raise InputError(
         f"the model's classes are {some(classes)}, and the positive class is {name}: "
         f"give the labels that it was fitted on, or one of them as {option('positive')}"
     )
 
 
-def _arrange(foreign: ForeignModel, which: int, data: Dataset, intercept: bool) -> Vector:
-    """The chosen vector as certron lists weights."""
-    vector, columns = foreign.vectors[which], data.columns
+def _arrange(
+    foreign: ForeignModel, which: int, data: Dataset, intercept: bool
+) -> tuple[Dataset, Vector]:
+    """The data with the model's categories, and the chosen vector as certron lists weights."""
+    vector = foreign.vectors[which]
     bias = None if foreign.biases is None else foreign.biases[which]
     if foreign.names is not None:
-        bias, vector = _by_name(foreign, vector, bias, data)
+        data, bias, vector = _by_name(foreign, vector, bias, data)
+    columns = data.columns
     if bias is None:
         _require_length(len(vector), len(columns), intercept)
-        return vector
+        bias, vector = vector[0] if intercept else mpq(0), vector[intercept:]
+    bias -= rational(foreign.threshold)
     if len(vector) != len(columns):
         raise InputError(
             f"the model has {plural(len(vector), 'feature')} and the data has {len(columns):,}: "
@@ -96,13 +108,13 @@ def _arrange(foreign: ForeignModel, which: int, data: Dataset, intercept: bool) 
         )
     if bias and not intercept:
         raise InputError(f"the model has a bias, so leave out {option('intercept', False)}")
-    return (bias,) * intercept + vector
+    return data, (bias,) * intercept + vector
 
 
 def _by_name(
     foreign: ForeignModel, vector: Vector, bias: mpq | None, data: Dataset
-) -> tuple[mpq, Vector]:
-    """The bias, and the other weights in the order of the data's columns."""
+) -> tuple[Dataset, mpq, Vector]:
+    """The data, the bias, and the other weights in the order of the data's columns."""
     pairs = list(zip(foreign.names or (), vector, strict=True))
     by_position = foreign.made_up_names or not data.named
     if bias is None:
@@ -112,12 +124,9 @@ def _by_name(
         found = [k for k in found if (is_extra if by_position else pairs[k][0] not in data.columns)]
         bias = pairs.pop(found[0])[1] if found else mpq(0)
     if by_position:
-        return bias, tuple(weight for _, weight in pairs)
-    # A statsmodels formula calls the indicator `clinic=north` `clinic[T.north]`.
-    weights = {
-        name if name in data.columns else FORMULA_LEVEL.sub(r"\1=\2", name): weight
-        for name, weight in pairs
-    }
+        return data, bias, tuple(weight for _, weight in pairs)
+    data, shift, pairs = in_columns(pairs, data)
+    weights = dict(pairs)
     if len(weights) < len(pairs):
         raise InputError("the model has two weights of one name: give a list, bias first")
     missing = [name for name in data.columns if name not in weights]
@@ -126,7 +135,7 @@ def _by_name(
         faults = [f"has no weight for {some(missing)}"] * bool(missing)
         faults += [f"has a weight for {some(unknown)}, which the data lacks"] * bool(unknown)
         raise InputError(f"the model {' and '.join(faults)}: give the columns it was fitted on")
-    return bias, tuple(weights[name] for name in data.columns)
+    return data, bias + shift, tuple(weights[name] for name in data.columns)
 
 
 def _require_length(found: int, columns: int, intercept: bool) -> None:

@@ -4,11 +4,13 @@ Other libraries' models are known by their attributes, so none of those librarie
 """
 
 import json
+import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -19,12 +21,14 @@ from certron.certificates.certificate import Certificate, classifier
 from certron.certificates.codec import from_json
 from certron.certificates.file import parse_certificate, parse_json
 from certron.data.weights import read_weights
+from certron.separation._formula import level_of
 from certron.verified.number import excerpt, rational
 
 KINDS = (
     "a list of weights, the path of a file of them, a fitted scikit-learn linear model, "
     "statsmodels results, or a certron result"
 )
+BY_SIGN = "The model has no classes, so only the sign of its score was used."
 
 
 @public("certron.separation")
@@ -47,6 +51,9 @@ class ForeignModel:
     names: tuple[str, ...] | None = None  # of a vector's entries
     made_up_names: bool = False  # whether they stand for positions, like x1 and x2
     classes: tuple[object, ...] | None = None  # for one vector, the negative and the positive
+    responses: tuple[object, ...] = ()  # two columns' names, which may be those of the classes
+    threshold: float = 0  # the score at which the prediction changes
+    notes: tuple[str, ...] = ()
 
 
 def read_model(model: object) -> ForeignModel:
@@ -78,7 +85,7 @@ def _from_object(model: object) -> ForeignModel:
     if (coefficients := getattr(model, "coef_", None)) is not None:
         return _from_sklearn(model, coefficients)
     if (params := getattr(model, "params", None)) is not None:
-        return _from_statsmodels(params, getattr(getattr(model, "model", None), "exog_names", None))
+        return _from_statsmodels(params, getattr(model, "model", None))
     advice = "fit it first, and see that it is linear" if hasattr(model, "fit") else f"give {KINDS}"
     raise InputError(f"the model ({type(model).__name__}) has no weights: {advice}")
 
@@ -98,7 +105,7 @@ def _from_certificate(certificate: Certificate) -> ForeignModel:
     )
 
 
-def _from_sklearn(model: object, coefficients: object) -> ForeignModel:
+def _from_sklearn(model: Any, coefficients: object) -> ForeignModel:
     if densify := getattr(coefficients, "toarray", None):
         coefficients = densify()
     vectors = tuple(map(_numbers, np.atleast_2d(np.asarray(coefficients))))
@@ -110,7 +117,15 @@ def _from_sklearn(model: object, coefficients: object) -> ForeignModel:
             f"the model has {len(vectors)} weight vectors, and not one for each class: "
             "fit it to two classes, or to one class against the rest"
         )
-    return ForeignModel(vectors, biases, None if names is None else tuple(names), classes=classes)
+    foreign = ForeignModel(vectors, biases, None if names is None else tuple(names))
+    if classes is not None or not hasattr(model, "n_features_in_"):
+        return replace(foreign, classes=classes)
+    # A regressor may centre the rows or pass the score through a link. Both show at the origin.
+    with warnings.catch_warnings(action="ignore"):
+        own = getattr(model, "decision_function", model.predict)(np.zeros((1, len(vectors[0]))))
+    if not np.allclose(own, float(biases[0]), atol=0):
+        raise _not_linear(model)
+    return replace(foreign, notes=(BY_SIGN,))
 
 
 def _classes_of(model: object) -> tuple[object, ...] | None:
@@ -118,12 +133,58 @@ def _classes_of(model: object) -> tuple[object, ...] | None:
     return None if labels is None else tuple(np.asarray(labels).tolist())
 
 
-def _from_statsmodels(params: object, exog_names: Sequence[str] | None) -> ForeignModel:
-    """Its models give the chance of a 1. Fitted on an array, they call the columns const and x1."""
+def _from_statsmodels(params: object, model: Any) -> ForeignModel:
+    """Its models predict a mean response, which stands for the nearer of the two classes."""
     foreign = ForeignModel((_numbers(params),), names=_labels_of(params), classes=(0, 1))
-    if foreign.names is None and exog_names and len(exog_names) == len(foreign.vectors[0]):
-        return replace(foreign, names=tuple(exog_names), made_up_names=True)
-    return foreign
+    if not hasattr(model, "exog_names"):
+        return foreign
+    if foreign.names is None and len(model.exog_names or ()) == len(foreign.vectors[0]):
+        foreign = replace(foreign, names=tuple(model.exog_names), made_up_names=True)
+    if any(np.any(getattr(model, name, None)) for name in ("offset", "exposure")):
+        raise InputError(
+            "the model has an offset or exposure, which is no weight: add it to X as a column "
+            "(an exposure's logarithm), and give the model's params with a weight of 1 for it"
+        )
+    if outcomes := getattr(model, "_ynames_map", None):  # MNLogit scores its second class
+        return replace(foreign, classes=tuple(level_of(f"y[{y}]") for y in outcomes.values()))
+    values: list[Any] = [0, 1] if model.endog is None else np.unique(model.endog).tolist()
+    classes: list[Any] = [0, 1] if 0 <= values[0] <= values[-1] <= 1 else values
+    if len(classes) != 2:
+        _crossing(model, 0)  # refuses a regression whose sign is not its score's
+        return replace(foreign, notes=(BY_SIGN,))
+    threshold, step = _crossing(model, sum(classes) / 2)
+    responses = [] if isinstance(model.endog_names, str) else model.endog_names[::-1]
+    if responses and None not in (levels := list(map(level_of, responses))):
+        classes = levels  # a formula makes a column of each level, and the first is the success
+    note = f"The model's prediction changes at a score of {threshold}, which the bias includes."
+    return replace(
+        foreign,
+        classes=tuple(classes[::step]),
+        responses=tuple(responses[::step]),
+        threshold=threshold,
+        notes=(note,) if threshold else (),
+    )
+
+
+def _crossing(model: Any, mean: float) -> tuple[float, int]:
+    """The only score at which the prediction passes `mean`, and 1 if it rises there or else -1."""
+    if {"RegressionModel", "RLM"} & {kind.__name__ for kind in type(model).__mro__}:
+        return mean, 1
+    if link := getattr(getattr(model, "family", model), "link", None):
+        steps = np.outer([-1, 1], 2.0 ** np.arange(-20, 9))
+        with np.errstate(all="ignore"):
+            score = float(link(np.array([mean]))[0])
+            sides = np.sign(link.inverse(score + steps) - mean) * np.sign(steps)
+        if abs(sides.sum()) == sides.size:
+            return score if abs(score) > 1e-15 else 0, int(sides[0, 0])
+    raise _not_linear(model)
+
+
+def _not_linear(model: object) -> InputError:
+    return InputError(
+        f"the model ({type(model).__name__}) does not predict by one threshold on a weighted sum "
+        "of the columns: fit a linear classifier, or give a list of weights"
+    )
 
 
 def _labels_of(values: object) -> tuple[str, ...] | None:
