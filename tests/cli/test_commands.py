@@ -206,6 +206,7 @@ def test_json_holds_the_text_the_notes_and_the_place_of_each_row(certron, line):
     expected = {"rows": 2, "lines": [2, 5], "left_out_lines": [3], "left_out_columns": ["id"]}
     expected |= {"label": "y", "positive": "yes", "negative": "no", "columns": ["x"]}
     expected |= {"text": text.out.splitlines(), "notes": notes, "error": None, "intercept": True}
+    expected["saved"] = line.partition("-o ")[2] or None
     assert notes
     assert (found.code, found.err) == (0, text.err)
     assert {name: found.json[name] for name in expected} == expected

@@ -80,6 +80,7 @@ def test_a_failure_to_save_exits_with_2_and_keeps_the_answer(certron, target):
     assert (found.code, found.out[:8], "cannot write o" in found.err) == (2, "Complete", True)
     fields = certron("separate d -o o --json").json
     assert (fields["verdict"], fields["error"][:14]) == ("complete", "cannot write o")
+    assert fields["saved"] is None
 
 
 @pytest.mark.parametrize(

@@ -15,15 +15,11 @@ from certron.cli.terminal import Exit, Guarded, Report, note, say
 from certron.verified.errors import MissingExtraError
 
 _MODULES = {
-    "certify": "_certify",
+    **dict.fromkeys(["separate", "certify", "margin"], "_separation"),
+    **dict.fromkeys(["train", "minimize"], "_train"),
+    **dict.fromkeys(["plot", "replay"], "_pictures"),
     "check": "check",
-    "margin": "_margin",
-    "minimize": "_minimize",
-    "plot": "_pictures",
     "predict": "_predict",
-    "replay": "_pictures",
-    "separate": "_separate",
-    "train": "_train",
 }
 
 
@@ -31,7 +27,7 @@ class _LazyGroup(click.Group):
     """Loads only the command that is run, so that `check` loads no search."""
 
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(_MODULES)
+        return sorted(_MODULES)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in _MODULES:

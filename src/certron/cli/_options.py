@@ -34,14 +34,20 @@ def _list(flag: str, metavar: str, text: str) -> Decorator:
     )
 
 
+def count(flag: str, least: int, text: str, default: int | None = None) -> Decorator:
+    return click.option(flag, type=click.IntRange(least), default=default, metavar="N", help=text)
+
+
+def choice(flag: str, names: Sequence[str], text: str, default: str | None = None) -> Decorator:
+    """An option that takes one of the names, which `text` lists in the place of its `{}`."""
+    text = text.format(", ".join(names))
+    return click.option(flag, type=click.Choice(names), default=default, metavar="NAME", help=text)
+
+
 DATA = click.argument("source", metavar="DATA")
 JSON = click.option("--json", "as_json", is_flag=True, help="Print the answer as JSON.")
-SEED = click.option(
-    "--seed", type=click.IntRange(min=0), default=0, metavar="N", help="Seed for random choices."
-)
-EPOCHS = click.option(
-    "--epochs", type=click.IntRange(min=0), metavar="N", help="Run at most N epochs."
-)
+SEED = count("--seed", 0, "Seed for random choices.", 0)
+EPOCHS = count("--epochs", 0, "Run at most N epochs.")
 INITIAL_WEIGHTS = click.option(
     "--initial-weights",
     metavar="W0,W1,...",
@@ -59,7 +65,7 @@ READING = (
     _list("--categorical", "COLUMNS", "Read columns as categories."),
     _switch("--drop-missing/--no-drop-missing", "Leave out rows with missing cells."),
     _list("--missing", "TEXT", "What marks a missing cell, in the place of ?, NA, ..."),
-    click.option("--format", type=click.Choice(FORMATS), metavar="NAME", help=", ".join(FORMATS)),
+    choice("--format", FORMATS, "{}"),
     click.option("--separator", metavar="TEXT", help="comma, semicolon, tab, blank or a mark."),
     click.option("--decimal", type=click.Choice([".", ","]), help="The decimal mark."),
     _switch("--header/--no-header", "Whether the first row names the columns."),
@@ -102,19 +108,17 @@ class Job:
         self.report.tell(*data.notes)
         return data
 
-    def protect(self, *inputs: str) -> None:
+    def protect(self, source: str, *, is_stdin: bool = False) -> None:
         """Refuse, before any work, an output that cannot be written or that is an input."""
         if self.output is None:
             return
         path = Path(self.output)
         if os.path.isdir(path) or not os.path.isdir(path.parent):  # noqa: PTH112 (never raises)
             raise InputError(f"cannot write {self.output!r}: give -o a file in an existing folder")
-        for source in inputs:
-            with suppress(OSError):  # reading will say what is wrong
-                if path.is_file() and os.path.samestat(
-                    path.stat(), os.fstat(0) if source == "-" else Path(source).stat()
-                ):
-                    raise InputError(f"-o would overwrite the input {source}: choose another name")
+        with suppress(OSError):  # reading will say what is wrong
+            read = os.fstat(0) if is_stdin else Path(source).stat()
+            if path.is_file() and os.path.samestat(path.stat(), read):
+                raise InputError(f"-o would overwrite the input {source}: choose another name")
 
     def answer(
         self,
@@ -127,7 +131,7 @@ class Job:
         if self.as_json:
             about = {name: getattr(data, name) for name in _ABOUT_DATA.split()}
             about |= {"rows": len(data), "intercept": self.with_intercept, "text": lines}
-            self.report.fields |= to_json({**about, **fields})
+            self.report.fields |= to_json({**about, **fields, "saved": None})
         try:
             if save and self.output is not None:
                 save(self.output)
@@ -136,6 +140,8 @@ class Job:
                 say(*lines)
         if self.output is not None:
             note(f"Saved {self.output}")
+            if self.as_json:
+                self.report.fields["saved"] = self.output
 
     def finish(
         self, data: Dataset, result: Result, lines: Sequence[str], names: str, **more: object
@@ -164,7 +170,7 @@ def takes_job(
             reading = cast(Options, {name: given.pop(name) for name in Options.__annotations__})
             common = {name: given.pop(name) for name in Job.__annotations__ if name in given}
             job = Job(reading=reading, report=click.get_current_context().obj, **common)
-            job.protect(job.source)
+            job.protect(job.source, is_stdin=job.source == "-")
             return cast(Callable[..., Exit], command)(job, **given)
 
         decorated: Callable[..., Exit] = gathered

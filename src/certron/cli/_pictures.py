@@ -16,6 +16,8 @@ from certron.cli._options import (
     PROBLEM,
     SEED,
     Job,
+    choice,
+    count,
     output_option,
     takes_job,
 )
@@ -30,18 +32,17 @@ KINDS = ("ac-bound", "boundary", "witness", "scores", "line-search", "bracket")
 
 @click.command()
 @DATA
-@click.option(
+@choice(
     "--kind",
-    type=click.Choice(KINDS),
-    metavar="NAME",
-    help=f"{', '.join(KINDS)}. [default: on one or two features the boundary, or a witness if "
-    "there is none; on more, the scores]",
+    KINDS,
+    "{}. [default: on one or two features the boundary, or a witness if there is none; on more, "
+    "the scores]",
 )
 @EPOCHS
 @INITIAL_WEIGHTS
 @click.option("--weights", metavar="FILE", help="A saved model or a list of weights, to draw.")
 @click.option("--time-limit", type=float, metavar="S", help="For bracket. [default: 10]")
-@click.option("--steps", type=click.IntRange(min=0), metavar="N", help="For bracket: a budget.")
+@count("--steps", 0, "For bracket: a budget.")
 @takes_job(output_option("The picture: FILE.png or FILE.svg.", required=True), SEED, *PROBLEM)
 def plot(job: Job, /, kind: str | None, **options: Any) -> Exit:
     """Draw a figure, as PNG or SVG."""
@@ -101,26 +102,15 @@ def _default_kind(data: Dataset, intercept: bool, given: dict[str, Any]) -> str:
 @DATA
 @EPOCHS
 @INITIAL_WEIGHTS
-@click.option(
-    "--samples",
-    type=click.IntRange(min=2),
-    default=200,
-    metavar="N",
-    help="Show at most N mistakes. [default: 200]",
-)
+@count("--samples", 2, "Show at most N mistakes. [default: 200]", 200)
 @takes_job(output_option("The page: FILE.html.", required=True), SEED, *PROBLEM)
-def replay(job: Job, epochs: int | None, initial_weights: list[str] | None, samples: int) -> Exit:
+def replay(job: Job, /, **options: Any) -> Exit:
     """Write a page that steps through a perceptron run."""
     from certron import plots
 
     if Path(str(job.output)).suffix.lower() in (".png", ".svg"):
         raise InputError("a replay is a web page: end its name in .html, or use certron plot")
-    page = plots.replay(
-        data := job.load(),
-        epochs=epochs,
-        initial_weights=initial_weights,
-        samples=samples,
-        intercept=job.with_intercept,
-    )
+    data = job.load()
+    page = plots.replay(data, intercept=job.with_intercept, **options)
     job.answer(data, [page.summary], {}, page.save)
     return Exit.ANSWER

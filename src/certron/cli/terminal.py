@@ -3,7 +3,7 @@
 import json
 import os
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from enum import IntEnum
@@ -11,7 +11,7 @@ from io import TextIOBase
 from typing import Any, TextIO
 
 from certron._support import InputError
-from certron._support.progress import Progress
+from certron._support.progress import Progress, Reporter
 from certron._support.text import printable
 
 
@@ -79,7 +79,7 @@ class Report:
 
 
 @contextmanager
-def progress_bar() -> Iterator[Callable[[Progress], None] | None]:
+def progress_bar() -> Iterator[Reporter]:
     """A `progress` callback that draws a bar, if stderr is a terminal."""
     if not sys.stderr.isatty():
         yield None

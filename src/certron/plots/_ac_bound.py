@@ -1,7 +1,6 @@
 """Figure 2 of Murphy, Gray and Stewart (2017), from a real run."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
 from certron._support import mpq
 from certron._support.number_text import about
@@ -9,9 +8,6 @@ from certron.data.convert import as_dataset
 from certron.plots import _canvas as draw
 from certron.plots._chart import Chart
 from certron.plots._run import SampledRun, run_of
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 _SAMPLES = 400
 
@@ -24,8 +20,8 @@ def ac_bound(
     initial_weights: Iterable[object] | None = None,
     positive: object = None,
     intercept: bool = True,
-    ax: "Axes | None" = None,
-) -> "Axes":
+    ax: draw.Axes | None = None,
+) -> draw.Axes:
     """Run the perceptron, and draw |w_k - w_0|² between A k² and C k over its mistakes k.
 
     The two curves cross at k = C / A, so the run must end by then. Inseparable data has no A.
@@ -57,7 +53,7 @@ def ac_bound(
     return ax
 
 
-def _draw_bounds(ax: "Axes", run: SampledRun, chart: Chart) -> None:
+def _draw_bounds(ax: draw.Axes, run: SampledRun, chart: Chart) -> None:
     (x, upper), lower = chart.upper.T, chart.lower[:, 1]
     ax.fill_between(x, lower, upper, color=draw.GREY, alpha=0.09, linewidth=0)
     label = f"$C\\,k$, with $C$ {about(run.C)}" if run.C > 0 else "$C\\,k$, with $C$ taken as 1"

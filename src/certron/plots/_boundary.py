@@ -1,7 +1,7 @@
 """The boundary and the margin, on one or two features."""
 
 from fractions import Fraction
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 import numpy as np
 
@@ -17,9 +17,6 @@ from certron.plots._plane import Box, Plane, box_around, corners
 from certron.separation import MaxMargin, max_margin
 from certron.training.bound import least_score
 
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-
 
 def boundary(
     X: object,
@@ -29,8 +26,8 @@ def boundary(
     seed: int = 0,
     positive: object = None,
     intercept: bool = True,
-    ax: "Axes | None" = None,
-) -> "Axes":
+    ax: draw.Axes | None = None,
+) -> draw.Axes:
     """Draw the rows of one or two features, with the widest separator and its margin.
 
     If nothing separates them, the line is one with few errors, found by RCD from `seed`.
@@ -81,7 +78,7 @@ def _support(widest: MaxMargin) -> list[int]:
     ]
 
 
-def _draw_sides(ax: "Axes", plane: Plane, weights: Vector, box: Box) -> None:
+def _draw_sides(ax: draw.Axes, plane: Plane, weights: Vector, box: Box) -> None:
     above, edge = plane.split(weights, box)
     below, _ = plane.split(tuple(-w for w in weights), box)
     draw.shade(ax, above, draw.BLUE, 0.08)
@@ -89,13 +86,13 @@ def _draw_sides(ax: "Axes", plane: Plane, weights: Vector, box: Box) -> None:
     _draw_line(ax, edge, "boundary", 2, "-")
 
 
-def _draw_margin(ax: "Axes", plane: Plane, weights: Vector, box: Box, score: mpq) -> None:
+def _draw_margin(ax: draw.Axes, plane: Plane, weights: Vector, box: Box, score: mpq) -> None:
     edges = [plane.split(weights, box, level)[1] for level in (score, -score)]
     _draw_line(ax, np.vstack([edges[0], [[np.nan, np.nan]], edges[1]]), "margin", 1, "--")
 
 
 def _draw_line(
-    ax: "Axes", points: Floats, label: str, width: float, dash: Literal["-", "--"]
+    ax: draw.Axes, points: Floats, label: str, width: float, dash: Literal["-", "--"]
 ) -> None:
     """A line that may reach beyond the axes' limits without moving them."""
     from matplotlib.lines import Line2D

@@ -1,7 +1,6 @@
 """The bracket on the fewest errors, closing from both sides."""
 
 from itertools import groupby
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -9,9 +8,6 @@ from certron._support import InputError
 from certron._support.text import plural
 from certron.plots import _canvas as draw
 from certron.zero_one.bracket import Minimum, minimize_errors
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 
 def bracket(
@@ -23,8 +19,8 @@ def bracket(
     seed: int = 0,
     positive: object = None,
     intercept: bool = True,
-    ax: "Axes | None" = None,
-) -> "Axes":
+    ax: draw.Axes | None = None,
+) -> draw.Axes:
     """Draw the best error count and the certified lower bound, as `minimize_errors` moves them.
 
     X may be a result of `minimize_errors`, which is drawn with no new search.

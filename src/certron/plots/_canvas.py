@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from importlib import import_module
 from itertools import compress, product
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 
@@ -14,8 +14,10 @@ from certron.plots._words import class_names
 from certron.verified.errors import MissingExtraError
 
 if TYPE_CHECKING:
-    from matplotlib.axes import Axes
+    from matplotlib.axes import Axes as Axes
     from matplotlib.text import Text
+else:
+    Axes = Text = Any
 
 # From Okabe and Ito's palette. Shape or dash always repeats what a colour says.
 BLUE, ORANGE, INK, GREY = "#0072b2", "#d55e00", "#1a1a1a", "#595959"
@@ -37,7 +39,7 @@ def require_matplotlib(ax: object = None) -> None:
         raise InputError(f"ax is a {type(ax).__name__}: give one Matplotlib Axes, or leave it out")
 
 
-def canvas(ax: "Axes | None", title: str, subtitle: str, labels: tuple[str, str]) -> "Axes":
+def canvas(ax: Axes | None, title: str, subtitle: str, labels: tuple[str, str]) -> Axes:
     """The caller's axes or a new figure's, with their words."""
     if ax is None:
         from matplotlib import pyplot
@@ -63,12 +65,12 @@ def canvas(ax: "Axes | None", title: str, subtitle: str, labels: tuple[str, str]
     return ax
 
 
-def _zoom(ax: "Axes") -> float:
+def _zoom(ax: Axes) -> float:
     """Type shrinks on axes that are narrower than those of our own figures."""
     return float(np.clip(ax.bbox.width / ax.figure.dpi / _FULL_WIDTH, 0.55, 1))
 
 
-def frame(ax: "Axes", box: Box, *, same_units: bool = False) -> None:
+def frame(ax: Axes, box: Box, *, same_units: bool = False) -> None:
     """Show the box with room above it for the legend. Right angles look right in the same units."""
     left, right, bottom, top = box
     top += (top - bottom) * _LEGEND_ROOM
@@ -80,11 +82,11 @@ def frame(ax: "Axes", box: Box, *, same_units: bool = False) -> None:
         ax.set(xlim=(left, right), ylim=(bottom, top))
 
 
-def lanes(ax: "Axes") -> None:
+def lanes(ax: Axes) -> None:
     ax.set_yticks([-1, 1], ["negative", "positive"], rotation=90, va="center")
 
 
-def whole_ticks(ax: "Axes", *, x: bool = False, y: bool = False) -> None:
+def whole_ticks(ax: Axes, *, x: bool = False, y: bool = False) -> None:
     from matplotlib.ticker import MaxNLocator
 
     for axis in compress([ax.xaxis, ax.yaxis], [x, y]):
@@ -92,7 +94,7 @@ def whole_ticks(ax: "Axes", *, x: bool = False, y: bool = False) -> None:
         axis.set_major_formatter("{x:,.0f}")
 
 
-def legend(ax: "Axes") -> None:
+def legend(ax: Axes) -> None:
     """A legend in the room that `frame` leaves along the top."""
     entries = len(ax.get_legend_handles_labels()[1])
     columns = entries if entries < 3 else (entries + 1) // 2
@@ -101,11 +103,11 @@ def legend(ax: "Axes") -> None:
     _literal(*box.get_texts())
 
 
-def legend_of_formulas(ax: "Axes", corner: Literal["upper left", "lower right"]) -> None:
+def legend_of_formulas(ax: Axes, corner: Literal["upper left", "lower right"]) -> None:
     ax.legend(loc=corner, fontsize=11 * _zoom(ax), framealpha=1).set_in_layout(False)
 
 
-def draw_rows(ax: "Axes", data: Dataset, points: Floats, faint: Bools | None = None) -> None:
+def draw_rows(ax: Axes, data: Dataset, points: Floats, faint: Bools | None = None) -> None:
     """Each row in its class's shape and colour. Faint rows are hollow."""
     positive = data.examples(intercept=False).positive
     faint = np.zeros(len(points), dtype=np.bool_) if faint is None else faint
@@ -128,14 +130,14 @@ def draw_rows(ax: "Axes", data: Dataset, points: Floats, faint: Bools | None = N
             )
 
 
-def enlarge(ax: "Axes", points: Floats, side: int) -> None:
+def enlarge(ax: Axes, points: Floats, side: int) -> None:
     """Draw a few rows of one class again, larger and on top."""
     marker, colour = CLASS_MARKERS[side], CLASS_COLOURS[side]
     size = 11 if len(points) < 10 else 8
     ax.plot(*points.T, marker, color=colour, markersize=size, markeredgecolor="white", zorder=4)
 
 
-def mark(ax: "Axes", points: Floats, chosen: Sequence[int], label: str, marker: str = "o") -> None:
+def mark(ax: Axes, points: Floats, chosen: Sequence[int], label: str, marker: str = "o") -> None:
     """Draw an outline round the chosen rows, unless they are too many to tell apart."""
     if not 0 < len(chosen) <= _MOST_MARKED:
         return
@@ -156,7 +158,7 @@ def _marker_size(rows: int) -> float:
     return float(np.clip(23 / rows**0.25, 1.5, 9))
 
 
-def shade(ax: "Axes", polygon: Floats, colour: str, alpha: float) -> None:
+def shade(ax: Axes, polygon: Floats, colour: str, alpha: float) -> None:
     """Fill a polygon, which may reach beyond the axes' limits without moving them."""
     from matplotlib.patches import Polygon
 
@@ -165,7 +167,7 @@ def shade(ax: "Axes", polygon: Floats, colour: str, alpha: float) -> None:
         ax.add_artist(patch).set_in_layout(False)
 
 
-def _literal(*texts: "Text") -> None:
+def _literal(*texts: Text) -> None:
     """Users' text stays text: a dollar sign starts no formula."""
     for text in texts:
         text.set_parse_math(False)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from itertools import pairwise
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -20,9 +20,6 @@ from certron.plots._scale import Scale
 from certron.zero_one.distinct_rows import DistinctRows
 from certron.zero_one.learners.rcd import fisher
 from certron.zero_one.profile import errors_along
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 _EXACT_CELLS = 100_000  # the errors of a larger table are counted only at sampled steps
 _STEPS = 200  # in that sample
@@ -47,8 +44,8 @@ def line_search(
     seed: int = 0,
     positive: object = None,
     intercept: bool = True,
-    ax: "Axes | None" = None,
-) -> "Axes":
+    ax: draw.Axes | None = None,
+) -> draw.Axes:
     """Draw the errors of w + t·d against t, and the step that RCD takes.
 
     `weights` and `direction` are w and d, bias first. By default w is RCD's start, Fisher's
@@ -118,7 +115,7 @@ def _errors_at(rows: DenseRows, w: Vector, d: Vector, t: mpq) -> int:
 
 
 def _draw_profile(
-    ax: "Axes", profile: Profile, scale: Scale, span: tuple[float, float], start: int
+    ax: draw.Axes, profile: Profile, scale: Scale, span: tuple[float, float], start: int
 ) -> None:
     crossings = scale.place(profile.crossings)
     edges = np.clip(np.concatenate([[-np.inf], crossings, [np.inf]]), *span)

@@ -1,7 +1,5 @@
 """Each row's score, for data of any width."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 
 from certron._support.arguments import require_count
@@ -13,9 +11,6 @@ from certron.plots._plane import padded
 from certron.plots._scale import row_scores
 from certron.separation import separate
 
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-
 
 def scores(
     X: object,
@@ -25,8 +20,8 @@ def scores(
     seed: int = 0,
     positive: object = None,
     intercept: bool = True,
-    ax: "Axes | None" = None,
-) -> "Axes":
+    ax: draw.Axes | None = None,
+) -> draw.Axes:
     """Draw each row's score under the weights of `separate`, with the separated rows marked.
 
     If no row is separated, the weights are some with few errors, found by RCD from `seed`.

@@ -1,7 +1,5 @@
 """A witness: a point that lies in the convex hulls of both classes."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 
 from certron._cone.decide import Separator, decide
@@ -16,9 +14,6 @@ from certron.plots import _canvas as draw
 from certron.plots._plane import Plane, box_around
 from certron.plots._scale import column
 
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-
 _SAMPLE = 2000  # rows that choose a projection
 
 
@@ -28,8 +23,8 @@ def witness(
     *,
     positive: object = None,
     intercept: bool = True,
-    ax: "Axes | None" = None,
-) -> "Axes":
+    ax: draw.Axes | None = None,
+) -> draw.Axes:
     """Draw why no weights separate the data: a few rows of each class, whose hulls meet.
 
     More than two features are projected on a plane. Without an intercept, a witness is a single
@@ -98,7 +93,7 @@ def _principal(cells: Floats) -> Floats:
 
 
 def _draw_hulls(
-    ax: "Axes", points: Floats, listed: list[int], positive: Bools, *, together: bool
+    ax: draw.Axes, points: Floats, listed: list[int], positive: Bools, *, together: bool
 ) -> None:
     """Each class's hull faintly, and over it the hull of the witness's rows."""
     parts = [(np.ones_like(positive), draw.GREY, "-", "the witness's hull")]
@@ -130,7 +125,7 @@ def _hull(points: Floats) -> Floats:
         return points[[along.argmin(), along.argmax()]]
 
 
-def _draw_meeting(ax: "Axes", places: Floats, intercept: bool) -> None:
+def _draw_meeting(ax: draw.Axes, places: Floats, intercept: bool) -> None:
     ax.plot(
         *places.T,
         marker="*",

@@ -3,30 +3,22 @@
 from collections.abc import Callable
 from io import BytesIO
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
 from certron._support import InputError
 from certron._support.files import write_atomically
-from certron.plots._canvas import SIZE, require_matplotlib
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
+from certron.plots._canvas import SIZE, Axes, require_matplotlib
 
 T = TypeVar("T")
 
 _METADATA = {"png": {"Software": None}, "svg": {"Creator": None, "Date": None}}
 
 
-def _format_of(path: str | Path) -> str:
+def save_figure(draw: Callable[[Axes], T], path: str | Path) -> T:
+    """Draw on new axes and write them atomically. The same picture gives the same bytes."""
     suffix = Path(path).suffix.lower().removeprefix(".")
     if suffix not in _METADATA:
         raise InputError(f"cannot tell the format of {str(path)!r}: end its name in .png or .svg")
-    return suffix
-
-
-def save_figure(draw: Callable[["Axes"], T], path: str | Path) -> T:
-    """Draw on new axes and write them atomically. The same picture gives the same bytes."""
-    suffix = _format_of(path)
     require_matplotlib()
     from matplotlib import rc_context
     from matplotlib.figure import Figure

@@ -1,12 +1,12 @@
 """The perceptron without a number of epochs, made total by the decision procedure."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from certron._cone.decide import Witness, decide
 from certron._kernel.rows import Rows
 from certron._support import Vector, mpq
-from certron._support.progress import Progress
+from certron._support.progress import Reporter
 from certron.training._ledger import Recorder
 from certron.training._lemmas import PerceptronRun
 from certron.training.bound import mistake_bound
@@ -36,10 +36,7 @@ def mistakes_bounded(result: Outcome) -> bool:
 
 @ensures(mistakes_bounded)
 def run_to_an_answer(
-    rows: Rows,
-    initial: Vector,
-    recorder: Recorder,
-    progress: Callable[[Progress], None] | None,
+    rows: Rows, initial: Vector, recorder: Recorder, progress: Reporter
 ) -> Outcome:
     """A short trial, which easy data needs no more than. Then a witness, or the theorem's fuel."""
     epochs = max(1, min(_TRIAL_EPOCHS, _TRIAL_CELLS // max(1, len(rows) * rows.width)))

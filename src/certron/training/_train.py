@@ -10,7 +10,7 @@ from certron._kernel.models import Ensemble, Linear, Model
 from certron._support import InputError, Vector, mpq
 from certron._support.arguments import require_count
 from certron._support.number_text import number
-from certron._support.progress import Progress
+from certron._support.progress import Progress, Reporter
 from certron._support.text import hyperplane, plural
 from certron.certificates.decisions import errors_of
 from certron.certificates.issue import issue
@@ -104,7 +104,7 @@ def _perceptron(
     name: str,
     initial: Vector,
     epochs: int | None,
-    progress: Callable[[Progress], None] | None,
+    progress: Reporter,
 ) -> Training:
     variant = VARIANTS[name]()
     if epochs is None:

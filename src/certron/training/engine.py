@@ -1,6 +1,5 @@
 """The fast exact perceptron: it chooses tiers, meters their work and checks where they end up."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from importlib import import_module
@@ -14,7 +13,7 @@ from certron._cone.compilation import Loop, python_allowance
 from certron._kernel.rows import Rows
 from certron._support import Vector
 from certron._support.interrupts import run_interruptibly
-from certron._support.progress import Progress
+from certron._support.progress import Progress, Reporter
 from certron.training._exact import Exact
 from certron.training._ledger import Ledger, Recorder
 from certron.training._lemmas import (
@@ -45,7 +44,7 @@ class _Attempt:
     epochs: int
     budget: float
     ledger: Ledger
-    progress: Callable[[Progress], None] | None
+    progress: Reporter
     spent: float = 0.0
     reported_at: float = -inf
 
@@ -105,11 +104,11 @@ def run_perceptron(
     *,
     budget: float = inf,
     recorder: Recorder | None = None,
-    progress: Callable[[Progress], None] | None = None,
+    progress: Reporter = None,
 ) -> PerceptronRun:
     """At most `epochs` epochs, the final clean one included, and about `budget` ticks at most."""
 
-    def start(progress: Callable[[Progress], None] | None) -> _Attempt:
+    def start(progress: Reporter) -> _Attempt:
         ledger = Ledger(np.zeros(len(rows), np.int64), recorder or Recorder())
         ledger.recorder.start(rows, initial)
         return _Attempt(rows, epochs, budget, ledger, progress)

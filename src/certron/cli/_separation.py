@@ -1,4 +1,4 @@
-"""`certron separate`."""
+"""`certron separate`, `certron certify` and `certron margin`."""
 
 from typing import TYPE_CHECKING
 
@@ -96,3 +96,56 @@ def _fates(result: "Separation") -> list[str]:
         )
         lines.append(f"Undetermined means that the data does not fix the value: {cause}.")
     return lines
+
+
+@click.command()
+@DATA
+@click.argument("weights")
+@takes_job(*FINDER)
+def certify(job: Job, weights: str) -> Exit:
+    """Check a separator that was found elsewhere.
+
+    WEIGHTS is a text or JSON file of numbers, bias first, or a result that certron saved.
+    """
+    job.protect(weights)
+    data = job.load()
+    result = certron.certify(data, model=weights, intercept=job.with_intercept)
+    job.report.tell(*result.notes)
+    tied = set(result.tied_rows)
+    wrong = [i for i in result.misclassified_rows if i not in tied]
+    lines = [f"Certified: the weights separate {classes(data)} on all {plural(len(data), 'row')}."]
+    if not result:
+        errors = error_count(len(result.misclassified_rows), data)
+        lines = [f"Not a separator: the weights err on {errors}."]
+    if wrong:
+        lines.append(f"On the wrong side: {places(data, wrong)}.")
+    if tied:
+        lines.append(f"Tied, with a score of exactly 0: {places(data, result.tied_rows)}.")
+    if len(wrong) == len(data):
+        lines.append("They separate with the classes swapped: see --positive.")
+    job.finish(data, result, lines, "misclassified_rows tied_rows weights")
+    return Exit.ANSWER if result else Exit.FALSE
+
+
+@click.command()
+@DATA
+@takes_job(*FINDER)
+def margin(job: Job) -> Exit:
+    """Find the widest separator, with bounds on its margin."""
+    data = job.load()
+    with progress_bar():
+        result = certron.max_margin(data, intercept=job.with_intercept)
+    if result.weights is None:
+        lines = [
+            f"There is no margin: no {hyperplane(job.with_intercept)} separates {classes(data)}.",
+            witness_line(data, result.witness or {}, job.with_intercept),
+        ]
+    else:
+        size = f"between {result.lower} and {result.upper}"
+        size = f"exactly {result.lower}" if result.lower == result.upper else size
+        lines = [
+            f"The widest margin that separates {classes(data)} is {size}.",
+            *weight_lines(result.certificate.subject, result.weights),
+        ]
+    job.finish(data, result, lines, "weights lower upper lower_squared upper_squared witness")
+    return Exit.ANSWER
