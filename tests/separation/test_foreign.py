@@ -126,7 +126,7 @@ def test_least_squares_predicts_the_nearer_class(labels):
         (sm.Logit(Y, DESIGN, offset=D["dose"]), "offset"),
         (smf.glm("y ~ x", D, family=Binomial(), offset=D["dose"]), "offset"),
         (sm.GEE(Y, DESIGN, D["g"], family=Binomial(), offset=D["dose"]), "offset"),
-        (sm.GLM(Y, DESIGN, Poisson(), exposure=1 + D["dose"] / 9), "exposure"),
+        (sm.GLM(Y, DESIGN, Poisson(), exposure=D["dose"].to_numpy()), "exposure"),
         (sm.GLM(Y, DESIGN, Gaussian(links.InversePower())), "one threshold"),
         (SQUARED, "one threshold"),
         (OrderedModel(Y, X), "one threshold"),
