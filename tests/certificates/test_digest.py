@@ -67,8 +67,9 @@ def test_long_cells_of_a_file_follow_it_too(spelling, tmp_path):
     assert (digest(data) == digest(table, np.arange(400) % 2)) == (spelling == "{!r}")
 
 
-def test_rows_keep_their_numbers_across_blocks():
-    data = certron.data.separable(3000, 400)
+def test_rows_keep_their_numbers_across_blocks(monkeypatch):
+    monkeypatch.setattr("certron._support.arrays.BLOCK_CELLS", 100)
+    data = certron.data.separable(300, 40)
     assert digest(data) == by_the_specification(data)
 
 

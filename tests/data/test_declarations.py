@@ -13,6 +13,7 @@ import pytest
 import certron
 from certron.data import load
 from certron.data.reread import load_features
+from certron.estimators import MaxMarginClassifier
 from certron.verified.errors import InputError
 from tests.data.helpers import matrix_rows, save, workbook
 
@@ -158,3 +159,16 @@ def test_a_reordered_index_gets_a_warning():
     with warnings.catch_warnings(action="error"):
         assert certron.separate(X, y.loc[X.index]).verdict == "overlap"
         assert certron.separate(X, y.set_axis([7, 8, 9])).verdict == "complete"
+
+
+def test_an_estimator_minds_indexes_and_nulls_too():
+    frame, model = pd.DataFrame({"x": [1, 2, 3, 4]}), MaxMarginClassifier()
+    with pytest.warns(UserWarning, match="paired by position"):
+        model.fit(frame, pd.Series([0, 0, 1, 1], [3, 2, 1, 0]))
+    with pytest.raises(InputError, match=r"row 1 of y: .* is a missing value"):
+        model.fit(frame, pa.chunked_array([pa.array(["a", None, "b", "b"]).dictionary_encode()]))
+
+
+def test_a_note_names_the_reference_level_of_a_frame():
+    g = pd.Categorical(["white", "black", "other", "white"], ["white", "black", "other"])
+    assert "without 'black'" in str(certron.separate(pd.DataFrame({"g": g}), Y).notes)

@@ -17,7 +17,7 @@ from certron._kernel.models import Linear
 from certron._support import Floats, InputError, Vector
 from certron._support.rationals import to_float
 from certron.certificates.certificate import Certificate, classifier
-from certron.data.convert import label_name
+from certron.data.convert import label_name, warn_if_reordered
 from certron.data.dataset import Dataset
 from certron.data.reading import made_up_names
 from certron.estimators._input import features, labels
@@ -64,6 +64,7 @@ class Classifier(ClassifierMixin, BaseEstimator, ABC):
             delattr(self, stale)  # or a refit that fails would pair new columns with the old model
         matrix = features(self, X, reset=True)
         classes, values, codes = labels(self, y, matrix.shape[0])
+        warn_if_reordered(X, y)
         names = getattr(self, "feature_names_in_", None)
         columns = made_up_names(matrix.shape[1]) if names is None else tuple(names)
         label = label_name(y)

@@ -49,6 +49,8 @@ def labels(
     if y is None:
         name = type(estimator).__name__
         raise InputError(f"{name} requires y to be passed, but the target y is None")
+    if hasattr(y, "to_pylist"):  # NumPy would make up a label for an Arrow null
+        label_classes(y, rows)
     y = check_array(column_or_1d(y, warn=True), ensure_2d=False, dtype=None, input_name="y")
     if y.dtype != object:
         check_classification_targets(y)

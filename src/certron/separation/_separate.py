@@ -99,7 +99,7 @@ def separate(
         weights if separated else None,
         separated,
         witness,
-        _notes(data, intercept),
+        _notes(data, intercept) + (() if X is data else data.notes),
         data,
     )
 
