@@ -12,7 +12,7 @@ import numpy as np
 from certron._support import Floats, InputError
 from certron._support.rationals import to_float
 from certron._support.text import plural, show
-from certron.data._cells import Cells, Notation, factorize, is_plain, objects
+from certron.data._cells import Cells, Notation, factorize, is_plain, objects, text_of
 from certron.data._floats import doubles, is_numeric, wide_columns
 from certron.data._limits import MAX_CELLS, check_size
 from certron.data.matrix import Matrix
@@ -127,7 +127,7 @@ def _from_objects(cells: Cells) -> Matrix:
 
 
 def _text(cell: object) -> object:
-    return cell.decode(errors="replace") if isinstance(cell, bytes) else cell
+    return text_of(cell) if isinstance(cell, bytes) else cell
 
 
 def _first_fault(cells: Cells) -> InputError:

@@ -81,10 +81,8 @@ class Notation:
 
     def meaning(self, cell: object, *, declared: bool = False) -> Meaning:
         """Where the format has `declared` text, no text is an error, and "NA" is not missing."""
-        if isinstance(cell, bytes):
-            cell = cell.decode(errors="replace")
-        if isinstance(cell, str):
-            return self._read_declared(cell) if declared else self._read(cell)
+        if isinstance(cell, str | bytes):
+            return (self._read_declared if declared else self._read)(text_of(cell))
         if isinstance(cell, Rational | np.bool_):
             return rational(cell)
         if isinstance(cell, Real | Decimal):

@@ -15,12 +15,14 @@ def doubles(cells: Cells) -> Floats:
     refuse_flushed(cells)
     if cells.dtype.kind != "f" or cells.dtype.itemsize == 8:
         return np.ascontiguousarray(cells, dtype=np.float64)
-    flat, result = cells.astype(cells.dtype.type, copy=False).ravel(), np.empty(cells.size)
+    flat = cells.astype(cells.dtype.type, copy=False).ravel()  # in native byte order
     if cells.dtype.itemsize == 2:
         values, codes = np.unique(flat, return_inverse=True)
         result = np.array([float(np.format_float_scientific(value)) for value in values])[codes]
         return result.reshape(cells.shape)
     from certron.data._arrow import map_in_threads, to_arrow, to_numpy
+
+    result = np.empty(cells.size)
 
     def convert(block: slice) -> None:
         result[block] = to_numpy(to_arrow(flat[block]).cast("string").cast("double"))

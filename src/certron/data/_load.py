@@ -76,8 +76,8 @@ def load(
 
 
 def _memory_table(X: Any, request: Request) -> Table:
-    for name in sorted(request.explicit & {"format", *APPLIES}):
-        raise InputError(f"{option(name)} applies only to a file: leave it out")
+    if misplaced := request.explicit & {"format", *APPLIES}:
+        raise InputError(f"{option(min(misplaced))} applies only to a file: leave it out")
     if is_frame(X):
         return replace(frame_table(X), reading=request.reading)
     cells = array_cells(X, request.max_cells)
