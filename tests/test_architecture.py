@@ -44,11 +44,11 @@ def test_nothing_reaches_into_another_packages_private_modules():
 @pytest.mark.parametrize(
     ("package", "name", "expected"),
     [
-        ("certron.cli", "certron.data._table.Table", True),
+        ("certron.cli", "certron.data._load.load", True),
         ("certron.cli", "certron.data.matrix._read", True),
         ("certron.data", "certron.data.formats._xlsx", True),
         ("certron.data", ".._cone._search", True),
-        ("certron.data.formats", "certron.data._table.Table", False),
+        ("certron.data.formats", "certron.data._limits.MAX_CELLS", False),
         ("certron.cli", "certron._cone.decide.decide", False),
     ],
 )

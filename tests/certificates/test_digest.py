@@ -15,8 +15,8 @@ from scipy import sparse
 
 import certron
 from certron.certificates import issue as issuing
+from certron.certificates.digest import table_digest
 from certron.data.convert import as_dataset
-from certron.data.digest import table_digest
 from tests.kernel.test_signs import cells
 
 X, Y = [[1, 0], [2.5, 0], [0, 0.1], [4, 1]], [0, 0, 0, 1]

@@ -5,9 +5,9 @@ from fractions import Fraction
 
 import openpyxl
 
-from certron.data._arrays import array_matrix
-from certron.data.convert import encode_frame
-from certron.data.frames import frame_table, is_frame
+from certron.data.memory.arrays import array_matrix
+from certron.data.memory.frames import frame_table, is_frame
+from certron.data.table.encode import encode_all
 
 HEADER = ["age", "income", "dose", "région", "outcome"]
 ROWS = [
@@ -63,4 +63,4 @@ def assert_is_the_table(data, named=True):
 
 
 def as_matrix(X):
-    return encode_frame(frame_table(X)).matrix if is_frame(X) else array_matrix(X)
+    return encode_all(frame_table(X)).matrix if is_frame(X) else array_matrix(X)

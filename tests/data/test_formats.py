@@ -5,7 +5,7 @@ from fractions import Fraction
 import pytest
 
 from certron.data import load
-from certron.data.weights import read_weights
+from certron.separation._weights_file import read_weights
 from certron.verified.errors import InputError
 from tests.data.helpers import save
 from tests.shared import public_data

@@ -11,10 +11,11 @@ import pandas as pd
 import pytest
 
 from certron.data import load
-from certron.data._source import read_source
-from certron.data.formats._texts import columns_of, read_column
+from certron.data.formats._texts import columns_of, text_table
+from certron.data.formats.source import read_source
+from certron.data.reading import Reading
 from certron.data.reread import load_again, load_features
-from certron.data.weights import read_weights
+from certron.separation._weights_file import read_weights
 from certron.verified.errors import InputError
 from certron.verified.number import DECIMAL, rational
 from tests.data.helpers import HEADER, ROWS, save, text, typed, workbook
@@ -140,14 +141,18 @@ def test_bulk_reading_agrees_with_the_rules_for_one_number():
     cells += ["0e4001", "1e-400", "4.9e-324", "nan(1)", "-inf", "0x10", "1_0", "0.000000", "1e309"]
     short = [cell for cell in cells if sum(map(str.isdigit, cell.lower().partition("e")[0])) < 16]
     for some, long in ((cells, True), (cells[9:-9:4], True), (short, False)):
-        column = read_column(columns_of(([cell] for cell in some), 1, 10**6)[0], ".")
-        read = [(c.strip(), x) for c, x in zip(some, column.floats.tolist(), strict=True) if x == x]
-        assert column.long == long
+        table = one_column(some)
+        read = [(c.strip(), x) for c, x in zip(some, table.floats[:, 0].tolist(), strict=True)]
+        read = [(cell, double) for cell, double in read if double == double]
+        assert bool(table.long) == long
         assert len(read) > len(some) / 2
         for cell, double in read:
             assert DECIMAL.fullmatch(cell)
             assert double == float(cell), cell
             assert long or rational(double) == rational(cell) == Fraction(cell), cell
-    assert not np.isnan(
-        read_column(columns_of([[c] for c in cells[9:-9:4]], 1, 10**6)[0], ".").floats
-    ).any()
+    assert not np.isnan(one_column(cells[9:-9:4]).floats).any()
+
+
+def one_column(cells):
+    columns = columns_of(([cell] for cell in cells), 1, 10**6)
+    return text_table(columns, None, np.arange(len(cells)), Reading(decimal="."))

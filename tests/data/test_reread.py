@@ -5,8 +5,8 @@ from dataclasses import replace
 import pytest
 
 from certron.data import load
-from certron.data._source import read_source
 from certron.data.convert import as_dataset
+from certron.data.formats.source import read_source
 from certron.data.reading import Reading, TableSpec
 from certron.data.reread import load_again, load_features
 from certron.verified.errors import InputError

@@ -6,7 +6,7 @@ from unittest.mock import patch
 import numpy as np
 
 from certron import verified
-from certron.data._arrays import array_matrix
+from certron.data.memory.arrays import array_matrix
 from certron.data.rows import DenseRows
 from certron.training import _doubles, _scans, _sums, engine
 from certron.training._variants import Average, Voting

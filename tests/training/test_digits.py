@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from certron.data._arrays import array_matrix
 from certron.data.matrix import Matrix
+from certron.data.memory.arrays import array_matrix
 from certron.data.rows import DenseRows
 from certron.training._digits import sum_rows
 from certron.verified import qvec

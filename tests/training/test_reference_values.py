@@ -3,7 +3,7 @@
 import pytest
 
 from certron.data import load
-from certron.data.weights import read_weights
+from certron.separation._weights_file import read_weights
 from certron.training import train
 from certron.verified import qvec
 from tests.shared import public_data

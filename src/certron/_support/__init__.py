@@ -2,6 +2,7 @@
 
 from certron._support.arrays import Bools, Floats, Indices, Integers, Signs, blocks, sample_rows
 from certron._support.records import public
+from certron._support.text import fold, listing, option, plural, show, some
 from certron.verified.errors import InputError
 from certron.verified.gmp import mpq
 from certron.verified.shapes import Vector
@@ -15,7 +16,13 @@ __all__ = [
     "Signs",
     "Vector",
     "blocks",
+    "fold",
+    "listing",
     "mpq",
+    "option",
+    "plural",
     "public",
     "sample_rows",
+    "show",
+    "some",
 ]

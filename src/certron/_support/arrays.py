@@ -1,10 +1,12 @@
 """Names for kinds of array, and ways to go through a table's rows."""
 
-from typing import Any, TypeAlias
+from collections.abc import Callable, Sequence
+from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
+T = TypeVar("T")
 Floats: TypeAlias = NDArray[np.float64]
 Bools: TypeAlias = NDArray[np.bool_]
 Indices: TypeAlias = NDArray[np.intp]
@@ -25,3 +27,13 @@ def sample_rows(total: int, count: int) -> Indices:
     if total <= count:
         return np.arange(total)
     return np.unique((np.arange(count) * 0.6180339887498949 % 1 * total).astype(np.intp))
+
+
+def map_in_threads(work: Callable[[Any], T], items: Sequence[object], cells: int) -> list[T]:
+    """Share work on so many cells among the cores, if that pays. It should release the GIL."""
+    if cells < 4 * BLOCK_CELLS:
+        return list(map(work, items))
+    from multiprocessing.pool import ThreadPool  # an executor refuses once the main thread ends
+
+    with ThreadPool() as pool:
+        return pool.map(work, items)

@@ -5,8 +5,8 @@ from dataclasses import dataclass, fields
 from decimal import Decimal
 from html import escape
 
+from certron._support import listing
 from certron._support.number_text import describe
-from certron._support.text import listing
 
 TABLE_ROWS = 15
 

@@ -16,23 +16,22 @@ from certron._kernel.claims import (
     SeparatedRows,
     Separates,
 )
-from certron._support import InputError, mpq, public
+from certron._support import InputError, fold, listing, mpq, plural, public, show, some
 from certron._support.number_text import number
 from certron._support.rationals import bounded_denominator
 from certron._support.records import OnDemand
-from certron._support.text import fold, listing, plural, show, some
 from certron.certificates._display import Shown
+from certron.certificates._plain_reading import departures, load_both_ways
 from certron.certificates.certificate import Certificate, Subject
+from certron.certificates.digest import table_digest
 from certron.certificates.file import load_certificate, reparsed
 from certron.certificates.issue import CheckFailed, check_claims
 from certron.certificates.result import Result
 from certron.data.convert import as_dataset
 from certron.data.dataset import Dataset
-from certron.data.digest import table_digest
-from certron.data.labels import find_class
 from certron.data.options import Options
-from certron.data.plain_reading import departures, load_both_ways
 from certron.data.reading import Reading, made_up_names
+from certron.data.table.labels import find_class
 
 
 @public("certron.certificates")

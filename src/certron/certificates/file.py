@@ -11,8 +11,7 @@ from typing import Any
 from msgspec import UNSET
 from msgspec.structs import asdict
 
-from certron._support import InputError
-from certron._support.text import show
+from certron._support import InputError, show
 from certron.certificates._schema import FORMAT, MAX_COUNT, Document, SavedData, SavedReading
 from certron.certificates.certificate import Certificate, Subject
 from certron.certificates.codec import (

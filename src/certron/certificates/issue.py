@@ -8,8 +8,8 @@ from certron._kernel.gate import Checked, Question, Rejected
 from certron._kernel.models import Model
 from certron.certificates._explain import explain
 from certron.certificates.certificate import Certificate, Subject
+from certron.certificates.digest import table_digest
 from certron.data.dataset import Dataset
-from certron.data.digest import table_digest
 from certron.verified.errors import CertronError
 
 

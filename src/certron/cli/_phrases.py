@@ -2,9 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 
-from certron._support import Vector, mpq
+from certron._support import Vector, listing, mpq, plural, show
 from certron._support.number_text import number
-from certron._support.text import listing, plural, show
 from certron.certificates.certificate import Subject
 from certron.data.dataset import Dataset
 from certron.verified.number import excerpt

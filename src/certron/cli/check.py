@@ -5,7 +5,7 @@ from dataclasses import asdict
 
 import click
 
-from certron._support.text import listing, plural, show, some
+from certron._support import listing, plural, show, some
 from certron.certificates import Check
 from certron.certificates.checking import check_file
 from certron.cli._options import DATA, PROBLEM, Job, open_saved, takes_job

@@ -33,12 +33,8 @@ def separable(rows: int, features: int, *, bound: int = 1000, seed: int = 0) -> 
         cells, signs = np.empty((rows, features)), np.zeros(rows, dtype=np.int8)
         while len(todo := np.flatnonzero(signs == 0)):
             drawn = random.integers(-bound, bound + 1, (len(todo), features)).astype(np.float64)
-            cells[todo], signs[todo] = (
-                drawn,
-                DenseRows.unlabelled(Matrix(drawn), True).signs(weights),
-            )
+            cells[todo] = drawn
+            signs[todo] = DenseRows.unlabelled(Matrix(drawn), True).signs(weights)
         if signs.min() < signs.max():
-            codes = (signs > 0).astype(np.intp)
-            return Dataset(
-                Matrix(cells), codes, (-1, 1), positive=1, columns=made_up_names(features)
-            )
+            codes, columns = (signs > 0).astype(np.intp), made_up_names(features)
+            return Dataset(Matrix(cells), codes, (-1, 1), positive=1, columns=columns)

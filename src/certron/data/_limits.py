@@ -1,10 +1,10 @@
-"""Sizes that are refused before anything is allocated for them."""
+"""How much is read. What is too large is refused before anything is allocated for it."""
 
-from certron._support import InputError
-from certron._support.text import option, plural
+from certron._support import InputError, option, plural
 
 MAX_CELLS = 500_000_000
 MAX_COLUMNS = 1_000_000  # a column costs a name and a weight, however few rows there are
+SAMPLE_ROWS = 200  # that decide a table's layout
 
 # Compressed input may unpack to FREE_BYTES, and beyond that to MAX_RATIO times its own size.
 FREE_BYTES = 32 << 20

@@ -5,17 +5,16 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, cast
 
-from certron._support import InputError
-from certron._support.text import option
-from certron.data._arrays import array_cells, is_sequence
-from certron.data._assemble import assemble
-from certron.data._source import blaming, read_source
-from certron.data._table import Table
+from certron._support import InputError, option
 from certron.data.dataset import Dataset
 from certron.data.formats import APPLIES, read_table
-from certron.data.frames import columns_table, frame_table, is_frame
+from certron.data.formats.source import blaming, read_source
+from certron.data.memory.arrays import array_cells, is_sequence
+from certron.data.memory.frames import columns_table, frame_table, is_frame
 from certron.data.options import Options, Request
 from certron.data.reading import Reading
+from certron.data.table.assemble import assemble
+from certron.data.table.table import Table
 
 
 def load(

@@ -7,29 +7,17 @@ from typing import Any
 
 import numpy as np
 
-from certron._support import InputError, Vector
-from certron._support.text import plural, show
-from certron.data._arrays import array_matrix, is_sequence
-from certron.data._cells import Cells, Notation, factorize, objects, refuse_flushed
-from certron.data._columns import missing_error
-from certron.data._encode import (
-    Encoded,
-    encode,
-    encode_like,
-    indicator_name,
-    missing_cells,
-    row_name_columns,
-    row_name_notes,
-    sources,
-    survey,
-)
-from certron.data._table import Table
+from certron._support import InputError, Vector, plural, show
 from certron.data.dataset import Dataset
-from certron.data.frames import frame_table, is_frame
-from certron.data.labels import Classes, choose_positive, group, merge_notes
-from certron.data.matrix import Matrix
+from certron.data.matrix import Matrix, refuse_flushed
+from certron.data.memory.arrays import array_matrix, is_sequence
+from certron.data.memory.frames import frame_table, is_frame
 from certron.data.reading import Reading, TableSpec, made_up_names
 from certron.data.rows import DenseRows
+from certron.data.table.cells import Cells, Notation, factorize, objects
+from certron.data.table.encode import Encoded, encode_all, encode_like, indicator_name, sources
+from certron.data.table.labels import Classes, choose_positive, group, merge_notes
+from certron.data.table.table import Table
 from certron.verified.boundary import qvec
 
 
@@ -43,13 +31,12 @@ def as_dataset(X: Any, y: Any = None, positive: object = None) -> Dataset:
     table = frame_table(X) if is_frame(X) else None
     if table is None:
         matrix = array_matrix(X)
-        features = Encoded(matrix, made_up_names(matrix.shape[1]), (), ())
+        features = Encoded(matrix, made_up_names(matrix.shape[1]))
     else:
-        features = encode_frame(table)
+        features = encode_all(table)
     classes = label_classes(y, features.matrix.shape[0])
     warn_if_reordered(X, y)
     label = label_name(y)
-    left_out = () if table is None else tuple(table.names[j] for j in row_name_columns(table))
     return Dataset(
         features.matrix,
         classes.codes,
@@ -59,7 +46,7 @@ def as_dataset(X: Any, y: Any = None, positive: object = None) -> Dataset:
         label=label,
         named=table is not None and table.named,
         reading=Reading(levels=features.levels),
-        left_out_columns=left_out,
+        left_out_columns=features.left_out,
         notes=features.notes + merge_notes(label, classes),
     )
 
@@ -87,30 +74,12 @@ def as_features(X: Any, spec: TableSpec) -> Matrix:
     return encode_like(table, columns, levels)
 
 
-def as_numbers(X: Any) -> tuple[Matrix, list[str]]:
-    """X, and the columns of a frame that were not taken as they are."""
-    if not is_frame(X):
-        return array_matrix(X), []
-    encoded = encode_frame(table := frame_table(X))
-    return encoded.matrix, [name for name in table.names if name not in encoded.columns]
-
-
 def _require_width(found: int, wanted: int) -> None:
     if found != wanted:
         raise InputError(
             f"X has {plural(found, 'feature')} and the model has {wanted:,}: "
             "give the columns that it was fitted on"
         )
-
-
-def encode_frame(table: Table) -> Encoded:
-    row_names = row_name_columns(table)
-    columns = [j for j in range(len(table.names)) if j not in row_names]
-    surveys = survey(table, columns)
-    if missing := missing_cells(surveys):
-        raise missing_error(table, missing, may_drop=False)
-    features = encode(table, columns, surveys, table.categorical)
-    return features._replace(notes=row_name_notes(table, row_names) + features.notes)
 
 
 def _dataset_table(data: Dataset) -> Table:
@@ -164,14 +133,10 @@ def label_classes(y: Any, rows: int) -> Classes:
     if not rows:
         raise InputError("X has no rows: give at least one row of each class")
     values, codes = factorize(cells)
-    values = [
-        value.item() if isinstance(value, np.number | np.bool_ | np.str_) else value
-        for value in values
-    ]
+    values = [v.item() if isinstance(v, np.number | np.bool_ | np.str_) else v for v in values]
     meanings = list(map(Notation().meaning, values))
-    missing = np.array([meaning is None for meaning in meanings])
-    if missing.any():
-        where = np.flatnonzero(missing[codes])
+    if None in meanings:
+        where = np.flatnonzero(np.array([meaning is None for meaning in meanings])[codes])
         raise InputError(
             f"row {where[0]} of y: {show(cells[where[0]])} is a missing value, NaN or infinity "
             f"({plural(len(where), 'such label')}). Label or remove those rows"

@@ -7,10 +7,8 @@ from typing import Any, cast
 import numpy as np
 
 from certron._kernel.gate import Question
-from certron._support import Floats, Indices, Vector, public
-from certron._support.text import plural, show
-from certron.data._cells import refuse_flushed
-from certron.data.matrix import Matrix
+from certron._support import Floats, Indices, Vector, plural, public, show
+from certron.data.matrix import Matrix, refuse_flushed
 from certron.data.reading import TableSpec
 from certron.data.rows import DenseRows
 
@@ -48,10 +46,9 @@ class Dataset(TableSpec):
         return {name: value for name, value in state.items() if name != "_questions"}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        matrix = state["matrix"]
-        super().__setstate__(
-            state | {"matrix": Matrix(*matrix)} if type(matrix) is tuple else state
-        )
+        if type(state["matrix"]) is tuple:  # the first release pickled the record itself
+            state = state | {"matrix": Matrix(*state["matrix"])}
+        super().__setstate__(state)
 
     def __len__(self) -> int:
         return len(self.codes)

@@ -8,8 +8,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from certron._support import Floats, Indices, Vector, mpq, sample_rows
-from certron.verified.number import rational
+from certron._support import Floats, Indices, InputError, Vector, mpq, sample_rows
+from certron._support.rationals import to_float
+from certron.verified.number import FLUSHED, flushes_to_zero, rational
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,20 +21,16 @@ class Matrix:
     double within 2**-52 * |double| + 2**-1074 of each cell, or an infinity if there is none.
 
     In a *plain* column each cell is the shortest decimal of its double. Any other column j has
-    its cells in `exact[j]`, as values that `rational` reads (or as ASCII bytes).
+    its cells in `exact[j]`, an array or `TextCells` of values that `rational` reads, or of bytes.
     """
 
     floats: Floats
-    exact: Mapping[int, NDArray[Any]] = field(default_factory=dict)
+    exact: Mapping[int, Any] = field(default_factory=dict)
     probed: bytes | None = None  # set only while `floats` is the caller's
 
     @property
     def shape(self) -> tuple[int, int]:
         return self.floats.shape[0], self.floats.shape[1]
-
-    @property
-    def plain_columns(self) -> list[int]:
-        return [j for j in range(self.shape[1]) if j not in self.exact]
 
     def row(self, i: int) -> Vector:
         cells = self.floats[i].tolist()
@@ -73,3 +70,20 @@ def _read(cell: object) -> mpq:
     if isinstance(cell, np.void):  # in a pickle of the first release
         return int(cell["integer"]) * mpq(10) ** -int(cell["places"])
     return rational(cell.decode() if isinstance(cell, bytes) else cell)
+
+
+def refuse_flushed(cells: NDArray[Any]) -> None:
+    """Refuse a subnormal cell if the processor would read it as 0. Only its bits can tell."""
+    if flushes_to_zero():
+        if cells.dtype == object:
+            cells = np.array([cell for cell in cells.flat if isinstance(cell, float)])
+        if cells.dtype.kind == "f" and cells.dtype.itemsize <= 8:
+            bits = np.abs(cells).view(f"u{cells.dtype.itemsize}")
+            if ((bits > 0) & (bits < 2 ** np.finfo(cells.dtype).nmant)).any():
+                raise InputError(FLUSHED)
+
+
+def is_plain(value: mpq) -> bool:
+    """Whether `value` is the shortest decimal of a double."""
+    double = to_float(value)
+    return abs(double) < np.inf and rational(double) == value

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, TypedDict
 
+from certron._support import option
 from certron._support.arguments import require_count
-from certron._support.text import option
 from certron.data._limits import MAX_CELLS
 from certron.data.reading import SEPARATORS, Reading
 
@@ -40,9 +40,7 @@ class Request:
 
     @classmethod
     def of(cls, options: Options, base: Reading) -> "Request":
-        given: dict[str, Any] = {
-            name: value for name, value in options.items() if value is not None
-        }
+        given: dict[str, Any] = {name: v for name, v in options.items() if v is not None}
         explicit = frozenset(given)
         max_cells = require_count(option("max_cells"), given.pop("max_cells", MAX_CELLS), 1)
         drop, categorical = (_listed(given.pop(name, None)) for name in ("drop", "categorical"))

@@ -8,6 +8,7 @@ from certron._support import InputError
 from certron._support.text import either, option, show
 
 FORMATS = ("delimited", "authors", "libsvm", "arff", "xlsx", "parquet")
+GUESSED = ("format", "encoding", "sheet", "separator", "decimal", "header")  # unless they are given
 SEPARATORS = {"tab": "\t", "semicolon": ";", "bar": "|", "comma": ",", "blank": " "}
 
 # Python lists these as text encodings, but they are escapes, and some take quadratic time.

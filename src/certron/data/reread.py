@@ -7,21 +7,20 @@ guesses next. Explicit options hold in both attempts.
 import os
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from typing import TypeVar, Unpack
+from typing import Any, TypeVar, Unpack
 
 import numpy as np
 
-from certron._support import Indices, InputError
-from certron._support.text import option, plural, some
-from certron.data._assemble import assemble, reading_notes
-from certron.data._encode import encode_like, row_name_columns, sources
-from certron.data._source import Source, blaming, read_source
-from certron.data._table import Table
+from certron._support import Indices, InputError, option, plural, some
 from certron.data.dataset import Dataset
 from certron.data.formats import read_table
+from certron.data.formats.source import Source, blaming, read_source
 from certron.data.matrix import Matrix
 from certron.data.options import Options, Request
-from certron.data.reading import Reading, TableSpec, made_up_names
+from certron.data.reading import GUESSED, Reading, TableSpec, made_up_names
+from certron.data.table.assemble import assemble, reading_notes
+from certron.data.table.encode import encode_like, row_name_columns, sources
+from certron.data.table.table import Table
 
 _LABEL_IS_KNOWN = ("authors", "libsvm")  # their readers put it last
 
@@ -119,9 +118,8 @@ def load_features(
 
     # The LIBSVM reader fills rows with zeros up to these columns.
     padded = reading.file_columns if reading.format == "libsvm" else made_up_names(len(needed) + 1)
-    return _attempts(
-        read_source(path), replace(reading, file_columns=padded), options, name_columns, finish
-    )
+    remembered = replace(reading, file_columns=padded)
+    return _attempts(read_source(path), remembered, options, name_columns, finish)
 
 
 def _gap_notes(table: Table) -> tuple[str, ...]:
@@ -140,16 +138,8 @@ def _attempts(
     finish: Callable[[Table, Request], T],
 ) -> T:
     """The first attempt that works, or else the error of the one that got furthest."""
-    fresh = replace(
-        reading,
-        format=None,
-        encoding=None,
-        sheet=None,
-        separator=None,
-        decimal=None,
-        skip_rows=None,
-        header=None,
-    )
+    unset: dict[str, Any] = dict.fromkeys(GUESSED)
+    fresh = replace(reading, skip_rows=None, **unset)
     bases = (reading, replace(fresh, decimal=reading.decimal), fresh)
     requests = list(dict.fromkeys(Request.of(options, base) for base in bases))
     failures: dict[int, InputError] = {}
@@ -158,7 +148,9 @@ def _attempts(
             progress = 0
             try:
                 table = read_table(source, request)
-                if request != requests[-1] and not _plausible(table, request, reading):
+                # A remembered decimal mark says nothing of a file with another separator.
+                stale = table.reading.separator != reading.separator and request.reading.decimal
+                if stale and "decimal" not in request.explicit:
                     continue
                 progress = int(len(table.names) > 1)
                 table = name_columns(table, request)
@@ -168,12 +160,6 @@ def _attempts(
             except InputError as error:
                 failures[progress] = error
         raise failures[max(failures)]
-
-
-def _plausible(table: Table, request: Request, reading: Reading) -> bool:
-    """A remembered decimal mark says nothing of a file with another separator: is 1.234 small?"""
-    same = table.reading.separator == reading.separator
-    return same or "decimal" in request.explicit or request.reading.decimal is None
 
 
 def _renamed(table: Table, names: Sequence[str]) -> Table:

@@ -63,7 +63,7 @@ class DenseRows(Rows):
         return cells * self.labels[:, None], [unit] * len(self)
 
     def groups(self) -> tuple[Indices, Indices]:
-        plain = self.matrix.plain_columns
+        plain = [j for j in range(self.matrix.shape[1]) if j not in self.matrix.exact]
         keys = np.empty((len(self), len(plain) + 2))
         keys[:, 2:] = self.matrix.floats.take(plain, axis=1) * self.labels[:, None]
         keys[:, 0], keys[:, 1] = self.labels * self.intercept, 0

@@ -9,11 +9,12 @@ from sklearn.base import BaseEstimator
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_array, column_or_1d, validate_data
 
-from certron._support import Indices, InputError
-from certron._support.text import some
-from certron.data.convert import as_numbers, label_classes
-from certron.data.frames import is_frame
+from certron._support import Indices, InputError, some
+from certron.data.convert import label_classes
 from certron.data.matrix import Matrix
+from certron.data.memory.arrays import array_matrix
+from certron.data.memory.frames import frame_table, is_frame
+from certron.data.table.encode import encode_all
 
 
 def features(estimator: BaseEstimator, X: Any, *, reset: bool) -> Matrix:
@@ -29,17 +30,19 @@ def features(estimator: BaseEstimator, X: Any, *, reset: bool) -> Matrix:
         X = X if isinstance(X, list | tuple | np.ma.MaskedArray) else checked
     validate_data(estimator, X, reset=reset, skip_check_array=True)
     try:
-        matrix, changed = as_numbers(X)
+        if not is_frame(X):
+            return array_matrix(X)
+        encoded = encode_all(table := frame_table(X))
     except InputError:
         with suppress(ValueError, OverflowError):
             np.asarray(X, dtype=np.float64)  # a cell of the wrong type is a TypeError by convention
         raise
-    if changed:
+    if changed := [name for name in table.names if name not in encoded.columns]:
         raise InputError(
             f"X has categories or row names in {some(changed)}: encode or drop those columns "
             "first, for example with a ColumnTransformer and OneHotEncoder"
         )
-    return matrix
+    return encoded.matrix
 
 
 def labels(

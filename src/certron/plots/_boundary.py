@@ -6,10 +6,9 @@ from typing import Literal
 import numpy as np
 
 from certron._kernel.claims import Margin
-from certron._support import Floats, InputError, Vector, mpq
+from certron._support import Floats, InputError, Vector, mpq, plural
 from certron._support.arguments import require_count
 from certron._support.number_text import about
-from certron._support.text import plural
 from certron.data.convert import as_dataset
 from certron.plots import _canvas as draw
 from certron.plots._classifier import few_errors, given

@@ -4,8 +4,7 @@ from itertools import groupby
 
 import numpy as np
 
-from certron._support import InputError
-from certron._support.text import plural
+from certron._support import InputError, plural
 from certron.plots import _canvas as draw
 from certron.zero_one.bracket import Minimum, minimize_errors
 

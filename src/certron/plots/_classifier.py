@@ -2,8 +2,7 @@
 
 from typing import NamedTuple
 
-from certron._support import Vector
-from certron._support.text import plural
+from certron._support import Vector, plural
 from certron.data.dataset import Dataset
 from certron.separation import certify
 from certron.training import train

@@ -6,11 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from certron._support import InputError, Vector, mpq, sample_rows
+from certron._support import InputError, Vector, mpq, plural, sample_rows
 from certron._support.arguments import require_count
 from certron._support.number_text import about
 from certron._support.rationals import largest_size
-from certron._support.text import plural
 from certron.data.convert import as_dataset, given_weights
 from certron.data.rows import DenseRows
 from certron.plots import _canvas as draw

@@ -10,12 +10,11 @@ from importlib.resources import files
 from os import PathLike
 from string import Template
 
-from certron._support import Vector, mpq, public
+from certron._support import Vector, mpq, plural, public
 from certron._support.arguments import require_count
 from certron._support.files import write_atomically
 from certron._support.number_text import in_full
 from certron._support.rationals import dot
-from certron._support.text import plural
 from certron.data.convert import as_dataset
 from certron.data.dataset import Dataset
 from certron.plots._chart import Chart

@@ -8,10 +8,9 @@ import numpy as np
 from certron._cone.decide import Separator, decide
 from certron._cone.margin import find_widest
 from certron._cone.rounding import roundings
-from certron._support import Vector, mpq
+from certron._support import Vector, mpq, plural
 from certron._support.arguments import require_count
 from certron._support.rationals import dot, primitive
-from certron._support.text import plural
 from certron.data.convert import given_weights
 from certron.data.dataset import Dataset
 from certron.data.rows import DenseRows

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from certron._support import plural
 from certron._support.arguments import require_count
-from certron._support.text import plural
 from certron.data.convert import as_dataset
 from certron.plots import _canvas as draw
 from certron.plots._classifier import few_errors, given

@@ -4,9 +4,8 @@ import numpy as np
 
 from certron._cone.decide import Separator, decide
 from certron._kernel.claims import Inseparable
-from certron._support import Bools, Floats, InputError, sample_rows
+from certron._support import Bools, Floats, InputError, plural, sample_rows
 from certron._support.rationals import scale_to_doubles
-from certron._support.text import plural
 from certron.certificates.issue import issue
 from certron.data.convert import as_dataset
 from certron.data.dataset import Dataset

@@ -6,13 +6,12 @@ import numpy as np
 
 from certron._kernel.claims import Errors, Separates
 from certron._kernel.models import Linear
-from certron._support import InputError, Vector, mpq, public
-from certron._support.text import option, plural, show, some
+from certron._support import InputError, Vector, mpq, option, plural, public, show, some
 from certron.certificates.issue import issue
 from certron.certificates.result import Result
 from certron.data.convert import as_dataset
 from certron.data.dataset import Dataset
-from certron.data.labels import find_class
+from certron.data.table.labels import find_class
 from certron.separation._foreign import ForeignModel, read_model
 from certron.separation._formula import in_columns
 from certron.verified.number import rational

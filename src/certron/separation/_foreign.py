@@ -15,13 +15,12 @@ from typing import Any
 import numpy as np
 
 from certron._kernel.models import Linear
-from certron._support import InputError, Vector, mpq, public
-from certron._support.text import show
+from certron._support import InputError, Vector, mpq, public, show
 from certron.certificates.certificate import Certificate, classifier
 from certron.certificates.codec import from_json
 from certron.certificates.file import parse_certificate, parse_json
-from certron.data.weights import read_weights
 from certron.separation._formula import level_of
+from certron.separation._weights_file import read_weights
 from certron.verified.number import excerpt, rational
 
 KINDS = (

@@ -4,12 +4,11 @@ import re
 from collections import defaultdict
 from dataclasses import replace
 
-from certron._support import InputError, mpq
+from certron._support import InputError, mpq, show, some
 from certron._support.number_text import in_full
-from certron._support.text import show, some
 from certron.data.convert import as_features
 from certron.data.dataset import Dataset
-from certron.data.labels import find_class
+from certron.data.table.labels import find_class
 
 # `T.` marks a difference from a reference level, which has no weight. `]:` marks a product.
 _LEVEL = re.compile(r"(?!.*\]:)(?:C\((Q\(.*?\)|.+?)(?:,.*)?\)|(.+?))\[(T\.)?(.*)\]")

@@ -18,8 +18,7 @@ from certron._kernel.claims import (
 )
 from certron._kernel.models import Linear, Model
 from certron._kernel.rows import Rows
-from certron._support import InputError, Vector, mpq, public
-from certron._support.text import listing, show
+from certron._support import InputError, Vector, listing, mpq, public, show
 from certron.certificates.issue import CheckFailed, issue
 from certron.certificates.result import Result
 from certron.data.convert import as_dataset

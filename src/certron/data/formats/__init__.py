@@ -4,18 +4,17 @@ from dataclasses import replace
 
 import numpy as np
 
-from certron._support import InputError
-from certron._support.text import option
-from certron.data._source import Source, skip_lines, to_utf8
-from certron.data._table import Table
+from certron._support import InputError, option
 from certron.data.formats._arff import looks_like_arff, read_arff
 from certron.data.formats._authors import looks_like_authors, read_authors
 from certron.data.formats._delimited import read_delimited
 from certron.data.formats._libsvm import looks_like_libsvm, read_libsvm
 from certron.data.formats._parquet import read_parquet
 from certron.data.formats._xlsx import read_xlsx
+from certron.data.formats.source import Source, skip_lines, to_utf8
 from certron.data.options import Request
 from certron.data.reading import made_up_names
+from certron.data.table.table import Table
 
 _READERS = {
     "delimited": read_delimited,
@@ -57,15 +56,14 @@ def read_table(source: Source, request: Request) -> Table:
                 f"{option(name)} does not apply to the format {format}: leave it out, or choose "
                 f"another {option('format')}"
             )
-    table = _READERS[format](content, replace(reading, format=format), request.max_cells)
+    decimal = reading.decimal if format in APPLIES["decimal"] else "."
+    reading = replace(reading, format=format, decimal=decimal)
+    table = _READERS[format](content, reading, request.max_cells)
     table.require_rows()
     if format in APPLIES["header"]:
         table = _without_margins(table)
-    return replace(
-        table,
-        skipped=(*skipped, *table.skipped),
-        reading=replace(table.reading, header=table.named),
-    )
+    reading = replace(table.reading, header=table.named)
+    return replace(table, skipped=(*skipped, *table.skipped), reading=reading)
 
 
 def _without_margins(table: Table) -> Table:

@@ -7,14 +7,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from certron._support import InputError
-from certron._support.text import fold, option, show, some
-from certron.data._cells import require_number
+from certron._support import InputError, fold, option, show, some
 from certron.data._limits import check_size
-from certron.data._table import Table
 from certron.data.formats._layout import Record, fit
-from certron.data.formats._texts import columns_of, text_table
+from certron.data.formats._texts import columns_of, require_number, text_table
 from certron.data.reading import Reading
+from certron.data.table.table import Table
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
 _ATTRIBUTE = re.compile(rf"@attribute\s++({_QUOTED}|[^\s{{]++)\s*+(.+)", re.IGNORECASE)
@@ -39,11 +37,8 @@ def read_arff(text: bytes, reading: Reading, max_cells: int) -> Table:
     start = next((k for k, (_, row) in enumerate(content) if row[:5].lower() == "@data"), None)
     if start is None:
         raise InputError(f"there is no @data line: add it, or choose another {option('format')}")
-    attributes = [
-        _attribute(line, row)
-        for line, row in content[:start]
-        if not row[:9].lower().startswith(("%", "@relation"))
-    ]
+    head = ((n, row) for n, row in content[:start] if not re.match("(?i)%|@relation", row))
+    attributes = [_attribute(line, row) for line, row in head]
     if not attributes:
         raise InputError("there is no @attribute line: declare each column above @data")
     data = {line: row for line, row in content[start + 1 :] if row[0] != "%"}
@@ -52,16 +47,11 @@ def read_arff(text: bytes, reading: Reading, max_cells: int) -> Table:
     # A sparse row leaves out zeros, and the zero of a nominal attribute is its first value.
     zeros = [next(iter(attribute.levels.values()), "0") for attribute in attributes]
     rows = (_row(line, row, zeros, nominal) for line, row in data.items())
-    table = text_table(
-        columns_of(rows, len(attributes), max_cells),
-        [attribute.name for attribute in attributes],
-        np.array(list(data), dtype=np.intp),
-        replace(reading, decimal="."),
-    )
+    names, lines = [each.name for each in attributes], np.array(list(data), dtype=np.intp)
+    table = text_table(columns_of(rows, len(names), max_cells), names, lines, reading)
     texts = frozenset(j for j, attribute in enumerate(attributes) if attribute.is_text)
-    for j in (
-        set(np.flatnonzero(np.isnan(table.floats).all(axis=0)).tolist()) - texts if data else ()
-    ):
+    unread = np.flatnonzero(np.isnan(table.floats).all(axis=0)).tolist() if data else []
+    for j in set(unread) - texts:
         require_number(table.cells(j)[0].decode(), table.place(0, j))
     comments = tuple(line for line, _ in content[start + 1 :] if line not in data)
     return replace(table, texts=texts, categorical=frozenset(nominal), skipped=comments)

@@ -1,17 +1,16 @@
 """The files of Murphy, Gray and Stewart's CoqPerceptron, which have one value on each line."""
 
 import re
-from dataclasses import replace
 
 import numpy as np
 
-from certron._support import InputError
+from certron._support import InputError, option, plural
 from certron._support.rationals import to_float
-from certron._support.text import option, plural
-from certron.data._cells import factorize, is_plain, objects
 from certron.data._limits import check_size
-from certron.data._table import Table
+from certron.data.matrix import is_plain
 from certron.data.reading import Reading, made_up_names
+from certron.data.table.cells import factorize, objects
+from certron.data.table.table import Table
 from certron.verified.number import rational
 
 _COUNTS = re.compile(rb"\s*+([0-9]{1,30})[ \t]*+\n\s*+([0-9]{1,30})[ \t]*+\n")
@@ -25,8 +24,7 @@ def looks_like_authors(text: bytes) -> bool:
 
 def read_authors(text: bytes, reading: Reading, max_cells: int) -> Table:
     """The number of rows, the number of features, and then each row's label and features."""
-    counts = _COUNTS.match(text)
-    if not counts:
+    if not (counts := _COUNTS.match(text)):
         raise InputError(
             "the authors' format starts with the numbers of rows and of features, each on its "
             f"own line: correct the file, or choose another {option('format')}"
@@ -50,12 +48,6 @@ def read_authors(text: bytes, reading: Reading, max_cells: int) -> Table:
             raise InputError(f"line {lines[(codes == k).argmax()]}: {error}") from None
     codes = np.roll(codes.reshape(rows, features + 1), -1, axis=1)  # the label goes last
     floats = np.array([to_float(x) if is_plain(x) else np.nan for x in numbers])[codes]
-    exact = objects(numbers)
-    return Table(
-        (*made_up_names(features), "label"),
-        False,
-        floats,
-        lambda j: exact[codes[:, j]],
-        lines=lines[:: features + 1],
-        reading=replace(reading, decimal="."),
-    )
+    names, exact = (*made_up_names(features), "label"), objects(numbers)
+    lines = lines[:: features + 1]
+    return Table(names, False, floats, lambda j: exact[codes[:, j]], lines=lines, reading=reading)

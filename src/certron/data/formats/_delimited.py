@@ -12,19 +12,12 @@ import numpy as np
 import pyarrow as pa
 
 from certron._support import InputError
-from certron.data._limits import check_size
-from certron.data._table import Table
-from certron.data.formats._layout import (
-    SAMPLE_ROWS,
-    Record,
-    find_layout,
-    fit,
-    is_comment,
-    is_number,
-    usual_length,
-)
+from certron.data._limits import SAMPLE_ROWS, check_size
+from certron.data.formats._layout import Record, find_layout, fit, is_comment, usual_length
 from certron.data.formats._texts import Texts, columns_of, cut, matching, text_table
 from certron.data.reading import SEPARATORS, Reading
+from certron.data.table.cells import is_number
+from certron.data.table.table import Table
 from certron.verified.number import MAX_CHARACTERS
 
 _SAMPLE_BYTES = 1 << 14
@@ -35,8 +28,7 @@ _EXCEL_HINT = re.compile(rb'"?sep=([,;|\t])"?\n', re.IGNORECASE)
 
 
 def read_delimited(text: bytes, reading: Reading, max_cells: int) -> Table:
-    hint = _EXCEL_HINT.match(text)
-    if hint:
+    if hint := _EXCEL_HINT.match(text):
         text = text[hint.end() - 1 :]
     separator = reading.separator or (hint[1].decode() if hint else _guess_separator(text))
     reading = replace(reading, separator=separator)
@@ -170,9 +162,8 @@ def _tidy_columns(
         columns = cut(memoryview(text)[start:end], separator, width)
     except pa.ArrowInvalid:
         return None
-    first, last = matching(columns[0], r"^[\s\pZ]*$"), matching(columns[-1], r"^[\s\pZ]*$")
-    comments = matching(columns[0], r"^[\s\pZ]*(#|%|//)")
-    return None if len(comments) or len(np.intersect1d(first, last)) else columns
+    first, last = (set(matching(columns[j], r"^[\s\pZ]*$").tolist()) for j in (0, -1))
+    return None if first & last or len(matching(columns[0], r"^[\s\pZ]*(#|%|//)")) else columns
 
 
 def _data_rows(

@@ -5,15 +5,12 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from certron._support import InputError
-from certron._support.text import fold, option, plural, show, some
-from certron.data._cells import Notation, numeral, too_long
+from certron._support import InputError, fold, option, plural, show, some
 from certron.data.reading import Reading
+from certron.data.table.cells import USUAL, is_number, too_long
 from certron.verified.number import MAX_CHARACTERS
 
-SAMPLE_ROWS = 200
 _SAMPLE_COLUMNS = 60  # at each end of a row
-_USUAL = Notation.of_file(None, None)
 _REMARK = re.compile(r"#+\s")
 
 
@@ -33,10 +30,6 @@ class Layout(NamedTuple):
     notes: tuple[str, ...] = ()
 
 
-def is_number(text: str) -> bool:
-    return numeral(text, ".") is not None or numeral(text, ",") is not None
-
-
 def is_comment(record: Record, width: int, separator: str | None) -> bool:
     """A full row such as "#ff0000,1,2" is data, so that no row is lost for its first character."""
     cells = record.cells
@@ -44,11 +37,8 @@ def is_comment(record: Record, width: int, separator: str | None) -> bool:
         return False
     if not record.quoted and _REMARK.match(cells[0] + (" " if separator == " " else "")):
         return True
-    return cells[0] != "#N/A" and (len(cells) < width or any(cells[width:]) or _only_first(cells))
-
-
-def _only_first(cells: Sequence[str]) -> bool:
-    return len(cells) > 1 and not any(cells[1:])
+    only_first = len(cells) > 1 and not any(cells[1:])
+    return cells[0] != "#N/A" and (len(cells) < width or any(cells[width:]) or only_first)
 
 
 def usual_length(rows: Sequence[Sequence[str]]) -> int:
@@ -86,26 +76,22 @@ def find_layout(sample: Sequence[Record], reading: Reading) -> Layout:
         raise InputError("there are no rows: give a table with one row for each example")
     width = max(used_length(r.cells[:usual]) for r in records) or usual
     start = full = 0 if reading.skip_rows is not None else _first_full_row(records, width)
-    while reading.skip_rows is None and reading.header is not False:
-        if not _has_better_header(records[start:], width):
-            break
+    may_name = reading.header is not False
+    while reading.skip_rows is None and may_name and _has_better_header(records[start:], width):
         start += 1
     first, body = records[start], _full_rows(records[start + 1 :], width)
-    if reading.header is not False and (
-        found := _commented_header(filled, records[0], width, reading)
-    ):
+    if may_name and (found := _commented_header(filled, records[0], width, reading)):
         return Layout(width, found.cells, found.line, records[0].line)
     header = _header_cells(first, body, width)
-    evident = reading.header is not False and _is_header(first.line, header, body, reading)
+    evident = may_name and _is_header(first.line, header, body, reading)
     if reading.header or evident:
         if (longest := max(map(len, header))) > MAX_CHARACTERS:
             raise InputError(f"line {first.line}: {too_long(longest)}")
         following = records[start + 1].line if start + 1 < len(records) else None
         names = fit(Record(first.line, header), width)
         note = f"took {some(names, 3)} for the names: if that is a row of units, remove it"
-        return Layout(
-            width, names, first.line if evident else None, following, (note,) * (start > full)
-        )
+        notes = (note,) * (start > full)
+        return Layout(width, names, first.line if evident else None, following, notes)
     kept = next(k for k in range(start + 1) if k == start or not _is_title(records, k, reading))
     return Layout(width, None, None, records[kept].line)
 
@@ -135,7 +121,7 @@ def _header_cells(first: Record, body: list[list[str]], width: int) -> list[str]
     """R's `write.table` gives the row names no header cell, and its names have no spaces."""
     if len(first.cells) != width - 1 or not body:
         return first.cells
-    if any(" " in cell or is_number(cell) for cell in _ends(first.cells)):
+    if _has_number(first.cells) or any(" " in first.cells[j] for j in _sampled(width - 1)):
         return first.cells
     names = [cells[0] for cells in body]
     counting = names == [str(k + 1) for k in range(len(names))]
@@ -148,16 +134,16 @@ def _commented_header(
 ) -> Record | None:
     """The names in a comment just above a row of numbers, as `numpy.savetxt` writes them."""
     above = next((record for record in filled if record.line == first.line - 1), None)
-    if above is None or not any(map(is_number, _ends(first.cells))):
+    if above is None or not _has_number(first.cells):
         return None
     cells = [above.cells[0].lstrip("# "), *above.cells[1:]]
     cells = cells[1:] if reading.separator == " " and not cells[0] else cells
     named = len(set(cells)) == len(cells) == width and all(cells)
-    return Record(above.line, cells) if named and not any(map(is_number, _ends(cells))) else None
+    return Record(above.line, cells) if named and not _has_number(cells) else None
 
 
-def _ends(cells: Sequence[str]) -> list[str]:
-    return [cells[j] for j in _sampled(len(cells))]
+def _has_number(cells: Sequence[str]) -> bool:
+    return any(is_number(cells[j]) for j in _sampled(len(cells)))
 
 
 def _sampled(width: int) -> list[int]:
@@ -177,13 +163,13 @@ class _Evidence(NamedTuple):
 def _evidence(cells: Sequence[str], body: list[list[str]]) -> _Evidence:
     found = _Evidence([], [], [], [])
     for j in _sampled(min(len(cells), *map(len, body)) if body else len(cells)):
-        if _USUAL.is_missing(cells[j]):
+        if USUAL.is_missing(cells[j]):
             continue
-        below = [row[j] for row in body[:20] if not _USUAL.is_missing(row[j])]
+        below = [row[j] for row in body[:20] if not USUAL.is_missing(row[j])]
+        above_numbers = 2 * sum(map(is_number, below)) >= len(below)
         if is_number(cells[j]):
-            if 2 * sum(map(is_number, below)) >= len(below):
-                found.numbers.append(j)
-        elif below and 2 * sum(map(is_number, below)) >= len(below):
+            found.numbers.extend([j] * above_numbers)
+        elif below and above_numbers:
             found.words.append(j)
         elif fold(cells[j]) in (fold(row[j]) for row in body):
             found.recurring.append(j)

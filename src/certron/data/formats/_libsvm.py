@@ -1,17 +1,22 @@
 """LIBSVM's sparse format: a label and then index:value pairs on each line."""
 
 import re
-from dataclasses import replace
 
 import numpy as np
 
-from certron._support import InputError
-from certron._support.text import option, show
-from certron.data._cells import Cells, objects, require_number
+from certron._support import InputError, option, show
 from certron.data._limits import check_size
-from certron.data._table import Table
-from certron.data.formats._texts import SIXTEEN_DIGITS, cells_of, columns_of, matching, read_column
+from certron.data.arrow import to_bytes
+from certron.data.formats._texts import (
+    SIXTEEN_DIGITS,
+    columns_of,
+    matching,
+    read_column,
+    require_number,
+)
 from certron.data.reading import Reading
+from certron.data.table.cells import Cells, objects
+from certron.data.table.table import Table
 
 _PAIR = re.compile(r"([0-9]{1,18}):([^\s:]+)")
 _LABELS = r"[+-]?[0-9]++(?:,[+-]?[0-9]++)++"
@@ -30,22 +35,19 @@ def looks_like_libsvm(text: bytes) -> bool:
 
 def read_libsvm(text: bytes, reading: Reading, max_cells: int) -> Table:
     """A column is named for its index. A remembered file's columns are kept, even if all zero."""
-    labels: list[str] = []
-    lines: list[int] = []
-    skipped: list[int] = []
-    pairs: list[dict[int, str]] = []
+    labels, pairs, skipped = dict[int, str](), list[dict[int, str]](), list[int]()
     for line, content in enumerate(text.decode().split("\n"), 1):
         if words := content.partition("#")[0].split():
-            labels.append("" if ":" in words[0] else words.pop(0))
-            if re.fullmatch(_LABELS, labels[-1]):
+            labels[line] = "" if ":" in words[0] else words.pop(0)
+            if re.fullmatch(_LABELS, labels[line]):
                 raise InputError(
-                    f"line {line} has the labels {show(labels[-1])}, so the file is multi-label: "
+                    f"line {line} has the labels {show(labels[line])}, so the file is multi-label: "
                     "keep one label for each row, such as 1 or 0 for whether it has a given one"
                 )
-            lines.append(line)
             pairs.append(_pairs(words, line))
         elif content.strip():
             skipped.append(line)
+    lines = np.array(list(labels), dtype=np.intp)
     indices = np.array([index for row in pairs for index in row], dtype=np.intp)
     rows = np.repeat(np.arange(len(pairs)), [len(row) for row in pairs])
     first = 0 if reading.file_columns[:1] == ("x0",) else int(indices.min(initial=1))
@@ -55,22 +57,20 @@ def read_libsvm(text: bytes, reading: Reading, max_cells: int) -> Table:
     except InputError as error:
         if not len(indices):
             raise
-        raise InputError(
-            f"line {lines[rows[indices.argmax()]]} has the index {indices.max():,}, and {error}"
-        ) from None
+        line = lines[rows[indices.argmax()]]
+        raise InputError(f"line {line} has the index {indices.max():,}, and {error}") from None
     (texts,) = columns_of(([value] for row in pairs for value in row.values()), 1, max_cells)
-    values, columns = read_column(texts, "."), indices - first
-    for k in np.flatnonzero(np.isnan(values.floats)).tolist():
+    (texts, values), columns = read_column(texts, "."), indices - first
+    for k in np.flatnonzero(np.isnan(values)).tolist():
         require_number(texts[k].as_py(), f"line {lines[rows[k]]}")
     floats = np.zeros((len(pairs), width + 1))
-    floats[rows, columns] = values.floats
-    floats[:, width] = np.nan
+    floats[rows, columns], floats[:, width] = values, np.nan
     order = np.argsort(columns, kind="stable")
-    given, rows, columns = cells_of(values)[order], rows[order], columns[order]
+    given, rows, columns = to_bytes(texts)[order], rows[order], columns[order]
 
     def cells(j: int) -> Cells:
         if j == width:
-            return objects(labels)
+            return objects(labels.values())
         part = slice(*np.searchsorted(columns, [j, j + 1]))
         column = np.full(len(labels), b"0", dtype=given.dtype)
         column[rows[part]] = given[part]
@@ -81,10 +81,12 @@ def read_libsvm(text: bytes, reading: Reading, max_cells: int) -> Table:
         False,
         floats,
         cells,
-        long=frozenset((indices[matching(texts, SIXTEEN_DIGITS)] - first).tolist()),
-        lines=np.array(lines, dtype=np.intp),
+        long={
+            j: cells(j) for j in set((indices[matching(texts, SIXTEEN_DIGITS)] - first).tolist())
+        },
+        lines=lines,
         skipped=tuple(skipped),
-        reading=replace(reading, decimal="."),
+        reading=reading,
     )
 
 

@@ -4,30 +4,28 @@ import csv
 import io
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from functools import partial
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
-from certron._support import Floats, Indices, InputError
-from certron._support.text import option, show
-from certron.data._arrow import map_in_threads, to_arrow, to_bytes, to_numpy
-from certron.data._cells import Cells, objects, too_long
+from certron._support import Floats, Indices, InputError, option, show
+from certron._support.arrays import map_in_threads
 from certron.data._limits import check_size
-from certron.data._table import Table, unique_names
+from certron.data.arrow import TextCells, longest, to_arrow, to_bytes, to_numpy
 from certron.data.reading import Reading, made_up_names
+from certron.data.table.cells import USUAL, too_long
+from certron.data.table.table import Table, unique_names
 from certron.verified.number import MAX_CHARACTERS
 
 Texts: TypeAlias = pa.ChunkedArray  # one column
 
 _DECIMAL = r"^[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?$"
 _ZERO = r"^[+-]?[0.]+([eE][+-]?\d\d?)?$"
-SIXTEEN_DIGITS = r"[1-9](\.?\d){15}"
+SIXTEEN_DIGITS = r"[1-9](\.?\d){15}"  # a shorter cell is its double's shortest decimal
 _SWAP_MARKS = bytes.maketrans(b".,", b",.")
-_NARROW = 40  # longer cells are not padded to one width
 
 # P is the decimal mark, and G the other one. 1P234 may be a thousand and more, or one and a bit.
 _AMBIGUOUS = r"^[+-]?[1-9]\d{0,2}P\d{3}$"
@@ -35,13 +33,6 @@ _SHOWS_MARK = (
     r"^[+-]?((0\d*|\d{4,})?P\d+|\d*P(\d\d?|\d{4,}|\d+[eE][+-]?\d+)"
     r"|[1-9]\d{0,2}(([G ']\d{3})+P\d+|(G\d{3}){2,}))$"
 )
-
-
-class Column(NamedTuple):
-    texts: Texts
-    floats: Floats  # NaN for each cell that is left to `Notation`
-    long: bool  # whether a cell has over 15 digits. A shorter one is its double's shortest decimal
-    longest: int
 
 
 def cut(text: bytes | memoryview, separator: str, width: int, block: int = 1 << 22) -> list[Texts]:
@@ -71,28 +62,32 @@ def columns_of(rows: Iterable[Sequence[str]], width: int, max_cells: int) -> lis
 def text_table(
     texts: Sequence[Texts], header: Sequence[str] | None, lines: Indices, reading: Reading
 ) -> Table:
-    decimal, size = reading.decimal or guess_decimal(texts, lines), len(texts) * len(lines)
-    columns = map_in_threads(partial(read_column, decimal=decimal), texts, size)
-    long = {j: column for j, column in enumerate(columns) if column.long}
-    kept = dict(
-        zip(long, map_in_threads(cells_of, [*long.values()], len(long) * len(lines)), strict=True)
-    )
+    decimal, every = reading.decimal or guess_decimal(texts, lines), np.arange(len(lines))
+    floats, texts = np.empty((len(texts), len(lines))), list(texts)
+
+    def read(j: int) -> tuple[int, Texts | None]:
+        texts[j], floats[j] = read_column(texts[j], decimal)
+        size = longest(texts[j])
+        return size, _long_cells(texts[j], decimal) if size > 15 else None
+
+    sizes, long = zip(*map_in_threads(read, range(len(texts)), floats.size), strict=True)
     table = Table(
         made_up_names(len(texts)) if header is None else unique_names(header),
         header is not None,
-        np.array([column.floats for column in columns]).T,
-        lambda j: kept[j] if j in kept else cells_of(columns[j]),
-        long=frozenset(long),
+        floats.T,
+        lambda j: to_bytes(texts[j]),
+        long={j: TextCells(cells, every) for j, cells in enumerate(long) if cells},
         lines=lines,
         reading=replace(reading, decimal=decimal),
     )
-    for j in (j for j, column in enumerate(columns) if column.longest > MAX_CHARACTERS):
-        if (lengths := to_numpy(pc.utf8_length(columns[j].texts))).max() > MAX_CHARACTERS:
+    for j in (j for j, size in enumerate(sizes) if size > MAX_CHARACTERS):
+        if (lengths := to_numpy(pc.utf8_length(texts[j]))).max() > MAX_CHARACTERS:
             raise InputError(f"{table.place(int(lengths.argmax()), j)}: {too_long(lengths.max())}")
     return table
 
 
-def read_column(texts: Texts, decimal: str) -> Column:
+def read_column(texts: Texts, decimal: str) -> tuple[Texts, Floats]:
+    """The cells without padding, and their doubles, with NaN for any that is left to `Notation`."""
     try:
         floats = to_numpy(_with_points(texts, decimal).cast("double"))
     except pa.ArrowInvalid:  # one "NA" or stray space fails the whole cast
@@ -102,15 +97,17 @@ def read_column(texts: Texts, decimal: str) -> Column:
         floats[rows] = to_numpy(pointed.take(to_arrow(rows)).cast("double"))
     # Only in the normal range does a double tell 15 digits apart, and 1e-400 is not 0.
     size = np.abs(floats)
-    extreme = np.flatnonzero((size < 1e-300) | (size > 1e300))
-    zeros = matching(_with_points(texts.take(to_arrow(extreme)), decimal), _ZERO)
-    floats[np.delete(extreme, zeros)] = np.nan
-    longest = pc.max(pc.binary_length(texts)).as_py() or 1
-    digits = SIXTEEN_DIGITS.replace(".", decimal)
-    long = longest > 15 and any(
-        len(matching(part, digits)) for part in (texts.slice(0, 100), texts)
-    )
-    return Column(texts, floats, long, longest)
+    if len(extreme := np.flatnonzero((size < 1e-300) | (size > 1e300))):
+        zeros = matching(_with_points(texts.take(to_arrow(extreme)), decimal), _ZERO)
+        floats[np.delete(extreme, zeros)] = np.nan
+    return texts, floats
+
+
+def _long_cells(texts: Texts, decimal: str) -> Texts | None:
+    """The column with decimal points, if its doubles may not tell its cells."""
+    texts = _with_points(texts, decimal)
+    is_long = any(len(matching(part, SIXTEEN_DIGITS)) for part in (texts.slice(0, 100), texts))
+    return texts if is_long else None
 
 
 def _with_points(texts: Texts, decimal: str) -> Texts:
@@ -126,12 +123,6 @@ def _with_points(texts: Texts, decimal: str) -> Texts:
 
 def matching(texts: Texts, pattern: str) -> Indices:
     return np.flatnonzero(to_numpy(pc.match_substring_regex(texts, pattern).cast("uint8")))
-
-
-def cells_of(column: Column) -> Cells:
-    if column.longest > _NARROW:
-        return objects(column.texts.cast("binary").to_pylist())
-    return to_bytes(column.texts, column.longest)
 
 
 def guess_decimal(columns: Sequence[Texts], lines: Indices) -> str:
@@ -164,3 +155,12 @@ def guess_decimal(columns: Sequence[Texts], lines: Indices) -> str:
             f"decimal mark, or {option('decimal', '.')} if it groups thousands"
         )
     return "," if comma else "."
+
+
+def require_number(cell: str, place: str) -> None:
+    """Refuse text where the format declares a number. A missing value is reported later."""
+    try:
+        if isinstance(USUAL.meaning(cell), str) or "," in cell:
+            raise InputError(f"{show(cell)} is not a number. Write it like -0.5 or 1e-9")
+    except InputError as error:
+        raise InputError(f"{place}: {error}") from None

@@ -6,22 +6,18 @@ import warnings
 import zipfile
 from dataclasses import replace
 from itertools import islice
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from certron._support import InputError
-from certron._support.text import fold, listing, option, show, some
-from certron.data._cells import objects
-from certron.data._limits import check_size, check_unpacked
-from certron.data._table import Table, unique_names
-from certron.data.formats._layout import SAMPLE_ROWS, Record, find_layout, is_comment, used_length
+from certron._support import InputError, fold, listing, option, show, some
+from certron.data._limits import SAMPLE_ROWS, check_size, check_unpacked
+from certron.data.formats._layout import Record, find_layout, is_comment, used_length
 from certron.data.formats._texts import columns_of, guess_decimal
 from certron.data.reading import Reading, made_up_names
+from certron.data.table.cells import objects
+from certron.data.table.table import Table, unique_names
 from certron.verified.errors import CertronError, MissingExtraError
-
-if TYPE_CHECKING:
-    from openpyxl import Workbook
 
 _HIDDEN = re.compile(rb'<(?:\w+:)?(?:col|row)\s(?=[^<>]*hidden="(?:1|true)")[^<>]*')
 _MAX_ROWS = 1 << 20  # Excel's own limit
@@ -43,14 +39,12 @@ def read_xlsx(content: bytes, reading: Reading, max_cells: int) -> Table:
     layout = find_layout(sample, reading)
     if layout.first_line is None:
         raise InputError(f"sheet {show(sheet.name)} has no rows below its header: add some")
-    lines = [
-        line
-        for line, row in rows.items()
-        if line >= layout.first_line and not _is_comment(row, widest)
-    ]
+    worded = (Record(n, _texts(r, widest), True) for n, r in rows.items() if isinstance(r[0], str))
+    comments = {record.line for record in worded if is_comment(record, widest, None)}
+    lines = [line for line in rows if line >= layout.first_line and line not in comments]
     width = max(layout.width, *(len(rows[line]) for line in lines))
     cells = objects(cell for n in lines for cell in _padded(rows[n], width)).reshape(-1, width)
-    floats = np.array([_double(cell) for cell in cells.flat]).reshape(cells.shape)
+    short = [c if isinstance(c, int | float) and abs(c) < 2**53 else np.nan for c in cells.flat]
     texts = ([cell.strip() if isinstance(cell, str) else "" for cell in row] for row in cells)
     numbers = np.array(lines, dtype=np.intp)
     decimal = reading.decimal or guess_decimal(columns_of(texts, width, max_cells), numbers)
@@ -60,7 +54,7 @@ def read_xlsx(content: bytes, reading: Reading, max_cells: int) -> Table:
     return Table(
         unique_names(header) if header else made_up_names(width),
         bool(header),
-        floats,
+        np.array(short, dtype=np.float64).reshape(cells.shape),
         lambda j: cells[:, j],
         lines=numbers,
         skipped=tuple(sorted(sheet.rows.keys() - {layout.header_line, *lines})),
@@ -75,16 +69,6 @@ def _padded(row: tuple[object, ...], width: int) -> list[object]:
 
 def _texts(row: tuple[object, ...], width: int) -> list[str]:
     return [str(cell).strip() for cell in _padded(row, width)]
-
-
-def _is_comment(row: tuple[object, ...], width: int) -> bool:
-    return isinstance(row[0], str) and is_comment(Record(0, _texts(row, width), True), width, None)
-
-
-def _double(cell: object) -> float:
-    if isinstance(cell, int | float) and abs(cell) < 2**53:
-        return float(cell)
-    return np.nan
 
 
 def _read_sheet(content: bytes, wanted: str | None, max_cells: int) -> _Sheet:
@@ -109,7 +93,7 @@ def _read_sheet(content: bytes, wanted: str | None, max_cells: int) -> _Sheet:
         ) from None
 
 
-def _choose_sheet(book: "Workbook", wanted: str | None, max_cells: int) -> _Sheet:
+def _choose_sheet(book: Any, wanted: str | None, max_cells: int) -> _Sheet:
     """The sheet that was asked for, or else the first visible one that holds a table."""
     names = [sheet.title for sheet in book.worksheets]
     candidates = [sheet.title for sheet in book.worksheets if sheet.sheet_state == "visible"]
@@ -121,23 +105,22 @@ def _choose_sheet(book: "Workbook", wanted: str | None, max_cells: int) -> _Shee
             )
     found: list[_Sheet] = []
     for name in candidates or names:
-        rows = _rows(book, name, max_cells)
-        found.append(
-            _Sheet(name, rows, [other for other in names if other != name], _hidden(book[name]))
-        )
+        rows, others = _rows(book[name], max_cells), [other for other in names if other != name]
+        found.append(_Sheet(name, rows, others, _hidden(book[name])))
         if sum(len(row) - row.count(None) > 1 for row in rows.values()) > 1:
             return found[-1]
     return max(found, key=lambda sheet: len(sheet.rows))
 
 
-def _rows(book: "Workbook", name: str, max_cells: int) -> SheetRows:
-    sheet, width = book[name], 0
-    rows: SheetRows = {}
+def _rows(sheet: Any, max_cells: int) -> SheetRows:
+    rows, width = SheetRows(), 0
     if hasattr(sheet, "reset_dimensions"):
         sheet.reset_dimensions()  # the size that a file states may be wrong
     for line, row in enumerate(sheet.iter_rows(values_only=True), 1):
         if line > _MAX_ROWS:
-            raise InputError(f"sheet {show(name)} has over {_MAX_ROWS:,} rows: save it as CSV")
+            raise InputError(
+                f"sheet {show(sheet.title)} has over {_MAX_ROWS:,} rows: save it as CSV"
+            )
         cells = [None if isinstance(cell, str) and not cell.strip() else cell for cell in row]
         if length := used_length(cells):
             rows[line], width = tuple(cells[:length]), max(width, length)
@@ -154,8 +137,6 @@ def _hidden(sheet: Any) -> list[str]:
     found = []
     for tag in tags:
         place = {name: int(n) for name, n in re.findall(rb'\s(r|min|max)="(\d+)"', tag)}
-        letters = dict.fromkeys(
-            get_column_letter(place[end]) for end in (b"min", b"max") if end in place
-        )
+        letters = dict.fromkeys(get_column_letter(place[k]) for k in (b"min", b"max") if k in place)
         found.append(f"column {':'.join(letters)}" if letters else f"row {place.get(b'r', '')}")
     return found

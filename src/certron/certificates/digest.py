@@ -7,9 +7,10 @@ from hashlib import sha256
 import numpy as np
 
 from certron._support import Indices, Integers, blocks
+from certron._support.arrays import map_in_threads
 from certron._support.rationals import to_float
-from certron.data._cells import is_plain
-from certron.data.matrix import Matrix
+from certron.data.arrow import to_arrow, to_bytes
+from certron.data.matrix import Matrix, is_plain
 from certron.data.rows import DenseRows
 
 _CELL = np.dtype([("column", "<u4"), ("bits", "<i8")])
@@ -42,8 +43,6 @@ def _long_cells(matrix: Matrix) -> tuple[Integers, dict[int, bytes]]:
     bits, texts = matrix.floats.view(np.int64), dict[int, bytes]()
     if not matrix.exact:
         return bits, texts
-    from certron.data._arrow import map_in_threads
-
     bits, columns = bits.copy(), sorted(matrix.exact)
     doubtful = map_in_threads(partial(_doubtful_rows, matrix), columns, bits.size)
     for j, rows in zip(columns, doubtful, strict=True):
@@ -57,11 +56,9 @@ def _long_cells(matrix: Matrix) -> tuple[Integers, dict[int, bytes]]:
 
 def _doubtful_rows(matrix: Matrix, j: int) -> Indices:
     """Text of 17 digits is nearly always its double's shortest decimal. The rows not seen to be."""
-    cells = matrix.exact[j]
+    cells = np.asarray(matrix.exact[j])
     if cells.dtype.kind != "S":
         return np.arange(len(cells))
-    from certron.data._arrow import to_arrow, to_bytes
-
-    shortest = to_bytes(to_arrow(matrix.floats[:, j]).cast("string"), 26)
+    shortest = to_bytes(to_arrow(matrix.floats[:, j]).cast("string"))
     others = np.flatnonzero(cells != shortest)
     return others.compress(np.strings.add(shortest[others], b".0") != cells[others])

@@ -5,16 +5,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from certron._support import InputError
-from certron._support.text import option, plural, show, some
-from certron.data._columns import Survey, classes_of, missing_error
-from certron.data._encode import encode, missing_cells, row_name_columns, row_name_notes, survey
-from certron.data._table import Table
+from certron._support import InputError, option, plural, show, some
 from certron.data.dataset import Dataset
 from certron.data.formats import APPLIES
-from certron.data.labels import choose_positive, merge_notes
 from certron.data.options import Request
-from certron.data.reading import SEPARATORS
+from certron.data.reading import GUESSED, SEPARATORS
+from certron.data.table.columns import classes_of, missing_cells, survey, survey_complete
+from certron.data.table.encode import encode, row_name_columns, row_name_notes
+from certron.data.table.labels import choose_positive, merge_notes
+from certron.data.table.table import Table
 
 
 def assemble(
@@ -43,7 +42,8 @@ def assemble(
             f"there is only one column, {show(table.names[0])}: give features and a label, or if "
             f"the file was misread, use {option('separator')} or {option('format')}"
         )
-    table, surveys, incomplete = _complete_rows(table, used, request.reading.drop_missing)
+    table, incomplete = _complete_rows(table, used) if request.reading.drop_missing else (table, [])
+    surveys = survey_complete(table, used, may_drop=True)
     encoded = encode(table, features, surveys, table.categorical | categorical, request.max_cells)
     classes, name = classes_of(table, target), table.names[target]
     notes = reading_notes(table, request, name if label is None else None)
@@ -84,16 +84,10 @@ def _chosen(
     return frozenset(j for j in map(table.find, remembered) if j is not None)
 
 
-def _complete_rows(
-    table: Table, columns: Sequence[int], drop_missing: bool
-) -> tuple[Table, dict[int, Survey], list[int]]:
-    """The rows with no missing cell in `columns`, their surveys, and the other rows' lines."""
-    surveys = survey(table, columns)
-    missing = missing_cells(surveys)
-    if not missing:
-        return table, surveys, []
-    if not drop_missing:
-        raise missing_error(table, missing, may_drop=True)
+def _complete_rows(table: Table, columns: Sequence[int]) -> tuple[Table, list[int]]:
+    """The rows with no missing cell in `columns`, and the other rows' lines."""
+    if not (missing := missing_cells(survey(table, columns))):
+        return table, []
     kept = np.ones(len(table), dtype=bool)
     kept[np.concatenate(list(missing.values()))] = False
     if not kept.any():
@@ -102,9 +96,8 @@ def _complete_rows(
             f"every row has a missing value, most of them in column {show(worst)}: leave it out "
             f"with {option('drop', [worst])}"
         )
-    surveys = {j: found.keep(kept) for j, found in surveys.items()}
     left_out = np.flatnonzero(~kept) if table.lines is None else table.lines[~kept]
-    return table.take(np.flatnonzero(kept)), surveys, left_out.tolist()
+    return table.take(np.flatnonzero(kept)), left_out.tolist()
 
 
 def _lines(table: Table, lines: Sequence[int]) -> str:
@@ -114,12 +107,9 @@ def _lines(table: Table, lines: Sequence[int]) -> str:
 def reading_notes(table: Table, request: Request, label: str | None) -> tuple[str, ...]:
     """One line for the guesses, each under the name of its option, and any for what was skipped."""
     found = table.reading
-    separators = {mark: name for name, mark in SEPARATORS.items()}
-    settings = {
-        "format": found.format,
-        "encoding": found.encoding,
+    settings = {name: getattr(found, name) for name in GUESSED} | {
         "sheet": show(found.sheet),
-        "separator": separators.get(found.separator or ""),
+        "separator": next((name for name in SEPARATORS if SEPARATORS[name] == found.separator), ""),
         "decimal": "','" if found.decimal == "," else None,
         "header": "yes" if found.header else "no",
     }
@@ -132,10 +122,6 @@ def reading_notes(table: Table, request: Request, label: str | None) -> tuple[st
     if label is not None:
         parts["guessed"].append(f"label={show(label)}")
     summary = "; ".join(f"{origin} {', '.join(items)}" for origin, items in parts.items() if items)
-    notes = [summary] if summary else []
-    if table.skipped:
-        notes.append(
-            f"did not read {_lines(table, table.skipped)} as data: see {option('skip_rows')} and "
-            f"{option('header')}"
-        )
-    return (*notes, *table.notes)
+    remedy = f"see {option('skip_rows')} and {option('header')}"
+    unread = table.skipped and f"did not read {_lines(table, table.skipped)} as data: {remedy}"
+    return tuple(note for note in (summary, unread, *table.notes) if note)

@@ -4,17 +4,14 @@ import os
 from dataclasses import replace
 from typing import Any, Unpack
 
-from certron._support import InputError
-from certron._support.text import show, some
-from certron.data._assemble import assemble
-from certron.data._source import read_source
+from certron._support import InputError, show, some
 from certron.data.dataset import Dataset
 from certron.data.formats import read_table
+from certron.data.formats.source import read_source
 from certron.data.options import Options, Request
-from certron.data.reading import Reading, TableSpec
+from certron.data.reading import GUESSED, Reading, TableSpec
 from certron.data.reread import load_again
-
-_GUESSED = ("format", "encoding", "sheet", "separator", "decimal", "header")
+from certron.data.table.assemble import assemble
 
 
 def load_both_ways(
@@ -50,7 +47,7 @@ def departures(data: Dataset, plain: Dataset | InputError) -> list[str]:
         "read as categories": dict(used.levels).keys() - dict(usual.reading.levels),
     }
     found = [f"{what}: {some(sorted(items))}" for what, items in lists.items() if items]
-    for name in () if refused else _GUESSED:
+    for name in () if refused else GUESSED:
         if (value := getattr(used, name)) != getattr(usual.reading, name):
             found.append(f"{name} = {show(value)}")
     if refused:

@@ -1,13 +1,13 @@
 """What every reader makes of its input, before any column has a role."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Any
 
-from certron._support import Floats, Indices, InputError
-from certron._support.text import fold, option, show, some
-from certron.data._cells import Cells, Meaning, Notation, factorize
+from certron._support import Floats, Indices, InputError, fold, option, show, some
 from certron.data.reading import Reading
+from certron.data.table.cells import MARKERS, Cells, Meaning, Notation, factorize
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,7 +22,7 @@ class Table:
     named: bool
     floats: Floats
     cells: Callable[[int], Cells]  # a column as it was given
-    long: frozenset[int] = frozenset()
+    long: Mapping[int, Any] = field(default_factory=dict)  # as in `Matrix.exact`
     texts: frozenset[int] = frozenset()  # the columns that the format declares not to be numbers
     categorical: frozenset[int] = frozenset()  # those of them that it declares to be categories
     index: tuple[str, ...] = ()  # the columns that it declares to name the rows
@@ -36,9 +36,9 @@ class Table:
 
     @cached_property
     def notation(self) -> Notation:
-        if self.lines is None:
-            return Notation(markers=frozenset(map(fold, self.reading.missing or ())))
-        return Notation.of_file(self.reading.decimal, self.reading.missing)
+        in_file, given = self.lines is not None, self.reading.missing
+        markers = frozenset(map(fold, MARKERS * in_file if given is None else given))
+        return Notation(self.reading.decimal or ".", markers, in_file)
 
     @property
     def unit(self) -> str:
@@ -61,11 +61,8 @@ class Table:
 
     def advice(self, name: str, value: object, otherwise: str) -> str:
         """The option to suggest for a file, or what to do instead with a frame."""
-        return (
-            f"{otherwise}, or pass it to load with {name}={value!r}"
-            if self.lines is None
-            else f"use {option(name, value)}"
-        )
+        for_frame = f"{otherwise}, or pass it to load with {name}={value!r}"
+        return for_frame if self.lines is None else f"use {option(name, value)}"
 
     def find(self, name: str) -> int | None:
         """The column of this name, or failing that the only one of nearly this name."""
@@ -126,19 +123,16 @@ class Table:
             names=tuple(self.names[j] for j in columns),
             floats=self.floats.take(list(columns), axis=1),
             cells=lambda k: self.cells(columns[k]),
-            long=moved(self.long),
+            long={k: self.long[j] for k, j in enumerate(columns) if j in self.long},
             texts=moved(self.texts),
             categorical=moved(self.categorical),
         )
 
     def take(self, rows: Indices) -> "Table":
         lines = None if self.lines is None else self.lines[rows]
-        return replace(
-            self,
-            floats=self.floats[rows],
-            cells=lambda j: self.cells(j)[rows],
-            lines=lines,
-        )
+        floats, long = self.floats[rows], {j: cells[rows] for j, cells in self.long.items()}
+        taken = replace(self, floats=floats, long=long, lines=lines)
+        return replace(taken, cells=lambda j: self.cells(j)[rows])
 
 
 def unique_names(header: Sequence[str]) -> tuple[str, ...]:

@@ -6,9 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from certron._support import Indices, InputError, mpq
-from certron._support.text import fold, option, plural, show, some
-from certron.data._cells import Meaning, Notation, text_of
+from certron._support import Indices, InputError, fold, mpq, option, plural, show, some
+from certron.data.table.cells import Meaning, Notation, text_of
 from certron.verified.labels import class_key
 
 Rank = tuple[int, mpq, str, str]

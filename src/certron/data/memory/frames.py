@@ -3,23 +3,19 @@
 import sys
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from certron._support import InputError
-from certron.data._cells import Cells, objects
-from certron.data._floats import doubles, is_numeric, wide_columns
-from certron.data._table import Table, unique_names
+from certron.data.memory.arrays import doubles, is_numeric, wide_columns
 from certron.data.reading import made_up_names
-
-if TYPE_CHECKING:
-    from narwhals import Series
+from certron.data.table.cells import Cells, objects
+from certron.data.table.table import Table, unique_names
 
 
 def is_frame(X: object) -> bool:
-    kind = type(X)
-    return hasattr(kind, "columns") and not isinstance(X, np.ndarray)
+    return hasattr(type(X), "columns") and not isinstance(X, np.ndarray)
 
 
 def frame_table(X: Any) -> Table:
@@ -38,9 +34,7 @@ def frame_table(X: Any) -> Table:
     series = sorted(frame.iter_columns(), key=lambda column: column.name not in index)
     named = any(isinstance(name, str) for name in frame.columns)
     names = unique_names([str(column.name) for column in series]) if named else None
-    declared = frozenset(
-        j for j, each in enumerate(series) if each.dtype in (nw.Categorical, nw.Enum)
-    )
+    declared = frozenset(j for j, s in enumerate(series) if s.dtype in (nw.Categorical, nw.Enum))
     table = columns_table(list(map(_cells, series)), len(frame), names)
     row_names = table.names[: sum(column.name in index for column in series)]
     return replace(table, texts=declared, categorical=declared, index=row_names)
@@ -52,13 +46,12 @@ def columns_table(columns: Sequence[Cells], rows: int, names: tuple[str, ...] | 
         if is_numeric(cells):
             floats[:, j] = doubles(cells)
     floats[np.isinf(floats)] = np.nan
-    long = frozenset(j for j, cells in enumerate(columns) if wide_columns(cells[:, None]))
-    return Table(
-        names or made_up_names(len(columns)), bool(names), floats, columns.__getitem__, long
-    )
+    long = {j: cells for j, cells in enumerate(columns) if wide_columns(cells[:, None])}
+    named, names = bool(names), names or made_up_names(len(columns))
+    return Table(names, named, floats, columns.__getitem__, long)
 
 
-def _cells(series: "Series[Any]") -> Cells:
+def _cells(series: Any) -> Cells:
     """Whole columns pass through NumPy only when that changes no value."""
     import narwhals as nw
 

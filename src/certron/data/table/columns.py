@@ -1,46 +1,33 @@
 """One column of a table, read as numbers or as categories."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
 
 import numpy as np
 
-from certron._support import Bools, Floats, Indices, InputError, mpq
+from certron._support import Floats, Indices, InputError, fold, mpq, option, plural, show, some
 from certron._support.rationals import to_float
-from certron._support.text import fold, option, plural, show, some
-from certron.data._cells import Cells, Meaning, Notation, is_plain, objects, text_of
-from certron.data._table import Table
-from certron.data.labels import Classes, from_file, group, key
+from certron.data.matrix import is_plain
+from certron.data.table.cells import Cells, Meaning, Notation, objects, text_of
+from certron.data.table.labels import Classes, from_file, group, key
+from certron.data.table.table import Table
 
 _TRUTH = {"false": mpq(0), "true": mpq(1)}
 _QUANTITY = re.compile(r"[-+(]?[$€£¥]? ?[-+]?[0-9][0-9.,' ]*[%$€£¥]?\)?")
 
 
-@dataclass(frozen=True, eq=False)
-class Survey:
+class Survey(NamedTuple):
     """The cells of a column that its reader left unread. `codes` has an entry for each row."""
 
     rows: Indices
     meanings: list[Meaning]
     codes: Indices
 
-    @classmethod
-    def of(cls, table: Table, j: int, *, every_cell: bool) -> "Survey":
-        rows = np.flatnonzero(np.isnan(table.floats[:, j]) | every_cell)
-        _, meanings, codes = table.distinct(j, rows)
-        return cls(rows, meanings, codes)
-
     def where(self, kind: type) -> Indices:
         """The rows whose cell means a value of this type."""
         chosen = np.array([isinstance(meaning, kind) for meaning in self.meanings], dtype=bool)
         return self.rows.compress(chosen[self.codes])
-
-    def keep(self, kept: Bools) -> "Survey":
-        """The survey of the table that has only the rows marked in `kept`."""
-        stays = kept[self.rows]
-        used, codes = np.unique(self.codes[stays], return_inverse=True)
-        rows = (np.cumsum(kept) - 1)[self.rows[stays]]
-        return Survey(rows, [self.meanings[v] for v in used], codes)
 
     def is_text(self, table: Table) -> bool:
         """Whether the column has no numbers. True and false count as 1 and 0, as in an array."""
@@ -53,10 +40,22 @@ class Survey:
         )
 
 
+def survey(table: Table, columns: Iterable[int]) -> dict[int, Survey]:
+    """Look at the cells that are still unread, in those of the columns that have any."""
+    every_cell = any(map(str.isdigit, "".join(table.reading.missing or ())))
+    unread = np.isnan(table.floats) | every_cell
+    rows = {j: np.flatnonzero(unread[:, j]) for j in columns if unread[:, j].any()}
+    return {j: Survey(rows[j], *table.distinct(j, rows[j])[1:]) for j in rows}
+
+
+def missing_cells(surveys: Mapping[int, Survey]) -> dict[int, Indices]:
+    return {j: rows for j, found in surveys.items() if len(rows := found.where(type(None)))}
+
+
 def numbers(table: Table, j: int, survey: Survey | None) -> tuple[Floats | None, Cells | None]:
     """A column's doubles if `table.floats` lacks any, and its exact cells unless it is plain."""
     if survey is None:
-        return None, _exact(table, j) if j in table.long else None
+        return None, table.long.get(j)
     values = [_TRUTH.get(fold(m), m) if isinstance(m, str) else m for m in survey.meanings]
     found = [value for value in values if isinstance(value, mpq)]
     if len(found) < len(values):
@@ -65,18 +64,9 @@ def numbers(table: Table, j: int, survey: Survey | None) -> tuple[Floats | None,
     floats[survey.rows] = np.array(list(map(to_float, found)))[survey.codes]
     if j not in table.long and all(map(is_plain, found)):
         return floats, None
-    exact = (_exact(table, j) if j in table.long else floats).astype(object)
+    exact = np.asarray(table.long.get(j, floats)).astype(object)
     exact[survey.rows] = objects(found)[survey.codes]
     return floats, exact
-
-
-def _exact(table: Table, j: int) -> Cells:
-    cells = table.cells(j)
-    if table.notation.decimal == ".":
-        return cells
-    if cells.dtype.kind == "S":
-        return np.strings.replace(cells, b",", b".")
-    return objects(cell.replace(b",", b".") if isinstance(cell, bytes) else cell for cell in cells)
 
 
 def _stray_text(table: Table, j: int, survey: Survey) -> InputError:
@@ -100,17 +90,6 @@ def classes_of(table: Table, j: int) -> Classes:
     return Classes(tuple(texts[v] for v in order), np.argsort(order)[codes], ())  # as declared
 
 
-def refuse_identifier(table: Table, j: int, levels: int) -> None:
-    if levels > 2 and 10 * levels >= 9 * len(table):
-        name = table.names[j]
-        keep = table.advice("categorical", [name], "give it a categorical dtype")
-        raise InputError(
-            f"column {show(name)} has {levels:,} different texts in {len(table):,} rows, such as "
-            f"{show(table.cells(j)[0])}, so as categories it would separate any labels: "
-            f"{table.advice('drop', [name], 'drop it')}, or to keep it, {keep}"
-        )
-
-
 def known_levels(table: Table, j: int, levels: tuple[str, ...]) -> Indices:
     """Each row's index among the levels that a model was fitted on."""
     values, meanings, codes = table.distinct(j)
@@ -131,7 +110,10 @@ def known_levels(table: Table, j: int, levels: tuple[str, ...]) -> Indices:
     return result
 
 
-def missing_error(table: Table, missing: dict[int, Indices], *, may_drop: bool) -> InputError:
+def survey_complete(table: Table, columns: Iterable[int], *, may_drop: bool) -> dict[int, Survey]:
+    """As `survey`, where a missing cell is an error."""
+    if not (missing := missing_cells(surveys := survey(table, columns))):
+        return surveys
     i, j = min((int(rows[0]), j) for j, rows in missing.items())
     cells, rows = sum(map(len, missing.values())), np.unique(np.concatenate([*missing.values()]))
     remedy = "Fill in or remove those rows"
@@ -139,7 +121,7 @@ def missing_error(table: Table, missing: dict[int, Indices], *, may_drop: bool) 
         remedy = f"Leave out those rows with {option('drop_missing', True)}"
         if len(missing[j]) == len(table):
             remedy = f"The column is empty: leave it out with {option('drop', [table.names[j]])}"
-    return InputError(
+    raise InputError(
         f"{table.place(i, j)}: {show(table.cells(j)[i])} is a missing value, NaN or infinity "
         f"({plural(cells, 'such cell')} in {plural(len(rows), 'row')}). {remedy}{_units(table, i)}"
     )
@@ -150,9 +132,6 @@ def _units(table: Table, i: int) -> str:
     numeric = np.flatnonzero(np.isfinite(table.floats[1:20]).any(axis=0))
     if i or not table.named or np.isfinite(table.floats[0, numeric]).any():
         return ""
-    units = [
-        unit
-        for j in numeric[:4]
-        if not table.notation.is_missing(unit := text_of(table.cells(j)[0]))
-    ]
+    texts = (text_of(table.cells(j)[0]) for j in numeric[:4])
+    units = [text for text in texts if not table.notation.is_missing(text)]
     return f". If this is a row of units ({some(units)}), remove it" if units else ""

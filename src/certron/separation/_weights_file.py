@@ -4,7 +4,7 @@ import os
 import re
 
 from certron._support import InputError, Vector, mpq
-from certron.data._source import blaming, read_source, to_utf8
+from certron.data.formats.source import blaming, read_source, to_utf8
 from certron.verified.number import rational
 
 _WEIGHT = re.compile(r"[^\s,;%/]++(?: *+[%/] *+[^\s,;]++)?|[%/]")

@@ -8,20 +8,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from certron._support import Indices, InputError
-from certron._support.text import option, plural, show, some
-from certron.data._columns import (
-    Survey,
-    classes_of,
-    known_levels,
-    missing_error,
-    numbers,
-    refuse_identifier,
-)
+from certron._support import Indices, InputError, blocks, option, plural, show, some
 from certron.data._limits import MAX_CELLS, check_size
-from certron.data._table import Table
-from certron.data.labels import merge_notes
 from certron.data.matrix import Matrix
+from certron.data.table.cells import text_of
+from certron.data.table.columns import Survey, classes_of, known_levels, numbers, survey_complete
+from certron.data.table.labels import merge_notes
+from certron.data.table.table import Table
 
 Levels = tuple[tuple[str, tuple[str, ...]], ...]
 Surveys = Mapping[int, Survey]
@@ -33,8 +26,9 @@ _PADDED = re.compile(r"-?[0-9]\.[0-9]{18}e[+-][0-9]+")
 class Encoded(NamedTuple):
     matrix: Matrix
     columns: tuple[str, ...]
-    levels: Levels
-    notes: tuple[str, ...]
+    levels: Levels = ()
+    notes: tuple[str, ...] = ()
+    left_out: tuple[str, ...] = ()
 
 
 class Indicator(NamedTuple):
@@ -48,26 +42,16 @@ def indicator_name(column: str, level: str) -> str:
     return f"{column}={level}"
 
 
+def _indicators(name: str, levels: Sequence[str], codes: Indices) -> dict[str, Indicator]:
+    return {indicator_name(name, levels[k]): Indicator(codes, k) for k in range(1, len(levels))}
+
+
 def row_name_columns(table: Table) -> list[int]:
     """The columns that R or pandas added to name the rows."""
     if table.reading.row_names is False:
         return []
-    found = [
-        j for j, name in enumerate(table.names) if _ROW_NAMES.fullmatch(name) or name in table.index
-    ]
+    found = [j for j, n in enumerate(table.names) if _ROW_NAMES.fullmatch(n) or n in table.index]
     return sorted({0, *found}) if table.reading.row_names else found
-
-
-def survey(table: Table, columns: Sequence[int]) -> dict[int, Survey]:
-    """Look at the cells that are still unread, in those of the columns that have any."""
-    markers = table.reading.missing or ()
-    every_cell = any(character.isdigit() for marker in markers for character in marker)
-    unread = np.isnan(table.floats.min(axis=0, initial=0)) | every_cell
-    return {j: Survey.of(table, j, every_cell=every_cell) for j in columns if unread[j]}
-
-
-def missing_cells(surveys: Surveys) -> dict[int, Indices]:
-    return {j: rows for j, found in surveys.items() if len(rows := found.where(type(None)))}
 
 
 def encode(
@@ -78,29 +62,24 @@ def encode(
     max_cells: int = MAX_CELLS,
 ) -> Encoded:
     """The features of a training table with no missing cell. Categories lose their first level."""
-    parts: dict[str, int | Indicator] = {}
-    names: list[str] = []
-    levels: dict[str, tuple[str, ...]] = {}
-    notes: list[str] = []
+    parts: list[tuple[str, int | Indicator]] = []
+    levels, notes = dict[str, tuple[str, ...]](), list[str]()
     for j in columns:
         name = table.names[j]
         is_text = j in table.texts or (j in surveys and surveys[j].is_text(table))
         if j not in categorical and not is_text:
-            parts[name] = j
-            names.append(name)
+            parts.append((name, j))
             continue
         classes = classes_of(table, j)
         if j not in categorical:
-            refuse_identifier(table, j, len(classes.values))
+            _refuse_identifier(table, j, len(classes.values))
         levels[name] = tuple(map(str, classes.values))
         notes += merge_notes(name, classes)
-        for k, level in enumerate(levels[name][1:], 1):
-            names.append(indicator_name(name, level))
-            parts[names[-1]] = Indicator(classes.codes, k)
-    if len(parts) < len(names):
-        clash = Counter(names).most_common(1)[0][0]
+        parts += _indicators(name, levels[name], classes.codes).items()
+    names = Counter(name for name, _ in parts)
+    for clash in (name for name, count in names.items() if count > 1):
         raise InputError(f"{show(clash)} names a column and an indicator: rename the column")
-    matrix = _matrix(table, list(parts.values()), surveys, max_cells)
+    matrix = _matrix(table, [part for _, part in parts], surveys, max_cells)
     notes += _category_notes(levels) + _padding_notes(table, columns)
     return Encoded(matrix, tuple(names), tuple(levels.items()), tuple(notes))
 
@@ -120,15 +99,11 @@ def encode_like(
     found = {name: j for name in (*needed, *dict(levels)) if (j := table.find(name)) is not None}
     if len(set(found.values())) < len(found):
         raise InputError("one column matches two of the model's: spell their names exactly")
-    surveys = survey(table, list(found.values()))
-    if missing := missing_cells(surveys):
-        raise missing_error(table, missing, may_drop=False)
+    surveys = survey_complete(table, found.values(), may_drop=False)
     parts: dict[str, int | Indicator] = dict(found)
     for name, known in levels:
         if name in found:
-            codes = known_levels(table, found[name], known)
-            for k, level in enumerate(known[1:], 1):
-                parts[indicator_name(name, level)] = Indicator(codes, k)
+            parts |= _indicators(name, known, known_levels(table, found[name], known))
     return _matrix(table, [parts[name] for name in columns], surveys, max_cells)
 
 
@@ -137,13 +112,9 @@ def _matrix(
 ) -> Matrix:
     check_size(len(table), len(parts), max_cells)
     copied = np.array([part if isinstance(part, int) else 0 for part in parts], dtype=np.intp)
-    untouched = not surveys and parts == list(range(len(table.names)))
-    floats = (
-        np.ascontiguousarray(table.floats)
-        if untouched
-        else np.ascontiguousarray(table.floats[:, copied])
-    )
-    exact = {}
+    floats, exact = np.empty((len(table), len(parts))), {}
+    for block in blocks(*floats.shape):
+        floats[block] = table.floats[block, copied]
     for k, part in enumerate(parts):
         if isinstance(part, Indicator):
             floats[:, k] = part.codes == part.level
@@ -157,21 +128,18 @@ def _matrix(
 
 
 def _category_notes(levels: Mapping[str, tuple[str, ...]]) -> list[str]:
-    if not levels:
-        return []
     parts = [
         f"{show(name)} ({plural(len(known), 'level')}, without {show(known[0])})"
         for name, known in islice(levels.items(), 4)
     ]
     more = f" and {len(levels) - 4:,} more" if len(levels) > 4 else ""
-    return [f"categories became indicator columns: {', '.join(parts)}{more}"]
+    return [f"categories became indicator columns: {', '.join(parts)}{more}"] if parts else []
 
 
 def _padding_notes(table: Table, columns: Sequence[int]) -> list[str]:
     """`numpy.savetxt` pads every cell, so the first long column tells."""
     for j in [j for j in columns if j in table.long][:1]:
-        texts = (cell.decode() for cell in table.cells(j)[:20] if isinstance(cell, bytes))
-        if padded := next(filter(_PADDED.fullmatch, texts), None):
+        if padded := next(filter(_PADDED.fullmatch, map(text_of, table.long[j][:20])), None):
             return [
                 f"cells such as {padded} look like numpy.savetxt's padding and are read as "
                 "written, so its 0.1 is not 1/10: save with fmt='%s' to keep the short decimals"
@@ -180,7 +148,27 @@ def _padding_notes(table: Table, columns: Sequence[int]) -> list[str]:
 
 
 def row_name_notes(table: Table, columns: Sequence[int]) -> tuple[str, ...]:
-    if not columns:
-        return ()
     keep = "" if table.lines is None else f"; keep with {option('row_names', False)}"
-    return (f"left out the row names in {some([table.names[j] for j in columns])}{keep}",)
+    names = some([table.names[j] for j in columns])
+    return (f"left out the row names in {names}{keep}",) if columns else ()
+
+
+def _refuse_identifier(table: Table, j: int, levels: int) -> None:
+    if levels > 2 and 10 * levels >= 9 * len(table):
+        name = table.names[j]
+        keep = table.advice("categorical", [name], "give it a categorical dtype")
+        raise InputError(
+            f"column {show(name)} has {levels:,} different texts in {len(table):,} rows, such as "
+            f"{show(table.cells(j)[0])}, so as categories it would separate any labels: "
+            f"{table.advice('drop', [name], 'drop it')}, or to keep it, {keep}"
+        )
+
+
+def encode_all(table: Table) -> Encoded:
+    """Every column but the row names, for a table whose labels come apart."""
+    row_names = row_name_columns(table)
+    columns = [j for j in range(len(table.names)) if j not in row_names]
+    surveys = survey_complete(table, columns, may_drop=False)
+    found = encode(table, columns, surveys, table.categorical)
+    left_out = tuple(table.names[j] for j in row_names)
+    return found._replace(notes=row_name_notes(table, row_names) + found.notes, left_out=left_out)

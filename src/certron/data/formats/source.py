@@ -30,11 +30,8 @@ class Source(NamedTuple):
 
     def worth_saying(self, notes: tuple[str, ...]) -> tuple[str, ...]:
         """A bundled set's layout is known, so the note on how it was read is left out."""
-        return tuple(
-            note
-            for note in notes
-            if not (self.bundled and note.startswith(("guessed", "remembered")))
-        )
+        known = ("guessed", "remembered") if self.bundled else ()
+        return tuple(note for note in notes if not note.startswith(known))
 
 
 @contextmanager
@@ -45,9 +42,8 @@ def blaming(name: str) -> Iterator[None]:
     except InputError as error:
         raise InputError(f"{name}: {error}") from None
     except MemoryError:
-        raise InputError(
-            f"{name} does not fit in memory as a dense table: use fewer rows or columns"
-        ) from None
+        remedy = "use fewer rows or columns"
+        raise InputError(f"{name} does not fit in memory as a dense table: {remedy}") from None
 
 
 def read_source(path: str | os.PathLike[str]) -> Source:
@@ -59,7 +55,9 @@ def read_source(path: str | os.PathLike[str]) -> Source:
         if path == "-":
             name, content = "standard input", _standard_input()
         elif name in BUNDLED and not file.is_file():
-            return Source(name, (Path(__file__).parent / f"bundled/{name}.csv").read_bytes(), True)
+            return Source(
+                name, (Path(__file__).parents[1] / f"bundled/{name}.csv").read_bytes(), True
+            )
         else:
             content = file.read_bytes()
     except FileNotFoundError:
@@ -125,7 +123,5 @@ def _detect_encoding(content: bytes) -> str:
 
 def skip_lines(text: bytes, lines: int) -> tuple[bytes, list[int]]:
     """`text` with its first lines emptied, and the numbers of those that were not blank."""
-    if not lines:
-        return text, []
     *head, rest = text.split(b"\n", lines)
     return b"\n" * len(head) + rest, [n for n, line in enumerate(head, 1) if line.strip()]

@@ -11,17 +11,9 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from certron._support import Indices, InputError, mpq
-from certron._support.rationals import to_float
-from certron._support.text import fold, option, show
-from certron.verified.number import (
-    DECIMAL,
-    FLUSHED,
-    FRACTION,
-    MAX_CHARACTERS,
-    flushes_to_zero,
-    rational,
-)
+from certron._support import Indices, InputError, fold, mpq, option, show
+from certron.data.matrix import refuse_flushed
+from certron.verified.number import DECIMAL, FRACTION, MAX_CHARACTERS, rational
 
 Cells: TypeAlias = NDArray[Any]  # one column, of any dtype; bytes are UTF-8
 Meaning: TypeAlias = mpq | str | None  # None is a missing value
@@ -59,12 +51,6 @@ def numeral(text: str, decimal: str) -> str | None:
     return text if DECIMAL.fullmatch(text) or FRACTION.fullmatch(text) else None
 
 
-def is_plain(value: mpq) -> bool:
-    """Whether `value` is the shortest decimal of a double."""
-    double = to_float(value)
-    return abs(double) < np.inf and rational(double) == value
-
-
 @dataclass(frozen=True)
 class Notation:
     """How a table writes its numbers and its missing values."""
@@ -72,12 +58,6 @@ class Notation:
     decimal: str = "."
     markers: frozenset[str] = frozenset()  # folded
     in_file: bool = False
-
-    @classmethod
-    def of_file(cls, decimal: str | None, markers: Iterable[str] | None) -> "Notation":
-        return cls(
-            decimal or ".", frozenset(map(fold, MARKERS if markers is None else markers)), True
-        )
 
     def meaning(self, cell: object, *, declared: bool = False) -> Meaning:
         """Where the format has `declared` text, no text is an error, and "NA" is not missing."""
@@ -87,9 +67,7 @@ class Notation:
             return rational(cell)
         if isinstance(cell, Real | Decimal):
             return None if _NOT_FINITE.search(str(cell)) else rational(cell)
-        if cell is None or str(cell) in ("<NA>", "NaT"):
-            return None
-        return str(cell)
+        return None if cell is None or str(cell) in ("<NA>", "NaT") else str(cell)
 
     def is_missing(self, text: str) -> bool:
         folded = fold(text)
@@ -119,6 +97,9 @@ class Notation:
         return None
 
 
+USUAL = Notation(".", frozenset(map(fold, MARKERS)), in_file=True)
+
+
 def too_long(length: int) -> str:
     return f"a cell has {length:,} characters and the limit is {MAX_CHARACTERS:,}: shorten it"
 
@@ -127,12 +108,11 @@ def factorize(cells: Cells) -> tuple[list[object], Indices]:
     """The distinct cells, and each cell's index among them."""
     refuse_flushed(cells)
     if cells.dtype.kind not in "OT" and len(cells):
-        differs = cells != cells[0]
-        second = cells[differs.argmax()]
-        if np.array_equal(differs, cells == second):  # two classes need no sorting
-            return _items(cells[[0, differs.argmax()]]), differs.astype(np.intp)
-        values, codes = np.unique(cells, return_inverse=True)
-        return _items(values), codes
+        codes = (cells != cells[0]).astype(np.intp)
+        values = cells[[0, codes.argmax()]]
+        if not np.array_equal(codes, cells == values[1]):  # two classes need no sorting
+            values, codes = np.unique(cells, return_inverse=True)
+        return list(values if values.dtype.kind in "Mm" else values.tolist()), codes
     items = cells.tolist()
     # Equal objects of two types can mean different numbers: 0.1 == Fraction(0.1).
     mixed = len(set(map(type, items))) > 1
@@ -145,34 +125,14 @@ def factorize(cells: Cells) -> tuple[list[object], Indices]:
     return [key[1] for key in index] if mixed else list(index), codes
 
 
-def _items(values: Cells) -> list[object]:
-    return list(values if values.dtype.kind in "Mm" else values.tolist())
-
-
 def objects(values: Iterable[object]) -> Cells:
     """A column of Python objects, which NumPy neither converts nor looks into."""
     return np.fromiter(values, dtype=object)
 
 
-def refuse_flushed(cells: Cells) -> None:
-    """Refuse a subnormal cell if the processor would read it as 0. Only its bits can tell."""
-    if flushes_to_zero():
-        if cells.dtype == object:
-            cells = np.array([cell for cell in cells.flat if isinstance(cell, float)])
-        if cells.dtype.kind == "f" and cells.dtype.itemsize <= 8:
-            bits = np.abs(cells).view(f"u{cells.dtype.itemsize}")
-            if ((bits > 0) & (bits < 2 ** np.finfo(cells.dtype).nmant)).any():
-                raise InputError(FLUSHED)
-
-
-def require_number(cell: str, place: str) -> None:
-    """Refuse text where the format declares a number. A missing value is reported later."""
-    try:
-        if isinstance(Notation.of_file(".", None).meaning(cell), str) or "," in cell:
-            raise InputError(f"{show(cell)} is not a number. Write it like -0.5 or 1e-9")
-    except InputError as error:
-        raise InputError(f"{place}: {error}") from None
-
-
 def text_of(cell: object) -> str:
     return cell.decode(errors="replace") if isinstance(cell, bytes) else str(cell)
+
+
+def is_number(text: str) -> bool:
+    return numeral(text, ".") is not None or numeral(text, ",") is not None

@@ -9,13 +9,12 @@ from typing import Any
 
 import numpy as np
 
-from certron._support import Floats, InputError
+from certron._support import Floats, InputError, blocks, plural, show
+from certron._support.arrays import map_in_threads
 from certron._support.rationals import to_float
-from certron._support.text import plural, show
-from certron.data._cells import Cells, Notation, factorize, is_plain, objects, text_of
-from certron.data._floats import doubles, is_numeric, wide_columns
 from certron.data._limits import MAX_CELLS, check_size
-from certron.data.matrix import Matrix
+from certron.data.matrix import Matrix, is_plain, refuse_flushed
+from certron.data.table.cells import Cells, Notation, factorize, objects, text_of
 from certron.verified.number import rational
 
 _SHAPE = "X must be a table with one row of numbers for each example"
@@ -41,8 +40,9 @@ def array_matrix(X: Any) -> Matrix:
     matrix = Matrix(doubles(cells), {j: cells[:, j].copy() for j in wide_columns(cells)})
     if cells.dtype.kind != "f":
         return matrix
-    if not np.isfinite(probe := matrix.probe()).all():  # one pass, and no array of flags
-        _require_finite(matrix.floats)
+    is_finite = np.isfinite(probe := matrix.probe()).all()  # one pass, and no array of flags
+    if not is_finite and len(bad := np.argwhere(~np.isfinite(matrix.floats))):
+        raise _missing(bad[0, 0], bad[0, 1], matrix.floats[*bad[0]], len(bad))
     return replace(matrix, probed=probe.tobytes() if matrix.floats is cells else None)
 
 
@@ -75,7 +75,8 @@ def _from_rows(rows: list[Any]) -> Cells:
     if not set(map(type, rows)) <= {list, tuple}:
         if not all(map(is_sequence, rows)):
             return objects(rows)
-        if len({getattr(row, "dtype", None) for row in rows}) == 1 and _all_arrays(rows):
+        kinds = {(row.dtype, row.shape) if isinstance(row, np.ndarray) else None for row in rows}
+        if len(kinds) == 1 and None not in kinds:
             return np.array(rows)
         rows = [list(row) for row in rows]
     width = len(rows[0]) if rows else 0
@@ -85,23 +86,12 @@ def _from_rows(rows: list[Any]) -> Cells:
                 f"row {i} of X has {plural(len(row), 'value')} and row 0 has {width}: "
                 "give every row the same features"
             )
-    kinds = set(map(type, chain.from_iterable(rows)))
-    if kinds <= {float, np.float64, int, bool}:
+    if (types := set(map(type, chain.from_iterable(rows)))) <= {float, np.float64, int, bool}:
         with suppress(OverflowError):
             cells = np.array(rows, dtype=np.float64).reshape(len(rows), width)
-            if int not in kinds or np.abs(cells).max() < 2**53:
+            if int not in types or np.abs(cells).max() < 2**53:
                 return cells
     return objects(chain.from_iterable(rows)).reshape(len(rows), width)
-
-
-def _all_arrays(rows: list[Any]) -> bool:
-    return all(isinstance(row, np.ndarray) and row.shape == rows[0].shape for row in rows)
-
-
-def _require_finite(floats: Floats) -> None:
-    if len(bad := np.flatnonzero(~np.isfinite(floats))):
-        i, j = divmod(int(bad[0]), floats.shape[1])
-        raise _missing(i, j, floats[i, j], len(bad))
 
 
 def _missing(i: int, j: int, cell: object, total: int) -> InputError:
@@ -112,8 +102,7 @@ def _missing(i: int, j: int, cell: object, total: int) -> InputError:
 
 
 def _from_objects(cells: Cells) -> Matrix:
-    floats = np.empty(cells.shape)
-    exact = {}
+    floats, exact = np.empty(cells.shape), {}
     for j, column in enumerate(cells.T):
         try:
             values, codes = factorize(column)
@@ -146,3 +135,38 @@ def _is_missing(cell: object) -> bool:
     with suppress(InputError):
         return Notation().meaning(cell) is None
     return False
+
+
+def is_numeric(cells: Cells) -> bool:
+    return cells.dtype.kind in "biuf" and cells.dtype.itemsize <= 8
+
+
+def doubles(cells: Cells) -> Floats:
+    """The nearest doubles, in C order. A narrow float means its shortest decimal."""
+    refuse_flushed(cells)
+    if cells.dtype.kind != "f" or cells.dtype.itemsize == 8:
+        return np.ascontiguousarray(cells, dtype=np.float64)
+    flat = cells.astype(cells.dtype.type, copy=False).ravel()  # in native byte order
+    if cells.dtype.itemsize == 2:
+        values, codes = np.unique(flat, return_inverse=True)
+        result = np.array([float(np.format_float_scientific(value)) for value in values])[codes]
+        return result.reshape(cells.shape)
+    from certron.data.arrow import to_arrow, to_numpy
+
+    result = np.empty(cells.size)
+
+    def convert(block: slice) -> None:
+        result[block] = to_numpy(to_arrow(flat[block]).cast("string").cast("double"))
+
+    map_in_threads(convert, blocks(cells.size, 1), cells.size)
+    return result.reshape(cells.shape)
+
+
+def wide_columns(cells: Cells) -> list[int]:
+    """The columns with an integer that a double may not tell from its neighbours."""
+    if cells.dtype.kind not in "iu" or cells.dtype.itemsize < 8 or not cells.size:
+        return []
+    if int(cells.min()) > -(2**53) and int(cells.max()) < 2**53:
+        return []
+    sizes = np.abs(np.array([cells.min(axis=0), cells.max(axis=0)], dtype=np.float64))
+    return [int(j) for j in np.flatnonzero(sizes.max(axis=0) >= 2**53)]

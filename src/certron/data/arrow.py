@@ -1,0 +1,53 @@
+"""Between NumPy and Arrow, by way of the buffers: Arrow's own converters import pandas."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from certron._support import Indices
+
+_NARROW = 40  # longer cells are not padded to one width
+
+
+def to_numpy(numbers: pa.ChunkedArray) -> NDArray[Any]:
+    return np.concatenate([np.from_dlpack(chunk) for chunk in numbers.chunks] or [np.empty(0)])
+
+
+def to_arrow(cells: NDArray[Any]) -> pa.ChunkedArray:
+    kind = pa.from_numpy_dtype(cells.dtype)
+    buffer = pa.py_buffer(np.ascontiguousarray(cells).view(np.uint8))
+    return pa.chunked_array([pa.Array.from_buffers(kind, len(cells), [None, buffer])])
+
+
+def to_bytes(texts: pa.ChunkedArray) -> NDArray[Any]:
+    if (width := longest(texts)) > _NARROW:
+        return np.array(texts.cast("binary").to_pylist(), dtype=object)
+    chunks = pc.ascii_rpad(texts, width, "\0").chunks
+    parts = [np.frombuffer(chunk.buffers()[2], f"S{width}", len(chunk)) for chunk in chunks]
+    return np.concatenate(parts or [np.empty(0, "S1")])
+
+
+def longest(texts: pa.ChunkedArray) -> int:
+    return pc.max(pc.binary_length(texts)).as_py() or 1
+
+
+@dataclass(frozen=True, eq=False)
+class TextCells:
+    """Stands for `to_bytes(texts)[rows]`. Few long cells are ever read, so none is copied."""
+
+    texts: pa.ChunkedArray
+    rows: Indices
+
+    def __getitem__(self, rows: Any) -> Any:
+        chosen = self.rows[rows]
+        return TextCells(self.texts, chosen) if chosen.ndim else self.texts[chosen].as_py()
+
+    def __array__(self, *_: object, **__: object) -> NDArray[Any]:
+        return to_bytes(self.texts)[self.rows]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return np.asarray, (np.asarray(self),)
