@@ -13,8 +13,8 @@ from certron._support import Indices
 _NARROW = 40  # longer cells are not padded to one width
 
 
-def to_numpy(numbers: pa.ChunkedArray) -> NDArray[Any]:
-    return np.concatenate([np.from_dlpack(chunk) for chunk in numbers.chunks] or [np.empty(0)])
+def to_numpy(numbers: pa.ChunkedArray, out: NDArray[Any] | None = None) -> NDArray[Any]:
+    return np.concatenate([*map(np.from_dlpack, numbers.chunks)] or [np.empty(0)], out=out)
 
 
 def to_arrow(cells: NDArray[Any]) -> pa.ChunkedArray:

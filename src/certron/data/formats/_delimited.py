@@ -32,7 +32,11 @@ def read_delimited(text: bytes, reading: Reading, max_cells: int) -> Table:
         text = text[hint.end() - 1 :]
     separator = reading.separator or (hint[1].decode() if hint else _guess_separator(text))
     reading = replace(reading, separator=separator)
-    text = _tidy(text, separator)
+    has_quotes = b'"' in text
+    if separator == " ":  # the csv module would stumble on these spaces
+        text = b"\n".join(b" ".join(line.split()) for line in text.split(b"\n"))
+    elif has_quotes and b'" ' in text:
+        text = re.sub(rb'" ++(?=[%s\n])' % re.escape(separator.encode()), b'"', text)
     sample = _sample(text, separator, max_cells)
     layout = find_layout(sample, reading)
     if layout.first_line is None:
@@ -42,12 +46,16 @@ def read_delimited(text: bytes, reading: Reading, max_cells: int) -> Table:
     start = 0
     for _ in range(layout.first_line - 1):
         start = text.index(b"\n", start) + 1
-    if columns := _tidy_columns(text, start, separator, layout.width, max_cells):
+    quoting = _WELL_QUOTED.replace(b",", re.escape(separator.encode()))
+    well_quoted = not has_quotes or re.compile(quoting).fullmatch(text, start)
+    if well_quoted and (columns := _tidy_columns(text, start, separator, layout.width, max_cells)):
         lines = list(range(layout.first_line, layout.first_line + len(columns[0])))
     else:
         records = _records(text[start:], separator, layout.first_line)
         rows = _data_rows(records, layout.width, separator, lines := [], skipped)
         columns = columns_of(rows, layout.width, max_cells)
+    if separator == "," and not has_quotes:  # then no cell has a comma
+        reading = replace(reading, decimal=reading.decimal or ".")
     table = text_table(columns, layout.header, np.array(lines, dtype=np.intp), reading)
     return replace(table, skipped=tuple(skipped), notes=layout.notes)
 
@@ -99,15 +107,6 @@ def _blanks_are_inside_cells(by_blanks: list[list[str]], by_tabs: list[list[str]
     return 2 * leftovers > len(by_blanks) or (2 * len(by_tabs) > len(by_blanks) and not joined)
 
 
-def _tidy(text: bytes, separator: str) -> bytes:
-    """Remove the spaces that the csv module would stumble on."""
-    if separator == " ":
-        return b"\n".join(b" ".join(line.split()) for line in text.split(b"\n"))
-    if b'"' in text and b'" ' in text:
-        return re.sub(rb'" ++(?=[%s\n])' % re.escape(separator.encode()), b'"', text)
-    return text
-
-
 def _records(text: bytes, separator: str, first_line: int = 1) -> Iterator[Record]:
     stream = io.TextIOWrapper(io.BytesIO(text), "utf-8", newline="\n")
     lines, firsts = tee(stream)
@@ -149,13 +148,10 @@ def _sample(text: bytes, separator: str, max_cells: int) -> list[Record]:
 def _tidy_columns(
     text: bytes, start: int, separator: str, width: int, max_cells: int
 ) -> list[Texts] | None:
-    """Cut the rows from `start` at once, if each line is a full row with no quote out of place."""
+    """Cut the rows from `start` at once, if each line is a full row."""
     end = len(text)
     while text[end - 2 : end] == b"\n\n":
         end -= 1
-    well_quoted = _WELL_QUOTED.replace(b",", re.escape(separator.encode()))
-    if text.find(b'"', start) >= 0 and not re.compile(well_quoted).fullmatch(text, start):
-        return None
     if end - start > max_cells and (rows := text.count(b"\n", start, end)) * width <= end - start:
         check_size(rows, width, max_cells)
     try:

@@ -60,7 +60,7 @@ def read_libsvm(text: bytes, reading: Reading, max_cells: int) -> Table:
         line = lines[rows[indices.argmax()]]
         raise InputError(f"line {line} has the index {indices.max():,}, and {error}") from None
     (texts,) = columns_of(([value] for row in pairs for value in row.values()), 1, max_cells)
-    (texts, values), columns = read_column(texts, "."), indices - first
+    texts, columns = read_column(texts, ".", values := np.empty(len(texts))), indices - first
     for k in np.flatnonzero(np.isnan(values)).tolist():
         require_number(texts[k].as_py(), f"line {lines[rows[k]]}")
     floats = np.zeros((len(pairs), width + 1))

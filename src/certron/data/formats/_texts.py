@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import TypeAlias
@@ -24,7 +25,7 @@ Texts: TypeAlias = pa.ChunkedArray  # one column
 
 _DECIMAL = r"^[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?$"
 _ZERO = r"^[+-]?[0.]+([eE][+-]?\d\d?)?$"
-SIXTEEN_DIGITS = r"[1-9](\.?\d){15}"  # a shorter cell is its double's shortest decimal
+SIXTEEN_DIGITS = r"[1-9](\.?[0-9]){15}"  # a shorter cell is its double's shortest decimal
 _SWAP_MARKS = bytes.maketrans(b".,", b",.")
 
 # P is the decimal mark, and G the other one. 1P234 may be a thousand and more, or one and a bit.
@@ -66,7 +67,7 @@ def text_table(
     floats, texts = np.empty((len(texts), len(lines))), list(texts)
 
     def read(j: int) -> tuple[int, Texts | None]:
-        texts[j], floats[j] = read_column(texts[j], decimal)
+        texts[j] = read_column(texts[j], decimal, floats[j])
         size = longest(texts[j])
         return size, _long_cells(texts[j], decimal) if size > 15 else None
 
@@ -86,28 +87,27 @@ def text_table(
     return table
 
 
-def read_column(texts: Texts, decimal: str) -> tuple[Texts, Floats]:
-    """The cells without padding, and their doubles, with NaN for any that is left to `Notation`."""
+def read_column(texts: Texts, decimal: str, floats: Floats) -> Texts:
+    """Fill `floats`, with NaN for each cell that is left to `Notation`. Gives the cells trimmed."""
     try:
-        floats = to_numpy(_with_points(texts, decimal).cast("double"))
+        to_numpy(_with_points(texts, decimal).cast("double"), out=floats)
     except pa.ArrowInvalid:  # one "NA" or stray space fails the whole cast
-        texts = pc.utf8_trim_whitespace(texts)
-        pointed, floats = _with_points(texts, decimal), np.full(len(texts), np.nan)
-        rows = matching(pointed, _DECIMAL)
+        texts, floats[:] = pc.utf8_trim_whitespace(texts), np.nan
+        rows = matching(pointed := _with_points(texts, decimal), _DECIMAL)
         floats[rows] = to_numpy(pointed.take(to_arrow(rows)).cast("double"))
     # Only in the normal range does a double tell 15 digits apart, and 1e-400 is not 0.
-    size = np.abs(floats)
-    if len(extreme := np.flatnonzero((size < 1e-300) | (size > 1e300))):
+    tiny = (floats > -1e-300) & (floats < 1e-300)
+    if len(extreme := np.flatnonzero(tiny | (floats < -1e300) | (floats > 1e300))):
         zeros = matching(_with_points(texts.take(to_arrow(extreme)), decimal), _ZERO)
         floats[np.delete(extreme, zeros)] = np.nan
-    return texts, floats
+    return texts
 
 
 def _long_cells(texts: Texts, decimal: str) -> Texts | None:
     """The column with decimal points, if its doubles may not tell its cells."""
     texts = _with_points(texts, decimal)
-    is_long = any(len(matching(part, SIXTEEN_DIGITS)) for part in (texts.slice(0, 100), texts))
-    return texts if is_long else None
+    at_once = re.search(SIXTEEN_DIGITS, " ".join(texts.slice(0, 20).to_pylist()))
+    return texts if at_once or len(matching(texts, SIXTEEN_DIGITS)) else None
 
 
 def _with_points(texts: Texts, decimal: str) -> Texts:

@@ -92,9 +92,10 @@ def _gunzip(content: bytes) -> bytes:
 
 def to_utf8(content: bytes, encoding: str | None) -> tuple[bytes, str]:
     """Text as UTF-8 with no NUL and with every line ending in LF, and the encoding it was in."""
-    encoding = encoding or _detect_encoding(content)
+    is_ascii = content.isascii()
+    encoding = encoding or _detect_encoding(content[:4096] if is_ascii else content)
     try:
-        if encoding != "utf-8" or not content.isascii():
+        if encoding != "utf-8" or not is_ascii:
             content = content.decode(encoding).lstrip("\N{ZERO WIDTH NO-BREAK SPACE}").encode()
     except UnicodeError as error:
         raise InputError(
@@ -113,11 +114,8 @@ def to_utf8(content: bytes, encoding: str | None) -> tuple[bytes, str]:
 
 
 def _detect_encoding(content: bytes) -> str:
-    """chardet's answer on the whole file, of which it needs only the start if all is ASCII."""
-    sample = content[: 4096 if content.isascii() else None].translate(_PLAIN_LETTERS)
-    found = chardet.detect(
-        sample, max_bytes=len(sample) + 1, include_encodings=_ENCODINGS, compat_names=False
-    )
+    sample, size = content.translate(_PLAIN_LETTERS), len(content) + 1
+    found = chardet.detect(sample, max_bytes=size, include_encodings=_ENCODINGS, compat_names=False)
     return (found["encoding"] or "ascii").replace("ascii", "utf-8")
 
 
