@@ -17,7 +17,7 @@ from playwright.sync_api import sync_playwright
 import certron
 from certron import plots
 from certron.data import Dataset, separable
-from certron.plots.file import save_figure
+from certron.plots.canvas import save_figure
 
 
 def iris(positive: str, keep: str) -> Dataset:

@@ -12,7 +12,7 @@ from sklearn.linear_model import Perceptron
 
 import certron
 from certron import plots
-from certron.plots.file import save_figure
+from certron.plots.canvas import save_figure
 from tests.benchmarks.harness import best_time, header, row, seconds
 
 ROWS = 100_000

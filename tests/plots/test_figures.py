@@ -13,7 +13,7 @@ from matplotlib.path import Path
 import certron
 from certron import InputError, plots
 from certron.data import separable
-from certron.plots.file import save_figure
+from certron.plots.canvas import save_figure
 from tests.cases import BY_NAME, CASES
 from tests.plots import hostile
 

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 import numpy as np
 import pytest
 
-from certron._cone._float_cone import FloatCone
+from certron._cone._active_set import FloatCone
 from certron._cone.subspace import Subspace
 
 

@@ -15,7 +15,7 @@ from numba.core.caching import CacheImpl
 import certron
 from certron._cone._dispatcher import Dispatcher
 from certron._cone.compilation import compiled
-from certron._support.interrupts import run_interruptibly
+from certron._support.progress import run_interruptibly
 
 
 def double(x):

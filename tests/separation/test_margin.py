@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from sklearn.datasets import load_breast_cancer
 from sklearn.svm import SVC
 
-from certron._cone._exact_cone import ExactCone
+from certron._cone._active_set import ExactCone
 from certron.data import load
 from certron.separation import max_margin
 from tests.cases import BY_NAME, CASES

@@ -12,7 +12,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from certron import verified
-from certron.testing import _check, _watchdog, check_bounds, check_learner
+from certron.testing import _candidate, _check, check_bounds, check_learner
 from certron.verified.errors import InputError
 from proofs.gallery import bounds, learners
 from proofs.gallery.loop import Learner
@@ -114,7 +114,7 @@ def test_a_malformed_trace_gets_a_report(MCE):
 def test_a_learner_that_never_returns_gets_a_report(monkeypatch, rows):
     def spins(E, T, w):
         if len(T) >= rows:
-            monkeypatch.setattr(_watchdog, "PATIENCE", 0.05)
+            monkeypatch.setattr(_candidate, "PATIENCE", 0.05)
             while True:
                 pass
         return RIGHT.perceptron(E, T, w)

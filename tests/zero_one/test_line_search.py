@@ -7,6 +7,7 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
+from certron.plots._line_search import errors_along
 from certron.verified import qvec
 from certron.verified.contracts import UnmetPrecondition
 from certron.verified.gmp import mpq
@@ -18,7 +19,6 @@ from certron.verified.line_search import (
 )
 from certron.zero_one._lines import NOISE, descend, sweep
 from certron.zero_one.distinct_rows import unit
-from certron.zero_one.profile import errors_along
 from tests.zero_one.small import examples, tables
 
 

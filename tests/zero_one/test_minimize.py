@@ -20,7 +20,7 @@ from certron.verified.errors import InputError
 from certron.zero_one import minimize_errors
 from certron.zero_one.bracket import _minimize, _packing, _search
 from certron.zero_one.bracket._annealing import anneal
-from certron.zero_one.bracket._peel import peel
+from certron.zero_one.bracket._search import peel
 from certron.zero_one.bracket._tree import BoundSearch
 from certron.zero_one.distinct_rows import DistinctRows
 from tests.cases import CASES

@@ -44,9 +44,7 @@ def express(rows: Rows, listed: Sequence[int], targets: Sequence[Vector]) -> lis
     if not listed or not rows.width:
         return None if any(map(any, targets)) else [{} for _ in targets]
     columns, factors, denominators = _integer_columns(rows, listed)
-    sides = [
-        over_one_denominator([x / f for x, f in zip(t, factors, strict=True)]) for t in targets
-    ]
+    sides = [over_one_denominator([x / factors[j] for j, x in enumerate(t)]) for t in targets]
     form = echelon([column + [side[j] for side, _ in sides] for j, column in enumerate(columns)])
     if form.pivots and form.pivots[-1] >= len(listed):
         return None

@@ -16,8 +16,7 @@ from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import CPUDispatcher
 from numba.core.serialize import dumps
 
-from certron._support import InputError
-from certron._support.files import write_atomically
+from certron._support import InputError, write_atomically
 
 
 class Dispatcher(CPUDispatcher):
@@ -31,12 +30,9 @@ class Dispatcher(CPUDispatcher):
             stem = Path(self._cache.cache_path, f"{function.__module__}.{function.__name__}")
             self._cache._cache_file = _Store(stem, source)
         except RuntimeError:  # neither the package's folder nor the user's cache can be written
-            warnings.warn(
-                "compiled code cannot be kept, so each run compiles for some seconds: "
-                "set NUMBA_CACHE_DIR to a folder that you can write",
-                RuntimeWarning,
-                stacklevel=1,
-            )
+            loss = "compiled code cannot be kept, so each run compiles for some seconds"
+            remedy = "set NUMBA_CACHE_DIR to a folder that you can write"
+            warnings.warn(f"{loss}: {remedy}", RuntimeWarning, stacklevel=1)
 
     def compile(self, sig: Any) -> Any:
         """Even under NUMBA_DISABLE_JIT: some loops are LLVM, and a budget counts compiled work."""

@@ -10,8 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from certron._cone._exact_cone import ExactCone
-from certron._cone._float_cone import FloatCone
+from certron._cone._active_set import ExactCone, FloatCone
 from certron._cone.subspace import Subspace
 from certron._kernel.rows import Rows
 from certron._support import Floats, Indices, Vector, mpq, sample_rows
@@ -39,9 +38,7 @@ def batch_size(width: int) -> int:
 
 def lowest(scores: Floats, count: int) -> Indices:
     """The places of the `count` lowest scores."""
-    return (
-        np.arange(len(scores)) if len(scores) <= count else np.argpartition(scores, count)[:count]
-    )
+    return np.argpartition(scores, count)[:count] if len(scores) > count else np.arange(len(scores))
 
 
 def descend(cone: FloatCone[int], atoms: Floats, slack: float = 0) -> bool:

@@ -9,7 +9,7 @@ from hashlib import sha256
 from pathlib import Path
 from typing import Generic, ParamSpec, TypeVar
 
-from certron._support.interrupts import run_interruptibly
+from certron._support.progress import run_interruptibly
 
 P = ParamSpec("P")
 R = TypeVar("R")

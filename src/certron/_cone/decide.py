@@ -53,7 +53,8 @@ def separate_or_confirm(
 
     `confirm` may refuse rows that floats suggest, but not those of a true, minimal witness.
     """
-    guess = _guess(space)
+    wide = least_squares(space) if 20 < len(space) <= space.width else None
+    guess = float_search(space, None) if wide is None else Guess(wide, [], np.arange(len(space)))
     if guess.u is not None:
         weights = on_few_columns(space, guess.u, guess.pool) if few_columns else None
         if weights := weights or round_floats(space, guess.u):
@@ -66,9 +67,3 @@ def separate_or_confirm(
     witness = confirm(support)
     assert witness is not None
     return witness
-
-
-def _guess(space: Subspace) -> Guess:
-    if 20 < len(space) <= space.width and (u := least_squares(space)) is not None:
-        return Guess(u, [], np.arange(len(space)))
-    return float_search(space, None)

@@ -22,10 +22,9 @@ from certron._support.rationals import scale_to_doubles
 def fates(rows: Rows, direction: Vector, balance: Sparse) -> Coefficients:
     """The claim about all coefficients, from a checked direction and a balance of the tied rows."""
     with np.errstate(all="ignore"):
-        search = _Search(rows, direction, balance)
+        search, entries = _Search(rows, direction, balance), []
         while search.sweep(1) | search.sweep(-1):
             pass
-        entries = []
         for j in range(rows.width):
             up, down = search.evidence(j, 1), search.evidence(j, -1)
             entries.append(Coefficient(FATES[isinstance(up, Ray), isinstance(down, Ray)], up, down))

@@ -1,27 +1,174 @@
-"""The widest separator, in short numbers, with its margin bounded from both sides."""
+"""The widest separator, from the nearest points of the classes' convex hulls (Wolfe's method).
 
-from collections.abc import Mapping
+With a bias, which the norm leaves out, the first entry of z is ±1 and parts the rows in two sides.
+The atoms are the means of one row from each side, in which that entry cancels. Without a bias they
+are the rows. The point of their hull that is nearest to 0 is the normal of the widest
+separator, and its length is the margin. An atom's key is the rows that it averages.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from math import ceil, floor, inf
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
+from certron._cone._active_set import ExactCone, FloatCone
 from certron._cone._algebra import Sparse
-from certron._cone._nearest import (
-    Atom,
-    Nearest,
-    Points,
-    exact_nearest,
-    float_nearest,
-    starting_atoms,
-)
+from certron._cone._search import batch_size, lowest
+from certron._cone.subspace import Scaling, scaling_of
 from certron._kernel.claims import Margin
 from certron._kernel.rows import Rows
-from certron._support import Vector, mpq
-from certron._support.rationals import dot, magnitude
+from certron._support import Floats, Indices, Vector, dot, magnitude, mpq, sample_rows
+from certron._support.rationals import read_binary, scale_to_doubles
 
 GAP = 1 + mpq(1, 10**6)  # the most that upper² / lower² may be; the bounds' ratio is its root
 SMALL = 150  # with this many cells in the nearest points' rows, the exact optimum is cheap
 SHORT = 64  # bits; a longer number is rounded
+Atom: TypeAlias = tuple[int, ...]
+
+
+class Nearest(NamedTuple):
+    """The nearest point, as a direction and as weights for atoms, each up to a positive factor."""
+
+    slopes: Vector
+    atoms: dict[Atom, mpq]
+    blurred: bool = False  # whether it is too near 0 for doubles to place it
+
+
+@dataclass(frozen=True, eq=False)
+class Points:
+    """The rows without their bias entry. As doubles they have one unit, which keeps angles."""
+
+    scaling: Scaling
+    bias: int  # 1 if there is one
+    sides: list[Indices]
+    stretch: Floats  # a point is z' · stretch + z'[anchor] · offset, from the scaling's z'
+    offset: Floats
+
+    @classmethod
+    def of(cls, rows: Rows, bias: bool) -> "Points":
+        scaling = scaling_of(rows)
+        flat = rows.constants().keys() - scaling.recentred.keys()  # these are all offset
+        units = [mpq(0) if j in flat else u for j, u in enumerate(scaling.units)][bias:]
+        offset, sides = [mpq(0)] * len(units), [np.arange(len(rows))]
+        if bias:
+            first = rows.select([0]).floats()[:, 0]
+            sides = [np.flatnonzero(first > 0), np.flatnonzero(first < 0)]
+        elif scaling.anchor is not None:  # the origin matters, so undo the centring
+            offset = [centre * scaling.units[scaling.anchor] for centre in scaling.centres]
+            offset[scaling.anchor] = scaling.units[scaling.anchor]
+        points = cls(scaling, int(bias), sides, *np.split(scale_to_doubles([*units, *offset]), 2))
+        sample = np.concatenate([side[sample_rows(len(side), 100)] for side in sides])
+        return points.scaled(1 / np.abs(points.floats(sample)).max(initial=1e-100))
+
+    @property
+    def rows(self) -> Rows:
+        return self.scaling.rows
+
+    def scaled(self, factors: Floats) -> "Points":
+        return replace(self, stretch=self.stretch * factors, offset=self.offset * factors)
+
+    def floats(self, chosen: Indices) -> Floats:
+        z = self.scaling.floats(chosen)
+        return z[:, self.bias :] * self.stretch + z[:, self.scaling.anchor or 0, None] * self.offset
+
+    def scores(self, slopes: Floats) -> Floats:
+        """Each point's product with the slopes, in doubles."""
+        u = np.append(np.zeros(self.bias), slopes * self.stretch)
+        u[self.scaling.anchor or 0] += self.offset @ slopes
+        return self.scaling.scores(u)
+
+    def exact(self, i: int) -> Vector:
+        return self.rows.z(i)[self.bias :]
+
+    def least(self, slopes: Vector) -> list[tuple[mpq, int]]:
+        """Each side's least product with the slopes, exactly, and a row that has it."""
+        guide, found = self.scores(scale_to_doubles(slopes)), []
+        for side in self.sides:
+            lower, part, best = side, self.rows, int(side[guide[side].argmin()])
+            while True:
+                score = dot(slopes, self.exact(best))
+                below = part.signs((mpq(0),) * self.bias + slopes, score) < 0
+                lower = lower[below[lower] if part is self.rows else below]
+                if not len(lower):
+                    break
+                part, best = self.rows.take(lower), int(lower[len(lower) // 2])
+            found.append((score, best))
+        return found
+
+
+def float_nearest(points: Points) -> Nearest:
+    """A guess, by row generation."""
+    width, sides = len(points.stretch), points.sides
+    cone = FloatCone[Atom](np.append(np.zeros(width), 1), len(points.rows), 1e-15)
+    batch = batch_size(width)
+    pools = [side[sample_rows(len(side), batch)] for side in sides]
+    while _descend(cone, pools, [points.floats(pool) for pool in pools]):
+        scores = points.scores(-cone.residual[:-1])
+        worst = [side[lowest(scores[side], batch // 2)] for side in sides]
+        wider = [np.union1d(pool, more) for pool, more in zip(pools, worst, strict=True)]
+        if sum(map(len, wider)) == sum(map(len, pools)):
+            break
+        pools = wider
+    slopes = np.nan_to_num(-cone.residual[:-1]).tolist()
+    weights = np.nan_to_num(np.rint(cone.refined_weights() * 1e17 / cone.weights.sum())).tolist()
+    kept = {key: mpq(int(x)) for key, x in zip(cone.keys, weights, strict=True) if x > 0}
+    return Nearest(tuple(map(read_binary, slopes)), kept, cone.distance < 1e-7)
+
+
+def starting_atoms(points: Points, guess: Nearest) -> list[Atom]:
+    """Atoms that should leave the exact method few steps.
+
+    A column in very large units blurs the margin for doubles. But its weight is then almost free,
+    and stays so in somewhat smaller units. So shrinking such columns seldom changes the atoms.
+    """
+    while guess.blurred:
+        sizes = np.abs(points.floats(sample_rows(len(points.rows), 200))).max(axis=0)
+        if not ((sizes > 0) & (sizes < 0.01)).any():
+            break
+        points = points.scaled(1 / np.maximum(sizes, 0.01))
+        guess = float_nearest(points)
+    return list(guess.atoms)
+
+
+def _descend(cone: FloatCone[Atom], pools: Sequence[Indices], blocks: Sequence[Floats]) -> bool:
+    """Step until no atom of the pools is worth it. False if the steps stall."""
+    for _ in range(200 + 50 * min(sum(map(len, pools)), len(cone.residual))):
+        best = [int((block @ cone.residual[:-1]).argmax()) for block in blocks]
+        atom = np.ones(len(cone.residual))
+        atom[:-1] = sum(block[k] for block, k in zip(blocks, best, strict=True)) / len(blocks)
+        if atom @ cone.residual <= cone.enough(1e-9):
+            return True
+        key = tuple(int(pool[k]) for pool, k in zip(pools, best, strict=True))
+        if cone.reached or key in cone.keys or not cone.enter(key, atom):
+            break
+    return False
+
+
+def exact_nearest(points: Points, start: Sequence[Atom]) -> Nearest:
+    """The nearest point itself, for separable data."""
+    count, zero = len(points.sides), (mpq(0),) * len(points.stretch)
+    pools = [{key[side]: points.exact(key[side]) for key in start} for side in range(count)]
+
+    def atom(key: Atom) -> Vector:
+        ends = (pool[i] for pool, i in zip(pools, key, strict=True))
+        return (*(sum(xs, mpq(0)) / count for xs in zip(*ends, strict=True)), mpq(1))
+
+    cone = ExactCone((*zero, mpq(1)), {key: atom(key) for key in start})
+    while True:
+        residual = cone.residual()
+        slopes = tuple(-x for x in residual[:-1])
+        if all(pools):
+            key = tuple(min((dot(slopes, x), i) for i, x in pool.items())[1] for pool in pools)
+            if dot(atom(key), residual) > 0:
+                cone.enter(key, atom(key))
+                continue
+        least = points.least(slopes)
+        if sum((score for score, _ in least), mpq(0)) >= count * residual[-1]:
+            return Nearest(slopes, cone.weights)
+        for pool, (_, i) in zip(pools, least, strict=True):
+            pool[i] = points.exact(i)
 
 
 @np.errstate(all="ignore")

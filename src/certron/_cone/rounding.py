@@ -20,11 +20,10 @@ def roundings(u: NDArray[Any], sizes: Iterable[int]) -> Iterator[tuple[int, NDAr
     """
     u = u / np.abs(u).max()
     for size in sizes:
-        exact = u.dtype == object
-        yield (
-            size,
-            np.array([mpq(round(x)) for x in u * size]) if exact else np.rint(u * float(size)),
-        )
+        if u.dtype == object:
+            yield size, np.array([mpq(round(x)) for x in u * size])
+        else:
+            yield size, np.rint(u * float(size))
 
 
 def round_floats(

@@ -18,8 +18,7 @@ from certron._cone.decide import Separator, Witness, separate_or_confirm, witnes
 from certron._cone.subspace import Subspace
 from certron._kernel.claims import SeparatedRows
 from certron._kernel.rows import Rows
-from certron._support import Bools, Floats, Indices, mpq, sample_rows
-from certron.verified.number import rational
+from certron._support import Bools, Floats, Indices, mpq, rational, sample_rows
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,21 +54,21 @@ def _off_plane(rows: Rows, normal: Sparse) -> Bools:
     return np.asarray(rows.signs(dense(normal, rows.width)) != 0)
 
 
+@np.errstate(all="ignore")
 def find_separated_rows(rows: Rows) -> tuple[Separator | Witness, SeparatedRows | None]:
     """A separator on few columns, or a witness and the claim that says which rows are separated."""
-    with np.errstate(all="ignore"):
-        space = Subspace.of(rows)
-        first = separate_or_confirm(space, partial(witness_on, rows), few_columns=True)
-        if isinstance(first, Separator):
-            return first, None
-        ties = TiedRows.of(rows, first.multipliers, np.arange(len(rows)))
-        while len(ties.outside):
-            rest = space.within(ties.outside, ties.normals)
-            found = separate_or_confirm(rest, partial(_grow, rows, ties, rest), few_columns=True)
-            if isinstance(found, Separator):
-                return first, _claim(rows, ties, found.weights)
-            ties = TiedRows.of(rows, found.multipliers, ties.outside)
-        return first, _claim(rows, ties, dense({}, rows.width))
+    space = Subspace.of(rows)
+    first = separate_or_confirm(space, partial(witness_on, rows), few_columns=True)
+    if isinstance(first, Separator):
+        return first, None
+    ties = TiedRows.of(rows, first.multipliers, np.arange(len(rows)))
+    while len(ties.outside):
+        rest = space.within(ties.outside, ties.normals)
+        found = separate_or_confirm(rest, partial(_grow, rows, ties, rest), few_columns=True)
+        if isinstance(found, Separator):
+            return first, _claim(rows, ties, found.weights)
+        ties = TiedRows.of(rows, found.multipliers, ties.outside)
+    return first, _claim(rows, ties, dense({}, rows.width))
 
 
 def _claim(rows: Rows, ties: TiedRows, direction: tuple[mpq, ...]) -> SeparatedRows:
@@ -130,9 +129,8 @@ def _many_ties(space: Subspace, known: list[int]) -> tuple[Sparse, list[int]] | 
 
     If no rows cancel it, the search ends with weights that expose some rows as separated.
     """
-    sample = np.union1d(
-        known, sample_rows(len(space), max(10 * space.width, 250_000 // space.width))
-    )
+    count = max(10 * space.width, 250_000 // space.width)
+    sample = np.union1d(known, sample_rows(len(space), count))
     cells, sizes = space.floats(sample)
     alive, pool = np.arange(len(sample)), None
     while len(chosen := alive[_spanning(cells[alive])]):

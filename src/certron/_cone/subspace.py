@@ -1,15 +1,140 @@
-"""Some rows, seen along some weight vectors: exactly, and as well-scaled doubles."""
+"""Rows as doubles can see them: each column centred and scaled, and along some weight vectors."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cache, partial
+from math import log10
 
 import numpy as np
 
 from certron._cone._algebra import Sparse
-from certron._cone._scaling import Scaling, scaling_of
 from certron._kernel.rows import Rows
-from certron._support import Floats, Indices, Vector, mpq
+from certron._support import Floats, Indices, Signs, Vector, mpq, sample_rows
 from certron._support.rationals import largest_size, magnitude, primitive, to_float
+from certron.verified.oracle import sign
+
+SAMPLE = 255  # rows that choose the centres and units
+NOISE = 1e-13  # what the searches treat as zero, unless the cells themselves are less accurate
+FAR = 1e6  # a column this many units from 0 loses too many digits if centred in doubles
+
+
+@dataclass(frozen=True, eq=False)
+class Scaling:
+    """Rows in the coordinates z'[j] = (z[j] - centres[j] · z[anchor]) / units[j].
+
+    The anchor is a constant column, in which z' is ±1. Without one, all centres are 0. In doubles,
+    z' is (z - shift · z[anchor]) · stretch, except in the columns that are `recentred` exactly.
+    """
+
+    rows: Rows
+    anchor: int | None
+    centres: list[mpq]
+    units: list[mpq]
+    shift: Floats
+    stretch: Floats
+    recentred: dict[int, Floats]
+    noise: float
+
+    def floats(self, chosen: Indices) -> Floats:
+        z = self.rows.take(chosen).floats()
+        if self.anchor is not None:
+            moved = np.flatnonzero(self.shift)
+            z[:, moved] -= z[:, self.anchor, None] * self.shift[moved]
+        z *= self.stretch
+        z[:, self.stretch == 0] = 0  # even where a cell is beyond the doubles
+        for j, column in self.recentred.items():
+            z[:, j] = column[chosen]
+        return np.clip(z, -1e200, 1e200, out=z)
+
+    def scores(self, u: Floats) -> Floats:
+        """Each u·z', from one pass and without a copy of the data."""
+        slopes = u * self.stretch
+        if self.anchor is not None:
+            slopes[self.anchor] -= self.shift @ slopes
+        scores = self.rows.scores(slopes)
+        for j, column in self.recentred.items():
+            scores += u[j] * column
+        return scores
+
+    def axes(self) -> list[Sparse]:
+        """The weights that score z'[j], for each j."""
+        axes = [{j: 1 / unit} for j, unit in enumerate(self.units)]
+        for axis, centre, unit in zip(axes, self.centres, self.units, strict=True):
+            if centre and self.anchor is not None:
+                axis[self.anchor] = -centre / unit
+        return axes
+
+    def locate(self, weights: Sparse) -> Sparse:
+        """The combination of the axes that gives these weights."""
+        located = {j: weight * self.units[j] for j, weight in weights.items()}
+        if self.anchor is not None:
+            moved = sum((weight * self.centres[j] for j, weight in weights.items()), mpq(0))
+            located[self.anchor] = located.get(self.anchor, 0) + moved * self.units[self.anchor]
+        return located
+
+    def take(self, chosen: Indices) -> "Scaling":
+        recentred = {j: column[chosen] for j, column in self.recentred.items()}
+        return replace(self, rows=self.rows.take(chosen), recentred=recentred)
+
+
+def scaling_of(rows: Rows) -> Scaling:
+    """Powers of ten for units and rounded medians for centres, so that weights stay short."""
+    constants = rows.constants()
+    anchor = next((j for j in constants if 1e-100 < abs(to_float(constants[j])) < 1e100), None)
+    level = mpq(1) if anchor is None else constants[anchor]
+    sampled = rows.take(sample_rows(len(rows), SAMPLE))
+    sample = np.sort(sampled.floats() * _sides(sampled, anchor, level)[:, None], axis=0)
+    sides = cache(partial(_sides, rows, anchor, level))
+    middles = np.zeros(rows.width) if anchor is None else sample[len(sample) // 2]
+    distances = np.sort(np.abs(sample - middles), axis=0)
+    zeros = (distances == 0).sum(axis=0)  # a spread is the median of the other distances
+    spreads = distances[(zeros + len(sample) - 1) // 2, np.arange(rows.width)]
+    shift, stretch, recentred = np.zeros(rows.width), np.zeros(rows.width), {}
+    centres, units, noise = [mpq(0)] * rows.width, [mpq(1)] * rows.width, NOISE
+    for j, (middle, spread) in enumerate(zip(middles.tolist(), spreads.tolist(), strict=True)):
+        if j == anchor:
+            units[j], stretch[j] = level, 1 / to_float(level)
+            continue
+        if j in constants and (anchor is not None or not constants[j]):
+            centres[j] = constants[j] / level
+            continue
+        if not spread:  # the sample has missed a rare value
+            spread = float(np.abs(rows.select([j]).floats()[:, 0] * sides() - middle).max())
+        if not spread and not rows.select([j]).signs([mpq(1)]).any():
+            continue
+        if 1e-100 < spread < 1e100 and abs(middle) < FAR * spread:
+            units[j] = mpq(10) ** round(log10(spread))
+            stretch[j] = 1 / float(units[j])
+            centres[j] = round(middle * float(stretch[j])) * units[j] / level
+            shift[j], noise = float(centres[j]), max(noise, 1e-15 * abs(middle) / spread)
+        else:
+            centre, units[j], cells = _centre_exactly(rows.select([j]), sides(), anchor is not None)
+            centres[j], recentred[j] = centre / level, cells * sides()
+    return Scaling(rows, anchor, centres, units, shift, stretch, recentred, noise)
+
+
+def _sides(rows: Rows, anchor: int | None, level: mpq) -> Signs:
+    """The sign that turns each row upright: so that its anchor is `level`, and not the opposite."""
+    if anchor is None:
+        return np.ones(len(rows), np.int8)
+    return np.asarray(np.sign(rows.select([anchor]).floats()[:, 0]), np.int8) * sign(level)
+
+
+def _centre_exactly(column: Rows, sides: Signs, centred: bool) -> tuple[mpq, mpq, Floats]:
+    """The centre, the unit and the new upright cells of a column that is not constant."""
+    cells, denominators = column.whole()
+    integers = cells[:, 0] * sides
+    if centred and integers.dtype != object and len(set(denominators)) == 1:
+        middle = int(np.median(integers))
+        power = round(log10(np.median(np.abs(integers - middle)[integers != middle])))
+        scaled = (integers - middle) / 10.0**power
+        return mpq(middle, denominators[0]), mpq(10) ** power / denominators[0], scaled
+    values = list(map(mpq, integers.tolist(), denominators))
+    centre = sorted(values)[len(values) // 2] if centred else mpq(0)
+    distances = sorted(abs(x - centre) for x in values if x != centre)
+    unit = mpq(10) ** magnitude(3 * distances[(len(distances) - 1) // 2])
+    centre = round(centre / unit) * unit
+    return centre, unit, np.clip([to_float((x - centre) / unit) for x in values], -1e200, 1e200)
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,9 +153,7 @@ class Mix:
     @classmethod
     def of(cls, axes: Sequence[Sparse]) -> "Mix":
         own = [max(axis) for axis in axes]
-        shared = sorted(
-            {j for axis, last in zip(axes, own, strict=True) for j in axis if j != last}
-        )
+        shared = sorted({j for k, axis in enumerate(axes) for j in axis if j != own[k]})
         place = {j: k for k, j in enumerate(shared)}
         scale, block = np.zeros(len(axes)), np.zeros((len(shared), len(axes)))
         for k, axis in enumerate(axes):

@@ -12,14 +12,7 @@ from certron._kernel.rows import Rows
 from certron._kernel.votes import voted_tallies
 from certron._support import Vector, mpq
 from certron.verified import oracle
-from certron.verified.oracle import (
-    Ints,
-    IntVectors,
-    Lineage,
-    Oracle,
-    Ties,
-    Whole,
-)
+from certron.verified.oracle import Ints, IntVectors, Lineage, Oracle, Ties, Whole
 
 
 def fast_oracle(rows: Rows) -> Oracle:
@@ -53,13 +46,7 @@ def fast_oracle(rows: Rows) -> Oracle:
 def plain_oracle(rows: Rows) -> Oracle:
     """Coq proves these answers right."""
     Z = tuple(map(rows.z, range(len(rows))))
-    return Oracle(
-        length=len(Z),
-        width=rows.width,
-        whole=partial(oracle.plain_whole, Z),
-        signs=partial(oracle.plain_signs, Z),
-        sizes=partial(oracle.plain_sizes, Z),
-        tallies=partial(oracle.plain_tallies, Z),
-        products=oracle.plain_products,
-        inverse=partial(left_inverse, rows.width),
-    )
+    whole, signs = partial(oracle.plain_whole, Z), partial(oracle.plain_signs, Z)
+    sizes, tallies = partial(oracle.plain_sizes, Z), partial(oracle.plain_tallies, Z)
+    hint = partial(left_inverse, rows.width)
+    return Oracle(len(Z), rows.width, whole, signs, sizes, tallies, oracle.plain_products, hint)

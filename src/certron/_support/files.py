@@ -6,7 +6,7 @@ from contextlib import suppress
 from os import PathLike
 from pathlib import Path
 
-from certron._support import InputError
+from certron.verified.errors import InputError
 
 
 def write_atomically(path: str | PathLike[str], content: bytes) -> None:

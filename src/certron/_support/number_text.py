@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal, Inexact
 
-from certron._support import mpq
 from certron._support.text import listing
+from certron.verified.gmp import mpq
 
 _LONGEST = 24  # characters; a longer number is rounded, and marked so
 

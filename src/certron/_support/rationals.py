@@ -7,7 +7,10 @@ from operator import mul
 
 import numpy as np
 
-from certron._support import Floats, InputError, Vector, mpq
+from certron._support.arrays import Floats
+from certron.verified.errors import InputError
+from certron.verified.gmp import mpq
+from certron.verified.shapes import Vector
 
 MAX_BITS = 2**31  # of all the numerators over one denominator
 

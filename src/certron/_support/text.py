@@ -19,9 +19,8 @@ def option(name: str, value: object = ...) -> str:
     if isinstance(value, bool):
         return f"--{'' if value else 'no-'}{flag} ({name}={value})"
     word = str(value[0] if isinstance(value, list) else value)
-    return f"--{flag} {word if word.isidentifier() or word.isdigit() else show(word)} " + (
-        f"({name}={excerpt(repr(value))})"
-    )
+    word = word if word.isidentifier() or word.isdigit() else show(word)
+    return f"--{flag} {word} ({name}={excerpt(repr(value))})"
 
 
 def show(value: object) -> str:

@@ -7,73 +7,55 @@ from typing import TypeAlias
 
 import numpy as np
 
-from certron._kernel.claims import (
-    FATES,
-    AboutModel,
-    Blocked,
-    Branch,
-    Claim,
-    Coefficients,
-    Errors,
-    Inseparable,
-    Leaf,
-    LowerBound,
-    Margin,
-    Multipliers,
-    Ray,
-    SeparatedRows,
-    Separates,
-)
+from certron._kernel import claims
 from certron._kernel.gate import Question
 from certron._kernel.hints import rank
 from certron._kernel.models import Ensemble, Linear, Model, Voted, widths
 from certron._kernel.rows import Rows
-from certron._support import Bools, Signs, Vector, mpq
-from certron._support.number_text import number
-from certron._support.rationals import dot
+from certron._support import Bools, Signs, Vector, dot, mpq, number
 from certron.certificates.decisions import errors_of
 
 Fault: TypeAlias = tuple[str, int | None]  # the reason, and the row to blame
 Faults: TypeAlias = Iterator[Fault]  # only the first is read, so later ones may assume the earlier
 
 
-def explain(question: Question, model: Model | None, claim: Claim) -> Fault:
+def explain(question: Question, model: Model | None, claim: claims.Claim) -> Fault:
     faults = chain(_misfits(question.rows, model, claim), _faults(question, model, claim))
     return next(faults, ("its predicate is false", None))
 
 
-def _misfits(rows: Rows, model: Model | None, claim: Claim) -> Faults:
-    if not isinstance(claim, AboutModel):
+def _misfits(rows: Rows, model: Model | None, claim: claims.Claim) -> Faults:
+    if not isinstance(claim, claims.AboutModel):
         return
     if model is None:
         yield "it is about the model, and there is none", None
     elif wrong := widths(model) - {rows.width}:
         yield f"the model has {min(wrong)} weights, and the data needs {rows.width}", None
-    elif not isinstance(model, Linear) and not isinstance(claim, Errors):
+    elif not isinstance(model, Linear) and not isinstance(claim, claims.Errors):
         yield "it needs a linear model, and this one votes", None
 
 
-def _faults(question: Question, model: Model | None, claim: Claim) -> Faults:
+def _faults(question: Question, model: Model | None, claim: claims.Claim) -> Faults:
     rows = question.rows
-    if isinstance(claim, Separates | Margin) and isinstance(model, Linear):
+    if isinstance(claim, claims.Separates | claims.Margin) and isinstance(model, Linear):
         yield from _scores("the model", model.weights, rows, lambda s: s > 0, "> 0")
     match claim, model:
-        case Errors(listed), Linear() | Ensemble() | Voted():
+        case claims.Errors(listed), Linear() | Ensemble() | Voted():
             yield from _row_list("the list of errors", listed, rows)
             for i in sorted({*listed} ^ {*errors_of(model, question).rows}):
                 found = "right, but listed as an error" if i in listed else "wrong, but not listed"
                 if isinstance(model, Linear):
                     found += f": w·z = {number(dot(model.weights, rows.z(i)))}"
                 yield f"row {i} is {found}", i
-        case Inseparable(witness), _:
+        case claims.Inseparable(witness), _:
             yield from _witness("the witness", witness, rows)
-        case SeparatedRows(), _:
+        case claims.SeparatedRows(), _:
             yield from _separated_rows(claim, rows)
-        case Margin(), Linear(w):
+        case claims.Margin(), Linear(w):
             yield from _margin(claim, w, question)
-        case Coefficients(), _:
+        case claims.Coefficients(), _:
             yield from _coefficients(claim, rows)
-        case LowerBound(), _:
+        case claims.LowerBound(), _:
             yield from _lower_bound(claim, rows)
 
 
@@ -99,7 +81,7 @@ def _row_list(what: str, listed: Sequence[int], rows: Rows) -> Faults:
     yield from _strangers(what, listed, rows)
 
 
-def _sum(what: str, multipliers: Multipliers, rows: Rows, target: Sequence[int]) -> Faults:
+def _sum(what: str, multipliers: claims.Multipliers, rows: Rows, target: Sequence[int]) -> Faults:
     yield from _strangers(what, multipliers, rows)
     for i, multiplier in multipliers.items():
         if multiplier <= 0:
@@ -109,19 +91,17 @@ def _sum(what: str, multipliers: Multipliers, rows: Rows, target: Sequence[int])
             yield f"{what} has Σ λ z = {number(found)} in entry {j}, expected {expected}", None
 
 
-def _witness(what: str, witness: Multipliers, rows: Rows) -> Faults:
+def _witness(what: str, witness: claims.Multipliers, rows: Rows) -> Faults:
     if not witness:
         yield f"{what} is empty, expected at least one row", None
     yield from _sum(what, witness, rows, [0] * rows.width)
 
 
-def _separated_rows(claim: SeparatedRows, rows: Rows) -> Faults:
+def _separated_rows(claim: claims.SeparatedRows, rows: Rows) -> Faults:
     yield from _row_list("the list of separated rows", claim.rows, rows)
-    tied, w = ~np.isin(np.arange(len(rows)), claim.rows), claim.direction
-    yield from _scores("the direction", w, rows, lambda s: tied | (s > 0), "> 0, as it is listed")
-    yield from _scores(
-        "the direction", w, rows, lambda s: ~tied | (s == 0), "0, as it is not listed"
-    )
+    tied, w, name = ~np.isin(np.arange(len(rows)), claim.rows), claim.direction, "the direction"
+    yield from _scores(name, w, rows, lambda s: tied | (s > 0), "> 0, as it is listed")
+    yield from _scores(name, w, rows, lambda s: ~tied | (s == 0), "0, as it is not listed")
     yield from _sum("the balance", claim.balance, rows, [0] * rows.width)
     for k, normal in enumerate(claim.normals):
         yield from _scores(f"normal {k}", normal, rows, lambda s: ~tied | (s == 0), "0")
@@ -129,7 +109,7 @@ def _separated_rows(claim: SeparatedRows, rows: Rows) -> Faults:
     yield f"the rows of the balance have rank {found}, expected {wanted}", None
 
 
-def _margin(claim: Margin, w: Vector, question: Question) -> Faults:
+def _margin(claim: claims.Margin, w: Vector, question: Question) -> Faults:
     rows, slopes = question.rows, w[question.bias :]
     yield from _sum("the hull", claim.hull, rows, [])
     v, least = rows.combine(claim.hull), claim.lower_squared * dot(slopes, slopes)
@@ -145,7 +125,7 @@ def _margin(claim: Margin, w: Vector, question: Question) -> Faults:
             yield f"row {i} has (w·z)² = {number(square)}, expected ≥ {number(least)}", i
 
 
-def _coefficients(claim: Coefficients, rows: Rows) -> Faults:
+def _coefficients(claim: claims.Coefficients, rows: Rows) -> Faults:
     rays = claim.rays
     if len(claim.fates) != rows.width:
         yield f"there are {len(claim.fates)} fates, expected {rows.width}", None
@@ -154,20 +134,24 @@ def _coefficients(claim: Coefficients, rows: Rows) -> Faults:
     for j, entry in enumerate(claim.fates):
         for s, evidence in ((1, entry.positive), (-1, entry.negative)):
             what = f"the evidence on a {'positive' if s > 0 else 'negative'} coefficient {j}"
-            if isinstance(evidence, Blocked):
+            if isinstance(evidence, claims.Blocked):
                 target = [-s * (k == j) for k in range(rows.width)]
                 yield from _sum(what, evidence.multipliers, rows, target)
             elif evidence.index >= len(rays):
                 yield f"{what} names ray {evidence.index}, and there are {len(rays)}", None
             elif s * (found := rays[evidence.index][j]) <= 0:
                 yield f"{what} is ray {evidence.index}, where it is {number(found)}", None
-        shown = FATES[isinstance(entry.positive, Ray), isinstance(entry.negative, Ray)]
+        shown = claims.FATES[
+            isinstance(entry.positive, claims.Ray), isinstance(entry.negative, claims.Ray)
+        ]
         if entry.fate != shown:
             yield f"coefficient {j} is called {entry.fate}, and shown to be {shown}", None
 
 
-def _lower_bound(claim: LowerBound, rows: Rows) -> Faults:
-    named = {node.row for node in claim.tree if isinstance(node, Branch)}.union(*claim.witnesses)
+def _lower_bound(claim: claims.LowerBound, rows: Rows) -> Faults:
+    named = {node.row for node in claim.tree if isinstance(node, claims.Branch)}.union(
+        *claim.witnesses
+    )
     yield from _strangers("it", named, rows)
     for k, witness in enumerate(claim.witnesses):
         yield from _witness(f"witness {k}", witness, rows)
@@ -180,7 +164,7 @@ def _lower_bound(claim: LowerBound, rows: Rows) -> Faults:
         if not pending:
             yield f"the tree is complete before node {k}", None
         case = pending.pop()
-        if isinstance(node, Leaf):
+        if isinstance(node, claims.Leaf):
             yield from _leaf(f"node {k}", node, claim, case, sizes)
         elif node.row in case:
             yield f"node {k} branches on row {node.row} again", node.row
@@ -190,7 +174,7 @@ def _lower_bound(claim: LowerBound, rows: Rows) -> Faults:
 
 
 def _leaf(
-    what: str, leaf: Leaf, claim: LowerBound, case: dict[int, bool], sizes: list[int]
+    what: str, leaf: claims.Leaf, claim: claims.LowerBound, case: dict[int, bool], sizes: list[int]
 ) -> Faults:
     if (need := claim.errors - sum(sizes[i] for i, wrong in case.items() if wrong)) <= 0:
         return
@@ -205,7 +189,5 @@ def _leaf(
         if case.get(i):
             yield f"{what} uses a witness with row {i}, which it assumes wrong", i
         if i not in case and carried * (need - 1) >= total * sizes[i]:
-            share = (
-                f"row {i}, of size {sizes[i]}, carries {carried} of its {total} uses of witnesses"
-            )
-            yield f"{what} does not show {need} more errors: {share}", i
+            share = f"row {i}, of size {sizes[i]}, carries {carried} of its {total} uses"
+            yield f"{what} does not show {need} more errors: {share} of witnesses", i

@@ -8,8 +8,7 @@ from certron._support import InputError, show, some
 from certron.data.dataset import Dataset
 from certron.data.formats import read_table
 from certron.data.formats.source import read_source
-from certron.data.options import Options, Request
-from certron.data.reading import GUESSED, Reading, TableSpec
+from certron.data.reading import GUESSED, Options, Reading, Request, TableSpec
 from certron.data.reread import load_again
 from certron.data.table.assemble import assemble
 

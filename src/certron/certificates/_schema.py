@@ -6,8 +6,7 @@ from msgspec import UNSET, Meta, Struct, UnsetType
 from msgspec.structs import astuple
 
 from certron._kernel.claims import Fate
-from certron._support import Vector, mpq
-from certron._support.text import either
+from certron._support import Vector, either, mpq
 
 FORMAT = "certron-certificate"
 MAX_COUNT = 2**53  # larger JSON numbers do not survive other languages' parsers

@@ -4,7 +4,7 @@ import json
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from os import PathLike
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,21 +12,17 @@ from numpy.typing import NDArray
 from certron._kernel.claims import NAMES, Claim
 from certron._kernel.gate import Checked
 from certron._kernel.models import Model, widths
-from certron._support import InputError, public
-from certron._support.files import write_atomically
+from certron._support import InputError, public, write_atomically
 from certron._support.records import OnDemand
 from certron.certificates._schema import SavedClaim, SavedModel
-from certron.certificates.codec import (
-    from_json,
-    from_record,
-    to_json,
-    to_record,
-)
+from certron.certificates.codec import from_json, from_record, to_json, to_record
 from certron.certificates.decisions import decisions
 from certron.data.convert import as_features
 from certron.data.matrix import Matrix
 from certron.data.reading import TableSpec
 from certron.data.rows import DenseRows
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -104,10 +100,12 @@ def predict_rows(certificate: Certificate, matrix: Matrix) -> NDArray[Any]:
     subject = certificate.subject
     negative, positive = subject.negative, subject.positive
     alike = type(negative) is type(positive) and isinstance(positive, str | int | float)
-    labels = np.array([negative, positive] if alike else [None, None])
-    if not alike or labels.tolist() != [negative, positive]:  # NumPy would change them
-        labels = np.empty(2, dtype=object)
-        labels[0], labels[1] = negative, positive
+    if not alike or (labels := np.array([negative, positive])).tolist() != [negative, positive]:
+        labels = np.fromiter([negative, positive], object)  # or NumPy would change them
     rows = DenseRows.unlabelled(matrix, subject.intercept)
     signs = decisions(classifier(certificate), rows, rows.positive)
     return labels[(signs >= 0).astype(np.intp)]
+
+
+def claims_of(certificate: Certificate, kind: type[T]) -> list[T]:
+    return [claim for claim in certificate.claims if isinstance(claim, kind)]

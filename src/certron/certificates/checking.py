@@ -6,31 +6,19 @@ from dataclasses import dataclass, field, is_dataclass, replace
 from os import PathLike
 from typing import Any, Unpack
 
-from certron._kernel.claims import (
-    Claim,
-    Coefficients,
-    Errors,
-    Inseparable,
-    LowerBound,
-    Margin,
-    SeparatedRows,
-    Separates,
-)
-from certron._support import InputError, fold, listing, mpq, plural, public, show, some
-from certron._support.number_text import number
+from certron._kernel import claims
+from certron._support import InputError, fold, listing, mpq, number, plural, public, show, some
 from certron._support.rationals import bounded_denominator
 from certron._support.records import OnDemand
-from certron.certificates._display import Shown
 from certron.certificates._plain_reading import departures, load_both_ways
 from certron.certificates.certificate import Certificate, Subject
 from certron.certificates.digest import table_digest
 from certron.certificates.file import load_certificate, reparsed
 from certron.certificates.issue import CheckFailed, check_claims
-from certron.certificates.result import Result
+from certron.certificates.result import Result, Shown
 from certron.data.convert import as_dataset
 from certron.data.dataset import Dataset
-from certron.data.options import Options
-from certron.data.reading import Reading, made_up_names
+from certron.data.reading import Options, Reading, made_up_names
 from certron.data.table.labels import find_class
 
 
@@ -53,9 +41,7 @@ class Check(Shown):
     left_out_lines: tuple[int, ...]
     read_as: Mapping[str, object]  # the sheet, the decimal mark, the label's position, ...
     reported: Mapping[str, str | int]  # the certificate's fields that are not claims
-    not_plain: tuple[
-        str, ...
-    ] = ()  # how the certificate made the data be read otherwise than plainly
+    not_plain: tuple[str, ...] = ()  # how the certificate's reading departs from a plain one
     same_table: OnDemand[bool] = field(default=OnDemand(), compare=False)  # None without a digest
 
     def __bool__(self) -> bool:
@@ -105,14 +91,8 @@ def check(
         reason=reason,
         row=row,
         claims=tuple(_statement(claim, intercept) for claim in saved.claims),
-        label=data.label,
-        positive=data.positive,
-        negative=data.negative,
+        **data.description(),
         intercept=intercept,
-        columns=data.columns,
-        rows=len(data),
-        left_out_columns=data.left_out_columns,
-        left_out_lines=data.left_out_lines,
         read_as=_read_as(data),
         reported=saved.reported,
         not_plain=_misnamed(data, subject),
@@ -123,7 +103,6 @@ def check(
 def check_file(
     path: str | PathLike[str],
     certificate: Certificate,
-    *,
     label: str | None = None,
     positive: object = None,
     intercept: bool | None = None,
@@ -256,24 +235,24 @@ def _read_as(data: Dataset) -> dict[str, object]:
     return {name: value for name, value in facts.items() if value is not None}
 
 
-def _statement(claim: Claim, intercept: bool) -> str:
+def _statement(claim: claims.Claim, intercept: bool) -> str:
     origin = "" if intercept else " through the origin"
     match claim:
-        case Separates():
+        case claims.Separates():
             return f"the model{origin} separates the classes"
-        case Errors(rows):
+        case claims.Errors(rows):
             return f"the model{origin} errs on exactly {plural(len(rows), 'row')}"
-        case Inseparable(witness):
+        case claims.Inseparable(witness):
             evidence = f"a witness of {plural(len(witness), 'row')}"
             return f"no hyperplane{origin} separates the classes, by {evidence}"
-        case SeparatedRows(rows):
+        case claims.SeparatedRows(rows):
             which = "separated rows" if intercept else f"rows separated by a hyperplane{origin}"
             return f"the {which} are exactly the {len(rows):,} listed"
-        case Margin(lower, upper):
+        case claims.Margin(lower, upper):
             above = f"none{origin} exceeds {number(upper)}"
             return f"the model's squared margin is at least {number(lower)}, and {above}"
-        case Coefficients(fates):
+        case claims.Coefficients(fates):
             listed = listing((entry.fate for entry in fates), len(fates))
             return f"the coefficients' fates{origin and f' in a model{origin}'} are {listed}"
-        case LowerBound(errors):
+        case claims.LowerBound(errors):
             return f"every hyperplane{origin} errs on at least {plural(errors, 'row')}"

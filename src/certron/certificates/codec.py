@@ -10,9 +10,8 @@ from msgspec import UNSET
 from msgspec.structs import astuple
 
 from certron._kernel import claims, models
-from certron._support import InputError, mpq
+from certron._support import InputError, excerpt, mpq
 from certron.certificates import _schema as schema
-from certron.verified.number import excerpt
 
 T = TypeVar("T")
 
@@ -62,9 +61,8 @@ def from_json(value: object, kind: type[T]) -> T:
         reason = re.sub(r" matching regex .*", " of the form that the format gives", reason)
         reason = excerpt(reason.replace("`", "'"), 150)
         joint = " " if reason[0].islower() else ": "
-        raise InputError(
-            f"{place or 'the top level'}{joint}{reason[0].lower()}{reason[1:]}"
-        ) from None
+        message = f"{place or 'the top level'}{joint}{reason[0].lower()}{reason[1:]}"
+        raise InputError(message) from None
 
 
 def _rational(_: type, value: object) -> mpq:

@@ -7,8 +7,7 @@ from certron._kernel.gate import Question
 from certron._kernel.models import Ensemble, Linear, Model, Voted
 from certron._kernel.rows import Rows
 from certron._kernel.votes import voted_tallies
-from certron._support import Bools, Integers, Signs
-from certron._support.rationals import over_one_denominator
+from certron._support import Bools, Integers, Signs, over_one_denominator
 
 
 def decisions(model: Model, rows: Rows, ties: Bools) -> Signs:

@@ -6,9 +6,8 @@ from hashlib import sha256
 
 import numpy as np
 
-from certron._support import Indices, Integers, blocks
+from certron._support import Indices, Integers, blocks, to_float
 from certron._support.arrays import map_in_threads
-from certron._support.rationals import to_float
 from certron.data.arrow import to_arrow, to_bytes
 from certron.data.matrix import Matrix, is_plain
 from certron.data.rows import DenseRows

@@ -11,18 +11,12 @@ from typing import Any
 from msgspec import UNSET
 from msgspec.structs import asdict
 
-from certron._support import InputError, show
+from certron._support import InputError, excerpt, show
 from certron.certificates._schema import FORMAT, MAX_COUNT, Document, SavedData, SavedReading
 from certron.certificates.certificate import Certificate, Subject
-from certron.certificates.codec import (
-    from_json,
-    from_record,
-    to_json,
-    to_record,
-)
+from certron.certificates.codec import from_json, from_record, to_json, to_record
 from certron.data.reading import Reading
 from certron.verified.gmp import mpz
-from certron.verified.number import excerpt
 
 
 def load_certificate(path: str | PathLike[str]) -> Certificate:
@@ -53,9 +47,8 @@ def reparsed(source: Certificate | Mapping[str, object]) -> Certificate:
             return parse_certificate(dict(source))
         return replace(parse_certificate(_document(source, None)), digest=lambda: source.digest)
     except InputError as error:
-        raise InputError(
-            f"the certificate is not well formed: {error}. Give one as certron made it"
-        ) from None
+        remedy = "Give one as certron made it"
+        raise InputError(f"the certificate is not well formed: {error}. {remedy}") from None
 
 
 def parse_json(text: bytes, **hooks: Any) -> Any:
@@ -91,16 +84,9 @@ def parse_certificate(root: object) -> Certificate:
         raise InputError("data.digest must be there in version 2, and absent in version 1")
     if not document.claims:
         raise InputError("claims is empty, expected at least one claim")
-    subject = Subject(
-        rows=data.rows,
-        columns=data.columns,
-        named=data.named,
-        intercept=data.intercept,
-        label=data.label,
-        positive=data.positive,
-        negative=data.negative,
-        reading=Reading(**{k: v for k, v in asdict(data.reading).items() if v is not UNSET}),
-    )
+    reading = Reading(**{k: v for k, v in asdict(data.reading).items() if v is not UNSET})
+    facts = {k: v for k, v in asdict(data).items() if k not in ("digest", "reading")}
+    subject = Subject(**facts, reading=reading)
     model, claims = from_record(document.model), from_record(document.claims)
     return Certificate(subject, model, claims, document.reported, data.digest or None)
 
@@ -108,20 +94,13 @@ def parse_certificate(root: object) -> Certificate:
 def _document(certificate: Certificate, digest: str | None) -> dict[str, Any]:
     """Without a digest, a certificate is one of version 1."""
     subject, unset = certificate.subject, vars(Reading())
-    data = SavedData(
-        rows=subject.rows,
-        columns=subject.columns,
-        named=subject.named,
-        intercept=subject.intercept,
-        label=subject.label,
-        positive=_scalar(subject.positive),
-        negative=_scalar(subject.negative),
-        reading=SavedReading(**{k: v for k, v in vars(subject.reading).items() if v != unset[k]}),
-        digest=digest or UNSET,
-    )
+    reading = SavedReading(**{k: v for k, v in vars(subject.reading).items() if v != unset[k]})
+    facts: dict[str, Any] = vars(subject) | {"reading": reading, "digest": digest or UNSET}
+    facts.update(positive=_scalar(subject.positive), negative=_scalar(subject.negative))
     reported = {key: _scalar(value) for key, value in certificate.reported.items()}
     model, claims = to_record(certificate.model), to_record(certificate.claims)
-    return dict(to_json(Document(FORMAT, 2 if digest else 1, data, model, reported, claims)))
+    document = Document(FORMAT, 2 if digest else 1, SavedData(**facts), model, reported, claims)
+    return dict(to_json(document))
 
 
 def _scalar(value: object) -> str | int:

@@ -1,6 +1,7 @@
 """The one way from a search to its caller: through the kernel."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import fields
 from functools import partial
 
 from certron._kernel.claims import AboutModel, Claim
@@ -10,6 +11,7 @@ from certron.certificates._explain import explain
 from certron.certificates.certificate import Certificate, Subject
 from certron.certificates.digest import table_digest
 from certron.data.dataset import Dataset
+from certron.data.reading import TableSpec
 from certron.verified.errors import CertronError
 
 
@@ -22,16 +24,8 @@ def issue(
 ) -> Certificate:
     """A certificate of claims that the kernel accepts. Otherwise `CheckFailed` is raised."""
     checked = check_claims(data.question(intercept), model, claims)
-    subject = Subject(
-        rows=len(data),
-        columns=data.columns,
-        named=data.named,
-        intercept=bool(intercept),
-        label=data.label,
-        positive=data.positive,
-        negative=data.negative,
-        reading=data.reading,
-    )
+    spec = {each.name: getattr(data, each.name) for each in fields(TableSpec)}
+    subject = Subject(**spec, rows=len(data), intercept=bool(intercept), negative=data.negative)
     held, digest = tuple(c.claim for c in checked), partial(table_digest, data.examples(False))
     certificate = Certificate(subject, model, held, dict(reported or {}), digest)
     object.__setattr__(certificate, "checked", checked)

@@ -10,9 +10,8 @@ from typing import cast
 
 import click
 
-from certron._support import InputError
+from certron._support import InputError, MissingExtraError
 from certron.cli.terminal import Exit, Guarded, Report, note, say
-from certron.verified.errors import MissingExtraError
 
 _MODULES = {
     **dict.fromkeys(["separate", "certify", "margin"], "_separation"),
@@ -33,9 +32,8 @@ class _LazyGroup(click.Group):
         if cmd_name not in _MODULES:
             self.commands = dict.fromkeys(_MODULES, self)  # click suggests a name from these
             return None
-        return cast(
-            click.Command, getattr(import_module(f"certron.cli.{_MODULES[cmd_name]}"), cmd_name)
-        )
+        module = import_module(f"certron.cli.{_MODULES[cmd_name]}")
+        return cast(click.Command, getattr(module, cmd_name))
 
 
 @click.group(
@@ -83,8 +81,6 @@ def _complain(error: Exception) -> tuple[Exit, str]:
     if isinstance(error, click.Abort):
         note("Interrupted.")
         return Exit.INTERRUPTED, "interrupted"
-    traceback.print_exception(
-        error
-    )  # Python's own exit code, 1, would read as "the claim is false"
+    traceback.print_exception(error)  # Python would exit with 1, which reads as "false"
     note("This is a fault in certron, and no answer was given. Please report it.")
     return Exit.FAULT, f"a fault in certron: {error!r}"

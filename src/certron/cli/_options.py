@@ -6,20 +6,17 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import wraps
 from pathlib import Path
-from typing import Any, Concatenate, ParamSpec, TypeAlias, cast
+from typing import Any, TypeAlias, cast
 
 import click
 
 from certron._support import InputError
-from certron.certificates import Certificate, load_certificate
+from certron.certificates import Certificate, Result, load_certificate
 from certron.certificates.codec import to_json
-from certron.certificates.result import Result
 from certron.cli.terminal import Exit, Report, note, say
 from certron.data import Dataset, load
-from certron.data.options import Options
-from certron.data.reading import FORMATS
+from certron.data.reading import FORMATS, Options
 
-P = ParamSpec("P")
 Decorator: TypeAlias = Callable[[Callable[..., Exit]], Callable[..., Exit]]
 
 
@@ -82,7 +79,6 @@ def output_option(text: str, *, required: bool = False) -> Decorator:
 
 
 FINDER = (output_option("Save the model and its claims."), SEED, *PROBLEM)
-_ABOUT_DATA = "columns label positive negative lines left_out_columns left_out_lines"
 
 
 @dataclass(frozen=True)
@@ -102,6 +98,11 @@ class Job:
     @property
     def with_intercept(self) -> bool:
         return self.intercept is not False
+
+    @property
+    def search(self) -> dict[str, Any]:
+        """The options that every random search takes."""
+        return {"seed": self.seed, "intercept": self.with_intercept}
 
     def load(self) -> Dataset:
         data = load(self.source, label=self.label, positive=self.positive, **self.reading)
@@ -129,9 +130,8 @@ class Job:
     ) -> None:
         """Save the answer if asked, and then print it. Either may fail without losing the other."""
         if self.as_json:
-            about = {name: getattr(data, name) for name in _ABOUT_DATA.split()}
-            about |= {"rows": len(data), "intercept": self.with_intercept, "text": lines}
-            self.report.fields |= to_json({**about, **fields, "saved": None})
+            about = {"lines": data.lines, "intercept": self.with_intercept, "text": lines}
+            self.report.fields |= to_json({**data.description(), **about, **fields, "saved": None})
         try:
             if save and self.output is not None:
                 save(self.output)
@@ -159,19 +159,17 @@ def open_saved(file: str, usage: str) -> Certificate:
         raise InputError(f"{error}. The order is: certron {usage}") from None
 
 
-def takes_job(
-    *shared: Decorator,
-) -> Callable[[Callable[Concatenate[Job, P], Exit]], Callable[..., Exit]]:
+def takes_job(*shared: Decorator) -> Decorator:
     """Give a command the `shared` options, --json and those for reading, as its first argument."""
 
-    def decorate(command: Callable[Concatenate[Job, P], Exit]) -> Callable[..., Exit]:
+    def decorate(command: Callable[..., Exit]) -> Callable[..., Exit]:
         @wraps(command)
         def gathered(**given: Any) -> Exit:
             reading = cast(Options, {name: given.pop(name) for name in Options.__annotations__})
             common = {name: given.pop(name) for name in Job.__annotations__ if name in given}
             job = Job(reading=reading, report=click.get_current_context().obj, **common)
             job.protect(job.source, is_stdin=job.source == "-")
-            return cast(Callable[..., Exit], command)(job, **given)
+            return command(job, **given)
 
         decorated: Callable[..., Exit] = gathered
         for option in reversed((JSON, *shared, *READING)):

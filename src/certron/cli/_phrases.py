@@ -2,11 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 
-from certron._support import Vector, listing, mpq, plural, show
-from certron._support.number_text import number
+from certron._support import Vector, excerpt, listing, mpq, number, plural, show
 from certron.certificates.certificate import Subject
 from certron.data.dataset import Dataset
-from certron.verified.number import excerpt
 
 _MOST = 10  # lines of a table
 
@@ -47,11 +45,8 @@ def witness_line(data: Dataset, witness: Mapping[int, mpq], intercept: bool) -> 
     if not intercept:
         return f"Witness: every hyperplane through the origin errs on one of {places(data, rows)}."
     positive = data.examples(intercept).positive
-    one, other = ([i for i in rows if positive[i] == side] for side in (True, False))
-    return (
-        f"Witness: {_blend(data, one)} ({_class(data.positive)}) equals "
-        f"{_blend(data, other)} ({_class(data.negative)})."
-    )
+    one, other = (_blend(data, [i for i in rows if positive[i] == side]) for side in (True, False))
+    return f"Witness: {one} ({_class(data.positive)}) equals {other} ({_class(data.negative)})."
 
 
 def _blend(data: Dataset, rows: Sequence[int]) -> str:

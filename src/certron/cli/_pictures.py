@@ -3,51 +3,38 @@
 import warnings
 from inspect import signature
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 import certron
+from certron import plots
+from certron._cone.decide import Separator, decide
 from certron._support import InputError
-from certron.cli._options import (
-    DATA,
-    EPOCHS,
-    INITIAL_WEIGHTS,
-    PROBLEM,
-    SEED,
-    Job,
-    choice,
-    count,
-    output_option,
-    takes_job,
-)
+from certron.cli import _options as common
 from certron.cli.terminal import Exit, progress_bar
 from certron.data import Dataset
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
+from certron.plots.canvas import Axes, save_figure
 
 KINDS = ("ac-bound", "boundary", "witness", "scores", "line-search", "bracket")
+_USUAL = "on one or two features the boundary, or a witness if there is none; on more, the scores"
 
 
 @click.command()
-@DATA
-@choice(
-    "--kind",
-    KINDS,
-    "{}. [default: on one or two features the boundary, or a witness if there is none; on more, "
-    "the scores]",
-)
-@EPOCHS
-@INITIAL_WEIGHTS
+@common.DATA
+@common.choice("--kind", KINDS, f"{{}}. [default: {_USUAL}]")
+@common.EPOCHS
+@common.INITIAL_WEIGHTS
 @click.option("--weights", metavar="FILE", help="A saved model or a list of weights, to draw.")
 @click.option("--time-limit", type=float, metavar="S", help="For bracket. [default: 10]")
-@count("--steps", 0, "For bracket: a budget.")
-@takes_job(output_option("The picture: FILE.png or FILE.svg.", required=True), SEED, *PROBLEM)
-def plot(job: Job, /, kind: str | None, **options: Any) -> Exit:
+@common.count("--steps", 0, "For bracket: a budget.")
+@common.takes_job(
+    common.output_option("The picture: FILE.png or FILE.svg.", required=True),
+    common.SEED,
+    *common.PROBLEM,
+)
+def plot(job: common.Job, /, kind: str | None, **options: Any) -> Exit:
     """Draw a figure, as PNG or SVG."""
-    from certron.plots.file import save_figure
-
     given = {name: value for name, value in options.items() if value is not None}
     if "weights" in given:
         job.protect(given["weights"])
@@ -61,19 +48,16 @@ def plot(job: Job, /, kind: str | None, **options: Any) -> Exit:
 
 
 def _draw(
-    job: Job, kind: str | None, given: dict[str, Any], ax: "Axes"
+    job: common.Job, kind: str | None, given: dict[str, Any], ax: Axes
 ) -> tuple[Dataset, list[str], Exit]:
-    from certron import plots
-
     data = job.load()
     kind = kind or _default_kind(data, job.with_intercept, given)
     figure = getattr(plots, kind.replace("-", "_"))
     accepted = signature(figure).parameters
     for name in given.keys() - accepted.keys():
-        raise click.UsageError(
-            f"--{name.replace('_', '-')} does not apply to {kind}: leave it out, or change --kind"
-        )
-    given |= {"intercept": job.with_intercept} | ({"seed": job.seed} if "seed" in accepted else {})
+        flag = name.replace("_", "-")
+        raise click.UsageError(f"--{flag} does not apply to {kind}: leave it out, or change --kind")
+    given |= {name: value for name, value in job.search.items() if name in accepted}
     code = Exit.ANSWER
     if kind == "bracket":
         with progress_bar() as progress:
@@ -86,8 +70,6 @@ def _draw(
 
 
 def _default_kind(data: Dataset, intercept: bool, given: dict[str, Any]) -> str:
-    from certron._cone.decide import Separator, decide
-
     if given.keys() & {"epochs", "initial_weights"}:
         return "ac-bound"
     if given.keys() & {"time_limit", "steps"}:
@@ -99,15 +81,15 @@ def _default_kind(data: Dataset, intercept: bool, given: dict[str, Any]) -> str:
 
 
 @click.command()
-@DATA
-@EPOCHS
-@INITIAL_WEIGHTS
-@count("--samples", 2, "Show at most N mistakes. [default: 200]", 200)
-@takes_job(output_option("The page: FILE.html.", required=True), SEED, *PROBLEM)
-def replay(job: Job, /, **options: Any) -> Exit:
+@common.DATA
+@common.EPOCHS
+@common.INITIAL_WEIGHTS
+@common.count("--samples", 2, "Show at most N mistakes. [default: 200]", 200)
+@common.takes_job(
+    common.output_option("The page: FILE.html.", required=True), common.SEED, *common.PROBLEM
+)
+def replay(job: common.Job, /, **options: Any) -> Exit:
     """Write a page that steps through a perceptron run."""
-    from certron import plots
-
     if Path(str(job.output)).suffix.lower() in (".png", ".svg"):
         raise InputError("a replay is a web page: end its name in .html, or use certron plot")
     data = job.load()

@@ -4,6 +4,7 @@ import csv
 import io
 import sys
 from dataclasses import replace
+from typing import Any
 
 import click
 
@@ -38,7 +39,8 @@ def predict(job: Job, file: str) -> Exit:
     if job.as_json:
         text = job.report.as_json(**fields, lines=to_json(rows.lines)) + "\n"
     else:
-        text = _csv([subject.label, *labels])
+        lines = {cell: _line(printable(str(cell))) for cell in {subject.label, *labels}}
+        text = "".join(lines[cell] for cell in (subject.label, *labels))
     if job.output is None:
         sys.stdout.write(text)
     else:
@@ -47,18 +49,11 @@ def predict(job: Job, file: str) -> Exit:
     return Exit.ANSWER
 
 
-def _csv(cells: list[object]) -> str:
-    lines = {cell: _line(printable(str(cell))) for cell in set(cells)}
-    return "".join(lines[cell] for cell in cells)
-
-
 def _line(text: str) -> str:
     """One cell. An apostrophe keeps a spreadsheet from running text as a formula."""
     if text.lstrip().startswith(("=", "+", "-", "@")) and not DECIMAL.fullmatch(text):
         text = f"'{text}"
     stream = io.StringIO()
-    quoted = ";" in text  # spreadsheets in some locales split there
-    csv.writer(
-        stream, lineterminator="\n", quoting=csv.QUOTE_ALL if quoted else csv.QUOTE_MINIMAL
-    ).writerow([text])
+    quoting: Any = csv.QUOTE_ALL if ";" in text else csv.QUOTE_MINIMAL  # some locales split there
+    csv.writer(stream, lineterminator="\n", quoting=quoting).writerow([text])
     return stream.getvalue()

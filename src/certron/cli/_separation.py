@@ -1,30 +1,22 @@
 """`certron separate`, `certron certify` and `certron margin`."""
 
-from typing import TYPE_CHECKING
-
 import click
 
 import certron
 from certron._support.text import hyperplane, plural, some
-from certron.cli._options import DATA, FINDER, Job, takes_job
+from certron.cli._options import DATA, FINDER, Job, choice, takes_job
 from certron.cli._phrases import classes, error_count, places, table, weight_lines, witness_line
 from certron.cli.terminal import Exit, note, progress_bar
 from certron.data import Dataset
+from certron.separation import Separation
 
-if TYPE_CHECKING:
-    from certron.separation import Separation
-
+VERDICTS = ("complete", "quasi-complete", "overlap")
 NO_ESTIMATE = "The maximum-likelihood estimate of a logistic regression does not exist"
 
 
 @click.command()
 @DATA
-@click.option(
-    "--expect",
-    type=click.Choice(["complete", "quasi-complete", "overlap"]),
-    metavar="VERDICT",
-    help="Exit with 1 unless the verdict is this: complete, quasi-complete or overlap.",
-)
+@choice("--expect", VERDICTS, "Exit with 1 unless the verdict is this: {}.")
 @click.option("--coefficients", is_flag=True, help="Also decide each coefficient's fate.")
 @takes_job(*FINDER)
 def separate(job: Job, expect: str | None, coefficients: bool) -> Exit:
@@ -47,7 +39,7 @@ def separate(job: Job, expect: str | None, coefficients: bool) -> Exit:
     return Exit.ANSWER
 
 
-def _verdict(result: "Separation", data: Dataset) -> list[str]:
+def _verdict(result: Separation, data: Dataset) -> list[str]:
     subject = result.certificate.subject
     if result.witness is None:
         return [
@@ -73,7 +65,7 @@ def _verdict(result: "Separation", data: Dataset) -> list[str]:
     ]
 
 
-def _direction(result: "Separation") -> list[str]:
+def _direction(result: Separation) -> list[str]:
     if result.weights is None:
         return []
     hint = "--coefficients decides which coefficients diverge. A penalised fit keeps them finite."
@@ -82,7 +74,7 @@ def _direction(result: "Separation") -> list[str]:
     return [hint]
 
 
-def _fates(result: "Separation") -> list[str]:
+def _fates(result: Separation) -> list[str]:
     pairs = list(zip(result.certificate.subject.terms, result.coefficients, strict=True))
     others = [pair for pair in pairs if pair[1] != "finite"]
     if not others:
@@ -91,9 +83,8 @@ def _fates(result: "Separation") -> list[str]:
     lines = [f"Coefficients that are not finite ({len(others):,} of {len(pairs):,}):"]
     lines += table(others)
     if others[-1][1] == "undetermined":
-        cause = (
-            "columns are collinear" if result.verdict == "overlap" else "either sign is possible"
-        )
+        overlaps = result.verdict == "overlap"
+        cause = "columns are collinear" if overlaps else "either sign is possible"
         lines.append(f"Undetermined means that the data does not fix the value: {cause}.")
     return lines
 

@@ -13,6 +13,7 @@ from certron.cli._phrases import places
 from certron.cli.terminal import Exit
 from certron.data import Dataset
 
+_STRICT = "Exit with 1 unless DATA is the table that FILE was saved for, read plainly or as asked."
 _TABLE = {
     True: "It is the same table, by its digest.",
     False: "The table's digest differs from the certificate's.",
@@ -24,26 +25,16 @@ _TABLE = {
 @DATA
 @click.argument("file")
 @click.option("--reference", is_flag=True, help="Run the proved rules with no shortcut (slow).")
-@click.option(
-    "--strict",
-    is_flag=True,
-    help="Exit with 1 unless DATA is the table that FILE was saved for, read plainly or as asked.",
-)
+@click.option("--strict", is_flag=True, help=_STRICT)
 @takes_job(*PROBLEM)
 def check(job: Job, file: str, reference: bool, strict: bool) -> Exit:
     """Check a saved result against its data.
 
     DATA is read the way FILE remembers, except where an option says otherwise.
     """
-    result, data = check_file(
-        job.source,
-        open_saved(file, "check DATA FILE"),
-        label=job.label,
-        positive=job.positive,
-        intercept=job.intercept,
-        reference=reference,
-        **job.reading,
-    )
+    saved = open_saved(file, "check DATA FILE")
+    problem = job.label, job.positive, job.intercept
+    result, data = check_file(job.source, saved, *problem, reference, **job.reading)
     job.report.tell(*data.notes)
     job.answer(data, _verdict(result, data) + scope_lines(result), asdict(result))
     return Exit.ANSWER if result and not (strict and caveats(result)) else Exit.FALSE

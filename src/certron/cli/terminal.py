@@ -10,8 +10,7 @@ from enum import IntEnum
 from io import TextIOBase
 from typing import Any, TextIO
 
-from certron._support import InputError
-from certron._support.progress import Progress, Reporter
+from certron._support import InputError, Progress, Reporter
 from certron._support.text import printable
 
 
@@ -86,13 +85,9 @@ def progress_bar() -> Iterator[Reporter]:
         return
     from rich import console, progress
 
-    bar = progress.Progress(
-        progress.BarColumn(bar_width=20),
-        progress.TimeElapsedColumn(),
-        progress.TextColumn("{task.description}", markup=False),
-        console=console.Console(stderr=True),
-        transient=True,
-    )
+    words = progress.TextColumn("{task.description}", markup=False)
+    columns = progress.BarColumn(bar_width=20), progress.TimeElapsedColumn(), words
+    bar = progress.Progress(*columns, console=console.Console(stderr=True), transient=True)
     task = bar.add_task("searching", total=None)
 
     def update(state: Progress) -> None:

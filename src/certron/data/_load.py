@@ -1,18 +1,22 @@
-"""Read a data set from a file."""
+"""The two ways to get a data set: read one, or generate one."""
 
 import os
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, cast
 
-from certron._support import InputError, option
+import numpy as np
+
+from certron._support import InputError, mpq, option, require_count
+from certron.data._limits import check_size
 from certron.data.dataset import Dataset
 from certron.data.formats import APPLIES, read_table
 from certron.data.formats.source import blaming, read_source
+from certron.data.matrix import Matrix
 from certron.data.memory.arrays import array_cells, is_sequence
 from certron.data.memory.frames import columns_table, frame_table, is_frame
-from certron.data.options import Options, Request
-from certron.data.reading import Reading
+from certron.data.reading import Options, Reading, Request, made_up_names
+from certron.data.rows import DenseRows
 from certron.data.table.assemble import assemble
 from certron.data.table.table import Table
 
@@ -81,3 +85,33 @@ def _memory_table(X: Any, request: Request) -> Table:
         return replace(frame_table(X), reading=request.reading)
     cells = array_cells(X, request.max_cells)
     return replace(columns_table(list(cells.T), len(cells), None), reading=request.reading)
+
+
+def separable(rows: int, features: int, *, bound: int = 1000, seed: int = 0) -> Dataset:
+    """Random rows of integers in [-bound, bound], labelled ±1 by a random hyperplane.
+
+    The hyperplane's weights come from the same range. Rows that lie on it are drawn again, and so
+    is the whole set if it has only one class. The same seed gives the same data. This follows
+    section 7.2 of Murphy, Gray and Stewart (2017).
+
+    >>> len(separable(100, 5, seed=1))
+    100
+    """
+    rows, features = require_count("rows", rows, 2), require_count("features", features, 1)
+    bound, seed = require_count("bound", bound, 1), require_count("seed", seed)
+    if bound >= 2**53:
+        raise InputError("bound is too large: give an integer below 2**53")
+    check_size(rows, features)
+    random = np.random.default_rng(seed)
+    while True:
+        weights = [mpq(int(w)) for w in random.integers(-bound, bound + 1, features + 1)]
+        if not any(weights[1:]):
+            continue
+        cells, signs = np.empty((rows, features)), np.zeros(rows, dtype=np.int8)
+        while len(todo := np.flatnonzero(signs == 0)):
+            drawn = random.integers(-bound, bound + 1, (len(todo), features)).astype(np.float64)
+            cells[todo] = drawn
+            signs[todo] = DenseRows.unlabelled(Matrix(drawn), True).signs(weights)
+        if signs.min() < signs.max():
+            codes, columns = (signs > 0).astype(np.intp), made_up_names(features)
+            return Dataset(Matrix(cells), codes, (-1, 1), positive=1, columns=columns)

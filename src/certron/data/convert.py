@@ -12,11 +12,18 @@ from certron.data.dataset import Dataset
 from certron.data.matrix import Matrix, refuse_flushed
 from certron.data.memory.arrays import array_matrix, is_sequence
 from certron.data.memory.frames import frame_table, is_frame
-from certron.data.reading import Reading, TableSpec, made_up_names
+from certron.data.reading import TableSpec, made_up_names
 from certron.data.rows import DenseRows
 from certron.data.table.cells import Cells, Notation, factorize, objects
-from certron.data.table.encode import Encoded, encode_all, encode_like, indicator_name, sources
-from certron.data.table.labels import Classes, choose_positive, group, merge_notes
+from certron.data.table.encode import (
+    Encoded,
+    encode_all,
+    encode_like,
+    indicator_name,
+    labelled,
+    sources,
+)
+from certron.data.table.labels import Classes, choose_positive, group
 from certron.data.table.table import Table
 from certron.verified.boundary import qvec
 
@@ -36,19 +43,9 @@ def as_dataset(X: Any, y: Any = None, positive: object = None) -> Dataset:
         features = encode_all(table)
     classes = label_classes(y, features.matrix.shape[0])
     warn_if_reordered(X, y)
-    label = label_name(y)
-    return Dataset(
-        features.matrix,
-        classes.codes,
-        classes.values,
-        positive=choose_positive(classes.values, positive, None),
-        columns=features.columns,
-        label=label,
-        named=table is not None and table.named,
-        reading=Reading(levels=features.levels),
-        left_out_columns=features.left_out,
-        notes=features.notes + merge_notes(label, classes),
-    )
+    positive = choose_positive(classes.values, positive, None)
+    named = table is not None and table.named
+    return labelled(features, classes, label_name(y), positive=positive, named=named)
 
 
 def as_features(X: Any, spec: TableSpec) -> Matrix:
@@ -108,11 +105,8 @@ def warn_if_reordered(X: Any, y: Any) -> None:
     rows: Any = getattr(X, "index", None)
     is_pandas = hasattr(rows, "equals") and hasattr(getattr(y, "index", None), "equals")
     if is_pandas and not rows.equals(y.index) and set(rows) == set(y.index):
-        warnings.warn(
-            "X and y have the same index in another order, and are paired by position: to pair "
-            "them by index, pass y.loc[X.index]",
-            stacklevel=4,
-        )
+        found = "X and y have the same index in another order, and are paired by position"
+        warnings.warn(f"{found}: to pair them by index, pass y.loc[X.index]", stacklevel=4)
 
 
 def label_name(y: object) -> str:

@@ -80,6 +80,11 @@ class Dataset(TableSpec):
         signs: list[int] = self.examples(intercept=False).labels.tolist()
         return signs
 
+    def description(self) -> dict[str, Any]:
+        """What an answer says of the data that it is about."""
+        names = ("columns", "label", "positive", "negative", "left_out_columns", "left_out_lines")
+        return {name: getattr(self, name) for name in names} | {"rows": len(self)}
+
     def examples(self, intercept: bool) -> DenseRows:
         return cast(DenseRows, self.question(intercept).rows)
 

@@ -8,8 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from certron._support import Floats, Indices, InputError, Vector, mpq, sample_rows
-from certron._support.rationals import to_float
+from certron._support import Floats, Indices, InputError, Vector, mpq, sample_rows, to_float
 from certron.verified.number import FLUSHED, flushes_to_zero, rational
 
 

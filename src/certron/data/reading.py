@@ -1,11 +1,12 @@
-"""How a table was turned into a data set."""
+"""How a table is read: the options that a caller gives, and the record that a result keeps."""
 
 import codecs
-from dataclasses import dataclass, field
-from typing import Any
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, TypedDict
 
-from certron._support import InputError
-from certron._support.text import either, option, show
+from certron._support import InputError, either, option, require_count, show
+from certron.data._limits import MAX_CELLS
 
 FORMATS = ("delimited", "authors", "libsvm", "arff", "xlsx", "parquet")
 GUESSED = ("format", "encoding", "sheet", "separator", "decimal", "header")  # unless they are given
@@ -41,7 +42,7 @@ class Reading:
             raise _refusal("format", self.format, either(FORMATS))
         if self.decimal not in (None, ".", ","):
             raise _refusal("decimal", self.decimal, "'.' or ','")
-        if self.separator is not None and not _is_separator(self.separator):
+        if self.separator not in (None, *"\t !$%&*,/:;=@^_`|~"):
             wanted = f"{', '.join(SEPARATORS)} or one ASCII punctuation mark"
             raise _refusal("separator", self.separator, wanted)
         if self.encoding is not None and not _is_encoding(self.encoding):
@@ -86,13 +87,59 @@ def _refusal(name: str, value: object, wanted: str) -> InputError:
     return InputError(f"{option(name)} cannot be {show(value)}: give {wanted}")
 
 
-def _is_separator(text: object) -> bool:
-    return isinstance(text, str) and len(text) == 1 and text in "\t !$%&*,/:;=@^_`|~"
-
-
 def _is_encoding(name: str) -> bool:
     try:
         "".encode(name)  # refuses codecs that are not for text, such as zlib
         return codecs.lookup(name).name not in _ESCAPES
     except (LookupError, TypeError, ValueError):
         return False
+
+
+class Options(TypedDict, total=False):
+    """None leaves an option to a guess, or to what a saved result remembers."""
+
+    drop: Sequence[str | int] | None
+    categorical: Sequence[str | int] | None
+    drop_missing: bool | None
+    missing: Sequence[str] | None
+    format: str | None
+    separator: str | None
+    decimal: str | None
+    header: bool | None
+    row_names: bool | None
+    skip_rows: int | None
+    encoding: str | None
+    sheet: str | None
+    max_cells: int | None
+
+
+@dataclass(frozen=True)
+class Request:
+    """Explicit options, laid over a remembered reading."""
+
+    reading: Reading
+    drop: tuple[str | int, ...] | None
+    categorical: tuple[str | int, ...] | None
+    max_cells: int
+    explicit: frozenset[str]
+
+    @classmethod
+    def of(cls, options: Options, base: Reading) -> "Request":
+        given: dict[str, Any] = {name: v for name, v in options.items() if v is not None}
+        explicit = frozenset(given)
+        max_cells = require_count(option("max_cells"), given.pop("max_cells", MAX_CELLS), 1)
+        drop, categorical = (_listed(given.pop(name, None)) for name in ("drop", "categorical"))
+        if isinstance(separator := given.get("separator"), str):
+            spellings = SEPARATORS | {"space": " ", "\\t": "\t"}
+            given["separator"] = spellings.get(separator.lower(), separator)
+        if "sheet" in given:
+            given["sheet"] = str(given["sheet"])
+        if "missing" in given:
+            given["missing"] = tuple(map(str, _listed(given["missing"]) or ()))
+        return cls(replace(base, **given), drop, categorical, max_cells, explicit)
+
+
+def _listed(value: Iterable[str | int] | int | None) -> tuple[str | int, ...] | None:
+    if value is None:
+        return None
+    return tuple(value) if isinstance(value, Iterable) and not isinstance(value, str) else (value,)

@@ -16,8 +16,7 @@ from certron.data.dataset import Dataset
 from certron.data.formats import read_table
 from certron.data.formats.source import Source, blaming, read_source
 from certron.data.matrix import Matrix
-from certron.data.options import Options, Request
-from certron.data.reading import GUESSED, Reading, TableSpec, made_up_names
+from certron.data.reading import GUESSED, Options, Reading, Request, TableSpec, made_up_names
 from certron.data.table.assemble import assemble, reading_notes
 from certron.data.table.encode import encode_like, row_name_columns, sources
 from certron.data.table.table import Table

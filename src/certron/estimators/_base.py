@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
+from functools import partial
 from numbers import Integral
 from typing import Any, NoReturn, Self, TypeAlias, TypeVar
 
@@ -14,14 +15,12 @@ from sklearn.utils.validation import check_is_fitted
 
 from certron._kernel.claims import Errors
 from certron._kernel.models import Linear
-from certron._support import Floats, InputError, Vector
-from certron._support.rationals import to_float
-from certron.certificates.certificate import Certificate, classifier
+from certron._support import Floats, InputError, Vector, to_float
+from certron.certificates.certificate import Certificate, claims_of
 from certron.data.convert import label_name, warn_if_reordered
 from certron.data.dataset import Dataset
 from certron.data.reading import made_up_names
-from certron.estimators._input import features, labels
-from certron.estimators._scores import scores
+from certron.estimators._conventions import features, labels, scores
 
 T = TypeVar("T")
 Seed: TypeAlias = int | RandomState | None
@@ -67,24 +66,13 @@ class Classifier(ClassifierMixin, BaseEstimator, ABC):
         warn_if_reordered(X, y)
         names = getattr(self, "feature_names_in_", None)
         columns = made_up_names(matrix.shape[1]) if names is None else tuple(names)
-        label = label_name(y)
-        certificates = [
-            solve(
-                Dataset(
-                    matrix,
-                    codes,
-                    values,
-                    positive=positive,
-                    columns=columns,
-                    label=label,
-                    named=names is not None,
-                )
-            )
-            for positive in (values[1:] if len(values) == 2 else values)
-        ]
+        against = partial(Dataset, matrix, codes, values, columns=columns, named=names is not None)
+        positives = values[1:] if len(values) == 2 else values
+        certificates = [solve(against(positive=each, label=label_name(y))) for each in positives]
         self.classes_: NDArray[Any] = classes
         self.certificate_ = certificates[0] if len(values) == 2 else _Certificates(certificates)
-        self.errors_ = per_class(list(map(_errors, certificates)))
+        errors = [sum(len(claim.rows) for claim in claims_of(c, Errors)) for c in certificates]
+        self.errors_ = per_class(errors)  # a model that separates lists none
         models = [certificate.model for certificate in certificates]
         if vectors := [model.weights for model in models if isinstance(model, Linear)]:
             self._set_weights(vectors, certificates[0].subject.intercept)
@@ -103,10 +91,7 @@ class Classifier(ClassifierMixin, BaseEstimator, ABC):
         saved = self.certificate_
         certificates = saved if isinstance(saved, tuple) else (saved,)
         many = len(certificates) > 1
-        columns = [
-            scores(classifier(c), matrix, c.subject.intercept, as_distance=many)
-            for c in certificates
-        ]
+        columns = [scores(certificate, matrix, as_distance=many) for certificate in certificates]
         return np.column_stack(columns) if many else columns[0]
 
     def predict(self, X: Any) -> NDArray[Any]:
@@ -124,8 +109,3 @@ class Classifier(ClassifierMixin, BaseEstimator, ABC):
         tags = super().__sklearn_tags__()
         tags.input_tags.sparse = True
         return tags
-
-
-def _errors(certificate: Certificate) -> int:
-    """A certificate that lists no errors claims that its model separates."""
-    return sum(len(claim.rows) for claim in certificate.claims if isinstance(claim, Errors))

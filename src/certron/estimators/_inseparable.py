@@ -2,13 +2,14 @@
 
 from abc import abstractmethod
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, Self
 
 import numpy as np
 
 from certron._kernel.claims import LowerBound
 from certron._support import public
-from certron.certificates.certificate import Certificate
+from certron.certificates.certificate import Certificate, claims_of
 from certron.data.dataset import Dataset
 from certron.estimators._base import Classifier, Seed, per_class, seed_of
 from certron.training import train
@@ -30,14 +31,9 @@ class Weighted(Classifier):
         costs = None if sample_weight is None else np.asarray(sample_weight)
 
         def solve(data: Dataset) -> Certificate:
-            return train(
-                data,
-                algorithm=self._settings(),
-                epochs=self.epochs,
-                example_weights=costs if costs is None or costs.ndim else np.full(len(data), costs),
-                seed=seed,
-                intercept=self.fit_intercept,
-            ).certificate
+            each = costs if costs is None or costs.ndim else np.full(len(data), costs)
+            run = partial(train, algorithm=self._settings(), epochs=self.epochs, seed=seed)
+            return run(data, example_weights=each, intercept=self.fit_intercept).certificate
 
         self._fit(X, y, solve)
         return self
@@ -107,9 +103,6 @@ class MinimumErrorClassifier(Classifier):
                 raise KeyboardInterrupt  # or Ctrl-C would skip one fit of a grid search
             return found.certificate
 
-        self.lower_bound_ = per_class(list(map(_lower_bound, self._fit(X, y, solve))))
+        bounds = [claims_of(each, LowerBound)[0].errors for each in self._fit(X, y, solve)]
+        self.lower_bound_ = per_class(bounds)
         return self
-
-
-def _lower_bound(certificate: Certificate) -> int:
-    return sum(claim.errors for claim in certificate.claims if isinstance(claim, LowerBound))

@@ -8,14 +8,12 @@ from typing import Any, ClassVar, Literal, Self
 
 from sklearn.exceptions import ConvergenceWarning
 
-from certron._cone.decide import Separator, Witness, decide
+from certron._cone.decide import Witness, decide
 from certron._kernel.claims import Claim, Inseparable, Separates
 from certron._kernel.gate import Checked
 from certron._kernel.models import Linear
-from certron._support import mpq, public
-from certron._support.arguments import require_count
-from certron._support.text import hyperplane, show
-from certron.certificates.certificate import Certificate
+from certron._support import hyperplane, mpq, public, require_count, show
+from certron.certificates.certificate import Certificate, claims_of
 from certron.certificates.issue import issue
 from certron.data.dataset import Dataset
 from certron.estimators._base import Classifier, per_class
@@ -47,15 +45,14 @@ class Separating(Classifier):
         certificates = self._fit(X, y, self._solve)
         statuses = [str(c.reported.get("status", "converged")) for c in certificates]
         self.status_ = per_class(statuses)
-        self.witness_ = per_class(list(map(_witness, certificates)))
+        shown = [claims_of(certificate, Inseparable) for certificate in certificates]
+        self.witness_ = per_class([found[0].witness if found else None for found in shown])
+        origin = "" if self.fit_intercept else f" by a {hyperplane(False)}"
         for certificate, status in zip(certificates, statuses, strict=True):
             if status in _ADVICE:
                 kind = InseparableWarning if status == "inseparable" else ConvergenceWarning
-                advice = _ADVICE[status].format(
-                    "" if self.fit_intercept else f" by a {hyperplane(False)}"
-                )
-                message = f"Class {show(certificate.subject.positive)} {advice}"
-                warnings.warn(message, kind, stacklevel=2)
+                name, advice = show(certificate.subject.positive), _ADVICE[status].format(origin)
+                warnings.warn(f"Class {name} {advice}", kind, stacklevel=2)
         return self
 
     def _few_errors(self, data: Dataset, witness: Mapping[int, mpq]) -> Certificate:
@@ -83,9 +80,8 @@ class CertifiedPerceptron(Separating):
         run = train(data, epochs=self.epochs, intercept=self.fit_intercept)
         if run.status == "converged":
             return run.certificate
-        return issue(
-            data, self.fit_intercept, Linear(found.weights), [Separates()], {"status": "fallback"}
-        )
+        model = Linear(found.weights)
+        return issue(data, self.fit_intercept, model, [Separates()], {"status": "fallback"})
 
 
 @public("certron.estimators")
@@ -112,12 +108,10 @@ class Variant(Separating):
     def _solve(self, data: Dataset) -> Certificate:
         intercept = bool(self.fit_intercept)
         run = train(data, algorithm=self._algorithm, epochs=self.epochs, intercept=intercept)
-        if run.status != "out-of-fuel":
-            return run.certificate
-        found = decide(data.examples(intercept))
-        if isinstance(found, Separator):
-            return run.certificate
-        return _with_witness(run.certificate, data, found.multipliers)
+        found = decide(data.examples(intercept)) if run.status == "out-of-fuel" else None
+        if isinstance(found, Witness):
+            return _with_witness(run.certificate, data, found.multipliers)
+        return run.certificate
 
 
 @public("certron.estimators")
@@ -138,7 +132,3 @@ def _with_witness(found: Certificate, data: Dataset, witness: Mapping[int, mpq])
     claims: list[Claim | Checked] = [*found.checked, Inseparable(witness)]
     reported = {**found.reported, "status": "inseparable"}
     return issue(data, found.subject.intercept, found.model, claims, reported)
-
-
-def _witness(certificate: Certificate) -> Mapping[int, mpq] | None:
-    return next((c.witness for c in certificate.claims if isinstance(c, Inseparable)), None)

@@ -6,14 +6,13 @@ from typing import Literal
 import numpy as np
 
 from certron._kernel.claims import Margin
-from certron._support import Floats, InputError, Vector, mpq, plural
-from certron._support.arguments import require_count
-from certron._support.number_text import about
+from certron._support import Floats, InputError, Vector, about, mpq, plural, require_count
+from certron.certificates.certificate import claims_of
 from certron.data.convert import as_dataset
-from certron.plots import _canvas as draw
-from certron.plots._classifier import few_errors, given
+from certron.plots import canvas as draw
+from certron.plots._captions import few_errors, given
 from certron.plots._plane import Box, Plane, box_around, corners
-from certron.separation import MaxMargin, max_margin
+from certron.separation import max_margin
 from certron.training.bound import least_score
 
 
@@ -48,7 +47,8 @@ def boundary(
         line, wrong, subtitle = few_errors(data, intercept, seed)
         title = "No line separates the classes" if intercept else "No line through 0 separates them"
     else:
-        line, wrong, nearest = widest.weights, [], _support(widest)
+        line, wrong = widest.weights, []
+        nearest += claims_of(widest.certificate, Margin)[0].hull
         margin = about(mpq(Fraction(widest.lower or 0)))
         margin = margin if widest.lower == widest.upper else margin.replace("=", "≈")
         title = "The widest line between the classes"
@@ -60,7 +60,9 @@ def boundary(
     beyond = box_around(corners(box), share=3)
     _draw_sides(ax, plane, line, beyond)
     if not wrong:
-        _draw_margin(ax, plane, line, beyond, least_score(rows, line, above=0))
+        score = least_score(rows, line, above=0)
+        above, below = (plane.split(line, beyond, level)[1] for level in (score, -score))
+        _draw_line(ax, np.vstack([above, [[np.nan, np.nan]], below]), "margin", 1, "--")
     draw.mark(ax, plane.points, nearest, "nearest rows")
     draw.mark(ax, plane.points, wrong, "misclassified", "s")
     if plane.has_lanes:
@@ -71,23 +73,12 @@ def boundary(
     return ax
 
 
-def _support(widest: MaxMargin) -> list[int]:
-    return [
-        i for claim in widest.certificate.claims if isinstance(claim, Margin) for i in claim.hull
-    ]
-
-
 def _draw_sides(ax: draw.Axes, plane: Plane, weights: Vector, box: Box) -> None:
     above, edge = plane.split(weights, box)
     below, _ = plane.split(tuple(-w for w in weights), box)
     draw.shade(ax, above, draw.BLUE, 0.08)
     draw.shade(ax, below, draw.ORANGE, 0.08)
     _draw_line(ax, edge, "boundary", 2, "-")
-
-
-def _draw_margin(ax: draw.Axes, plane: Plane, weights: Vector, box: Box, score: mpq) -> None:
-    edges = [plane.split(weights, box, level)[1] for level in (score, -score)]
-    _draw_line(ax, np.vstack([edges[0], [[np.nan, np.nan]], edges[1]]), "margin", 1, "--")
 
 
 def _draw_line(

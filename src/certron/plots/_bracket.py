@@ -1,11 +1,12 @@
 """The bracket on the fewest errors, closing from both sides."""
 
+from functools import partial
 from itertools import groupby
 
 import numpy as np
 
 from certron._support import InputError, plural
-from certron.plots import _canvas as draw
+from certron.plots import canvas as draw
 from certron.zero_one.bracket import Minimum, minimize_errors
 
 
@@ -26,15 +27,8 @@ def bracket(
     """
     draw.require_matplotlib(ax)
     if not isinstance(X, Minimum):
-        X = minimize_errors(
-            X,
-            y,
-            time_limit=time_limit,
-            steps=steps,
-            seed=seed,
-            positive=positive,
-            intercept=intercept,
-        )
+        search = partial(minimize_errors, time_limit=time_limit, steps=steps, seed=seed)
+        X = search(X, y, positive=positive, intercept=intercept)
     elif y is not None or positive is not None or steps is not None:
         raise InputError("a result is drawn as it is: leave out y, positive and steps")
     rows = plural(X.certificate.subject.rows, "row")

@@ -5,8 +5,7 @@ from collections.abc import Callable
 from itertools import pairwise
 from typing import NamedTuple
 
-from certron._support import Vector, mpq
-from certron._support.rationals import dot
+from certron._support import Vector, dot, mpq
 from certron.plots._run import SampledRun
 from certron.training.bound import least_score
 from certron.training.trace import Step
@@ -50,30 +49,21 @@ def lemmas_at(run: SampledRun, a: mpq | None, step: Step | None) -> list[Lemma]:
 
 def _from_below(run: SampledRun, separator: Vector, a: mpq, k: int, weights: Vector) -> list[Lemma]:
     distance, gain = run.distance(weights), dot(separator, run.drift(weights))
+    sides = gain * gain, dot(separator, separator) * distance
+    whole = run.B * run.A * k * k, run.B * distance, run.B * run.positive_C * k
+    chain = "(BA) k²", "B |wₖ - w₀|²", "(BC) k"
     return [
         Lemma("Each update gains on w*", None, ("a k", "w*·(wₖ - w₀)"), (a * k, gain)),
-        Lemma(
-            "Cauchy-Schwarz",
-            "Cauchy_Schwarz",
-            ("(w*·(wₖ - w₀))²", "|w*|² |wₖ - w₀|²"),
-            (gain * gain, dot(separator, separator) * distance),
-        ),
+        Lemma("Cauchy-Schwarz", "Cauchy_Schwarz", ("(w*·(wₖ - w₀))²", "|w*|² |wₖ - w₀|²"), sides),
         Lemma("Lower bound", "AC_lower_bound", ("A k²", "|wₖ - w₀|²"), (run.A * k * k, distance)),
-        Lemma(
-            "Lemma 1, in whole constants",
-            "MCE_bounded",
-            ("(BA) k²", "B |wₖ - w₀|²", "(BC) k"),
-            (run.B * run.A * k * k, run.B * distance, run.B * run.positive_C * k),
-        ),
+        Lemma("Lemma 1, in whole constants", "MCE_bounded", chain, whole),
     ]
 
 
 def _at_the_end(run: SampledRun, weights: Vector) -> list[Lemma]:
     assert run.bound is not None
-    fuel, least = mpq(run.bound + 1), least_score(run.rows, weights, above=0)
+    fuel, least = (mpq(run.epochs), mpq(run.bound + 1)), least_score(run.rows, weights, above=0)
     return [
-        Lemma(
-            "Theorem 1", "perceptron_converges", ("epochs", "⌊C/A⌋ + 1"), (mpq(run.epochs), fuel)
-        ),
+        Lemma("Theorem 1", "perceptron_converges", ("epochs", "⌊C/A⌋ + 1"), fuel),
         Lemma("The result separates", "soundness", ("0", "least wₖ·z"), (mpq(0), least), "<"),
     ]

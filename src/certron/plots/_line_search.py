@@ -1,24 +1,22 @@
 """One step of random coordinate descent: the errors along a line in weight space."""
 
+from collections import defaultdict
 from collections.abc import Iterable
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from certron._support import InputError, Vector, mpq, plural, sample_rows
-from certron._support.arguments import require_count
-from certron._support.number_text import about
-from certron._support.rationals import largest_size
+from certron._kernel.rows import Rows
+from certron._support import InputError, Vector, about, mpq, plural, require_count, sample_rows
+from certron._support.rationals import dot, largest_size
 from certron.data.convert import as_dataset, given_weights
 from certron.data.rows import DenseRows
-from certron.plots import _canvas as draw
-from certron.plots._classifier import given
-from certron.plots._plane import padded
-from certron.plots._scale import Scale
+from certron.plots import canvas as draw
+from certron.plots._captions import given
+from certron.plots._plane import Scale, padded
 from certron.zero_one.distinct_rows import DistinctRows
 from certron.zero_one.learners.rcd import fisher
-from certron.zero_one.profile import errors_along
 
 _EXACT_CELLS = 100_000  # the errors of a larger table are counted only at sampled steps
 _STEPS = 200  # in that sample
@@ -57,10 +55,10 @@ def line_search(
     if not rows.width:
         raise InputError("there are no weights to move: give a feature, or keep the intercept")
     w, d = _default_line(rows, seed)
-    w = w if weights is None else given(data, intercept, weights).weights
+    w = w if weights is None else given(data, intercept, weights)[0]
     d = d if direction is None else given_weights("direction", direction, rows)
     profile, start = _profile(rows, w, d), _errors_at(rows, w, d, mpq(0))
-    least, step = min(zip(profile.errors, profile.steps, strict=True), key=_fewest_then_nearest)
+    least, _, step = min(zip(profile.errors, map(abs, profile.steps), profile.steps, strict=True))
     if start < least:  # only among sampled steps
         least, step = start, mpq(0)
     subtitle = f"The count changes only where a row crosses. The best gap has t {about(step)}"
@@ -81,10 +79,6 @@ def line_search(
     return ax
 
 
-def _fewest_then_nearest(candidate: tuple[int, mpq]) -> tuple[int, mpq]:
-    return candidate[0], abs(candidate[1])
-
-
 def _default_line(rows: DenseRows, seed: int) -> tuple[Vector, Vector]:
     """Fisher's discriminant, and a uniform direction on scaled features, of about its size."""
     problem = DistinctRows.of(rows.take(sample_rows(len(rows), _FISHER_ROWS)))
@@ -96,9 +90,8 @@ def _default_line(rows: DenseRows, seed: int) -> tuple[Vector, Vector]:
 
 def _profile(rows: DenseRows, w: Vector, d: Vector) -> Profile:
     complete = len(rows) * rows.width <= _EXACT_CELLS or len(rows) <= _STEPS
-    crossings, errors = errors_along(
-        rows if complete else rows.take(sample_rows(len(rows), _STEPS)), w, d
-    )
+    crossing = rows if complete else rows.take(sample_rows(len(rows), _STEPS))
+    crossings, errors = errors_along(crossing, w, d)
     steps: Vector = (mpq(0),)
     if crossings:
         room = (crossings[-1] - crossings[0]) / len(crossings) or abs(crossings[0]) or mpq(1)
@@ -129,3 +122,19 @@ def _draw_profile(
         ax.plot(inside, floor, linestyle="", marker=2, color=draw.GREY, label="a row crosses")
     draw.frame(ax, (*span, bottom, top))
     draw.whole_ticks(ax, y=True)
+
+
+def errors_along(rows: Rows, w: Vector, d: Vector) -> tuple[Vector, tuple[int, ...]]:
+    """The distinct crossings t of w + t d in increasing order, and the errors in each gap.
+
+    There is one more gap than there are crossings: the first and the last are unbounded.
+    """
+    leftmost = 0
+    changes: defaultdict[mpq, int] = defaultdict(int)
+    for z in map(rows.z, range(len(rows))):
+        score, delta = dot(w, z), dot(d, z)
+        leftmost += delta > 0 if delta else score <= 0
+        if delta:
+            changes[-score / delta] += -1 if delta > 0 else 1
+    crossings = tuple(sorted(changes))
+    return crossings, tuple(accumulate((changes[t] for t in crossings), initial=leftmost))

@@ -1,17 +1,86 @@
-"""Data with one or two features as points in a plane, and weights as a line in it."""
+"""Where things are drawn: numbers of any size as doubles, rows as points, weights as a line."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from math import floor
 from typing import TypeAlias
 
 import numpy as np
 
-from certron._support import Floats, Vector, mpq
-from certron._support.rationals import dot, scale_to_doubles
+from certron._support import Floats, Vector, mpq, number
+from certron._support.rationals import dot, largest_size, magnitude, scale_to_doubles, to_float
 from certron.data.dataset import Dataset
-from certron.plots._scale import Scale, column
-from certron.plots._words import name
+from certron.data.matrix import Matrix
+from certron.data.rows import DenseRows
+from certron.plots._captions import name
 
 Box: TypeAlias = tuple[float, float, float, float]  # left, right, bottom, top
+_PLAIN_POWERS = range(-4, 6)  # numbers of these magnitudes are drawn as they are
+_CROWDED = 10**4  # values this many times further from 0 than from each other get a new origin
+_SAFE = 1e100  # products of doubles between this and its inverse stay in range
+
+
+@dataclass(frozen=True)
+class Scale:
+    """A value x is drawn at (x - origin) / 10**power."""
+
+    origin: mpq = field(default_factory=mpq)
+    power: int = 0
+
+    @classmethod
+    def covering(cls, low: mpq, high: mpq, *, shift: bool) -> "Scale":
+        """A scale for the values from low to high. With `shift`, it may move the origin."""
+        origin = mpq(0)
+        if shift and 0 < (high - low) * _CROWDED < abs(low):
+            place = mpq(10) ** (magnitude(high - low) + 1)
+            origin = floor(low / place) * place
+        size = max(abs(low - origin), abs(high - origin))
+        power = magnitude(size) if size else 0
+        return cls(origin, 0 if power in _PLAIN_POWERS else power - power % 3 * (0 < power < 12))
+
+    @property
+    def unit(self) -> mpq:
+        return mpq(10) ** self.power
+
+    def place(self, values: Sequence[mpq]) -> Floats:
+        origin, unit = self.origin, self.unit
+        return np.array([to_float((x - origin) / unit) for x in values])
+
+    def label(self, quantity: str) -> str:
+        if self.origin:
+            quantity += f" {'-' if self.origin > 0 else '+'} {number(abs(self.origin))}"
+        units = {6: "millions", 9: "billions"}.get(self.power, f"units of 1e{self.power}")
+        return f"{quantity}, in {units}" if self.power else quantity
+
+
+def column(matrix: Matrix, j: int, *, shift: bool) -> tuple[Floats, Scale]:
+    """Where to draw each cell of a column. Cells are read exactly only if doubles lose them."""
+    doubles = matrix.floats[:, j]
+    low, high = float(doubles.min()), float(doubles.max())
+    size = max(-low, high)
+    if 1 / _SAFE < size < _SAFE and size < (high - low) * 1e10:
+        scale = Scale.covering(mpq(repr(low)), mpq(repr(high)), shift=shift)
+        return (doubles - to_float(scale.origin)) / 10.0**scale.power, scale
+    cells = matrix.column(j)
+    scale = Scale.covering(min(cells), max(cells), shift=shift)
+    return scale.place(cells), scale
+
+
+def row_scores(rows: DenseRows, weights: Vector) -> tuple[Floats, Scale]:
+    """Where to draw each row's score w·(1, x). A score of exactly 0 is drawn at 0."""
+    if not (largest := largest_size(weights)):
+        return np.zeros(len(rows)), Scale()
+    slopes = np.append(np.zeros(1 - rows.intercept), scale_to_doubles(weights))
+    with np.errstate(all="ignore"):
+        scores = rows.matrix.floats @ slopes[1:] + slopes[0]
+        terms = np.abs(rows.matrix.floats) @ (np.abs(slopes[1:]) + 1e-300) + abs(slopes[0])
+    size = float(np.abs(scores).max())
+    if 1 / _SAFE < size < _SAFE and terms.max() < size * 1e10:  # little was lost by cancelling
+        scale = Scale.covering(mpq(0), largest * mpq(repr(size)), shift=False)
+        return scores * to_float(largest / scale.unit) * np.abs(rows.signs(weights)), scale
+    exact = [dot(weights, rows.z(i)) for i in range(len(rows))]
+    scale = Scale.covering(min(exact), max(exact), shift=False)
+    return scale.place(exact) * rows.labels, scale
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,23 +10,21 @@ from importlib.resources import files
 from os import PathLike
 from string import Template
 
-from certron._support import Vector, mpq, plural, public
-from certron._support.arguments import require_count
+from certron._support import Vector, dot, in_full, mpq, plural, public, require_count
 from certron._support.files import write_atomically
-from certron._support.number_text import in_full
-from certron._support.rationals import dot
+from certron.certificates.codec import to_json
 from certron.data.convert import as_dataset
 from certron.data.dataset import Dataset
-from certron.plots._chart import Chart
+from certron.plots._ac_bound import Chart
+from certron.plots._captions import class_names, name
 from certron.plots._lemmas import lemmas_at
 from certron.plots._run import SampledRun, run_of
 from certron.plots._scene import Scene
-from certron.plots._words import class_names, name
 from certron.training.bound import least_score
 from certron.training.trace import Step
 
 _MOST_WEIGHTS = 100  # listed at each step
-_SCRIPTS = ("numbers.js", "charts.js", "player.js")
+_PARTS = ("page.html", "style.css", "numbers.js", "charts.js", "player.js")
 
 
 @public("certron.plots")
@@ -92,13 +90,7 @@ def _content(data: Dataset, run: SampledRun, steps: Sequence[Step]) -> dict[str,
         "separator": None if run.separator is None else _listed(run.separator),
         "constants": _constants(run, a),
         "scene": scene.fixed(),
-        "chart": {
-            "logarithmic": chart.logarithmic,
-            "whole": chart.whole,
-            "labels": chart.labels,
-            "box": chart.box,
-            **{part: getattr(chart, part).tolist() for part in ("upper", "lower", "path")},
-        },
+        "chart": to_json(chart),
         "frames": [_frame(data, run, a, scene, step) for step in (None, *steps)],
     }
 
@@ -119,15 +111,13 @@ def _frame(
     data: Dataset, run: SampledRun, a: mpq | None, scene: Scene, step: Step | None
 ) -> dict[str, object]:
     before, after = (step.before, step.after) if step else (run.initial, run.initial)
+    lemmas = lemmas_at(run, a, step)
     frame: dict[str, object] = {
         "k": 0,
         "after": _listed(after),
         "errors": int((run.rows.signs(after) <= 0).sum()),
         "scene": scene.moving(before, after, step.row if step else None),
-        "lemmas": [
-            lemma._asdict() | {"values": [in_full(value) for value in lemma.values]}
-            for lemma in lemmas_at(run, a, step)
-        ],
+        "lemmas": [lemma._asdict() | {"values": _listed(lemma.values)} for lemma in lemmas],
     }
     if step:
         line = None if data.lines is None else int(data.lines[step.row])
@@ -143,14 +133,8 @@ def _listed(vector: Vector) -> list[str]:
 def _page(content: dict[str, object]) -> str:
     """Users' text enters only as JSON with no `<`, and the script shows it only as text."""
     folder = files("certron.plots") / "page"
-    page, style, *scripts = (
-        (folder / part).read_text(encoding="utf-8")
-        for part in ("page.html", "style.css", *_SCRIPTS)
-    )
+    page, style, *scripts = ((folder / part).read_text("utf-8") for part in _PARTS)
     script = "\n".join(scripts)
-    return Template(page).substitute(
-        style=style,
-        script=script,
-        digest=b64encode(sha256(script.encode()).digest()).decode(),
-        content=json.dumps(content, separators=(",", ":"), allow_nan=False).replace("<", "\\u003c"),
-    )
+    digest = b64encode(sha256(script.encode()).digest()).decode()
+    text = json.dumps(content, separators=(",", ":"), allow_nan=False).replace("<", "\\u003c")
+    return Template(page).substitute(style=style, script=script, digest=digest, content=text)

@@ -8,8 +8,7 @@ import numpy as np
 from certron._cone.decide import Separator, decide
 from certron._cone.margin import find_widest
 from certron._cone.rounding import roundings
-from certron._support import Vector, mpq, plural
-from certron._support.arguments import require_count
+from certron._support import Vector, mpq, plural, require_count
 from certron._support.rationals import dot, primitive
 from certron.data.convert import given_weights
 from certron.data.dataset import Dataset
@@ -62,11 +61,8 @@ class SampledRun:
     @property
     def ending(self) -> str:
         counts = f"{plural(self.mistakes, 'mistake')} in {plural(self.epochs, 'epoch')}"
-        if self.converged:
-            return f"Converged after {counts}"
-        return (
-            f"{'Inseparable:' if self.bound is None else 'Separable, but'} stopped after {counts}"
-        )
+        stopped = "Inseparable: stopped" if self.bound is None else "Separable, but stopped"
+        return f"{'Converged' if self.converged else stopped} after {counts}"
 
     def drift(self, weights: Vector) -> Vector:
         """w_k - w_0."""

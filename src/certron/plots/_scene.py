@@ -7,8 +7,7 @@ import numpy as np
 from certron._support import Floats, Vector, sample_rows
 from certron.data.dataset import Dataset
 from certron.data.rows import DenseRows
-from certron.plots._plane import Plane, box_around, padded
-from certron.plots._scale import row_scores
+from certron.plots._plane import Plane, box_around, padded, row_scores
 from certron.training.trace import Step
 
 _MOST_ROWS = 600  # drawn, beside those of the steps
@@ -31,11 +30,8 @@ class Scene:
         common = {"box": self.box, "rows": self.shown.tolist(), "sides": self.rows.labels.tolist()}
         if self.plane is None:
             return common | {"kind": "scores", "labels": ("row, from 0", "score / largest score")}
-        return common | {
-            "kind": "lanes" if self.plane.has_lanes else "plane",
-            "labels": self.plane.labels,
-            "points": self.plane.points[self.shown].tolist(),
-        }
+        kind, points = "lanes" if self.plane.has_lanes else "plane", self.plane.points[self.shown]
+        return common | {"kind": kind, "labels": self.plane.labels, "points": points.tolist()}
 
     def moving(self, before: Vector, after: Vector, row: int | None) -> dict[str, object]:
         place = None if row is None else int(np.searchsorted(self.shown, row))

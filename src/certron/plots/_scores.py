@@ -2,13 +2,11 @@
 
 import numpy as np
 
-from certron._support import plural
-from certron._support.arguments import require_count
+from certron._support import plural, require_count
 from certron.data.convert import as_dataset
-from certron.plots import _canvas as draw
-from certron.plots._classifier import few_errors, given
-from certron.plots._plane import padded
-from certron.plots._scale import row_scores
+from certron.plots import canvas as draw
+from certron.plots._captions import few_errors, given
+from certron.plots._plane import padded, row_scores
 from certron.separation import separate
 
 

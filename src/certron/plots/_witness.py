@@ -9,9 +9,8 @@ from certron._support.rationals import scale_to_doubles
 from certron.certificates.issue import issue
 from certron.data.convert import as_dataset
 from certron.data.dataset import Dataset
-from certron.plots import _canvas as draw
-from certron.plots._plane import Plane, box_around
-from certron.plots._scale import column
+from certron.plots import canvas as draw
+from certron.plots._plane import Plane, box_around, column
 
 _SAMPLE = 2000  # rows that choose a projection
 
@@ -57,11 +56,12 @@ def witness(
     ax = draw.canvas(ax, title, subtitle, labels)
     draw.draw_rows(ax, data, points, faint=~np.isin(np.arange(len(data)), listed))
     _draw_hulls(ax, points, listed, signs > 0, together=not intercept and features > 1)
+    places, style = meeting[None], "*"
     if features == 1:
         draw.lanes(ax)
-        _draw_meeting(ax, np.array([[meeting[0], -1], [meeting[0], 1]]), intercept)
-    else:
-        _draw_meeting(ax, meeting[None], intercept)
+        places, style = np.array([[meeting[0], -1], [meeting[0], 1]]), "*:"
+    (star,) = ax.plot(*places.T, style, color=draw.INK, markersize=17, markeredgecolor="white")
+    star.set(zorder=5, label="a point in both" if intercept else "the origin")
     draw.frame(ax, box_around(np.vstack([points, meeting]), lanes=features == 1))
     draw.legend(ax)
     return ax
@@ -122,16 +122,3 @@ def _hull(points: Floats) -> Floats:
     except QhullError:
         along = points[:, spread.argmax()]
         return points[[along.argmin(), along.argmax()]]
-
-
-def _draw_meeting(ax: draw.Axes, places: Floats, intercept: bool) -> None:
-    ax.plot(
-        *places.T,
-        marker="*",
-        markersize=17,
-        markeredgecolor="white",
-        linestyle=":" if len(places) > 1 else "",
-        color=draw.INK,
-        zorder=5,
-        label="a point in both" if intercept else "the origin",
-    )

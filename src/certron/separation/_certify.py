@@ -6,7 +6,7 @@ import numpy as np
 
 from certron._kernel.claims import Errors, Separates
 from certron._kernel.models import Linear
-from certron._support import InputError, Vector, mpq, option, plural, public, show, some
+from certron._support import InputError, Vector, mpq, option, plural, public, rational, show, some
 from certron.certificates.issue import issue
 from certron.certificates.result import Result
 from certron.data.convert import as_dataset
@@ -14,7 +14,6 @@ from certron.data.dataset import Dataset
 from certron.data.table.labels import find_class
 from certron.separation._foreign import ForeignModel, read_model
 from certron.separation._formula import in_columns
-from certron.verified.number import rational
 
 BIAS_NAMES = ("const", "Intercept", "(Intercept)")  # statsmodels, its formulas, and R
 

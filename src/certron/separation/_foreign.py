@@ -15,13 +15,12 @@ from typing import Any
 import numpy as np
 
 from certron._kernel.models import Linear
-from certron._support import InputError, Vector, mpq, public, show
+from certron._support import InputError, Vector, excerpt, mpq, public, rational, show
 from certron.certificates.certificate import Certificate, classifier
 from certron.certificates.codec import from_json
 from certron.certificates.file import parse_certificate, parse_json
 from certron.separation._formula import level_of
 from certron.separation._weights_file import read_weights
-from certron.verified.number import excerpt, rational
 
 KINDS = (
     "a list of weights, the path of a file of them, a fitted scikit-learn linear model, "
@@ -96,12 +95,10 @@ def _from_certificate(certificate: Certificate) -> ForeignModel:
             "the model takes a vote among many weight vectors, and certify takes one: "
             "check (certron check) confirms the rows that it gets wrong"
         )
-    return ForeignModel(
-        (model.weights[subject.intercept :],),
-        (model.weights[0] if subject.intercept else mpq(0),),
-        subject.columns if subject.named else None,
-        classes=(subject.negative, subject.positive),
-    )
+    bias, *slopes = (mpq(0),) * (not subject.intercept) + model.weights
+    names = subject.columns if subject.named else None
+    classes = subject.negative, subject.positive
+    return ForeignModel((tuple(slopes),), (bias,), names, classes=classes)
 
 
 def _from_sklearn(model: Any, coefficients: object) -> ForeignModel:
@@ -156,13 +153,8 @@ def _from_statsmodels(params: object, model: Any) -> ForeignModel:
     if responses and None not in (levels := list(map(level_of, responses))):
         classes = levels  # a formula makes a column of each level, and the first is the success
     note = f"The model's prediction changes at a score of {threshold}, which the bias includes."
-    return replace(
-        foreign,
-        classes=tuple(classes[::step]),
-        responses=tuple(responses[::step]),
-        threshold=threshold,
-        notes=(note,) if threshold else (),
-    )
+    foreign = replace(foreign, classes=tuple(classes[::step]), responses=tuple(responses[::step]))
+    return replace(foreign, threshold=threshold, notes=(note,) if threshold else ())
 
 
 def _crossing(model: Any, mean: float) -> tuple[float, int]:

@@ -4,10 +4,10 @@ import re
 from collections import defaultdict
 from dataclasses import replace
 
-from certron._support import InputError, mpq, show, some
-from certron._support.number_text import in_full
+from certron._support import InputError, in_full, mpq, show, some
 from certron.data.convert import as_features
 from certron.data.dataset import Dataset
+from certron.data.table.encode import indicator_name
 from certron.data.table.labels import find_class
 
 # `T.` marks a difference from a reference level, which has no weight. `]:` marks a product.
@@ -49,17 +49,15 @@ def in_columns(terms: list[Term], data: Dataset) -> tuple[Dataset, mpq, list[Ter
 def _as_category(data: Dataset, name: str) -> tuple[Dataset, tuple[str, ...], list[str]]:
     """The data, the column's levels, and its indicators for all levels but the first."""
     if levels := dict(data.reading.levels).get(name):
-        return data, levels, [f"{name}={level}" for level in levels[1:]]
+        return data, levels, [indicator_name(name, level) for level in levels[1:]]
     j = data.columns.index(name)
     levels = tuple(map(in_full, sorted(set(data.matrix.column(j)))))
     if set(levels) <= {"0", "1"}:
         return data, ("0", "1"), [name]
-    indicators = [f"{name}={level}" for level in levels[1:]]
-    spec = replace(
-        data,
-        columns=(*data.columns[:j], *indicators, *data.columns[j + 1 :]),
-        reading=replace(data.reading, levels=(*data.reading.levels, (name, levels))),
-    )
+    indicators = [indicator_name(name, level) for level in levels[1:]]
+    reading = replace(data.reading, levels=(*data.reading.levels, (name, levels)))
+    columns = (*data.columns[:j], *indicators, *data.columns[j + 1 :])
+    spec = replace(data, columns=columns, reading=reading)
     return replace(spec, matrix=as_features(data, spec)), levels, indicators
 
 

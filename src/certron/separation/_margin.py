@@ -9,8 +9,7 @@ from certron._cone.decide import Witness, decide
 from certron._cone.margin import find_widest
 from certron._kernel.claims import Inseparable, Separates
 from certron._kernel.models import Linear
-from certron._support import Vector, mpq, public
-from certron._support.rationals import magnitude
+from certron._support import Vector, magnitude, mpq, public
 from certron.certificates.issue import issue
 from certron.certificates.result import Result
 from certron.data.convert import as_dataset

@@ -8,14 +8,7 @@ from typing import Literal, TypeAlias
 from certron._cone.decide import Separator
 from certron._cone.fates import fates
 from certron._cone.separated_rows import find_separated_rows
-from certron._kernel.claims import (
-    Claim,
-    Coefficients,
-    Fate,
-    Inseparable,
-    SeparatedRows,
-    Separates,
-)
+from certron._kernel.claims import Claim, Coefficients, Fate, Inseparable, SeparatedRows, Separates
 from certron._kernel.models import Linear, Model
 from certron._kernel.rows import Rows
 from certron._support import InputError, Vector, listing, mpq, public, show
@@ -92,15 +85,11 @@ def separate(
     model = Linear(weights) if witness is None else None
     if coefficients:
         claims.append(_fates(rows, model, claims[-1]))
-    return Separation(
-        issue(data, intercept, model, claims),
-        "complete" if witness is None else "quasi-complete" if separated else "overlap",
-        weights if separated else None,
-        separated,
-        witness,
-        _notes(data, intercept) + (() if X is data else data.notes),
-        data,
-    )
+    certificate, direction = issue(data, intercept, model, claims), weights if separated else None
+    verdict: Verdict = "quasi-complete" if separated else "overlap"
+    verdict = "complete" if witness is None else verdict
+    notes = _notes(data, intercept) + (() if X is data else data.notes)
+    return Separation(certificate, verdict, direction, separated, witness, notes, data)
 
 
 def _fates(rows: Rows, model: Model | None, claim: Claim) -> Coefficients:

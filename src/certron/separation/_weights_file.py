@@ -3,9 +3,8 @@
 import os
 import re
 
-from certron._support import InputError, Vector, mpq
+from certron._support import InputError, Vector, mpq, rational
 from certron.data.formats.source import blaming, read_source, to_utf8
-from certron.verified.number import rational
 
 _WEIGHT = re.compile(r"[^\s,;%/]++(?: *+[%/] *+[^\s,;]++)?|[%/]")
 

@@ -1,20 +1,25 @@
-"""Calling code that is not ours: it may crash, shuffle, or know only Fractions."""
+"""Calling code that is not ours: it may crash, shuffle, loop, or know only Fractions."""
 
+import ctypes
 import random
+import threading
+import time
 import traceback
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from fractions import Fraction
 from pathlib import Path
-from typing import TypeAlias
+from typing import Self, TypeAlias
 
 import numpy as np
 
-from certron._support import mpq
-from certron.verified.number import excerpt
+from certron._support import excerpt, mpq
 
 Function: TypeAlias = Callable[..., object]
+# For one case, which takes a correct learner some milliseconds. These are seconds of processor
+# time, so a busy machine cannot make a correct learner late.
+PATIENCE = 10.0
 
 
 @dataclass
@@ -77,3 +82,40 @@ def random_state_kept() -> Iterator[None]:
     finally:
         random.setstate(python_state)
         np.random.set_state(numpy_state)
+
+
+class Overdue(BaseException):
+    """The patience ran out. Not an Exception, which the learner's own handlers could swallow."""
+
+
+class Watchdog:
+    """While entered, raises Overdue in any `timing` block that outlasts the patience.
+
+    A signal would need Unix, and the main thread.
+    """
+
+    def __init__(self) -> None:
+        self._since: float | None = None
+        self._closed = threading.Event()
+
+    def __enter__(self) -> Self:
+        threading.Thread(target=self._watch, args=(threading.get_ident(),), daemon=True).start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._closed.set()
+
+    @contextmanager
+    def timing(self) -> Iterator[None]:
+        self._since = time.process_time()
+        try:
+            yield
+        finally:
+            self._since = None
+
+    def _watch(self, thread: int) -> None:
+        while not self._closed.wait(0.1):
+            if (since := self._since) is not None and time.process_time() - since > PATIENCE:
+                interrupt = ctypes.pythonapi.PyThreadState_SetAsyncExc
+                interrupt(ctypes.c_ulong(thread), ctypes.py_object(Overdue))
+                return

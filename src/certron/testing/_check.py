@@ -3,13 +3,11 @@
 from collections.abc import Collection, Mapping
 
 from certron import verified
-from certron._support import InputError
-from certron.testing._candidate import Candidate, Function, random_state_kept
+from certron._support import InputError, excerpt
+from certron.testing._candidate import Candidate, Function, Watchdog, random_state_kept
 from certron.testing._report import WELL_FORMED, Report
 from certron.testing._search import Search, cases
 from certron.testing._theorems import THEOREMS
-from certron.testing._watchdog import Watchdog
-from certron.verified.number import excerpt
 
 _BOUNDS = ("lower_constant", "upper_constant", "ABC", "mistake_bound", "sufficient_fuel")
 _LEARNER = ("perceptron", "MCE", "dot")
@@ -91,13 +89,9 @@ def _check(
 
 def _theorems(candidate: Candidate, only: Collection[str] | None) -> list[str]:
     """The theorems that speak of a function under test, and need none that is missing."""
-    groups = [
-        (name, group)
-        for name, theorem in THEOREMS.items()
-        for group in theorem.needs
-        if all(role in candidate for role in group)
-        and any(role in candidate.tested for role in group)
-    ]
+    needs = [(name, set(group)) for name, theorem in THEOREMS.items() for group in theorem.needs]
+    tested, known = {*candidate.tested}, {*candidate.tested, *candidate.trusted}
+    groups = [(name, group) for name, group in needs if group <= known and group & tested]
     for role in candidate.tested:
         if not any(role in group for _, group in groups):
             raise InputError(f"the lemma about {role} compares two runs: give {_PARTNERS[role]}")

@@ -12,14 +12,12 @@ from hypothesis import strategies as st
 from hypothesis.configuration import set_hypothesis_home_dir, storage_directory
 from hypothesis.errors import Flaky
 
-from certron._support.interrupts import run_interruptibly
-from certron.testing._candidate import Candidate
-from certron.testing._python import replay, show
-from certron.testing._report import WELL_FORMED, Counterexample
+from certron._support.progress import run_interruptibly
+from certron.testing._candidate import Candidate, Overdue, Watchdog
+from certron.testing._report import WELL_FORMED, Counterexample, replay, show
 from certron.testing._strategies import Problem, problems
 from certron.testing._theorems import THEOREMS, Broken
 from certron.testing._trial import Case, Malformed, Trial
-from certron.testing._watchdog import Overdue, Watchdog
 from certron.verified import qvec, training_set
 
 
@@ -113,13 +111,11 @@ class Search:
             reason = "the last call did not return in time: does it stop after E epochs?"
             raise _Stuck(_counterexample(WELL_FORMED, trial, reason)) from None
 
-    def _standing(self) -> list[str]:
-        if WELL_FORMED in self.broken:
-            return []
-        return [name for name in self.names if name not in self.broken]
-
     def _try_whole(self, case: Case) -> None:
-        while self._standing() and (failure := self._first_failure(case, self._standing())):
+        while WELL_FORMED not in self.broken:
+            standing = [name for name in self.names if name not in self.broken]
+            if not (standing and (failure := self._first_failure(case, standing))):
+                return
             self._record(case, failure)
 
     def _generate(

@@ -5,8 +5,7 @@ from itertools import pairwise
 
 from hypothesis import strategies as st
 
-from certron._support import mpq, public
-from certron._support.arguments import require_count
+from certron._support import mpq, public, require_count
 from certron.verified import TrainingSet, Vector, consb, dot, scale, zero
 
 # One problem keeps to one kind of number: ties are common only among numbers of a kind.
@@ -62,10 +61,8 @@ def inseparable_problems(*, max_rows: int = 8, max_features: int = 3) -> st.Sear
 
 def problems(*, max_rows: int = 8, max_features: int = 3) -> st.SearchStrategy[Problem]:
     """Separable problems, which most lemmas assume, and now and then an inseparable one."""
-    return _mostly(
-        separable_problems(max_rows=max_rows, max_features=max_features),
-        inseparable_problems(max_rows=max_rows, max_features=max_features),
-    )
+    sizes = {"max_rows": max_rows, "max_features": max_features}
+    return _mostly(separable_problems(**sizes), inseparable_problems(**sizes))
 
 
 def _mostly(

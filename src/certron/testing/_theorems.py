@@ -8,7 +8,7 @@ from collections.abc import Callable
 from typing import NamedTuple, TypeAlias
 
 from certron._support import mpq
-from certron.testing._python import show
+from certron.testing._report import show
 from certron.testing._trial import Trial
 from certron.verified import Run, lemmas, misclassified, normsq, sum_class
 from certron.verified.definitions import drift, signed

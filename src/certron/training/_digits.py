@@ -8,14 +8,11 @@ from numba.extending import register_jitable
 
 from certron._cone.compilation import compiled
 from certron._kernel.rows import Rows
-from certron._support import Bools, Floats, Indices, Vector, mpq
+from certron._support import Bools, Floats, Indices, Vector, mpq, rational
 from certron.training._ledger import Counts
-from certron.verified.number import rational
 
 _LIMB = 29  # a double's 17 digits take two such limbs
 _TILE_CELLS, _TILE_COLUMNS = 1 << 18, 256
-
-
 MOST_PLACES = 22  # 10**22 is the last power of ten that is a double
 _GUARD = 1e-9  # far above the rounding below; closer calls are left to `rational`
 
@@ -79,9 +76,8 @@ def sum_rows(rows: Rows, used: Indices, times: Sequence[int]) -> Vector:
         step = _TILE_CELLS // len(columns)
         for start in range(0, len(used), step):
             tile = cells[used[start : start + step, None], columns]
-            for j, part in zip(
-                columns, _tile_sum(tile, factors[start : start + step]), strict=True
-            ):
+            parts = _tile_sum(tile, factors[start : start + step])
+            for j, part in zip(columns, parts, strict=True):
                 total[j + lead] += part
     others = rows.take(used) if long else rows
     for j in long:
@@ -106,7 +102,6 @@ def _numerators(cells: Floats, factors: Sequence[int], left: Bools) -> list[int]
         bins = np.zeros((MOST_PLACES + 1, 2, cells.shape[1]), np.int64)
         _add_digits(cells, np.array(pieces, np.int64), bins, left)
         for k, limb in np.argwhere(bins.any(axis=2)).tolist():
-            total += bins[k, limb].astype(object) * (
-                10 ** (MOST_PLACES - k) << (shift + limb * _LIMB)
-            )
+            worth = 10 ** (MOST_PLACES - k) << (shift + limb * _LIMB)
+            total += bins[k, limb].astype(object) * worth
     return list(total)

@@ -27,16 +27,9 @@ class Doubles:
         cells, flips, lead = rows.packed()
         cells = cells.view()
         cells.flags.writeable = False  # so that one compilation serves every array
-        self.state = LoopState(
-            cells=cells,
-            flips=flips,
-            lead=float(lead),
-            grain=0.0,
-            weights=np.zeros(cells.shape[1] + 1),
-            drift=np.zeros(cells.shape[1] + 1),
-            counts=ledger.counts,
-            log=np.empty(LOG_LENGTH, np.int64),
-        )
+        held, drift = np.zeros(cells.shape[1] + 1), np.zeros(cells.shape[1] + 1)
+        log = np.empty(LOG_LENGTH, np.int64)
+        self.state = LoopState(cells, flips, float(lead), 0.0, held, drift, ledger.counts, log)
         self.places = np.roll(np.arange(rows.width), int(lead))  # the leading entry goes last
         self.scans = scans_for(self.state)
         self.initial = weights

@@ -5,8 +5,7 @@ from functools import cached_property
 from typing import TypeAlias
 
 from certron._kernel.rows import Rows
-from certron._support import Vector, mpq
-from certron._support.rationals import dot
+from certron._support import Vector, dot, mpq
 from certron.training._ledger import Counts
 from certron.training._sums import plus_counts
 from certron.training.bound import lower_constant, upper_constant

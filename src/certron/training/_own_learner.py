@@ -2,9 +2,8 @@
 
 import numpy as np
 
-from certron._support import Bools, Floats, InputError, Vector
+from certron._support import Bools, Floats, InputError, Vector, excerpt, rational
 from certron.data.rows import DenseRows
-from certron.verified.number import excerpt, rational
 from certron.zero_one.learners.settings import WeightedLearner
 
 

@@ -85,9 +85,8 @@ class Coded(Scan):
         return codes, _padded(1, self.width, np.int16)
 
     def run(self, ledger: Ledger, stop: int, allowed: int) -> Pause:
-        visit, mistakes, looks, doubt = _loops.stream(
-            self.state, *self.codes, ledger.visit, ledger.last, stop, allowed
-        )
+        limits = ledger.visit, ledger.last, stop, allowed
+        visit, mistakes, looks, doubt = _loops.stream(self.state, *self.codes, *limits)
         return visit, mistakes, looks - mistakes, doubt
 
 

@@ -12,8 +12,7 @@ import numpy as np
 from certron._cone.compilation import Loop, python_allowance
 from certron._kernel.rows import Rows
 from certron._support import Vector
-from certron._support.interrupts import run_interruptibly
-from certron._support.progress import Progress, Reporter
+from certron._support.progress import Progress, Reporter, run_interruptibly
 from certron.training._exact import Exact
 from certron.training._ledger import Ledger, Recorder
 from certron.training._lemmas import (

@@ -12,8 +12,7 @@ from certron.data.formats._libsvm import looks_like_libsvm, read_libsvm
 from certron.data.formats._parquet import read_parquet
 from certron.data.formats._xlsx import read_xlsx
 from certron.data.formats.source import Source, skip_lines, to_utf8
-from certron.data.options import Request
-from certron.data.reading import made_up_names
+from certron.data.reading import Request, made_up_names
 from certron.data.table.table import Table
 
 _READERS = {

@@ -10,8 +10,9 @@ import numpy as np
 from certron._support import InputError, fold, option, show, some
 from certron.data._limits import check_size
 from certron.data.formats._layout import Record, fit
-from certron.data.formats._texts import columns_of, require_number, text_table
+from certron.data.formats._texts import columns_of, text_table
 from certron.data.reading import Reading
+from certron.data.table.cells import require_number
 from certron.data.table.table import Table
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""

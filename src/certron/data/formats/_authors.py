@@ -4,14 +4,12 @@ import re
 
 import numpy as np
 
-from certron._support import InputError, option, plural
-from certron._support.rationals import to_float
+from certron._support import InputError, option, plural, rational, to_float
 from certron.data._limits import check_size
 from certron.data.matrix import is_plain
 from certron.data.reading import Reading, made_up_names
 from certron.data.table.cells import factorize, objects
 from certron.data.table.table import Table
-from certron.verified.number import rational
 
 _COUNTS = re.compile(rb"\s*+([0-9]{1,30})[ \t]*+\n\s*+([0-9]{1,30})[ \t]*+\n")
 _FIRST_ROW = re.compile(rb"\s*+(?:[01][ \t]*+\n|\Z)")

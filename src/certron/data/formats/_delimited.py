@@ -97,13 +97,10 @@ def _is_bare_number(cell: str) -> bool:
 
 def _blanks_are_inside_cells(by_blanks: list[list[str]], by_tabs: list[list[str]]) -> bool:
     """As in "1,ward 12", where blanks would leave a separator in a cell, or in "1<tab>ward 12"."""
-    leftovers = sum(
-        any(re.search("[,;|]", cell) and not _is_bare_number(cell) for cell in row)
-        for row in by_blanks
-    )
-    joined = any(
-        " " in cell and all(map(is_number, cell.split())) for row in by_tabs for cell in row
-    )
+    marked = ([cell for cell in row if re.search("[,;|]", cell)] for row in by_blanks)
+    leftovers = sum(not all(map(_is_bare_number, cells)) for cells in marked)
+    spaced = (cell.split() for row in by_tabs for cell in row if " " in cell)
+    joined = any(all(map(is_number, words)) for words in spaced)
     return 2 * leftovers > len(by_blanks) or (2 * len(by_tabs) > len(by_blanks) and not joined)
 
 

@@ -1,21 +1,16 @@
 """LIBSVM's sparse format: a label and then index:value pairs on each line."""
 
 import re
+from dataclasses import replace
 
 import numpy as np
 
 from certron._support import InputError, option, show
 from certron.data._limits import check_size
 from certron.data.arrow import to_bytes
-from certron.data.formats._texts import (
-    SIXTEEN_DIGITS,
-    columns_of,
-    matching,
-    read_column,
-    require_number,
-)
+from certron.data.formats._texts import SIXTEEN_DIGITS, columns_of, matching, read_column
 from certron.data.reading import Reading
-from certron.data.table.cells import Cells, objects
+from certron.data.table.cells import Cells, objects, require_number
 from certron.data.table.table import Table
 
 _PAIR = re.compile(r"([0-9]{1,18}):([^\s:]+)")
@@ -76,18 +71,10 @@ def read_libsvm(text: bytes, reading: Reading, max_cells: int) -> Table:
         column[rows[part]] = given[part]
         return column
 
-    return Table(
-        (*(f"x{first + j}" for j in range(width)), "label"),
-        False,
-        floats,
-        cells,
-        long={
-            j: cells(j) for j in set((indices[matching(texts, SIXTEEN_DIGITS)] - first).tolist())
-        },
-        lines=lines,
-        skipped=tuple(skipped),
-        reading=reading,
-    )
+    names = (*(f"x{first + j}" for j in range(width)), "label")
+    long = {j: cells(j) for j in set((indices[matching(texts, SIXTEEN_DIGITS)] - first).tolist())}
+    table = Table(names, False, floats, cells, long, lines=lines, reading=reading)
+    return replace(table, skipped=tuple(skipped))
 
 
 def _pairs(words: list[str], line: int) -> dict[int, str]:

@@ -4,12 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from certron._support import InputError, show
+from certron._support import CertronError, InputError, show
 from certron.data._limits import check_size, check_unpacked
 from certron.data.memory.frames import frame_table
 from certron.data.reading import Reading
 from certron.data.table.table import Table
-from certron.verified.errors import CertronError
 
 
 def read_parquet(content: bytes, reading: Reading, max_cells: int) -> Table:

@@ -17,7 +17,7 @@ from certron._support.arrays import map_in_threads
 from certron.data._limits import check_size
 from certron.data.arrow import TextCells, longest, to_arrow, to_bytes, to_numpy
 from certron.data.reading import Reading, made_up_names
-from certron.data.table.cells import USUAL, too_long
+from certron.data.table.cells import too_long
 from certron.data.table.table import Table, unique_names
 from certron.verified.number import MAX_CHARACTERS
 
@@ -38,12 +38,10 @@ _SHOWS_MARK = (
 
 def cut(text: bytes | memoryview, separator: str, width: int, block: int = 1 << 22) -> list[Texts]:
     """The columns of rows that have `width` cells each, and are no longer than `block` bytes."""
-    names = made_up_names(width)
+    names, is_large = made_up_names(width), len(text) > block
     return pyarrow.csv.read_csv(
         pa.BufferReader(text),
-        pyarrow.csv.ReadOptions(
-            column_names=names, block_size=block, use_threads=len(text) > block
-        ),
+        pyarrow.csv.ReadOptions(column_names=names, block_size=block, use_threads=is_large),
         pyarrow.csv.ParseOptions(delimiter=separator, ignore_empty_lines=False),
         pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, "string"), check_utf8=False),
     ).columns
@@ -72,15 +70,10 @@ def text_table(
         return size, _long_cells(texts[j], decimal) if size > 15 else None
 
     sizes, long = zip(*map_in_threads(read, range(len(texts)), floats.size), strict=True)
-    table = Table(
-        made_up_names(len(texts)) if header is None else unique_names(header),
-        header is not None,
-        floats.T,
-        lambda j: to_bytes(texts[j]),
-        long={j: TextCells(cells, every) for j, cells in enumerate(long) if cells},
-        lines=lines,
-        reading=replace(reading, decimal=decimal),
-    )
+    names = made_up_names(len(texts)) if header is None else unique_names(header)
+    exact = {j: TextCells(cells, every) for j, cells in enumerate(long) if cells}
+    table = Table(names, header is not None, floats.T, lambda j: to_bytes(texts[j]), exact)
+    table = replace(table, lines=lines, reading=replace(reading, decimal=decimal))
     for j in (j for j, size in enumerate(sizes) if size > MAX_CHARACTERS):
         if (lengths := to_numpy(pc.utf8_length(texts[j]))).max() > MAX_CHARACTERS:
             raise InputError(f"{table.place(int(lengths.argmax()), j)}: {too_long(lengths.max())}")
@@ -155,12 +148,3 @@ def guess_decimal(columns: Sequence[Texts], lines: Indices) -> str:
             f"decimal mark, or {option('decimal', '.')} if it groups thousands"
         )
     return "," if comma else "."
-
-
-def require_number(cell: str, place: str) -> None:
-    """Refuse text where the format declares a number. A missing value is reported later."""
-    try:
-        if isinstance(USUAL.meaning(cell), str) or "," in cell:
-            raise InputError(f"{show(cell)} is not a number. Write it like -0.5 or 1e-9")
-    except InputError as error:
-        raise InputError(f"{place}: {error}") from None

@@ -80,8 +80,7 @@ def _read_sheet(content: bytes, wanted: str | None, max_cells: int) -> _Sheet:
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
             size = sum(member.file_size for member in archive.infolist())
         check_unpacked(len(content), size, "save the sheet as CSV")
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")  # about styles and extensions, which hold no data
+        with warnings.catch_warnings(action="ignore"):  # about styles and extensions, not data
             book = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)
             return _choose_sheet(book, wanted, max_cells)
     except (CertronError, MemoryError):

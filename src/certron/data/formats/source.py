@@ -12,8 +12,7 @@ from typing import NamedTuple
 
 import chardet
 
-from certron._support import InputError
-from certron._support.text import either, option, show
+from certron._support import InputError, either, option, show
 from certron.data._limits import check_unpacked
 
 BUNDLED = ("iris", "sonar", "ionosphere", "breast")

@@ -9,13 +9,11 @@ from typing import Any
 
 import numpy as np
 
-from certron._support import Floats, InputError, blocks, plural, show
+from certron._support import Floats, InputError, blocks, plural, rational, show, to_float
 from certron._support.arrays import map_in_threads
-from certron._support.rationals import to_float
 from certron.data._limits import MAX_CELLS, check_size
 from certron.data.matrix import Matrix, is_plain, refuse_flushed
 from certron.data.table.cells import Cells, Notation, factorize, objects, text_of
-from certron.verified.number import rational
 
 _SHAPE = "X must be a table with one row of numbers for each example"
 

@@ -8,11 +8,10 @@ import numpy as np
 from certron._support import InputError, option, plural, show, some
 from certron.data.dataset import Dataset
 from certron.data.formats import APPLIES
-from certron.data.options import Request
-from certron.data.reading import GUESSED, SEPARATORS
+from certron.data.reading import GUESSED, SEPARATORS, Request
 from certron.data.table.columns import classes_of, missing_cells, survey, survey_complete
-from certron.data.table.encode import encode, row_name_columns, row_name_notes
-from certron.data.table.labels import choose_positive, merge_notes
+from certron.data.table.encode import encode, labelled, row_name_columns, row_name_notes
+from certron.data.table.labels import choose_positive
 from certron.data.table.table import Table
 
 
@@ -51,28 +50,19 @@ def assemble(
     if incomplete:
         rows = plural(len(incomplete), "row")
         notes += (f"left out {rows} with missing values, at {_lines(table, incomplete)}",)
-    return Dataset(
-        encoded.matrix,
-        classes.codes,
-        classes.values,
-        positive=choose_positive(classes.values, positive, name),
-        columns=encoded.columns,
-        label=name,
-        named=table.named,
-        reading=replace(
-            table.reading,
-            # These two guesses need no evidence, so they are better made afresh for each file.
-            encoding=request.reading.encoding,
-            decimal="," if table.reading.decimal == "," else request.reading.decimal,
-            drop=tuple(table.names[j] for j in sorted(dropped)),
-            levels=encoded.levels,
-            file_columns=table.names,
-        ),
-        lines=table.lines,
-        left_out_columns=tuple(table.names[j] for j in sorted(left_out)),
-        left_out_lines=tuple(sorted([*table.skipped, *incomplete])),
-        notes=notes + encoded.notes + merge_notes(name, classes),
+    reading = replace(
+        table.reading,
+        # These two guesses need no evidence, so they are better made afresh for each file.
+        encoding=request.reading.encoding,
+        decimal="," if table.reading.decimal == "," else request.reading.decimal,
+        drop=tuple(table.names[j] for j in sorted(dropped)),
+        file_columns=table.names,
     )
+    encoded = encoded._replace(left_out=tuple(table.names[j] for j in sorted(left_out)))
+    positive = choose_positive(classes.values, positive, name)
+    data = labelled(encoded, classes, name, positive=positive, reading=reading, notes=notes)
+    unread = tuple(sorted([*table.skipped, *incomplete]))
+    return replace(data, named=table.named, lines=table.lines, left_out_lines=unread)
 
 
 def _chosen(

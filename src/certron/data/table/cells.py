@@ -27,12 +27,8 @@ _TO_ASCII = {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)} | {
     ord("\N{MINUS SIGN}"): ord("-")
 }
 _SPACES = " '\N{RIGHT SINGLE QUOTATION MARK}\N{NO-BREAK SPACE}\N{NARROW NO-BREAK SPACE}"
-_GROUPED = {
-    point: re.compile(
-        rf"[+-]?[1-9][0-9]{{0,2}}([{mark}{_SPACES}])[0-9]{{3}}(?:\1[0-9]{{3}})*(?:[{point}][0-9]*)?"
-    )
-    for point, mark in (".,", ",.")
-}
+_THOUSANDS = r"[+-]?[1-9][0-9]{0,2}([%s])[0-9]{3}(?:\1[0-9]{3})*(?:[%s][0-9]*)?"
+_GROUPED = {point: re.compile(_THOUSANDS % (mark + _SPACES, point)) for point, mark in (".,", ",.")}
 
 
 def numeral(text: str, decimal: str) -> str | None:
@@ -136,3 +132,12 @@ def text_of(cell: object) -> str:
 
 def is_number(text: str) -> bool:
     return numeral(text, ".") is not None or numeral(text, ",") is not None
+
+
+def require_number(cell: str, place: str) -> None:
+    """Refuse text where the format declares a number. A missing value is reported later."""
+    try:
+        if isinstance(USUAL.meaning(cell), str) or "," in cell:
+            raise InputError(f"{show(cell)} is not a number. Write it like -0.5 or 1e-9")
+    except InputError as error:
+        raise InputError(f"{place}: {error}") from None

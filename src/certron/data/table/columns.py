@@ -32,12 +32,9 @@ class Survey(NamedTuple):
     def is_text(self, table: Table) -> bool:
         """Whether the column has no numbers. True and false count as 1 and 0, as in an array."""
         texts = [meaning for meaning in self.meanings if isinstance(meaning, str)]
-        return (
-            len(self.rows) == len(table)
-            and len(texts) == len(self.meanings)
-            and not all(fold(text) in _TRUTH for text in texts)
-            and not all(map(_QUANTITY.fullmatch, texts))
-        )
+        like_numbers = set(map(fold, texts)) <= set(_TRUTH) or all(map(_QUANTITY.fullmatch, texts))
+        all_texts = len(self.rows) == len(table) and len(texts) == len(self.meanings)
+        return all_texts and not like_numbers
 
 
 def survey(table: Table, columns: Iterable[int]) -> dict[int, Survey]:

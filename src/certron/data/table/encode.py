@@ -3,17 +3,19 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
 from itertools import islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from certron._support import Indices, InputError, blocks, option, plural, show, some
 from certron.data._limits import MAX_CELLS, check_size
+from certron.data.dataset import Dataset
 from certron.data.matrix import Matrix
 from certron.data.table.cells import text_of
 from certron.data.table.columns import Survey, classes_of, known_levels, numbers, survey_complete
-from certron.data.table.labels import merge_notes
+from certron.data.table.labels import Classes, merge_notes
 from certron.data.table.table import Table
 
 Levels = tuple[tuple[str, tuple[str, ...]], ...]
@@ -172,3 +174,12 @@ def encode_all(table: Table) -> Encoded:
     found = encode(table, columns, surveys, table.categorical)
     left_out = tuple(table.names[j] for j in row_names)
     return found._replace(notes=row_name_notes(table, row_names) + found.notes, left_out=left_out)
+
+
+def labelled(features: Encoded, classes: Classes, label: str, **facts: Any) -> Dataset:
+    """The data set of these features and classes. `facts` are its other fields."""
+    matrix, columns, levels, notes, left_out = features
+    data = Dataset(matrix, classes.codes, classes.values, columns=columns, label=label, **facts)
+    notes = data.notes + notes + merge_notes(label, classes)
+    reading = replace(data.reading, levels=levels)
+    return replace(data, reading=reading, left_out_columns=left_out, notes=notes)

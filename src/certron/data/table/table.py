@@ -118,15 +118,11 @@ class Table:
         def moved(marked: frozenset[int]) -> frozenset[int]:
             return frozenset(k for k, j in enumerate(columns) if j in marked)
 
-        return replace(
-            self,
-            names=tuple(self.names[j] for j in columns),
-            floats=self.floats.take(list(columns), axis=1),
-            cells=lambda k: self.cells(columns[k]),
-            long={k: self.long[j] for k, j in enumerate(columns) if j in self.long},
-            texts=moved(self.texts),
-            categorical=moved(self.categorical),
-        )
+        names, floats = tuple(self.names[j] for j in columns), self.floats.take(columns, axis=1)
+        long = {k: self.long[j] for k, j in enumerate(columns) if j in self.long}
+        table = replace(self, names=names, floats=floats, cells=lambda k: self.cells(columns[k]))
+        texts, categorical = moved(self.texts), moved(self.categorical)
+        return replace(table, long=long, texts=texts, categorical=categorical)
 
     def take(self, rows: Indices) -> "Table":
         lines = None if self.lines is None else self.lines[rows]

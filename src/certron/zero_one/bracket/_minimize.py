@@ -12,9 +12,7 @@ from time import monotonic
 import numpy as np
 
 from certron._kernel.models import Linear
-from certron._support import InputError, Vector, public
-from certron._support.arguments import require_count
-from certron._support.progress import Progress
+from certron._support import InputError, Progress, Vector, public, require_count
 from certron.certificates.decisions import errors_of
 from certron.certificates.issue import issue
 from certron.certificates.result import Result
@@ -80,9 +78,8 @@ def minimize_errors(
     wrong = errors_of(Linear(weights), question)
     certificate = issue(data, intercept, Linear(weights), [wrong, checked])
     errors, history = len(wrong.rows), tuple(bracket.history)
-    return Minimum(
-        certificate, errors, bound, errors == bound, weights, wrong.rows, history, interrupted
-    )
+    optimal = errors == bound
+    return Minimum(certificate, errors, bound, optimal, weights, wrong.rows, history, interrupted)
 
 
 class _Searcher:

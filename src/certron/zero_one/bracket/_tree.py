@@ -91,9 +91,8 @@ class BoundSearch:
             packing = Packing(packing.supports[all_right][:1], np.array([need]))
         elif packing.total:
             left = room - packing.loads(len(room))
-            packing = packing.plus(
-                (yield from self.packer.pack(left, prices, need - packing.total))
-            )
+            more = yield from self.packer.pack(left, prices, need - packing.total)
+            packing = packing.plus(more)
         if packing.total < need:
             fresh = yield from self.packer.pack(room, prices, need)
             packing = fresh if fresh.total >= packing.total else packing

@@ -1,29 +1,20 @@
 """One entry point for the learners of this package."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
 from certron._kernel.models import Ensemble, Linear
 from certron._kernel.rows import Rows
-from certron._support import Bools, Floats, InputError, Vector
-from certron._support.arguments import require_count
-from certron._support.progress import Progress, Reporter
+from certron._support import Floats, InputError, Progress, Reporter, Vector
+from certron._support.arguments import given_example_weights, require_count
 from certron.zero_one.distinct_rows import DistinctRows
 from certron.zero_one.learners._boost import boost
-from certron.zero_one.learners._example_weights import given_example_weights
 from certron.zero_one.learners._pocket import pocket
 from certron.zero_one.learners._svm import svm
 from certron.zero_one.learners.rcd import fisher, rcd
-from certron.zero_one.learners.settings import (
-    RCD,
-    AdaBoost,
-    LinearSVM,
-    Pocket,
-    Settings,
-    WeightedLearner,
-)
+from certron.zero_one.learners.settings import RCD, AdaBoost, LinearSVM, Pocket, Settings
 
 EPOCHS = {RCD: 2000, Pocket: 500, LinearSVM: 1000}
 EPOCHS_PER_ROUND = {RCD: 200, Pocket: 50, LinearSVM: 1000}
@@ -45,7 +36,7 @@ def fit(
     example_weights: object = None,
     initial_weights: Vector | None = None,
     progress: Reporter = None,
-    ask_learner: Callable[[WeightedLearner, Floats, Bools], Vector] | None = None,
+    ask_learner: Callable[..., Vector] | None = None,
 ) -> Fit:
     """Train a model. Whole example weights act as repeated rows, and row order does not matter.
 
@@ -104,7 +95,13 @@ def _learn(
         w = problem.point(initial)
     elif not isinstance(settings, LinearSVM) and settings.start == "fisher":
         w = fisher(problem)
-    for state in _run(settings, problem, w, epochs, rng) if epochs else ():
+    if isinstance(settings, Pocket):
+        states = pocket(problem, w, epochs, rng)
+    elif isinstance(settings, RCD):
+        states = ((*state, 0) for state in rcd(problem, w, settings.directions, epochs, rng))
+    else:
+        states = iter([(*svm(problem, settings.C, epochs, rng), 0)] if epochs else [])
+    for state in states:
         done, w, mistakes = state
         if progress:
             progress(Progress(done, epochs, "epochs"))
@@ -113,18 +110,3 @@ def _learn(
     if initial is not None and (not done or problem.error(initial) < problem.error(weights)):
         weights = initial
     return weights, done, mistakes
-
-
-def _run(
-    settings: RCD | Pocket | LinearSVM,
-    problem: DistinctRows,
-    w: Floats,
-    epochs: int,
-    rng: np.random.Generator,
-) -> Iterator[tuple[int, Floats, int]]:
-    if isinstance(settings, Pocket):
-        yield from pocket(problem, w, epochs, rng)
-    elif isinstance(settings, RCD):
-        yield from ((*state, 0) for state in rcd(problem, w, settings.directions, epochs, rng))
-    else:
-        yield (*svm(problem, settings.C, epochs, rng), 0)

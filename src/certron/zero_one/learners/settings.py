@@ -6,8 +6,7 @@ from math import inf
 from numbers import Real
 from typing import Literal, TypeAlias, get_args
 
-from certron._support import Floats, InputError, Signs, public
-from certron._support.arguments import require_count
+from certron._support import Floats, InputError, Signs, public, require_count
 
 Directions: TypeAlias = Literal["rcd-bias", "coordinate", "example", "uniform", "spherical"]
 Start: TypeAlias = Literal["fisher", "zero"]

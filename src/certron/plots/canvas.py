@@ -1,17 +1,19 @@
-"""The look that all figures share. Matplotlib is imported only when one is drawn."""
+"""The look that all figures share, and their files. Matplotlib is imported on first use."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from importlib import import_module
+from io import BytesIO
 from itertools import compress, product
-from typing import TYPE_CHECKING, Any, Literal
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
 import numpy as np
 
-from certron._support import Bools, Floats, InputError
+from certron._support import Bools, Floats, InputError, MissingExtraError, write_atomically
 from certron.data.dataset import Dataset
+from certron.plots._captions import class_names
 from certron.plots._plane import Box, corners
-from certron.plots._words import class_names
-from certron.verified.errors import MissingExtraError
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes as Axes
@@ -27,6 +29,9 @@ MANY = 3000  # more marks than this are drawn small, and as pixels in an SVG
 _FULL_WIDTH = 6.2  # inches, of the axes of such a figure before its layout
 _MOST_MARKED = 1000  # more outlines would only blot out the rows
 _LEGEND_ROOM = 0.24
+T = TypeVar("T")
+
+_METADATA = {"png": {"Software": None}, "svg": {"Creator": None, "Date": None}}
 
 
 def require_matplotlib(ax: object = None) -> None:
@@ -46,19 +51,12 @@ def canvas(ax: Axes | None, title: str, subtitle: str, labels: tuple[str, str]) 
 
         ax = pyplot.figure(figsize=SIZE, layout="constrained").add_subplot()
     zoom = _zoom(ax)
+    small: dict[str, Any] = {"fontsize": 10.5 * zoom, "color": GREY}
     ax.spines[["top", "right"]].set_visible(False)
     ax.tick_params(labelsize=11 * zoom)
     _literal(
         ax.set_title(title, loc="left", fontsize=14 * zoom, fontweight="bold", pad=26 * zoom),
-        ax.annotate(
-            subtitle,
-            (0, 1),
-            (0, 9 * zoom),
-            xycoords="axes fraction",
-            textcoords="offset points",
-            fontsize=10.5 * zoom,
-            color=GREY,
-        ),
+        ax.annotate(subtitle, (0, 1), (0, 9 * zoom), "axes fraction", "offset points", **small),
         ax.set_xlabel(labels[0], fontsize=12 * zoom),
         ax.set_ylabel(labels[1], fontsize=12 * zoom),
     )
@@ -142,16 +140,9 @@ def mark(ax: Axes, points: Floats, chosen: Sequence[int], label: str, marker: st
     if not 0 < len(chosen) <= _MOST_MARKED:
         return
     size = 1.7 * _marker_size(len(points)) + 8 / len(chosen) ** 0.5
-    ax.plot([], [], marker, color=INK, fillstyle="none", markersize=10, label=label)
-    ax.plot(
-        *points[list(chosen)].T,
-        marker,
-        color=INK,
-        fillstyle="none",
-        markersize=size,
-        markeredgewidth=min(1.2, size / 14),
-        zorder=3,
-    )
+    outline, width = partial(ax.plot, color=INK, fillstyle="none"), min(1.2, size / 14)
+    outline([], [], marker, markersize=10, label=label)
+    outline(*points[list(chosen)].T, marker, markersize=size, markeredgewidth=width, zorder=3)
 
 
 def _marker_size(rows: int) -> float:
@@ -172,3 +163,22 @@ def _literal(*texts: Text) -> None:
     for text in texts:
         text.set_parse_math(False)
         text.set_usetex(False)
+
+
+def save_figure(draw: Callable[[Axes], T], path: str | Path) -> T:
+    """Draw on new axes and write them atomically. The same picture gives the same bytes."""
+    suffix = Path(path).suffix.lower().removeprefix(".")
+    if suffix not in _METADATA:
+        raise InputError(f"cannot tell the format of {str(path)!r}: end its name in .png or .svg")
+    require_matplotlib()
+    from matplotlib import rc_context
+    from matplotlib.figure import Figure
+    from matplotlib.layout_engine import ConstrainedLayoutEngine
+
+    content = BytesIO()
+    with rc_context({"svg.fonttype": "none", "svg.hashsalt": "certron"}):
+        figure = Figure(figsize=SIZE, layout=ConstrainedLayoutEngine(h_pad=0.1, w_pad=0.1))
+        outcome = draw(figure.add_subplot())
+        figure.savefig(content, format=suffix, dpi=150, metadata=_METADATA[suffix])
+    write_atomically(path, content.getvalue())
+    return outcome
