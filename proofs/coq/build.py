@@ -4,7 +4,7 @@ import hashlib
 import re
 import shutil
 import subprocess
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path
 
 from certron import verified
@@ -79,30 +79,33 @@ class Build:
 
     def _checks(self, names: list[str]) -> Iterator[tuple[str, str]]:
         """Each statement that needs a proof, with the theorem that must be one."""
-        for goal in self.translation.obligations:
-            proof = next((n for n in (f"Contracts.{goal}", f"Examples.{goal}") if n in names), None)
-            if proof is None:
-                raise BuildFailure(
-                    f"the contract {goal} has no proof: "
-                    f"add `Theorem {goal} : goal_{goal}.` to Contracts.v"
-                )
+        proofs = {goal: self._proof_of(goal) for goal in self.translation.obligations}
+        for goal, proof in proofs.items():
             yield f"contract_{goal}", f"Certron.Generated.goal_{goal} := Certron.{proof}"
-        pins = pinned(self.texts["Statements"])
-        self._require_pins(pins)
-        for pin in pins:
+        pins = pinned(self.texts.items())
+        self._require_pins(pins, proofs.values())
+        for pin, file in pins.items():
             if pin not in names:
-                raise BuildFailure(f"{pin} is pinned in Statements.v, and has no proof")
-            yield f"pinned_{pin.replace('.', '_')}", f"Certron.Statements.{pin} := Certron.{pin}"
+                raise BuildFailure(f"{pin} is pinned in {file}.v, and has no proof")
+            yield f"pinned_{pin.replace('.', '_')}", f"Certron.{file}.{pin} := Certron.{pin}"
 
-    def _require_pins(self, pins: list[str]) -> None:
+    def _proof_of(self, goal: str) -> str:
+        stated = re.compile(rf"^(?:Theorem|Example) {goal} :\s+goal_{goal}\.", re.MULTILINE)
+        for file, text in self.texts.items():
+            if stated.search(text):
+                return f"{file}.{goal}"
+        raise BuildFailure(
+            f"the contract {goal} has no proof: add `Theorem {goal} : goal_{goal}.` to a theory"
+        )
+
+    def _require_pins(self, pins: Collection[str], proofs: Iterable[str]) -> None:
         """A predicate that is always true meets any contract, and one that never is, is sound."""
         code = self.translation
         demanded = [
-            *(f"Contracts.{name}" for name in code.obligations if name in code.conditions),
-            *(f"Examples.{name}" for name in code.obligations if name not in code.conditions),
-            *(f"Meanings.{name}_means" for name in sorted(code.conditions)),
+            *proofs,
+            *(f"{name}_means" for name in sorted(code.conditions)),
             *(f"{name}_sound" for name in code.claims),
-            *(f"Examples.{name}_accepts" for name in code.claims),
+            *(f"{name}_accepts" for name in code.claims),
         ]
         known = {*pins, *(pin.partition(".")[2] for pin in pins)}
         if missing := [name for name in demanded if name not in known]:
@@ -132,13 +135,15 @@ def theorems(files: Iterable[tuple[str, str]]) -> list[str]:
     return [f"{file}.{name}" for file, text in files for name in _THEOREM.findall(text)]
 
 
-def pinned(statements: str) -> list[str]:
-    """The full name of each theorem whose statement is written out in this text."""
-    return [
-        f"{file}.{name}"
-        for file, text in _MODULE.findall(statements)
-        for name in re.findall(r"\bDefinition (\w+)", text)
-    ]
+def pinned(files: Iterable[tuple[str, str]]) -> dict[str, str]:
+    """The full name of each theorem that a file `*Statements.v` writes out, and that file."""
+    pins: dict[str, str] = {}
+    for file, text in files:
+        for theory, body in _MODULE.findall(text) if file.endswith("Statements") else []:
+            for name in re.findall(r"\bDefinition (\w+)", body):
+                if (other := pins.setdefault(f"{theory}.{name}", file)) != file:
+                    raise BuildFailure(f"{other}.v and {file}.v both pin {theory}.{name}: keep one")
+    return pins
 
 
 def has_coq() -> bool:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from proofs.coq.build import SOURCE, BuildFailure, Rejected
+from proofs.coq.build import SOURCE, BuildFailure, Rejected, pinned
 from proofs.coq.translator.modules import translate
 
 pytestmark = pytest.mark.xdist_group("coq")
@@ -131,7 +131,7 @@ def test_a_precondition_without_an_example_fails_the_audit(edited):
 def test_a_new_claim_predicate_needs_a_pinned_theorem_and_example(edited):
     old = "@typed\ndef separates("
     new = "@typed\ndef is_empty(Z: Oracle) -> bool:\n    return Z.length == 0\n" + old
-    with pytest.raises(BuildFailure, match=r"must pin is_empty_sound, Examples\.is_empty_accepts"):
+    with pytest.raises(BuildFailure, match=r"must pin is_empty_sound, is_empty_accepts"):
         edited("claims", old, new).prove()
 
 
@@ -149,6 +149,18 @@ def test_a_missing_pin_fails_the_audit(build, name):
     unpinned = rewritten(build, "Statements", rf"Definition {name} :=.*?\.\n", "\n")
     with pytest.raises(BuildFailure, match=rf"must pin (\w+\.)?{name}:"):
         unpinned.prove()
+
+
+def test_a_contract_restated_as_something_else_has_no_proof(build):
+    with pytest.raises(BuildFailure, match="the contract ABC_is_callable has no proof"):
+        rewritten(build, "Examples", "goal_ABC_is_callable", "True").prove()
+
+
+def test_pins_come_from_every_file_of_statements():
+    text = "Module Extra.\n  Definition fact := 1 = 1.\nEnd Extra.\n"
+    assert pinned([("MoreStatements", text), ("Extra", text)]) == {"Extra.fact": "MoreStatements"}
+    with pytest.raises(BuildFailure, match=r"both pin Extra\.fact"):
+        pinned([("MoreStatements", text), ("Statements", text)])
 
 
 def test_a_pin_without_its_theorem_fails_the_audit(build):
@@ -184,7 +196,6 @@ def test_an_assumption_fails_the_audit(build, text, message):
 @pytest.mark.parametrize(
     ("file", "name", "check"),
     [
-        ("Examples", "ABC_is_callable", "contract_ABC_is_callable"),
         ("Examples", "inseparable_accepts", "pinned_Examples_inseparable_accepts"),
         ("LowerBound", "lower_bound_sound", "pinned_LowerBound_lower_bound_sound"),
         ("Meanings", "soundness_means", "pinned_Meanings_soundness_means"),

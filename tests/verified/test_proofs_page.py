@@ -9,8 +9,8 @@ from proofs.coq.translator.modules import BOUNDARY, translate
 from tests.shared import ROOT
 
 PAGE = (ROOT / "docs" / "proofs.md").read_text("utf-8")
-PROVED = theorems((path.stem, path.read_text("utf-8")) for path in THEORIES.glob("*.v"))
-PINNED = pinned((THEORIES / "Statements.v").read_text("utf-8"))
+TEXTS = {path.stem: path.read_text("utf-8") for path in THEORIES.glob("*.v")}
+PROVED, PINNED = theorems(TEXTS.items()), pinned(TEXTS.items())
 MODULES = [importlib.import_module(f"certron.verified.{m}") for m in translate(SOURCE).modules]
 FUNCTIONS = {name: value for module in MODULES for name, value in vars(module).items()}
 
@@ -32,12 +32,12 @@ def test_the_tables_list_every_contract_on_its_function():
 
 
 def test_each_lemma_has_one_name_at_all_three_levels():
-    properties = (ROOT / "proofs" / "test_theorems.py").read_text("utf-8")
+    properties = "".join(path.read_text("utf-8") for path in (ROOT / "proofs").glob("test_*.py"))
     for row in rows("Lemma"):
         (name,) = row["Lemma"]
-        assert row["Coq"][0] == f"Contracts.{name}"
+        assert f"Theorem {name} : goal_{name}." in TEXTS[row["Coq"][0].removesuffix(f".{name}")]
         assert (f"Paper.{name}" in row["Coq"]) == (f"Paper.{name}" in PROVED)
-        if FUNCTIONS[name].__module__.endswith(".lemmas"):
+        if FUNCTIONS[name].__module__.endswith("lemmas"):
             assert row["Property"] == [f"test_{name}"]
             assert f"def test_{name}(" in properties
 
@@ -65,9 +65,9 @@ def test_every_theorem_that_the_docs_cite_is_pinned():
 
 def test_the_pinned_statements_use_only_files_that_the_page_calls_trusted():
     trusted = set(re.findall(r"`(\w+)\.v`", PAGE.partition("## What remains trusted")[2]))
-    assert "Statements" in trusted
+    assert set(PINNED.values()) <= trusted
     for name in trusted:
-        text = (THEORIES / f"{name}.v").read_text("utf-8")
+        text = TEXTS[name]
         required = re.findall(r"From Certron Require (?:Import |Export )?([\w\s]+)\.", text)
         assert set(" ".join(required).split()) <= {*trusted, "Generated"}
 
