@@ -72,31 +72,42 @@ class Build:
                 raise BuildFailure(f"{name}.v holds `{found[0]}`: prove it instead")
         names = theorems(self.texts.items())
         checks = dict(self._checks(names))
-        script = [f"From Certron Require {' '.join(self.texts)}."]
+        script = [f"From Certron Require {' '.join(self.texts)}.", "Import Prelude."]
         script += [f"Example {name} : {check}." for name, check in checks.items()]
-        self.require_closed("\n".join(script), [*names, *checks])
+        try:
+            self.require_closed("\n".join(script), [*names, *checks])
+        except Rejected as failure:
+            if failure.theorem.startswith("routine_"):
+                raise _no_proof(failure.theorem.removeprefix("routine_")) from None
+            raise
         return names
 
     def _checks(self, names: list[str]) -> Iterator[tuple[str, str]]:
-        """Each statement that needs a proof, with the theorem that must be one."""
+        """Each statement that needs a proof, with the theorem or the tactic that must be one."""
         proofs = {goal: self._proof_of(goal) for goal in self.translation.obligations}
         for goal, proof in proofs.items():
-            yield f"contract_{goal}", f"Certron.Generated.goal_{goal} := Certron.{proof}"
+            stated = f"Certron.Generated.goal_{goal}"
+            if proof:  # it may prove more: the same without the preconditions
+                tactic = f"exact Certron.{proof} || (red; intros; apply Certron.{proof})"
+                yield f"contract_{goal}", f"{stated} := ltac:({tactic})"
+            elif goal in self.translation.lemmas:
+                raise _no_proof(goal)
+            else:
+                yield f"routine_{goal}", f"{stated} := ltac:(Certron.Builtins.by_defaults)"
         pins = pinned(self.texts.items())
-        self._require_pins(pins, proofs.values())
+        self._require_pins(pins, filter(None, map(proofs.get, sorted(self.translation.lemmas))))
         for pin, file in pins.items():
             if pin not in names:
                 raise BuildFailure(f"{pin} is pinned in {file}.v, and has no proof")
             yield f"pinned_{pin.replace('.', '_')}", f"Certron.{file}.{pin} := Certron.{pin}"
 
-    def _proof_of(self, goal: str) -> str:
-        stated = re.compile(rf"^(?:Theorem|Example) {goal} :\s+goal_{goal}\.", re.MULTILINE)
+    def _proof_of(self, goal: str) -> str | None:
+        """The theorem of that name which is stated as the goal, or as its own pin."""
         for file, text in self.texts.items():
-            if stated.search(text):
+            statement = rf"goal_{goal}|\w*Statements\.{file}\.{goal}"
+            if re.search(rf"^(?:Theorem|Example) {goal} :\s+(?:{statement})\.", text, re.MULTILINE):
                 return f"{file}.{goal}"
-        raise BuildFailure(
-            f"the contract {goal} has no proof: add `Theorem {goal} : goal_{goal}.` to a theory"
-        )
+        return None
 
     def _require_pins(self, pins: Collection[str], proofs: Iterable[str]) -> None:
         """A predicate that is always true meets any contract, and one that never is, is sound."""
@@ -128,6 +139,12 @@ class Build:
         if done.returncode:
             raise Rejected(name, text, done.stderr)
         return done.stdout
+
+
+def _no_proof(goal: str) -> BuildFailure:
+    return BuildFailure(
+        f"the contract {goal} has no proof: add `Theorem {goal} : goal_{goal}.` to a theory"
+    )
 
 
 def theorems(files: Iterable[tuple[str, str]]) -> list[str]:

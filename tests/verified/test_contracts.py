@@ -38,13 +38,11 @@ OFF_THE_LAYERS = {
 AC_BOUND = {"Cauchy_Schwarz", "AC_lower_bound", "AC_upper_bound", "MCE_bounded", "mistakes_bounded"}
 
 
-def calls(work):
-    """How often `work` enters each Python function."""
-    entered = Counter()
+def entries(work):
+    """The code of each Python function that `work` enters, with repeats."""
+    entered = []
     before = sys.getprofile()
-    sys.setprofile(
-        lambda frame, event, _: entered.update([frame.f_code.co_name] * (event == "call"))
-    )
+    sys.setprofile(lambda frame, event, _: entered.extend([frame.f_code] * (event == "call")))
     try:
         work()
     finally:
@@ -52,14 +50,29 @@ def calls(work):
     return entered
 
 
+def calls(work):
+    return Counter(code.co_name for code in entries(work))
+
+
+def checked(work):
+    """The postconditions of the layers that `work` evaluates."""
+    entered = set(entries(work))
+    return {
+        contract.description
+        for function in vars(layers).values()
+        for contract in getattr(function, "__postconditions__", ())
+        if inspect.unwrap(contract.condition).__code__ in entered
+    }
+
+
 def test_one_ordinary_call_evaluates_every_fact_about_the_layers():
-    assert set(calls(lambda: perceptron(9, T, W))) & LEMMAS == LEMMAS - set(OFF_THE_LAYERS)
+    assert checked(lambda: perceptron(9, T, W)) == LEMMAS - set(OFF_THE_LAYERS)
 
 
 @pytest.mark.parametrize("layer", [perceptron, perceptron_MCE, MCE])
 def test_a_converged_run_meets_the_premise_of_the_bounds(layer):
-    entered = set(calls(lambda: layer(9, T, W)))
-    assert entered >= AC_BOUND | {"lower_constant", "ABC", "mistake_bound"}
+    assert checked(lambda: layer(9, T, W)) >= AC_BOUND
+    assert set(calls(lambda: layer(9, T, W))) >= {"lower_constant", "ABC", "mistake_bound"}
 
 
 @pytest.mark.parametrize("lemma", OFF_THE_LAYERS)

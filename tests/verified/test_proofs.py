@@ -92,6 +92,13 @@ def test_each_claim_predicate_has_an_edit_that_breaks_its_proof(build, edited, c
 
 
 @pytest.mark.slow
+def test_an_inequality_written_on_a_layer_must_be_the_pinned_one(edited):
+    weaker = edited("layers", "<= upper_constant(T, w) *", "<= 2 * upper_constant(T, w) *")
+    with pytest.raises(Rejected, match="at contract_AC_upper_bound:"):
+        weaker.prove()
+
+
+@pytest.mark.slow
 def test_a_predicate_that_accepts_nothing_breaks_its_example(edited):
     body = "len(witness) > 0 and sums_to(Z, witness, zero(Z.width))"
     with pytest.raises(Rejected, match=r"Examples\.v at inseparable_accepts"):
@@ -115,15 +122,16 @@ def test_a_renamed_local_breaks_nothing(build, edited):
 
 
 def test_a_contract_without_a_proof_fails_the_audit(edited):
-    old = "@exact\ndef inner_perceptron(T"
-    new = "def is_new(result: Vector | None) -> bool:\n    return True\n@ensures(is_new)\n" + old
+    old = "def inner_perceptron(T"
+    new = '@ensure(lambda result: result is None, "is_new")\n' + old
     with pytest.raises(BuildFailure, match="the contract is_new has no proof"):
         edited("layers", old, new).prove()
 
 
+@pytest.mark.slow
 def test_a_precondition_without_an_example_fails_the_audit(edited):
-    old = "@exact\ndef upper_constant("
-    new = "def never(w: Vector) -> bool:\n    return False\n@requires(never)\n" + old
+    old = "def upper_constant("
+    new = "@require(lambda w: len(w) < 0)\n" + old
     with pytest.raises(BuildFailure, match="upper_constant_is_callable has no proof"):
         edited("bounds", old, new).prove()
 
@@ -140,7 +148,6 @@ def test_a_new_claim_predicate_needs_a_pinned_theorem_and_example(edited):
     [
         "weights_are_sum",
         "soundness_means",
-        "ABC_is_callable",
         "separates_sound",
         "lower_bound_accepts",
     ],
@@ -152,8 +159,8 @@ def test_a_missing_pin_fails_the_audit(build, name):
 
 
 def test_a_contract_restated_as_something_else_has_no_proof(build):
-    with pytest.raises(BuildFailure, match="the contract ABC_is_callable has no proof"):
-        rewritten(build, "Examples", "goal_ABC_is_callable", "True").prove()
+    with pytest.raises(BuildFailure, match="the contract error_never_rises has no proof"):
+        rewritten(build, "Contracts", "goal_error_never_rises", "True").prove()
 
 
 def test_pins_come_from_every_file_of_statements():

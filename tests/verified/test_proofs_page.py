@@ -4,6 +4,7 @@ import importlib
 import re
 
 from certron._kernel import primitives
+from certron.verified import lemmas
 from proofs.coq.build import SOURCE, THEORIES, pinned, theorems
 from proofs.coq.translator.modules import BOUNDARY, translate
 from tests.shared import ROOT
@@ -35,9 +36,10 @@ def test_each_lemma_has_one_name_at_all_three_levels():
     properties = "".join(path.read_text("utf-8") for path in (ROOT / "proofs").glob("test_*.py"))
     for row in rows("Lemma"):
         (name,) = row["Lemma"]
-        assert f"Theorem {name} : goal_{name}." in TEXTS[row["Coq"][0].removesuffix(f".{name}")]
+        assert row["Coq"][0] in PINNED
+        assert row["Coq"][0].endswith(f".{name}")
         assert (f"Paper.{name}" in row["Coq"]) == (f"Paper.{name}" in PROVED)
-        if FUNCTIONS[name].__module__.endswith("lemmas"):
+        if "Property" in row or name in vars(lemmas):
             assert row["Property"] == [f"test_{name}"]
             assert f"def test_{name}(" in properties
 

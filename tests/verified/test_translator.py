@@ -119,12 +119,32 @@ MODULES = [
     ("def f(n) -> int:\n    return n", "needs a name and a type"),
     ("def f(n: int = 1) -> int:\n    return n", "plain parameters"),
     ("def f(n: float) -> int:\n    return 1", "not a type"),
-    ("@cache\n" + HEAD + "return q", "not a guard or a contract"),
-    (
-        f"from certron.verified.contracts import ensures\n@ensures(lambda: True)\n{HEAD}return q",
-        "not the name of a translated function",
-    ),
+    ("@cache\n" + HEAD + "return q", "is not a guard, or"),
+    ("from certron.verified.contracts import ensures", "not a new function"),
+    ("@require(lambda n: n > 0)\n" + HEAD + "return q", "is not a guard, or"),
 ]
+CONTRACTS = """import icontract
+from icontract import ensure, require
+from certron.verified.guards import exact, remembered
+"""
+DECORATORS = [
+    ("@require(lambda m: m > 0)", "needs m, which the contract does not supply"),
+    ("@require(lambda result: result > 0)", "needs result"),
+    ("@require(lambda n: q > 0)", "`q` is not a variable"),
+    ("@require(lambda n: n)", "expected bool"),
+    ("@require(lambda n=1: n > 0)", "a lambda with plain names"),
+    ("@require(print)", "not a translated function"),
+    ("@ensure(lambda result: result == f(0, result, (), ()))", "outside"),
+    ("@ensure(lambda v, result: all(q < result for q in v))", "hides an argument"),
+    ("@ensure(lambda OLD: True)", "needs OLD"),
+    ("@ensure(lambda n: n > 0, enabled=False)", "at most"),
+    ("@ensure(lambda n: n > 0, error=ValueError)", "at most"),
+    ("@ensure(lambda n: n > 0, 'name', None, False)", "at most"),
+    ("@icontract.snapshot(lambda n: n)", "is not a guard, or"),
+    ("@require(lambda n: n > 0)\n@exact", "must come first"),
+    ("@require(lambda n: n > 0)\n@remembered", "must come before"),
+]
+MODULES += [(f"{CONTRACTS}{line}\n{HEAD}return q", why) for line, why in DECORATORS]
 
 
 @pytest.mark.parametrize(("text", "reason"), [(HEAD + b, why) for b, why in BODIES] + MODULES)
@@ -140,6 +160,31 @@ def test_a_name_from_the_library_must_be_imported(tmp_path, name):
     (tmp_path / "sample.py").write_text(others + RECORD + COUNTER + "return c[r.size]")
     with pytest.raises(Refusal, match=rf"^sample\.py:\d+: `.*{name}"):
         translate(tmp_path)
+
+
+PLAIN_ICONTRACT = """
+def is_double(n: int, result: int) -> bool:
+    return result == 2 * n
+
+@icontract.require(lambda n: n >= 0, "n is a count")
+@icontract.ensure(lambda n, result: result >= n)
+@ensure(lambda result: result >= 0, description="never_negative")
+@ensure(is_double)
+def double(n: int) -> int:
+    return n + n
+"""
+
+
+@pytest.mark.xdist_group("coq")
+def test_plain_icontract_code_can_be_proved(build, tmp_path):
+    (tmp_path / "sample.py").write_text(CONTRACTS + PLAIN_ICONTRACT)
+    translation = translate(tmp_path)
+    sample = Build(shutil.copytree(build.directory, tmp_path / "build"), translation)
+    assert sample.translation.lemmas == {"double_ensures", "never_negative", "is_double"}
+    sample.run("""From Certron Require Import Builtins Generated.
+        Goal goal_double_ensures /\\ goal_never_negative /\\ goal_is_double.
+        repeat split; intros n ?; facts; (apply Z.leb_le || apply equal_iff); unfold py_double; lia.
+        Qed.""")
 
 
 def test_text_never_becomes_a_literal():

@@ -35,6 +35,9 @@ Ltac facts :=
   | H : forallb _ _ = true |- _ => rewrite forallb_forall in H
   end.
 
+(** Zeros and empty tuples meet many a precondition. *)
+Ltac by_defaults := red; repeat exists default; now vm_compute.
+
 Lemma least_spec xs : xs <> [] -> In (least xs) xs /\ forall x, In x xs -> least xs <= x.
 Proof.
   induction xs as [|a [|b xs] IH]; [easy| |]; intros _.

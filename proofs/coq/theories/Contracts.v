@@ -1,12 +1,13 @@
-(** Every postcondition holds, for all inputs. The translator states the goals. *)
+(** Every postcondition holds, for all inputs. The translator states the goals, and the audit
+    derives each from the theorem here, which for the layers needs no precondition. *)
 
-From Certron Require Import Constants LineSearch.
+From Certron Require Import Constants LineSearch Statements.
 
 Ltac given_separator H :=
   destruct (py_correctly_classified _ _) eqn:H; [apply correctly_classified_agrees in H|easy];
   cbn [negb orb].
 
-Theorem soundness : goal_soundness.
+Theorem soundness : Statements.Contracts.soundness.
 Proof.
   intros E T w. rewrite perceptron_agrees. destruct (perceptron _ T w) eqn:H; [|easy].
   eapply correctly_classified_agrees, perceptron_sound, H.
@@ -32,40 +33,40 @@ Proof.
   symmetry. now apply nothing_misclassified, certifier_sound.
 Qed.
 
-Theorem certifier_decides : goal_certifier_decides.
+Theorem certifier_decides : Statements.Contracts.certifier_decides.
 Proof.
   intros T w. apply equal_iff, eq_true_iff_eq.
   rewrite certifier_agrees, correctly_classified_agrees, <- nothing_misclassified, equal_iff.
   now destruct (misclassified T w).
 Qed.
 
-Theorem weights_are_sum : goal_weights_are_sum.
+Theorem weights_are_sum : Statements.Contracts.weights_are_sum.
 Proof.
   intros E T w. rewrite perceptron_MCE_agrees. destruct (perceptron_MCE _ T w) eqn:H; [|easy].
   apply perceptron_MCE_result in H as ->. apply equal_iff. now rewrite sum_class_agrees.
 Qed.
 
-Theorem perceptron_MCE_eq_perceptron : goal_perceptron_MCE_eq_perceptron.
+Theorem perceptron_MCE_eq_perceptron : Statements.Contracts.perceptron_MCE_eq_perceptron.
 Proof.
   intros E T w. rewrite perceptron_MCE_agrees, perceptron_agrees, perceptron_refines.
   destruct (perceptron_MCE _ T w); [now apply equal_iff|easy].
 Qed.
 
-Theorem MCE_sub_perceptron_MCE : goal_MCE_sub_perceptron_MCE.
+Theorem MCE_sub_perceptron_MCE : Statements.Contracts.MCE_sub_perceptron_MCE.
 Proof.
-  intros E T w. unfold py_MCE_sub_perceptron_MCE, py__before_last_epoch.
+  intros E T w. unfold py_MCE_sub_perceptron_MCE.
   destruct (Z.ltb_spec E 1); [easy|]. given_separator Hsep. apply equal_iff.
   rewrite perceptron_MCE_agrees, sum_class_agrees, MCE_agrees in *. apply MCE_settles; [lia|easy].
 Qed.
 
-Theorem perceptron_averaged_perceptron : goal_perceptron_averaged_perceptron.
+Theorem perceptron_averaged_perceptron : Statements.Contracts.perceptron_averaged_perceptron.
 Proof.
   intros E T w. rewrite averaged_agrees, perceptron_agrees, perceptron_refines.
   unfold averaged_perceptron. pose proof (history_stops (Z.to_nat E) T w).
   destruct (history _ T w), (perceptron_MCE _ T w); intuition discriminate.
 Qed.
 
-Theorem perceptron_voted_perceptron : goal_perceptron_voted_perceptron.
+Theorem perceptron_voted_perceptron : Statements.Contracts.perceptron_voted_perceptron.
 Proof.
   intros E T w. rewrite voted_agrees, perceptron_MCE_agrees.
   unfold voted_perceptron. pose proof (history_stops (Z.to_nat E) T w).
@@ -73,24 +74,30 @@ Proof.
   apply perceptron_MCE_result in G as ->. now apply equal_iff.
 Qed.
 
-Theorem Cauchy_Schwarz : goal_Cauchy_Schwarz.
+Theorem Cauchy_Schwarz : Statements.Contracts.Cauchy_Schwarz.
 Proof.
   intros E T w. apply Qcleb_iff. rewrite !normsq_agrees, !dot_agrees. apply dot_squared_le.
 Qed.
 
-Theorem AC_lower_bound : goal_AC_lower_bound.
+Theorem AC_lower_bound : Statements.Contracts.AC_lower_bound.
 Proof.
-  intros E T w. unfold py_AC_lower_bound. given_separator Hsep. apply Qcleb_iff.
+  intros E T w. given_separator Hsep. apply Qcleb_iff.
   rewrite normsq_agrees, drift_agrees. rewrite MCE_agrees in *. now apply lower_constant_spec.
 Qed.
 
-Theorem AC_upper_bound : goal_AC_upper_bound.
+Theorem AC_lower_bound_for_any_separator : Statements.Contracts.AC_lower_bound_for_any_separator.
+Proof.
+  intros E T w w_star. unfold py_AC_lower_bound. given_separator Hsep. apply Qcleb_iff.
+  rewrite normsq_agrees, drift_agrees, MCE_agrees. now apply lower_constant_spec.
+Qed.
+
+Theorem AC_upper_bound : Statements.Contracts.AC_upper_bound.
 Proof.
   intros E T w. apply Qcleb_iff. rewrite normsq_agrees, drift_agrees, MCE_agrees.
   apply upper_constant_spec.
 Qed.
 
-Theorem MCE_bounded : goal_MCE_bounded.
+Theorem MCE_bounded : Statements.Contracts.MCE_bounded.
 Proof.
   intros E T w. unfold py_MCE_bounded. given_separator Hsep.
   pose proof (ABC_spec T w _ Hsep (Z.to_nat E) (length w)) as H.
@@ -98,17 +105,17 @@ Proof.
   rewrite !andb_true_iff, !Z.ltb_lt, !Qcleb_iff. cbv zeta in H. tauto.
 Qed.
 
-Theorem mistakes_bounded : goal_mistakes_bounded.
+Theorem mistakes_bounded : Statements.Contracts.mistakes_bounded.
 Proof.
   intros E T w. unfold py_mistakes_bounded. given_separator Hsep.
   apply Z.leb_le. rewrite MCE_agrees in *. now apply mistake_bound_spec.
 Qed.
 
-Theorem perceptron_converges : goal_perceptron_converges.
+Theorem perceptron_converges : Statements.Contracts.perceptron_converges.
 Proof.
   intros E T w. unfold py_perceptron_converges. given_separator Hsep.
   destruct (fuel_suffices T w _ Hsep) as [w' H].
-  destruct (Z.ltb_spec E (py_sufficient_fuel T w (py__after_last_epoch E T w))); [easy|].
+  destruct (Z.ltb_spec E (py_sufficient_fuel T w (py_sum_class w (py_MCE E T w)))); [easy|].
   now rewrite H.
 Qed.
 

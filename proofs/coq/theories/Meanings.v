@@ -128,6 +128,12 @@ Proof.
     rewrite !Forall_cons_iff, !andb_true_iff, !Qcleb_iff, !error_at_agrees; intuition.
 Qed.
 
+Theorem fits_means : fits_means.
+Proof.
+  intros T w. unfold py_fits, signed, times. rewrite forallb_forall.
+  split; intros H [x l] He%H; revert He; now rewrite equal_iff, len_map, len_cons.
+Qed.
+
 Theorem is_separator_means : is_separator_means.
 Proof. exact correctly_classified_agrees. Qed.
 

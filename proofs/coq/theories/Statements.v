@@ -172,7 +172,12 @@ Module Contracts.
     py_Cauchy_Schwarz (reached E T w) (py_drift w (py_MCE E T w)) = true.
 
   Definition AC_lower_bound := forall E T w,
-    py_AC_lower_bound T (reached E T w) (py_MCE E T w) = true.
+    negb (py_correctly_classified T (reached E T w)) ||
+    Qcleb (py_lower_constant T (reached E T w) * size (py_MCE E T w) * size (py_MCE E T w))
+      (py_normsq (py_drift w (py_MCE E T w))) = true.
+
+  Definition AC_lower_bound_for_any_separator := forall E T w w_star,
+    py_AC_lower_bound T w_star (py_MCE E T w) = true.
 
   Definition AC_upper_bound := forall E T w, py_AC_upper_bound T w (py_MCE E T w) = true.
 
@@ -256,6 +261,9 @@ Module Meanings.
     forall p, In p points ->
     Forall (fun s => error_along rows w d t <= error_along rows w d s)
       [p - nudge points; p; p + nudge points].
+
+  Definition fits_means := forall T w,
+    py_fits T w = true <-> forall e, In e T -> len (signed e) = len w.
 
   Definition is_separator_means := forall T w,
     py_is_separator T w = true <-> correctly_classifiedP T w.

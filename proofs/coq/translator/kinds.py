@@ -82,6 +82,14 @@ class Signature:
     parameters: Mapping[str, Kind]
     result: Kind
 
+    @property
+    def binders(self) -> str:
+        return " ".join(f"(v_{name} : {kind.coq})" for name, kind in self.parameters.items())
+
+    @property
+    def arguments(self) -> str:
+        return " ".join(f"v_{name}" for name in self.parameters)
+
 
 @dataclass(frozen=True)
 class Scope:

@@ -1,23 +1,28 @@
 """Modules: functions become definitions, and their contracts become statements to prove."""
 
 import ast
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from proofs.coq.translator.contracts import Contracts, read_contracts
 from proofs.coq.translator.imported import module_names
-from proofs.coq.translator.kinds import BOOL, INT, Kind, Record, Refusal, Scope, Signature, Term
+from proofs.coq.translator.kinds import INT, Kind, Record, Refusal, Scope, Signature
 from proofs.coq.translator.statements import block, nested
 
 PACKAGE = "certron.verified."
-BOUNDARY = {"__init__", "boundary", "contracts", "errors", "gmp", "guards", "labels", "number"}
+BOUNDARY = {
+    *("__init__", "boundary", "conditions", "contracts", "errors"),
+    *("gmp", "guards", "labels", "number"),
+}
 TRUSTED_IMPORTS = {
     "collections": {"Counter"},
     "collections.abc": {"Callable"},
+    "icontract": {"ensure", "require"},
     "typing": {"NamedTuple", "TypeAlias"},
     PACKAGE + "gmp": {"mpq"},
-    PACKAGE + "guards": {"exact", "typed"},
-    PACKAGE + "contracts": {"ensures", "requires"},
+    PACKAGE + "guards": {"exact", "remembered", "typed"},
 }
 HEADER = "From Certron Require Import Prelude.\n"
 
@@ -32,6 +37,7 @@ class Translation:
     records: dict[str, str] = field(default_factory=dict)
     definitions: dict[str, str] = field(default_factory=dict)
     obligations: dict[str, list[str]] = field(default_factory=dict)  # theorem: its statements
+    lemmas: set[str] = field(default_factory=set)  # the obligations that are postconditions
     conditions: set[str] = field(default_factory=set)  # the predicates that contracts name
     claims: list[str] = field(default_factory=list)  # the @typed functions of the claim modules
 
@@ -49,6 +55,7 @@ def translate(source: Path) -> Translation:
     for name in module_names(source):
         if name not in BOUNDARY:
             _module(translation, name)
+    translation.conditions |= translation.lemmas & set(translation.signatures)
     if not translation.definitions:
         raise Refusal(f"{source} holds no functions: name a copy of src/certron/verified")
     return translation
@@ -86,6 +93,8 @@ def _declaration(
             offered = _exports(translation, module)
             if all(alias.name in offered for alias in aliases):
                 return [(alias.name, offered[alias.name]) for alias in aliases]
+        case ast.Import([ast.alias("icontract", None)]):
+            return [("icontract", "icontract")]
         case ast.AnnAssign(ast.Name(name), ast.Name("TypeAlias"), ast.expr() as value):
             if name != "mpq":
                 return [(name, scope.annotation(value))]
@@ -154,62 +163,28 @@ def _function(translation: Translation, node: ast.FunctionDef, scope: Scope) -> 
         raise scope.refuse(node, "can end without a return")
 
     body = block(_without_docstring(node.body), scope, signature.result, falls_off)
-    head = f"Definition py_{node.name} {_binders(signature)} : {signature.result.coq} :="
+    head = f"Definition py_{node.name} {signature.binders} : {signature.result.coq} :="
     translation.definitions[node.name] = f"{head}{nested(body).rstrip()}.\n"
     translation.signatures[node.name] = signature
-    _contracts(translation, node, signature, scope)
+    contracts = read_contracts(node, signature, scope)
+    if contracts.guard == "typed" and "claim" in scope.file:
+        translation.claims.append(node.name)
+    _state(translation, signature, contracts)
     return signature
 
 
-def _binders(function: Signature) -> str:
-    return " ".join(f"(v_{name} : {kind.coq})" for name, kind in function.parameters.items())
-
-
-def _contracts(
-    translation: Translation, node: ast.FunctionDef, function: Signature, scope: Scope
-) -> None:
+def _state(translation: Translation, function: Signature, contracts: Contracts) -> None:
     """Each postcondition must follow from the preconditions, and those must be satisfiable."""
-    known = {name: Term(f"v_{name}", kind) for name, kind in function.parameters.items()}
-    result = Term(f"(py_{node.name} {' '.join(t.code for t in known.values())})", function.result)
-    premises, conclusions = [], []
-    for decorator in node.decorator_list:
-        match decorator:
-            case ast.Name(name) if scope.names.get(name) in ("exact", "typed"):
-                # A guard only ever raises, so it adds nothing to the translation.
-                if name == "typed" and "claim" in scope.file:
-                    translation.claims.append(node.name)
-            case ast.Call(ast.Name(name), [test], []) if scope.names.get(name) == "requires":
-                premises.append(_holds(test, known, scope))
-                translation.conditions.add(ast.unparse(test))
-            case ast.Call(ast.Name(name), [test], sources) if scope.names.get(name) == "ensures":
-                values = known | {"result": result}
-                values |= {str(s.arg): _apply(s.value, values, scope) for s in sources}
-                conclusions.append((ast.unparse(test), _holds(test, values, scope)))
-            case _:
-                raise scope.refuse(decorator, "is not a guard or a contract")
-    for lemma, conclusion in conclusions:
-        translation.conditions.add(lemma)
-        statement = f"(forall {_binders(function)}, {' -> '.join([*premises, conclusion])})"
-        translation.obligations.setdefault(lemma, []).append(statement)
+    call = f"(py_{function.name} {function.arguments})"
+    premises = [f"{condition.code} = true" for condition in contracts.preconditions]
+    for condition in contracts.postconditions:
+        conclusion = re.sub(r"\bv_result\b", call, f"{condition.code} = true")
+        statement = f"(forall {function.binders}, {' -> '.join([*premises, conclusion])})"
+        translation.obligations.setdefault(condition.name, []).append(statement)
+        translation.lemmas.add(condition.name)
     if premises:
-        statement = f"(exists {_binders(function)}, " + " /\\ ".join(premises) + ")"
-        translation.obligations.setdefault(f"{node.name}_is_callable", []).append(statement)
-
-
-def _apply(node: ast.expr, values: Mapping[str, Term], scope: Scope) -> Term:
-    """A named function, on the values that its parameters name."""
-    function = scope.names.get(node.id) if isinstance(node, ast.Name) else None
-    if not isinstance(function, Signature):
-        raise scope.refuse(node, "is not the name of a translated function")
-    for name, kind in function.parameters.items():
-        if name not in values or values[name].kind != kind:
-            raise scope.refuse(node, f"needs {name}: {kind}, which the contract does not supply")
-    codes = " ".join(values[name].code for name in function.parameters)
-    return Term(f"(py_{function.name} {codes})", function.result)
-
-
-def _holds(node: ast.expr, values: Mapping[str, Term], scope: Scope) -> str:
-    code, kind = _apply(node, values, scope)
-    if kind != BOOL:
-        raise scope.refuse(node, "must return a bool")
-    return f"{code} = true"
+        statement = f"(exists {function.binders}, " + " /\\ ".join(premises) + ")"
+        translation.obligations.setdefault(f"{function.name}_is_callable", []).append(statement)
+    for condition in *contracts.preconditions, *contracts.postconditions:
+        if condition.predicate:
+            translation.conditions.add(condition.predicate)

@@ -16,7 +16,7 @@ from certron.verified.bounds import (
     sufficient_fuel,
     upper_constant,
 )
-from certron.verified.contracts import LemmaViolation
+from certron.verified.contracts import LemmaViolation, ensures, requires
 from certron.verified.definitions import (
     class_of,
     consb,
@@ -26,6 +26,7 @@ from certron.verified.definitions import (
     perceptron_criterion,
     sum_class,
 )
+from certron.verified.gmp import mpq
 from certron.verified.layers import (
     MCE,
     certifier,
@@ -55,17 +56,20 @@ __all__ = [
     "correct_class",
     "correctly_classified",
     "dot",
+    "ensures",
     "fueled_perceptron",
     "inner_perceptron",
     "inner_perceptron_MCE",
     "lower_constant",
     "misclassified",
     "mistake_bound",
+    "mpq",
     "normsq",
     "perceptron",
     "perceptron_MCE",
     "perceptron_criterion",
     "qvec",
+    "requires",
     "scale",
     "sufficient_fuel",
     "sum_class",

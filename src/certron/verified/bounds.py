@@ -7,7 +7,8 @@ After k mistakes from the initial weights w, and for any separator w_star,
 so k ≤ C / A. Minima and maxima range over z = label · (1, x).
 """
 
-from certron.verified.contracts import requires
+from icontract import require
+
 from certron.verified.definitions import correctly_classified, signed
 from certron.verified.gmp import mpq
 from certron.verified.guards import exact
@@ -21,7 +22,7 @@ def is_separator(T: TrainingSet, w_star: Vector) -> bool:
 
 
 @exact
-@requires(is_separator)
+@require(is_separator, enabled=True)
 def lower_constant(T: TrainingSet, w_star: Vector) -> mpq:
     """A = a² / |w*|², where a is the least score of the separator."""
     if len(T) == 0:
@@ -41,7 +42,7 @@ def upper_constant(T: TrainingSet, w: Vector) -> mpq:
 
 
 @exact
-@requires(is_separator)
+@require(is_separator, enabled=True)
 def ABC(T: TrainingSet, w: Vector, w_star: Vector) -> tuple[int, int, int]:
     """Lemma 1's positive whole numbers: A, 1 and C, with their denominators cleared."""
     A, C = lower_constant(T, w_star), upper_constant(T, w)
@@ -55,14 +56,14 @@ def ABC(T: TrainingSet, w: Vector, w_star: Vector) -> tuple[int, int, int]:
 
 
 @exact
-@requires(is_separator)
+@require(is_separator, enabled=True)
 def mistake_bound(T: TrainingSet, w: Vector, w_star: Vector) -> int:
     """No run from w makes more mistakes than ⌊C / A⌋."""
     return max(0, int(upper_constant(T, w) // lower_constant(T, w_star)))
 
 
 @exact
-@requires(is_separator)
+@require(is_separator, enabled=True)
 def sufficient_fuel(T: TrainingSet, w: Vector, w_star: Vector) -> int:
     """Theorem 1's E0. Every epoch but the last makes a mistake."""
     return mistake_bound(T, w, w_star) + 1

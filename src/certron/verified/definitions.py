@@ -6,6 +6,11 @@ from certron.verified.shapes import TrainingSet, Vector
 from certron.verified.vectors import add, dot, scale, zero
 
 
+def fits(T: TrainingSet, w: Vector) -> bool:
+    """w has a bias, then one weight for each feature of every example."""
+    return all(len(x) + 1 == len(w) for x, _ in T)
+
+
 @exact
 def class_of(i: mpq) -> bool:
     """The paper's `class`. A score of 0 predicts the positive class."""

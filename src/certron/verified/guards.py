@@ -1,7 +1,8 @@
 """What Coq's types do for the paper, done at run time. Part of the trusted boundary.
 
 The guards are plain conditionals, so `python -O` keeps them. Only the outermost call is inspected:
-the code behind it makes exact values from exact values, and zips vectors strictly.
+the code behind it makes exact values from exact values, and zips vectors strictly. A guard also
+has `explain` name and list the icontract conditions beneath it.
 """
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -12,6 +13,7 @@ from itertools import chain, repeat
 from types import UnionType
 from typing import ParamSpec, TypeAlias, TypeVar, cast, get_args, get_origin
 
+from certron.verified.contracts import UnmetPrecondition, explain
 from certron.verified.errors import InputError
 from certron.verified.gmp import mpq
 from certron.verified.number import excerpt
@@ -20,8 +22,10 @@ from certron.verified.shapes import TrainingSet, Vector, Votes
 P = ParamSpec("P")
 R = TypeVar("R")
 Given: TypeAlias = Mapping[str, tuple[object, object]]  # name: (value, annotation)
+Calls: TypeAlias = list[tuple[object, object]]  # (arguments, result), the latest first
 
-_inside = ContextVar("inside", default=False)
+# None outside a guarded call. Inside one, the recent calls of each remembered function.
+_inside: ContextVar[dict[object, Calls] | None] = ContextVar("inside", default=None)
 
 _REMEDIES: Mapping[object, str] = {
     mpq: "an exact number: build vectors with qvec and examples with training_set",
@@ -45,18 +49,41 @@ def exact(function: Callable[P, R]) -> Callable[P, R]:
     return _guard(function, _check_types, _check_sizes)
 
 
+def remembered(function: Callable[P, R]) -> Callable[P, R]:
+    """Reuse a recent result for equal arguments, until the outermost guarded call ends.
+
+    Many contracts ask for the same values. A translated function is pure, so they cannot tell.
+    """
+
+    @wraps(function)
+    def recalling(*args: P.args, **kwargs: P.kwargs) -> R:
+        memory = _inside.get()
+        if memory is None or kwargs:
+            return function(*args, **kwargs)
+        recent = memory.setdefault(function, [])
+        for arguments, known in recent:
+            if arguments == args:
+                return known  # type: ignore[return-value]
+        result = function(*args, **kwargs)
+        recent[:] = (args, result), *recent[:3]
+        return result
+
+    return recalling
+
+
 def _guard(function: Callable[P, R], *checks: Callable[[Given], None]) -> Callable[P, R]:
     declared = signature(function, eval_str=True)
+    explain(function)
 
     @wraps(function)
     def guarded(*args: P.args, **kwargs: P.kwargs) -> R:
-        if _inside.get():
+        if _inside.get() is not None:
             return function(*args, **kwargs)
         given = declared.bind(*args, **kwargs).arguments
         arguments = {name: (given[name], declared.parameters[name].annotation) for name in given}
         for check in checks:
             check(arguments)
-        token = _inside.set(True)
+        token = _inside.set({})
         try:
             return function(*args, **kwargs)
         finally:
@@ -107,13 +134,13 @@ def _check_type(place: str, value: object, kind: object) -> None:
 def _check_sizes(arguments: Given) -> None:
     for name, (value, kind) in arguments.items():
         if kind is int and cast(int, value) < 0:
-            raise InputError(f"{name} is {value}, and must be a count: give 0 or more")
+            raise UnmetPrecondition(f"{name} is {value}, and must be a count: give 0 or more")
     vectors = _vectors(arguments)
     first, length, bias = next(vectors, ("", 0, 0))
     for place, found, extra in vectors:
         if found + extra != length + bias:
             rule = "weights need a bias, then one entry for each feature"
-            raise InputError(
+            raise UnmetPrecondition(
                 f"{place} has length {found} and {first} has length {length}: "
                 f"{rule if extra != bias else 'give them the same length'}"
             )
@@ -125,7 +152,7 @@ def _vectors(arguments: Given) -> Iterator[tuple[str, int, int]]:
         if kind == Votes:
             value, votes = cast(Votes, value)
             if len(votes) != len(value) + 1:
-                raise InputError(
+                raise UnmetPrecondition(
                     f"{name} has {len(value)} mistakes and {len(votes)} votes: "
                     "give the result of voted_perceptron"
                 )

@@ -3,21 +3,26 @@
 `MCE` lists the misclassified elements, which the AC bound counts. `perceptron_MCE` ties that list
 to the weights, and `perceptron` (Listing 2) keeps only the weights. The fuel E counts epochs,
 the final clean one included.
+
+A contract has no w* to hand. It takes the weights that the mistakes lead to, which are a separator
+once the run has converged. icontract checks a stack of conditions from the bottom up.
 """
 
-from certron.verified.contracts import ensures
+from icontract import ensure, require
+
+from certron.verified.bounds import lower_constant, upper_constant
 from certron.verified.definitions import (
     consb,
     correct_class,
+    correctly_classified,
     drift,
+    fits,
     misclassified,
     signed,
     sum_class,
 )
 from certron.verified.guards import exact
 from certron.verified.lemmas import (
-    AC_lower_bound,
-    AC_upper_bound,
     Cauchy_Schwarz,
     MCE_bounded,
     MCE_sub_perceptron_MCE,
@@ -30,7 +35,7 @@ from certron.verified.lemmas import (
     weights_are_sum,
 )
 from certron.verified.shapes import Example, Run, TrainingSet, Vector
-from certron.verified.vectors import add, dot
+from certron.verified.vectors import add, dot, normsq
 
 
 @exact
@@ -44,7 +49,7 @@ def inner_perceptron(T: TrainingSet, w: Vector) -> Vector | None:
 
 
 @exact
-@ensures(inner_perceptron_MCE_correctly_classified)
+@ensure(inner_perceptron_MCE_correctly_classified)
 def inner_perceptron_MCE(T: TrainingSet, w: Vector) -> Run | None:
     """The same pass, with the examples that caused its updates."""
     mistakes: list[Example] = []
@@ -55,21 +60,24 @@ def inner_perceptron_MCE(T: TrainingSet, w: Vector) -> Run | None:
     return (tuple(mistakes), w) if len(mistakes) > 0 else None
 
 
-def _reached(w: Vector, result: TrainingSet) -> Vector:
-    """Where the mistakes lead. Once a run has converged this is a separator, and serves as w*."""
-    return sum_class(w, result)
-
-
-def _moved(w: Vector, result: TrainingSet) -> Vector:
-    return drift(w, result)
-
-
 @exact
-@ensures(mistakes_bounded, w_star=_reached)
-@ensures(MCE_bounded, w_star=_reached)
-@ensures(AC_upper_bound)
-@ensures(AC_lower_bound, w_star=_reached)
-@ensures(Cauchy_Schwarz, u=_reached, v=_moved)
+@require(lambda E: E >= 0)
+@require(fits)
+@ensure(lambda T, w, result: mistakes_bounded(T, w, sum_class(w, result), result))
+@ensure(lambda T, w, result: MCE_bounded(T, w, sum_class(w, result), result))
+@ensure(
+    lambda T, w, result: normsq(drift(w, result)) <= upper_constant(T, w) * len(result),
+    "AC_upper_bound",
+)
+@ensure(
+    lambda T, w, result: (
+        not correctly_classified(T, sum_class(w, result))
+        or lower_constant(T, sum_class(w, result)) * len(result) * len(result)
+        <= normsq(drift(w, result))
+    ),
+    "AC_lower_bound",
+)
+@ensure(lambda w, result: Cauchy_Schwarz(sum_class(w, result), drift(w, result)))
 def MCE(E: int, T: TrainingSet, w: Vector) -> TrainingSet:
     """The mistakes of the first E epochs, in order and with repeats."""
     mistakes: list[Example] = []
@@ -82,13 +90,11 @@ def MCE(E: int, T: TrainingSet, w: Vector) -> TrainingSet:
     return tuple(mistakes)
 
 
-def _before_last_epoch(E: int, T: TrainingSet, w: Vector) -> TrainingSet:
-    return MCE(max(0, E - 1), T, w)
-
-
 @exact
-@ensures(MCE_sub_perceptron_MCE, earlier=_before_last_epoch)
-@ensures(weights_are_sum)
+@require(lambda E: E >= 0)
+@require(fits)
+@ensure(lambda E, T, w, result: MCE_sub_perceptron_MCE(E, T, w, MCE(max(0, E - 1), T, w), result))
+@ensure(weights_are_sum)
 def perceptron_MCE(E: int, T: TrainingSet, w: Vector) -> Run | None:
     """The mistakes and the final weights, or None if the fuel runs out."""
     mistakes: list[Example] = []
@@ -101,14 +107,12 @@ def perceptron_MCE(E: int, T: TrainingSet, w: Vector) -> Run | None:
     return None
 
 
-def _after_last_epoch(E: int, T: TrainingSet, w: Vector) -> Vector:
-    return sum_class(w, MCE(E, T, w))
-
-
 @exact
-@ensures(perceptron_MCE_eq_perceptron, run=perceptron_MCE)
-@ensures(perceptron_converges, w_star=_after_last_epoch)
-@ensures(soundness)
+@require(lambda E: E >= 0)
+@require(fits)
+@ensure(lambda E, T, w, result: perceptron_MCE_eq_perceptron(perceptron_MCE(E, T, w), result))
+@ensure(lambda E, T, w, result: perceptron_converges(E, T, w, sum_class(w, MCE(E, T, w)), result))
+@ensure(soundness)
 def perceptron(E: int, T: TrainingSet, w: Vector) -> Vector | None:
     """Weights that separate T, or None if the fuel runs out."""
     for _ in range(E):
@@ -120,7 +124,8 @@ def perceptron(E: int, T: TrainingSet, w: Vector) -> Vector | None:
 
 
 @exact
-@ensures(certifier_decides)
+@require(fits)
+@ensure(certifier_decides)
 def certifier(T: TrainingSet, w: Vector) -> TrainingSet:
     """Section 5: the examples that weights from anywhere get wrong. Empty if they separate T.
 

@@ -6,7 +6,8 @@ constant on each gap between crossings, and no lower at a crossing than beside i
 
 from typing import TypeAlias
 
-from certron.verified.contracts import ensures, requires
+from icontract import ensure, require
+
 from certron.verified.gmp import mpq
 from certron.verified.guards import exact
 from certron.verified.shapes import Vector
@@ -59,9 +60,9 @@ def no_step_does_better(rows: WeightedRows, w: Vector, d: Vector, result: mpq) -
 
 
 @exact
-@requires(costs_are_nonnegative)
-@ensures(no_step_does_better)
-@ensures(error_never_rises)
+@require(costs_are_nonnegative, enabled=True)
+@ensure(no_step_does_better)
+@ensure(error_never_rises)
 def line_search(rows: WeightedRows, w: Vector, d: Vector) -> mpq:
     """A step t for which w + t d has the least weighted error."""
     points = crossings(rows, w, d)

@@ -1,7 +1,8 @@
 """Section 4.2: the averaged and the voted perceptron. Both stop when the plain one does."""
 
-from certron.verified.contracts import ensures
-from certron.verified.definitions import class_of, consb, correct_class, signed
+from icontract import ensure, require
+
+from certron.verified.definitions import class_of, consb, correct_class, fits, signed
 from certron.verified.gmp import mpq
 from certron.verified.guards import exact
 from certron.verified.layers import perceptron, perceptron_MCE
@@ -11,7 +12,9 @@ from certron.verified.vectors import add, dot, scale, zero
 
 
 @exact
-@ensures(perceptron_averaged_perceptron, plain=perceptron)
+@require(lambda E: E >= 0)
+@require(fits)
+@ensure(lambda E, T, w, result: perceptron_averaged_perceptron(perceptron(E, T, w), result))
 def averaged_perceptron(E: int, T: TrainingSet, w: Vector) -> Vector | None:
     """(w_1 + ... + w_N) / (N + 1), with w_t the weights after visit t. It need not separate T."""
     total, visits = zero(len(w)), 0
@@ -27,7 +30,9 @@ def averaged_perceptron(E: int, T: TrainingSet, w: Vector) -> Vector | None:
 
 
 @exact
-@ensures(perceptron_voted_perceptron, run=perceptron_MCE)
+@require(lambda E: E >= 0)
+@require(fits)
+@ensure(lambda E, T, w, result: perceptron_voted_perceptron(perceptron_MCE(E, T, w), result))
 def voted_perceptron(E: int, T: TrainingSet, w: Vector) -> Votes | None:
     """The mistakes and the votes, or None if the fuel runs out.
 

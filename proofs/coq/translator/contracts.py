@@ -1,0 +1,99 @@
+"""Decorators: the guards, and icontract's `require` and `ensure`."""
+
+import ast
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+from certron.verified.conditions import called
+from proofs.coq.translator.expressions import check
+from proofs.coq.translator.kinds import BOOL, Scope, Signature
+
+
+class Condition(NamedTuple):
+    name: str
+    predicate: str | None  # the function that the condition is, or that it only calls
+    body: ast.expr
+    scope: Scope
+
+    @property
+    def code(self) -> str:
+        return check(self.body, self.scope, BOOL)
+
+
+@dataclass
+class Contracts:
+    """Conditions are in the order of the source. icontract checks the last one first."""
+
+    guard: str | None = None
+    preconditions: list[Condition] = field(default_factory=list)
+    postconditions: list[Condition] = field(default_factory=list)
+
+
+def read_contracts(node: ast.FunctionDef, function: Signature, scope: Scope) -> Contracts:
+    contracts = Contracts()
+    for decorator in node.decorator_list:
+        match decorator:
+            case ast.Name("exact" | "typed" as name) if scope.names.get(name) == name:
+                if decorator is not node.decorator_list[0]:
+                    raise scope.refuse(decorator, "must come first, or icontract drops it")
+                contracts.guard = name
+            case ast.Name("remembered") if scope.names.get("remembered") == "remembered":
+                if contracts.preconditions or contracts.postconditions:
+                    raise scope.refuse(decorator, "must come before the contracts")
+            case ast.Call(maker) if _icontract(maker, scope) == "require":
+                contracts.preconditions.append(_condition(decorator, node.name, scope))
+            case ast.Call(maker) if _icontract(maker, scope) == "ensure":
+                if "result" in scope.variables:
+                    raise scope.refuse(decorator, "needs the name result for the result")
+                after = scope.with_variable(decorator, "result", function.result)
+                contracts.postconditions.append(_condition(decorator, node.name, after))
+            case _:
+                raise scope.refuse(decorator, "is not a guard, or icontract's require or ensure")
+    return contracts
+
+
+def _icontract(node: ast.expr, scope: Scope) -> str | None:
+    match node:
+        case ast.Name(name) if scope.names.get(name) == name:
+            return name
+        case ast.Attribute(ast.Name("icontract"), name) if (
+            scope.names.get("icontract") == "icontract"
+        ):
+            return name
+    return None
+
+
+def _condition(decorator: ast.Call, function: str, scope: Scope) -> Condition:
+    """Its name is its description if that is one word, or else its predicate's, if it has one."""
+    test, description = _arguments(decorator, scope)
+    predicate = test.id if isinstance(test, ast.Name) else called(test)
+    match test:
+        case ast.Name(name) if isinstance(known := scope.names.get(name), Signature):
+            wanted = list(known.parameters)
+            body: ast.expr = ast.Call(test, [ast.Name(each, ast.Load()) for each in wanted], [])
+            ast.fix_missing_locations(ast.copy_location(body, test))
+        case ast.Lambda(ast.arguments([], parameters, None, [], [], None, []), body):
+            wanted = [parameter.arg for parameter in parameters]
+        case _:
+            raise scope.refuse(test, "is not a translated function, or a lambda with plain names")
+    if missing := [name for name in wanted if name not in scope.variables]:
+        raise scope.refuse(test, f"needs {missing[0]}, which the contract does not supply")
+    inner = replace(scope, variables={name: scope.variables[name] for name in wanted})
+    for part in ast.walk(body):
+        match part:
+            case ast.Name(bound, ast.Store()) if bound in scope.variables:
+                raise scope.refuse(part, "hides an argument or the result: use another name")
+    named = description.isidentifier() and description.isascii()
+    name = description if named else predicate or f"{function}_ensures"
+    return Condition(name, predicate, body, inner)
+
+
+def _arguments(decorator: ast.Call, scope: Scope) -> tuple[ast.expr, str]:
+    given = dict(zip(("condition", "description"), decorator.args, strict=False))
+    given |= {str(keyword.arg): keyword.value for keyword in decorator.keywords}
+    whole = len(given) == len(decorator.args) + len(decorator.keywords)
+    description = given.pop("description", ast.Constant(""))
+    match description, given.pop("enabled", ast.Constant(True)), list(given):
+        case ast.Constant(str(text)), ast.Constant(True), ["condition"] if whole:
+            return given["condition"], text
+    raise scope.refuse(decorator, "takes a condition, a description and enabled=True, at most")

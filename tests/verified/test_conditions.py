@@ -1,0 +1,139 @@
+"""What a reader is told: the two sides of a failed comparison, `help`, and mismatched names."""
+
+import inspect
+import pydoc
+
+import icontract
+import pytest
+from icontract import ensure, require
+
+from certron.verified import (
+    MCE,
+    LemmaViolation,
+    ensures,
+    inner_perceptron,
+    layers,
+    lemmas,
+    mistake_bound,
+    mpq,
+    perceptron,
+    perceptron_MCE,
+    qvec,
+    requires,
+    training_set,
+)
+from certron.verified.contracts import UnmetPrecondition
+from certron.verified.errors import InputError
+from certron.verified.guards import exact
+
+T, W = training_set([[2], [1]], [1, 0]), qvec([0, 0])
+
+
+def violation(call, *arguments):
+    with pytest.raises(icontract.ViolationError) as raised:
+        call(*arguments)
+    return str(raised.value).splitlines()
+
+
+def test_an_inequality_on_a_layer_shows_both_sides(monkeypatch):
+    monkeypatch.setattr(layers, "inner_perceptron_MCE", lambda T, w: (T[:1] * 3, w))
+    with pytest.raises(
+        LemmaViolation, match=r"^AC_upper_bound fails in MCE: .*\n  45 ≤ 15 is false"
+    ):
+        MCE(1, T, W)
+
+
+def test_so_does_a_lemma_that_a_lambda_calls(monkeypatch):
+    monkeypatch.setattr(lemmas, "mistake_bound", lambda *_: 12)
+    assert violation(MCE, 9, T, W)[:2] == [
+        "mistakes_bounded fails in MCE: If w_star separates T, there are at most ⌊C / A⌋ mistakes.",
+        "  13 ≤ 12 is false, in len(result) <= mistake_bound(T, w, w_star)",
+    ]
+
+
+def test_so_does_a_lemma_given_to_ensures():
+    stutter = ensures(lemmas.AC_upper_bound)(lambda T, w: T[:1] * 3)
+    assert violation(stutter, T, W)[1].startswith("  45 ≤ 15 is false")
+
+
+def test_a_chain_shows_the_link_that_fails_and_stops_there():
+    limit = 5
+
+    @exact
+    @require(lambda n: 0 < n <= limit < 10 / (n - 7))
+    def same(n: int) -> int:
+        return n
+
+    assert violation(same, 0)[1].startswith("  0 < 0 is false")
+    assert violation(same, 7)[1].startswith("  7 ≤ 5 is false")
+
+
+def test_a_condition_without_source_or_comparison_still_fails_by_name():
+    names = {}
+    exec("def is_small(result): return result < 3", names)
+    assert violation(ensures(names["is_small"])(lambda: 4))[1:] == ["  result = 4"]
+    assert violation(mistake_bound, T, W, W)[1].startswith("  T = ")
+
+
+@pytest.mark.parametrize("layer", [perceptron, perceptron_MCE, MCE])
+def test_the_layers_have_preconditions_of_their_own(layer):
+    with pytest.raises(UnmetPrecondition, match="w has length 1"):
+        layer(9, T, W[:1])
+    unguarded = icontract._checkers.find_checker(layer)
+    assert violation(unguarded, 9, T, W[:1])[1].startswith("  2 = 1 is false")
+    assert violation(unguarded, -1, T, W)[1].startswith("  -1 ≥ 0 is false")
+
+
+def test_help_lists_the_contracts():
+    page = pydoc.render_doc(MCE)
+    assert "Requires E >= 0" in page
+    assert "Ensures AC_upper_bound: normsq(drift(w, result)) <= upper_constant(T, w)" in page
+    assert "Ensures Cauchy_Schwarz: (u·v)² ≤ |u|² |v|²." in page
+
+
+def test_help_lists_each_contract_once_in_either_style():
+    @exact
+    @requires(lemmas.Cauchy_Schwarz)
+    @ensure(lambda result: result == 0)
+    def nothing(u: tuple[mpq, ...], v: tuple[mpq, ...]) -> int:
+        """Zero."""
+        return 0
+
+    assert inspect.getdoc(nothing).splitlines() == [
+        "Zero.",
+        "",
+        "Requires Cauchy_Schwarz: (u·v)² ≤ |u|² |v|².",
+        "Ensures result == 0",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("contract", "message"),
+    [
+        (ensures(lemmas.soundness), "soundness takes T, and .* has only data, w, result: "),
+        (requires(lemmas.weights_are_sum), "weights_are_sum takes result, and .* only data, w: "),
+        (ensures(lemmas.soundness, T=lambda rows: rows), "<lambda> takes rows"),
+    ],
+)
+def test_names_that_do_not_match_are_refused_at_once(contract, message):
+    with pytest.raises(InputError, match=message):
+        contract(lambda data, w: w)
+
+
+def test_a_keyword_of_ensures_supplies_a_value_and_a_default_counts():
+    @ensures(lemmas.perceptron_averaged_perceptron, plain=perceptron)
+    def quitter(T, w, E=9):
+        return None
+
+    assert quitter(T, W, 8) is None
+    assert "  plain = (-3, 2)" in violation(quitter, T, W)
+
+
+@pytest.mark.parametrize(("function", "fuel"), [(inner_perceptron, ()), (perceptron, (9,))])
+def test_a_contract_on_a_library_function_binds_nobody_else(function, fuel):
+    never = ensures(lambda w, result: result == w)(function)
+    with pytest.raises(LemmaViolation):
+        never(*fuel, T, W)
+    with pytest.raises(InputError, match="float"):
+        never(*fuel, T, (0.0, 0.0))
+    assert function(*fuel, T, W) != W
