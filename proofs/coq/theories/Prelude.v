@@ -60,6 +60,9 @@ Definition item {A} `{Default A} (xs : list A) (i : Z) : A := nth (position xs i
 Definition take {A} (xs : list A) (i : Z) : list A := firstn (position xs i) xs.
 Definition drop {A} (xs : list A) (i : Z) : list A := skipn (position xs i) xs.
 
+(** The list after [xs[i] = x]. *)
+Definition set_item {A} (xs : list A) (i : Z) (x : A) : list A := take xs i ++ x :: tl (drop xs i).
+
 (** A [Counter] of which only single counts are read. A missing key counts 0. *)
 Definition counter (A : Type) : Type := A -> Z.
 Definition no_counts {A} : counter A := fun _ => 0%Z.

@@ -7,6 +7,7 @@ from typing import TypeAlias
 
 from proofs.coq.translator.expressions import branch, check, counted, infer, iterable
 from proofs.coq.translator.kinds import INT, Kind, Scope, Term, binder, product, sequence
+from proofs.coq.translator.list_items import list_assignment
 
 Rest: TypeAlias = Callable[[Scope], str]
 
@@ -29,7 +30,7 @@ def block(statements: Sequence[ast.stmt], scope: Scope, result: Kind, rest: Rest
             return branch(test, scope, arm(yes), arm(no))
         case ast.For(orelse=[]):
             return _loop(first, scope, result, then)
-    target, value_term = _assignment(first, scope)
+    target, value_term = list_assignment(first, scope) or _assignment(first, scope)
     pattern, scope = scope.bind(target, value_term.kind, fresh=False)
     return _let(pattern, value_term.code) + then(scope)
 
