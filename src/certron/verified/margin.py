@@ -1,0 +1,28 @@
+"""The perceptron with a margin: a row is a mistake until it scores above a threshold."""
+
+from certron.verified.gmp import mpq
+from certron.verified.guards import exact
+from certron.verified.row_bounds import Trace, Vectors, rows_of
+from certron.verified.shapes import TrainingSet, Vector
+from certron.verified.vectors import add, dot
+
+
+def margin_run(E: int, Z: Vectors, w: Vector, threshold: mpq) -> Trace:
+    """Up to E epochs on any rows. At a threshold of 0 this is the plain perceptron."""
+    mistakes: list[Vector] = []
+    for _ in range(E):
+        erred = False
+        for z in Z:
+            if dot(w, z) <= threshold:
+                w, erred = add(w, z), True
+                mistakes.append(z)
+        if not erred:
+            return tuple(mistakes), w, True
+    return tuple(mistakes), w, False
+
+
+@exact
+def margin_perceptron(E: int, T: TrainingSet, w: Vector, threshold: mpq) -> Vector | None:
+    """Weights with label · w·(1, x) > threshold on all of T, or None if the fuel runs out."""
+    _, w, converged = margin_run(E, rows_of(T), w, threshold)
+    return w if converged else None
