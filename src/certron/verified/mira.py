@@ -1,0 +1,27 @@
+"""MIRA (Crammer and Singer, 2003): a mistake is mended by the shortest step that makes w·z = 1."""
+
+from certron.verified.guards import exact
+from certron.verified.row_bounds import Trace, Vectors, rows_of
+from certron.verified.shapes import TrainingSet, Vector
+from certron.verified.vectors import add, dot, normsq, scale
+
+
+def MIRA_run(E: int, Z: Vectors, w: Vector) -> Trace:
+    """Up to E epochs on any rows that are not 0."""
+    mistakes: list[Vector] = []
+    for _ in range(E):
+        erred = False
+        for z in Z:
+            if dot(w, z) <= 0:
+                w, erred = add(w, scale((1 - dot(w, z)) / normsq(z), z)), True
+                mistakes.append(z)
+        if not erred:
+            return tuple(mistakes), w, True
+    return tuple(mistakes), w, False
+
+
+@exact
+def MIRA(E: int, T: TrainingSet, w: Vector) -> Vector | None:
+    """Weights that separate T, or None if the fuel runs out."""
+    _, w, converged = MIRA_run(E, rows_of(T), w)
+    return w if converged else None

@@ -1,0 +1,28 @@
+"""The perceptron in fixed point: after each update, every weight is rounded to a grid."""
+
+from certron.verified.gmp import mpq
+from certron.verified.guards import exact
+from certron.verified.row_bounds import Trace, Vectors, rows_of
+from certron.verified.shapes import TrainingSet, Vector
+from certron.verified.vectors import add, dot
+
+
+def rounded_run(E: int, Z: Vectors, w: Vector, grid: mpq) -> Trace:
+    """Up to E epochs on any rows. A weight goes to the nearest multiple of grid, and up at a tie."""
+    mistakes: list[Vector] = []
+    for _ in range(E):
+        erred = False
+        for z in Z:
+            if dot(w, z) <= 0:
+                w, erred = tuple(grid * ((a + grid / 2) // grid) for a in add(w, z)), True
+                mistakes.append(z)
+        if not erred:
+            return tuple(mistakes), w, True
+    return tuple(mistakes), w, False
+
+
+@exact
+def rounded_perceptron(E: int, T: TrainingSet, w: Vector, grid: mpq) -> Vector | None:
+    """Weights that separate T, or None if the fuel runs out, as any fuel may on a coarse grid."""
+    _, w, converged = rounded_run(E, rows_of(T), w, grid)
+    return w if converged else None
