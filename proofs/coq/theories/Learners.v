@@ -127,7 +127,7 @@ Theorem rounded_mistakes grid E R w A C error :
   (A - error) * (A - error) * size (mistakes_of (rounded_run grid E R w)) <= of_Z 4 * A * C.
 Proof.
   intros Hg Hn HA HC He Hfine. pose proof (proj1 HA) as Hpos. numerals.
-  assert (0 <= size w * grid * grid) by (repeat apply mult_nonneg; [apply size_nonneg|linear..]).
+  assert (0 <= size w * grid * grid) by (pose proof (size_nonneg w); nonlinear).
   pose proof (quotient error A Hpos) as Hx. set (x := error / A) in *. clearbody x.
   assert (0 <= error) by linear.
   assert (0 <= x /\ x < 1) as [] by (clear He H; split; nonlinear).
@@ -142,5 +142,6 @@ Proof.
   eapply Qcle_trans; [apply (distsq_map _ 0 (Q2Qc (1 # 4) * grid * grid))|].
   - intros a _. pose proof (nearest_is_near grid a Hg). linear.
   - replace (size (plus v z)) with (size w) by (symmetry; apply size_of_length, L).
-    assert (0 <= A * (1 - x) * (1 - x)) by (repeat apply mult_nonneg; linear). unfold rho. linear.
+    assert (0 <= A * (1 - x) * (1 - x)) by (apply mult_nonneg; [apply mult_nonneg|]; linear).
+    unfold rho. linear.
 Qed.

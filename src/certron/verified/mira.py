@@ -1,17 +1,17 @@
 """MIRA (Crammer and Singer, 2003): a mistake is mended by the shortest step that makes w·z = 1."""
 
 from certron.verified.guards import exact
-from certron.verified.row_bounds import Trace, Vectors, rows_of
+from certron.verified.row_bounds import Trace, rows_of
 from certron.verified.shapes import TrainingSet, Vector
 from certron.verified.vectors import add, dot, normsq, scale
 
 
-def MIRA_run(E: int, Z: Vectors, w: Vector) -> Trace:
-    """Up to E epochs on any rows that are not 0."""
+def MIRA_run(E: int, T: TrainingSet, w: Vector) -> Trace:
+    """Up to E epochs of it."""
     mistakes: list[Vector] = []
     for _ in range(E):
         erred = False
-        for z in Z:
+        for z in rows_of(T):
             if dot(w, z) <= 0:
                 w, erred = add(w, scale((1 - dot(w, z)) / normsq(z), z)), True
                 mistakes.append(z)
@@ -23,5 +23,5 @@ def MIRA_run(E: int, Z: Vectors, w: Vector) -> Trace:
 @exact
 def MIRA(E: int, T: TrainingSet, w: Vector) -> Vector | None:
     """Weights that separate T, or None if the fuel runs out."""
-    _, w, converged = MIRA_run(E, rows_of(T), w)
+    _, w, converged = MIRA_run(E, T, w)
     return w if converged else None

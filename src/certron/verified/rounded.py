@@ -2,17 +2,17 @@
 
 from certron.verified.gmp import mpq
 from certron.verified.guards import exact
-from certron.verified.row_bounds import Trace, Vectors, rows_of
+from certron.verified.row_bounds import Trace, rows_of
 from certron.verified.shapes import TrainingSet, Vector
 from certron.verified.vectors import add, dot
 
 
-def rounded_run(E: int, Z: Vectors, w: Vector, grid: mpq) -> Trace:
-    """Up to E epochs on any rows. A weight goes to the nearest multiple of grid, and up at a tie."""
+def rounded_run(E: int, T: TrainingSet, w: Vector, grid: mpq) -> Trace:
+    """Up to E epochs. A weight goes to the nearest multiple of grid, and up at a tie."""
     mistakes: list[Vector] = []
     for _ in range(E):
         erred = False
-        for z in Z:
+        for z in rows_of(T):
             if dot(w, z) <= 0:
                 w, erred = tuple(grid * ((a + grid / 2) // grid) for a in add(w, z)), True
                 mistakes.append(z)
@@ -24,5 +24,5 @@ def rounded_run(E: int, Z: Vectors, w: Vector, grid: mpq) -> Trace:
 @exact
 def rounded_perceptron(E: int, T: TrainingSet, w: Vector, grid: mpq) -> Vector | None:
     """Weights that separate T, or None if the fuel runs out, as any fuel may on a coarse grid."""
-    _, w, converged = rounded_run(E, rows_of(T), w, grid)
+    _, w, converged = rounded_run(E, T, w, grid)
     return w if converged else None

@@ -43,6 +43,11 @@ def squared_radius(Z: Vectors) -> mpq:
     return max((mpq(0), *tuple(normsq(z) for z in Z)))
 
 
-def growth(Z: Vectors, w: Vector, threshold: mpq) -> mpq:
+def growth_constant(Z: Vectors, w: Vector, threshold: mpq) -> mpq:
     """C = M + 2τ - 2μ, where μ is the least score of the initial weights, or 0 if that is less."""
     return max((mpq(0), squared_radius(Z) + 2 * threshold - 2 * least_score(Z, w)))
+
+
+def hinge_loss(mistakes: Vectors, u: Vector, level: mpq) -> mpq:
+    """By how much, in all, u scores these rows below the level."""
+    return sum((max((mpq(0), level - dot(u, z))) for z in mistakes), mpq(0))
