@@ -1,6 +1,6 @@
 (** A learner that visits the rows in order makes a walk, so each has its bound and converges. *)
 
-From Certron Require Export Walks.
+From Certron Require Export Refinement Walks.
 
 Notation mistakes_of run := (fst (fst run)).
 Notation weights_of run := (snd (fst run)).
@@ -61,6 +61,18 @@ Lemma learn_clears threshold updated E R w last :
   clears R last threshold.
 Proof.
   intros H z Hz. apply (learn_sound _ _ _ _ H) in Hz. now destruct (Qcleb_spec (dot last z) threshold).
+Qed.
+
+(** The mistakes of the paper's own layer are a walk too. *)
+Lemma MCE_walks E T : forall w,
+  walk (fun w z w' => In z (map signed T) /\ dot w z <= 0 /\ w' = plus w z)
+    w (map signed (MCE E T w)) (sum_class w (MCE E T w)).
+Proof.
+  induction E as [|E IH]; intros w; [constructor|]. cbn [MCE]. rewrite map_app, sum_class_app.
+  eapply walk_app; [clear IH|apply IH]. generalize (incl_refl T). generalize T at 1 4 5.
+  intros S. revert w. induction S as [|e S IH]; intros w HS; [constructor|]. cbn [pass].
+  apply incl_cons_inv in HS as []. unfold correct. destruct (Qcltb_spec 0 (score w e)); [auto|].
+  apply move with (update w e); auto using in_map.
 Qed.
 
 Lemma fewer A C k E : 0 < A -> A * k <= C -> C < A * E -> k < E.

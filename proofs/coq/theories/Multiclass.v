@@ -1,6 +1,7 @@
 (** On a row of Kesler's, the weights laid end to end score the label's lead over the rival. *)
 
 From Certron Require Export FamilyAgreement.
+From Certron Require FamilyStatements.
 
 Lemma dot_app u v : forall w, dot w (u ++ v) = dot w u + dot (skipn (length u) w) v.
 Proof. induction u as [|b u IH]; intros [|a w]; cbn; rewrite ?IH; ring. Qed.
@@ -140,7 +141,18 @@ Proof.
     symmetry. now apply combine_nth.
 Qed.
 
-Theorem multiclass_sound E T W W' : classes_fit T W ->
+Lemma outscores_means T W : py_outscores T W = true <-> leads (Qclt 0) T W.
+Proof.
+  unfold py_outscores, leads, class_score. rewrite forallb_forall. split.
+  - intros H x label rival HT%H Hr Hne. rewrite forallb_forall in HT. specialize (HT rival).
+    rewrite filter_In, in_range, Qcltb_iff, !dot_agrees in HT. unfold py_consb in HT.
+    destruct (equal_spec rival label); [easy|]. specialize (HT (conj Hr eq_refl)). linear.
+  - intros H [x label] HT. apply forallb_forall. intros rival [Hr%in_range Hne]%filter_In.
+    destruct (equal_spec rival label) as [|G]; [easy|]. specialize (H x label rival HT Hr G).
+    rewrite Qcltb_iff, !dot_agrees. unfold py_consb. linear.
+Qed.
+
+Lemma multiclass_sound E T W W' : classes_fit T W ->
   py_multiclass_perceptron E T W = Some W' -> len W' = len W /\ leads (Qclt 0) T W'.
 Proof.
   intros [_ Hfit]. rewrite multiclass_agrees. destruct (outcome _) as [w|] eqn:H; [|easy].
@@ -148,6 +160,12 @@ Proof.
   rewrite split_length in Hr. destruct (Hfit _ _ HT) as [Hl HW].
   rewrite !block_of_split, <- (proj1 (kesler_row_spec x _ _ W w Hl Hr Hne)) by assumption.
   apply (learn_clears _ _ _ _ _ _ H), in_kesler_rows. now exists x, label, rival.
+Qed.
+
+Theorem multiclass_soundness : FamilyStatements.Multiclass.multiclass_soundness.
+Proof.
+  intros E T W Hfit%classes_fit_means. destruct (py_multiclass_perceptron E T W) eqn:H; [|easy].
+  apply outscores_means, (multiclass_sound _ _ _ _ Hfit H).
 Qed.
 
 (** From zero weights mu is 0, and the bound is 2 M / A. *)

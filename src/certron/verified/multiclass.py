@@ -6,14 +6,15 @@ are one vector w, and w·z on a row of Kesler's is the true class's score less a
 
 from typing import TypeAlias
 
-from certron.verified.contracts import requires
+from icontract import ensure, require
+
 from certron.verified.definitions import consb
 from certron.verified.gmp import mpq
 from certron.verified.guards import exact
 from certron.verified.margin import margin_run
 from certron.verified.row_bounds import Vectors
 from certron.verified.shapes import Vector
-from certron.verified.vectors import scale
+from certron.verified.vectors import dot, scale
 
 MulticlassSet: TypeAlias = tuple[tuple[Vector, int], ...]  # features x, and the class
 
@@ -41,8 +42,19 @@ def classes_fit(T: MulticlassSet, W: Vectors) -> bool:
     )
 
 
+def outscores(T: MulticlassSet, W: Vectors) -> bool:
+    """Each example scores more for its own class than for any other."""
+    return all(
+        dot(W[label], consb(x)) > dot(W[rival], consb(x))
+        for x, label in T
+        for rival in range(len(W))
+        if rival != label
+    )
+
+
 @exact
-@requires(classes_fit)
+@require(classes_fit, enabled=True)
+@ensure(lambda T, result: result is None or outscores(T, result), "multiclass_soundness")
 def multiclass_perceptron(E: int, T: MulticlassSet, W: Vectors) -> Vectors | None:
     """Weights under which each example's class outscores all others, or None if fuel runs out."""
     end_to_end = tuple(a for v in W for a in v)

@@ -1,12 +1,21 @@
 """The perceptron in fixed point: after each update, every weight is rounded to a grid."""
 
+from icontract import ensure, require
+
+from certron.verified.definitions import fits
+from certron.verified.family_lemmas import reached, rounded_mistakes_bounded
 from certron.verified.gmp import mpq
 from certron.verified.guards import exact
+from certron.verified.lemmas import soundness
 from certron.verified.row_bounds import Trace, rows_of
 from certron.verified.shapes import TrainingSet, Vector
 from certron.verified.vectors import add, dot
 
 
+@exact
+@require(lambda grid: grid > 0, enabled=True)
+@require(fits)
+@ensure(lambda T, w, grid, result: rounded_mistakes_bounded(T, w, grid, reached(result), result))
 def rounded_run(E: int, T: TrainingSet, w: Vector, grid: mpq) -> Trace:
     """Up to E epochs. A weight goes to the nearest multiple of grid, and up at a tie."""
     mistakes: list[Vector] = []
@@ -22,6 +31,9 @@ def rounded_run(E: int, T: TrainingSet, w: Vector, grid: mpq) -> Trace:
 
 
 @exact
+@require(lambda grid: grid > 0, enabled=True)
+@require(fits)
+@ensure(soundness, "rounded_soundness")
 def rounded_perceptron(E: int, T: TrainingSet, w: Vector, grid: mpq) -> Vector | None:
     """Weights that separate T, or None if the fuel runs out, as any fuel may on a coarse grid."""
     _, w, converged = rounded_run(E, T, w, grid)

@@ -19,6 +19,11 @@ def rows_of(T: TrainingSet) -> Vectors:
     return tuple(signed(x, label) for x, label in T)
 
 
+def has_width(Z: Vectors, n: int) -> bool:
+    """Every row has n entries."""
+    return all(len(z) == n for z in Z)
+
+
 def clears(Z: Vectors, w: Vector, threshold: mpq) -> bool:
     return all(dot(w, z) > threshold for z in Z)
 
