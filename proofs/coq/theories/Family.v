@@ -30,8 +30,11 @@ Proof.
   intros [x l] E%H%equal_eq. unfold signed, times, len in *. rewrite map_length. cbn. lia.
 Qed.
 
-Theorem clears_means : FamilyStatements.Family.clears_means.
-Proof. intros T w threshold. rewrite clears_agrees, rows_of_agrees. apply on_rows. Qed.
+Theorem margin_soundness_means : FamilyStatements.Family.margin_soundness_means.
+Proof.
+  intros T threshold result. apply (if_returned (fun w => forallb _ _)). intros w.
+  rewrite forallb_forall, rows_of_agrees. setoid_rewrite Qcltb_iff. now setoid_rewrite dot_agrees.
+Qed.
 
 Theorem margin_mistakes_bounded_means : FamilyStatements.Family.margin_mistakes_bounded_means.
 Proof. red. intros. unfold py_margin_mistakes_bounded. to_spec. apply Qcleb_iff. Qed.
@@ -47,8 +50,8 @@ Proof. red. intros. unfold py_rounded_mistakes_bounded. to_spec. apply if_positi
 
 Theorem margin_soundness : FamilyStatements.Family.margin_soundness.
 Proof.
-  intros E T w threshold. rewrite margin_perceptron_agrees. destruct (outcome _) eqn:H; [|easy].
-  rewrite clears_agrees, rows_of_agrees. exact (learn_clears _ _ _ _ _ _ H).
+  intros E T w threshold. rewrite margin_perceptron_agrees. apply margin_soundness_means.
+  apply learn_clears.
 Qed.
 
 Lemma learn_separates updated E T w :
@@ -124,7 +127,8 @@ Qed.
 (** The slope rounds back to 0 at each step, and the two steps of the bias cancel. *)
 Example coarse_grid_never_converges : FamilyStatements.Family.coarse_grid_never_converges.
 Proof.
-  intros T. split; [exists [0; 1]; now apply correctly_classified_agrees|].
+  red. set (T := [_; (_, false)]). cbv zeta.
+  split; [exists [0; 1]; now apply correctly_classified_agrees|].
   intros E. rewrite rounded_perceptron_agrees. unfold rounded_run.
   induction (Z.to_nat E) as [|F IH]; [reflexivity|]. cbn [learn].
   replace (sweep _ _ (map signed T) [0; 0]) with (map signed T, [0; 0])
@@ -159,7 +163,8 @@ Proof.
     eapply (float_argument model R _ _ _ _ _ _ Hn HA (squared_radius_spec R) Hunit Htiny
       (quotient _ _ Hpos)); [assumption..|].
     eapply walk_weaken; [apply learn_walks|]. intros w z w' (? & ?%Qcleb_iff & ->). auto. }
-  split; [exact G|]. intros HE. apply learn_converges, of_Z_lt, (Z.le_lt_trans _ _ _ G HE).
+  split; [exact G|]. intros HE. apply learn_converges.
+  exact (proj1 (of_Z_lt _ _) (Z.le_lt_trans _ _ _ G HE)).
 Qed.
 
 Example float_mistake_bound_accepts : FamilyStatements.Family.float_mistake_bound_accepts.

@@ -52,10 +52,10 @@ Theorem rounded_perceptron_agrees E T w grid :
   py_rounded_perceptron E T w grid = outcome (rounded_run grid (Z.to_nat E) (map signed T) w).
 Proof. now rewrite <- rounded_run_agrees. Qed.
 
-Lemma clears_agrees R w threshold : py_clears R w threshold = true <-> clears R w threshold.
+Lemma if_returned {A} (test : A -> bool) (P : A -> Prop) result : (forall a, test a = true <-> P a) ->
+  match result with None => true | Some a => test a end = true <-> forall a, result = Some a -> P a.
 Proof.
-  unfold py_clears, clears. rewrite forallb_forall. setoid_rewrite Qcltb_iff.
-  now setoid_rewrite dot_agrees.
+  intros H. destruct result as [a|]; [|easy]. rewrite H. split; [now intros ? ? [= <-]|auto].
 Qed.
 
 Lemma squared_distance_agrees u v : py_squared_distance u v = distsq u v.

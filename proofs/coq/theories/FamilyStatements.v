@@ -29,13 +29,11 @@ End FamilyAgreement.
 Module Multiclass.
   Definition classes_fit_means := forall T W, py_classes_fit T W = true <-> classes_fit T W.
 
-  Definition outscores_means := forall T W, py_outscores T W = true <-> leads (Qclt 0) T W.
+  Definition multiclass_soundness_means := forall T result,
+    py_multiclass_soundness T result = true <-> forall W, result = Some W -> leads (Qclt 0) T W.
 
   Definition multiclass_soundness := forall E T W, py_classes_fit T W = true ->
-    match py_multiclass_perceptron E T W with
-    | None => true
-    | Some W' => py_outscores T W'
-    end = true.
+    py_multiclass_soundness T (py_multiclass_perceptron E T W) = true.
 
   Definition multiclass_converges := forall E T W W_star a A radius mu,
     classes_fit T W -> classes_fit T W_star -> len W_star = len W ->
@@ -51,10 +49,7 @@ End Multiclass.
 
 Module Family.
   Definition margin_soundness := forall E T w threshold,
-    match py_margin_perceptron E T w threshold with
-    | None => true
-    | Some w' => py_clears (py_rows_of T) w' threshold
-    end = true.
+    py_margin_soundness T threshold (py_margin_perceptron E T w threshold) = true.
 
   Definition MIRA_soundness := forall E T w, py_soundness T (py_MIRA E T w) = true.
 
@@ -108,10 +103,11 @@ Module Family.
     py_float_mistake_bound (rows [([of_Z 2], true); ([1], false)]) [of_Z (-3); of_Z 2]
       (1 / of_Z (2 ^ 53)) (1 / of_Z (2 ^ 100)) (of_Z (2 ^ 100)) = Some 130%Z.
 
-  Definition has_width_means := forall R n, py_has_width R (Z.of_nat n) = true <-> has_width R n.
+  Definition has_width_means := forall R n, py_has_width (Z.of_nat n) R = true <-> has_width R n.
 
-  Definition clears_means := forall T w threshold,
-    py_clears (py_rows_of T) w threshold = true <-> forall e, In e T -> threshold < score w e.
+  Definition margin_soundness_means := forall T threshold result,
+    py_margin_soundness T threshold result = true <->
+    forall w, result = Some w -> clears (rows T) w threshold.
 
   Definition margin_mistakes_bounded_means := forall R w threshold w_star M last converged,
     py_margin_mistakes_bounded R w threshold w_star (M, last, converged) = true <->

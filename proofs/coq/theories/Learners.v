@@ -72,7 +72,7 @@ Proof.
   eapply walk_app; [clear IH|apply IH]. generalize (incl_refl T). generalize T at 1 4 5.
   intros S. revert w. induction S as [|e S IH]; intros w HS; [constructor|]. cbn [pass].
   apply incl_cons_inv in HS as []. unfold correct. destruct (Qcltb_spec 0 (score w e)); [auto|].
-  apply move with (update w e); auto using in_map.
+  apply move with (update w e); [|now apply IH]. split; [now apply in_map|easy].
 Qed.
 
 Lemma fewer A C k E : 0 < A -> A * k <= C -> C < A * E -> k < E.

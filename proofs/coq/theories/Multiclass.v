@@ -141,9 +141,10 @@ Proof.
     symmetry. now apply combine_nth.
 Qed.
 
-Lemma outscores_means T W : py_outscores T W = true <-> leads (Qclt 0) T W.
+Theorem multiclass_soundness_means : FamilyStatements.Multiclass.multiclass_soundness_means.
 Proof.
-  unfold py_outscores, leads, class_score. rewrite forallb_forall. split.
+  intros T result. apply (if_returned (fun W => forallb _ T)). intros W.
+  unfold leads, class_score. rewrite forallb_forall. split.
   - intros H x label rival HT%H Hr Hne. rewrite forallb_forall in HT. specialize (HT rival).
     rewrite filter_In, in_range, Qcltb_iff, !dot_agrees in HT. unfold py_consb in HT.
     destruct (equal_spec rival label); [easy|]. specialize (HT (conj Hr eq_refl)). linear.
@@ -164,8 +165,8 @@ Qed.
 
 Theorem multiclass_soundness : FamilyStatements.Multiclass.multiclass_soundness.
 Proof.
-  intros E T W Hfit%classes_fit_means. destruct (py_multiclass_perceptron E T W) eqn:H; [|easy].
-  apply outscores_means, (multiclass_sound _ _ _ _ Hfit H).
+  intros E T W Hfit%classes_fit_means. apply multiclass_soundness_means.
+  intros W' H. apply (multiclass_sound _ _ _ _ Hfit H).
 Qed.
 
 (** From zero weights mu is 0, and the bound is 2 M / A. *)

@@ -73,8 +73,6 @@ def float_perceptron_bound(
 
 def _mistake_bound(rows: Rows) -> int | None:
     """The data's widest separator is only a hint, judged on the doubles that the loop reads."""
-    if not len(rows):
-        return 0
     doubles = rows.floats()
     if not np.isfinite(doubles).all() or isinstance(decide(rows), Witness):
         return None

@@ -1,13 +1,13 @@
-"""The mistake bounds of the learners beyond the paper's, each as one predicate.
+"""The lemmas of the learners beyond the paper's, each as one predicate.
 
-`result` is a run from the initial weights w. Each bound holds for every w_star or u, and a
+A mistake bound is about a run from the initial weights w. It holds for every w_star or u, and its
 contract takes the weights that the run reached.
 """
 
 from certron.verified.gmp import mpq
+from certron.verified.oracle import Vectors
 from certron.verified.row_bounds import (
     Trace,
-    Vectors,
     growth_constant,
     hinge_loss,
     least_score,
@@ -17,12 +17,17 @@ from certron.verified.row_bounds import (
     squared_radius,
 )
 from certron.verified.shapes import TrainingSet, Vector
-from certron.verified.vectors import scale
+from certron.verified.vectors import dot, scale
 
 
 def reached(result: Trace) -> Vector:
     _, w, _ = result
     return w
+
+
+def margin_soundness(T: TrainingSet, threshold: mpq, result: Vector | None) -> bool:
+    """If the margin perceptron converges, every row scores above the threshold."""
+    return result is None or all(dot(result, z) > threshold for z in rows_of(T))
 
 
 def margin_mistakes_bounded(

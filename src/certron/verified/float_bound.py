@@ -6,19 +6,21 @@ unit · |x| + tiny of x. Nothing is assumed of larger results, and the bound sho
 
 from icontract import require
 
+from certron.verified.claims import has_width
 from certron.verified.gmp import mpq
 from certron.verified.guards import exact
-from certron.verified.row_bounds import Vectors, has_width, squared_margin, squared_radius
+from certron.verified.oracle import Vectors
+from certron.verified.row_bounds import squared_margin, squared_radius
 from certron.verified.shapes import Vector
 
 
 @exact
-@require(lambda Z, w_star: has_width(Z, len(w_star)), enabled=True)
+@require(lambda Z, w_star: has_width(len(w_star), Z), enabled=True)
 @require(lambda unit, tiny: unit >= 0 and tiny >= 0, enabled=True)
 def float_mistake_bound(
     Z: Vectors, w_star: Vector, unit: mpq, tiny: mpq, largest: mpq
 ) -> int | None:
-    """⌊2 M / A⌋ for a run from zero on the rows Z, or None if w_star's margin does not show that."""
+    """⌊2 M / A⌋ for a run from zero on the rows Z, or None if w_star's margin is too narrow."""
     A, M, n = squared_margin(Z, w_star), squared_radius(Z), len(w_star)
     if A <= 0:
         return None

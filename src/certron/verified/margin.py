@@ -2,17 +2,24 @@
 
 from icontract import ensure, require
 
+from certron.verified.claims import has_width
 from certron.verified.definitions import fits
-from certron.verified.family_lemmas import hinge_bound, margin_mistakes_bounded, reached
+from certron.verified.family_lemmas import (
+    hinge_bound,
+    margin_mistakes_bounded,
+    margin_soundness,
+    reached,
+)
 from certron.verified.gmp import mpq
 from certron.verified.guards import exact
-from certron.verified.row_bounds import Trace, Vectors, clears, has_width, rows_of
+from certron.verified.oracle import Vectors
+from certron.verified.row_bounds import Trace, rows_of
 from certron.verified.shapes import TrainingSet, Vector
 from certron.verified.vectors import add, dot
 
 
 @exact
-@require(lambda Z, w: has_width(Z, len(w)), enabled=True)
+@require(lambda Z, w: has_width(len(w), Z), enabled=True)
 @ensure(lambda Z, w, threshold, result: hinge_bound(Z, w, threshold, reached(result), result))
 @ensure(
     lambda Z, w, threshold, result: margin_mistakes_bounded(
@@ -35,10 +42,7 @@ def margin_run(E: int, Z: Vectors, w: Vector, threshold: mpq) -> Trace:
 
 @exact
 @require(fits)
-@ensure(
-    lambda T, threshold, result: result is None or clears(rows_of(T), result, threshold),
-    "margin_soundness",
-)
+@ensure(margin_soundness)
 def margin_perceptron(E: int, T: TrainingSet, w: Vector, threshold: mpq) -> Vector | None:
     """Weights with label · w·(1, x) > threshold on all of T, or None if the fuel runs out."""
     _, w, converged = margin_run(E, rows_of(T), w, threshold)

@@ -12,7 +12,7 @@ from certron.verified.definitions import consb
 from certron.verified.gmp import mpq
 from certron.verified.guards import exact
 from certron.verified.margin import margin_run
-from certron.verified.row_bounds import Vectors
+from certron.verified.oracle import Vectors
 from certron.verified.shapes import Vector
 from certron.verified.vectors import dot, scale
 
@@ -42,19 +42,19 @@ def classes_fit(T: MulticlassSet, W: Vectors) -> bool:
     )
 
 
-def outscores(T: MulticlassSet, W: Vectors) -> bool:
-    """Each example scores more for its own class than for any other."""
-    return all(
-        dot(W[label], consb(x)) > dot(W[rival], consb(x))
+def multiclass_soundness(T: MulticlassSet, result: Vectors | None) -> bool:
+    """If the run converges, each example scores more for its own class than for any other."""
+    return result is None or all(
+        dot(result[label], consb(x)) > dot(result[rival], consb(x))
         for x, label in T
-        for rival in range(len(W))
+        for rival in range(len(result))
         if rival != label
     )
 
 
 @exact
 @require(classes_fit, enabled=True)
-@ensure(lambda T, result: result is None or outscores(T, result), "multiclass_soundness")
+@ensure(multiclass_soundness)
 def multiclass_perceptron(E: int, T: MulticlassSet, W: Vectors) -> Vectors | None:
     """Weights under which each example's class outscores all others, or None if fuel runs out."""
     end_to_end = tuple(a for v in W for a in v)

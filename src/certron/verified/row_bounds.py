@@ -8,24 +8,15 @@ from typing import TypeAlias
 
 from certron.verified.definitions import signed
 from certron.verified.gmp import mpq
+from certron.verified.oracle import Vectors
 from certron.verified.shapes import TrainingSet, Vector
 from certron.verified.vectors import add, dot, normsq, scale
 
-Vectors: TypeAlias = tuple[Vector, ...]
 Trace: TypeAlias = tuple[Vectors, Vector, bool]  # mistakes, weights reached, whether it converged
 
 
 def rows_of(T: TrainingSet) -> Vectors:
     return tuple(signed(x, label) for x, label in T)
-
-
-def has_width(Z: Vectors, n: int) -> bool:
-    """Every row has n entries."""
-    return all(len(z) == n for z in Z)
-
-
-def clears(Z: Vectors, w: Vector, threshold: mpq) -> bool:
-    return all(dot(w, z) > threshold for z in Z)
 
 
 def squared_distance(u: Vector, v: Vector) -> mpq:
