@@ -34,7 +34,8 @@ Lemma without_first_column_spec h a m : exists c, 0 < c /\ c * h = of_Z (sign_of
 Proof.
   unfold py_without_first_column. rewrite item_zero, drop_one. change py_sign with sign_of.
   destruct (equal_spec h 0) as [->|Hh]; [exists 1; repeat split; now apply Qc_is_canon|].
-  exists (of_Z (sign_of h) / h). assert (E : of_Z (sign_of h) / h * h = of_Z (sign_of h)) by now field.
+  assert (E : of_Z (sign_of h) / h * h = of_Z (sign_of h)) by now field.
+  exists (of_Z (sign_of h) / h).
   repeat split; [|easy]. revert E. generalize (of_Z (sign_of h) / h). intros c.
   destruct (sign_of_spec h) as [[-> ?]|[[-> ?]|[-> ?]]]; [change (of_Z 1) with 1|easy|
     change (-1)%Z with (- (1))%Z; rewrite minus_one]; intros; nonlinear.
@@ -42,6 +43,12 @@ Qed.
 
 Lemma dot_cons w h a : dot w (h :: a) = hd 0 w * h + dot (tl w) a.
 Proof. destruct w; cbn; [ring|easy]. Qed.
+
+Lemma greatest_in xs : xs <> [] -> In (greatest xs) xs.
+Proof.
+  unfold greatest. induction xs as [|a [|b xs] IH]; [easy|now left|]. cbn [extreme] in *.
+  destruct (Qcleb _ a); [now left|right; now apply IH].
+Qed.
 
 Lemma between_spec lows highs : (forall a b, In a lows -> In b highs -> a < b) ->
   (forall a, In a lows -> a < py_between lows highs) /\
@@ -53,11 +60,10 @@ Proof.
   - split; [intros a ?%greatest_spec; linear|easy].
   - split; [easy|]. intros b ?%least_spec; [linear|now intros ->].
   - destruct (least_spec highs) as [Hleast Hbelow]; [now intros ->|].
-    assert (Hgreatest : In (greatest lows) lows).
-    { clear - Hlows. induction lows as [|a [|b lows] IH]; [easy|now left|].
-      unfold greatest in *. cbn [extreme] in *. destruct (Qcleb _ a); [now left|right; now apply IH]. }
+    assert (Hgreatest : In (greatest lows) lows) by (apply greatest_in; now intros ->).
     specialize (H _ _ Hgreatest Hleast). set (middle := _ / _).
-    assert (middle * (1 + 1) = greatest lows + least highs) by (rewrite <- two; unfold middle; now field).
+    assert (middle * of_Z 2 = greatest lows + least highs) by now unfold middle; field.
+    rewrite two in *.
     split; [intros a ?%greatest_spec|intros b ?%Hbelow]; linear.
 Qed.
 
@@ -75,7 +81,8 @@ Section Column.
   Qed.
 
   Lemma starting_with_keeps h a of_a : In (h :: a, of_a) system -> exists c of_ca,
-    0 < c /\ c * h = of_Z (sign_of h) /\ In (times c a, of_ca) (py_starting_with (sign_of h) system).
+    0 < c /\ c * h = of_Z (sign_of h) /\
+    In (times c a, of_ca) (py_starting_with (sign_of h) system).
   Proof.
     intros Hin. destruct (without_first_column_spec h a of_a) as (c & ? & ? & E).
     enough (In (times c a) (map fst (py_starting_with (sign_of h) system)))

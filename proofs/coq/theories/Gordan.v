@@ -1,16 +1,6 @@
 (** Gordan's theorem: elimination ends with a separator or a witness, and the checker accepts it. *)
 
-From Certron Require Export Elimination Separability Units.
-
-Definition is_witness (R : list vec) (n : Z) (m : multipliers) : Prop :=
-  m <> [] /\ balance_clause R n m.
-
-Definition decides (R : list vec) (n : Z) (result : option vec * option multipliers) : Prop :=
-  match result with
-  | (Some w, None) => len w = n /\ separator R w
-  | (None, Some m) => is_witness R n m
-  | _ => False
-  end.
+From Certron Require Export DecisionSpec Elimination Separability Units.
 
 Definition given (R : list vec) : list inequality :=
   map (fun '(i, z) => (z, py_unit (len R) i)) (enumerate R).
@@ -60,8 +50,8 @@ Section Rows.
   Proof.
     unfold support. induction rows as [|i rows IH]; intros [|c weights] H; try apply dot_origin.
     specialize (IH weights (fun j => H (S j))). specialize (H O). cbn [combine filter nth] in *.
-    destruct (Qcltb_spec 0 c); cbn [map combination dot]; rewrite ?dot_plus, ?dot_times, IH; [ring|].
-    replace c with 0 by linear. ring.
+    destruct (Qcltb_spec 0 c); cbn [map combination dot]; rewrite ?dot_plus, ?dot_times, IH;
+      [|replace c with 0 by linear]; ring.
   Qed.
 
   Lemma support_is_witness weights : length weights = length R -> is_mixture weights ->
@@ -153,14 +143,23 @@ Section Faithful.
       split; [|easy]. intros [i c] ?%Hm. now rewrite !andb_true_iff, Z.leb_le, Z.ltb_lt, Qcltb_iff.
   Qed.
 
+  Lemma decisions_are_accepted result : decides R n result ->
+    match result with
+    | (Some w, None) => py_separates oracle w = true
+    | (None, Some m) => py_inseparable oracle m = true
+    | _ => False
+    end.
+  Proof.
+    destruct result as [[w|] [m|]]; try easy; [|apply inseparable_iff].
+    intros []. now apply separates_complete.
+  Qed.
+
   Theorem one_certificate_exists :
     (exists w, py_separates oracle w = true) \/ (exists m, py_inseparable oracle m = true).
   Proof.
     destruct (rows_have_width _ _ _ F) as [Hn width].
-    pose proof (fourier_motzkin_decides R n width Hn) as H.
-    destruct (py_fourier_motzkin n R) as [[w|] [m|]]; try easy.
-    - left. exists w. now apply separates_complete; apply H.
-    - right. exists m. now apply inseparable_iff.
+    pose proof (decisions_are_accepted _ (fourier_motzkin_decides R n width Hn)).
+    destruct (py_fourier_motzkin n R) as [[w|] [m|]]; easy || eauto.
   Qed.
 
   Theorem never_both_certificates w m :
