@@ -56,12 +56,12 @@ def test_perceptron_total_perceptron() -> None:
     assert min(seen.values()) >= 5, seen
 
 
-WRONG_STEPS = {
+WRONG_STEPS: dict[object, str] = {
     deciders.zero_rows_dropped: "eliminate",
     deciders.multipliers_not_scaled: "without_first_column",
     deciders.weight_on_its_bound: "between",
 }
-WRONG_PERCEPTRONS = {
+WRONG_PERCEPTRONS: dict[object, str] = {
     deciders.out_of_fuel_taken_for_inseparable: "separator_or_witness",
     deciders.no_fuel_for_the_clean_epoch: "separator_or_witness",
     deciders.perceptron_never_run: "perceptron_total_perceptron",
