@@ -1,0 +1,111 @@
+"""The fourth layer: the perceptron without weights, on the Gram matrix G = Z Zᵀ.
+
+Adding row i to the weights adds row i of G to the scores, and only the scores' signs steer a run.
+So `dual_loop` keeps the scores alone, as integers. It is also the loop that numba compiles for
+`certron.train(..., proved=True)`, which is why it has plain loops and calls nothing.
+"""
+
+from icontract import ensure, require
+
+from certron.verified.definitions import fits, signed, sum_class
+from certron.verified.dual_lemmas import DualRun, kernel_eq_lifted_perceptron, scores_bounded
+from certron.verified.gmp import mpq
+from certron.verified.gram import gram, lifted, polynomial_gram
+from certron.verified.guards import exact
+from certron.verified.layers import MCE, perceptron, perceptron_MCE
+from certron.verified.oracle import Ints, IntVectors, Vectors, common_denominator
+from certron.verified.shapes import Run, TrainingSet, Vector
+from certron.verified.vectors import dot, zero
+
+
+@exact
+@require(
+    lambda G, start: len(G) == len(start) and all(len(row) == len(start) for row in G),
+    "G has a row and a column for each score",
+    enabled=True,
+)
+@ensure(scores_bounded)
+def dual_loop(E: int, G: IntVectors, start: Ints) -> DualRun:
+    """At most E epochs from the scores `start`. Visits count from 0: visit t is to row t mod n."""
+    n = len(start)
+    scores = list(start)
+    mistakes: list[int] = []
+    for epoch in range(E):
+        before = len(mistakes)
+        for i in range(n):
+            if scores[i] <= 0:
+                for j in range(n):
+                    scores[j] += G[i][j]
+                mistakes.append(epoch * n + i)
+        if len(mistakes) == before:
+            return tuple(mistakes), tuple(scores), True
+    return tuple(mistakes), tuple(scores), False
+
+
+@exact
+@ensure(
+    lambda n, step, start, result: (
+        result == 0 or start + result * n * max(1, step) < 0x8000_0000_0000_0000
+    ),
+    "epochs_fit_64_bits",
+)
+def epochs_in_64_bits(n: int, step: int, start: int) -> int:
+    """How long `dual_loop` cannot overflow on n rows, if max |G| ≤ step and max |score| ≤ start."""
+    return max(0, int(mpq(0x7FFF_FFFF_FFFF_FFFF - start) // max(1, n * max(1, step))))
+
+
+def _numerators(common: int, v: Vector) -> Ints:
+    return tuple(int((a * common).numerator) for a in v)
+
+
+def _dual_run(E: int, T: TrainingSet, K: Vectors, scores: Vector) -> tuple[TrainingSet, bool]:
+    """The mistakes, and whether the run converged. Clearing denominators changes no sign."""
+    common = common_denominator(tuple(a for row in (scores, *K) for a in row))
+    G = tuple(_numerators(common, row) for row in K)
+    visits, _, converged = dual_loop(E, G, _numerators(common, scores))
+    return tuple(T[t % len(T)] for t in visits), converged
+
+
+def _scores(T: TrainingSet, w: Vector) -> Vector:
+    return tuple(dot(w, signed(x, label)) for x, label in T)
+
+
+@exact
+@require(lambda E: E >= 0)
+@require(fits)
+@ensure(lambda E, T, w, result: result == MCE(E, T, w), "dual_MCE_eq_MCE")
+def dual_MCE(E: int, T: TrainingSet, w: Vector) -> TrainingSet:
+    """The mistakes of the first E epochs, in order and with repeats."""
+    return _dual_run(E, T, gram(T), _scores(T, w))[0]
+
+
+@exact
+@require(lambda E: E >= 0)
+@require(fits)
+@ensure(lambda E, T, w, result: result == perceptron(E, T, w), "dual_perceptron_eq_perceptron")
+def dual_perceptron(E: int, T: TrainingSet, w: Vector) -> Vector | None:
+    """Weights that separate T, or None if the fuel runs out."""
+    mistakes, converged = _dual_run(E, T, gram(T), _scores(T, w))
+    return sum_class(w, mistakes) if converged else None
+
+
+def _lifted_run(E: int, T: TrainingSet, degree: int) -> Run | None:
+    powers = lifted(T, degree)
+    return perceptron_MCE(E, powers, zero(1 + len(powers[0][0]) if len(powers) > 0 else 1))
+
+
+@exact
+@require(lambda T: all(len(x) == len(T[0][0]) for x, _ in T))
+@ensure(
+    lambda E, T, degree, result: kernel_eq_lifted_perceptron(
+        degree, _lifted_run(E, T, degree), result
+    )
+)
+def kernel_perceptron(E: int, T: TrainingSet, degree: int) -> TrainingSet | None:
+    """The mistakes under the polynomial kernel, or None if the fuel runs out.
+
+    They are the model: its score on v is Σ label · (1 + x·v)^degree over them. The contract writes
+    out the tensor powers, so its cost is exponential in the degree. The run's is not.
+    """
+    mistakes, converged = _dual_run(E, T, polynomial_gram(T, degree), zero(len(T)))
+    return mistakes if converged else None

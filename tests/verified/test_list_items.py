@@ -1,0 +1,67 @@
+"""A list that is copied from a tuple and changed in place translates to what Python does."""
+
+import re
+import runpy
+import shutil
+
+import pytest
+
+from proofs.coq.build import Build
+from proofs.coq.translator.kinds import Refusal
+from proofs.coq.translator.modules import translate
+from tests.verified.test_translator import HEAD, IMPORTS, disagreements, runs
+
+SAMPLE = """
+def changed(v: tuple[int, ...], i: int, k: int) -> tuple[tuple[int, ...], tuple[int, ...], int]:
+    xs = list(v)
+    before = tuple(xs)
+    xs[i] += k
+    xs.append(xs[-1] * 2)
+    xs[xs[0] % len(xs)] -= xs[i]
+    xs[-1] *= xs[k]
+    return (*v, *before), tuple(xs), xs[i]
+
+def running(v: tuple[mpq, ...], n: int) -> tuple[mpq, ...] | None:
+    sums = list(v)
+    for k in range(n):
+        for i, a in enumerate(tuple(sums)):
+            sums[i - 1] += a * sums[i] + k
+            if sums[i] > 20:
+                return None
+    return tuple(sums)
+"""
+
+
+@pytest.mark.xdist_group("coq")
+def test_items_change_as_they_do_in_python(build, tmp_path):
+    (tmp_path / "sample.py").write_text(IMPORTS + SAMPLE)
+    translation = translate(tmp_path)
+    sample = Build(shutil.copytree(build.directory, tmp_path / "build"), translation)
+    functions = runpy.run_path(str(tmp_path / "sample.py"))
+    signatures = translation.signatures
+    cases = [case for name, s in signatures.items() for case in runs(functions[name], s, 40)]
+    assert {case[1].get("i") for case in cases} >= {-2, -1, 0, 1}
+    assert disagreements(sample, cases) == []
+
+
+@pytest.mark.parametrize(
+    ("line", "reason"),
+    [
+        ("b = a", "must not be shared"),
+        ("b = list(a)", "must not be shared"),
+        ("b = a[1:]", "must not be shared"),
+        ("a[1:] += v", "outside"),
+        ("a = b = list(v)", "outside"),
+        ("b, c = list(v)", "outside"),
+        ("b = list(s)", "expected a tuple"),
+        ("a[0] = q", "must be names"),
+        ("a[q] += q", "has type mpq, expected int"),
+        ("b = list(range(n))\n    b[0] += q", "has type mpq, expected int"),
+        ("b = list(range(n))\n    b[0] /= 2", "outside"),
+        ("b = list(enumerate(v))\n    b[0][1] += q", "outside"),
+    ],
+)
+def test_anything_more_is_refused(tmp_path, line, reason):
+    (tmp_path / "sample.py").write_text(f"{IMPORTS}{HEAD}a = list(v)\n    {line}\n    return q")
+    with pytest.raises(Refusal, match=rf"^sample\.py:\d+: .*{re.escape(reason)}"):
+        translate(tmp_path)
