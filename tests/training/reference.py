@@ -8,7 +8,7 @@ import numpy as np
 from certron import verified
 from certron.data._arrays import array_matrix
 from certron.data.rows import DenseRows
-from certron.training import _doubles, _scans, _sums, engine
+from certron.training import _attempt, _doubles, _scans, _sums, engine
 from certron.training._variants import Average, Voting
 from certron.training.engine import run_perceptron
 from certron.verified import qvec
@@ -38,7 +38,8 @@ def forced(path):
     leaves = path == "doubles then python"
     changes.append((_doubles.Doubles, "is_dearer_than_exact", lambda _, __, v: leaves and v > 2))
     if path not in ("python", *SCANS):
-        changes += [(engine, "LONGEST_SLICE", 1000), (_doubles, "LOG_LENGTH", 3)]
+        changes += [(module, "LONGEST_SLICE", 1000) for module in (engine, _attempt)]
+        changes.append((_doubles, "LOG_LENGTH", 3))
     with ExitStack() as stack:
         for change in changes:
             stack.enter_context(patch.object(*change))
@@ -60,12 +61,12 @@ def by_definition(rows, w, epochs):
     return False, epochs, visits, history
 
 
-def assert_equals_reference(rows, w, epochs):
+def assert_equals_reference(rows, w, epochs, proved=False):
     """All three variants, out of fuel too, against the definition and against `verified`."""
     converged, ran, visits, history = by_definition(rows, w, epochs)
     average, votes = Average(), Voting()
     for recorder in (average, votes):
-        run = run_perceptron(rows, w, epochs, recorder=recorder)
+        run = run_perceptron(rows, w, epochs, recorder=recorder, proved=proved)
         assert (run.converged, run.epochs, run.mistakes) == (converged, ran, len(visits))
         assert run.weights == (history[-1] if history else w)
     mean = tuple(sum((v[j] for v in history), mpq(0)) / (len(history) + 1) for j in range(len(w)))

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import partial
 
 from certron._cone.decide import Witness, decide
 from certron._kernel.rows import Rows
@@ -36,11 +37,12 @@ def mistakes_bounded(result: Outcome) -> bool:
 
 @ensures(mistakes_bounded)
 def run_to_an_answer(
-    rows: Rows, initial: Vector, recorder: Recorder, progress: Reporter
+    rows: Rows, initial: Vector, recorder: Recorder, progress: Reporter, proved: bool = False
 ) -> Outcome:
     """A short trial, which easy data needs no more than. Then a witness, or the theorem's fuel."""
     epochs = max(1, min(_TRIAL_EPOCHS, _TRIAL_CELLS // max(1, len(rows) * rows.width)))
-    trial = run_perceptron(rows, initial, epochs, recorder=recorder)
+    run_for = partial(run_perceptron, rows, initial, recorder=recorder, proved=proved)
+    trial = run_for(epochs)
     if trial.converged:
         return Outcome(trial)
 
@@ -48,7 +50,5 @@ def run_to_an_answer(
     if isinstance(found, Witness):
         return Outcome(trial, witness=found.multipliers)
     bound = mistake_bound(rows, initial, found.weights)
-    run = run_perceptron(
-        rows, initial, bound + 1, budget=BUDGET, recorder=recorder, progress=progress
-    )
+    run = run_for(bound + 1, budget=BUDGET, progress=progress)
     return Outcome(run, separator=found.weights, bound=bound)

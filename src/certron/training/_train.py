@@ -45,6 +45,7 @@ def train(
     positive: object = None,
     intercept: bool = True,
     progress: Callable[[Progress], None] | None = None,
+    proved: bool = False,
 ) -> Training:
     """Train a linear classifier, or a vote of them, in exact arithmetic.
 
@@ -64,6 +65,8 @@ def train(
         positive: The positive class. By default, the one that sorts last.
         intercept: Whether rows get a leading 1, and weights a bias.
         progress: Called several times a second during a long run.
+        proved: Whether the three perceptrons run the loop that Coq proves, in the place of the
+            tuned engine. The updates are the same. It takes at most 10,000 rows.
     """
     name, settings = _chosen(algorithm)
     epochs = None if epochs is None else require_count("epochs", epochs)
@@ -73,13 +76,19 @@ def train(
             f"algorithm {name!r} takes no example_weights: leave them out, or choose one of "
             + ", ".join(map(repr, _DEFAULTS))
         )
+    if settings is not None and proved:
+        raise InputError(
+            f"algorithm {name!r} has no proved loop: leave out proved, or choose one of "
+            + ", ".join(map(repr, VARIANTS))
+        )
     data = as_dataset(X, y, positive)
     rows = data.examples(bool(intercept))
     initial = (
         None if initial_weights is None else given_weights("initial_weights", initial_weights, rows)
     )
     if settings is None:
-        return _perceptron(data, rows, name, initial or (mpq(0),) * rows.width, epochs, progress)
+        initial = initial or (mpq(0),) * rows.width
+        return _perceptron(data, rows, name, initial, epochs, progress, bool(proved))
 
     found = fit(
         settings,
@@ -105,13 +114,16 @@ def _perceptron(
     initial: Vector,
     epochs: int | None,
     progress: Reporter,
+    proved: bool,
 ) -> Training:
     variant = VARIANTS[name]()
     if epochs is None:
-        outcome = run_to_an_answer(rows, initial, variant, progress)
+        outcome = run_to_an_answer(rows, initial, variant, progress, proved)
     else:
         outcome = Outcome(
-            run_perceptron(rows, initial, epochs, recorder=variant, progress=progress)
+            run_perceptron(
+                rows, initial, epochs, recorder=variant, progress=progress, proved=proved
+            )
         )
     run, model = outcome.run, variant.model(outcome.run)
     separates = run.converged and model == Linear(run.weights)
