@@ -86,6 +86,13 @@ def test_the_compiled_loop_is_exact_to_the_end_of_its_range_and_no_further():
         assert (tuple(scores.tolist()) == dual_loop(E, G, start)[1]) == (last == E)
 
 
+@pytest.mark.parametrize("entry", [2**31 - 1, 2**31])
+def test_entries_at_the_border_of_32_bits(entry):
+    with allowing_python(0):
+        run = run_dual(Gram.of(np.array([[entry]])), 9, scores=[-5 * entry])
+    assert (run.mistakes, run.scores) == (6, (entry,))
+
+
 def test_fine_initial_weights_stay_in_compiled_code():
     rows, w = examples([["0.1"]], [True], False), qvec(["-99.99999999999999999999999"])
     with allowing_python(0), patch.object(dual, "in_python", side_effect=AssertionError):

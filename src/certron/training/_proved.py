@@ -34,10 +34,14 @@ class WholeRows:
 
     def gram(self) -> Gram:
         """scale² z·z'. By Cauchy-Schwarz, its largest entry is on the diagonal."""
-        cells = self.cells
-        largest = int(np.square(cells.astype(object)).sum(axis=1).max(initial=0))
-        entry_ticks = 30 + cells.shape[1] * (100 + largest.bit_length() ** 2 / 3000)
-        return Gram(len(cells), largest, lambda block: products(cells[block], cells), entry_ticks)
+        long = self.cells.astype(object)
+        n, width = long.shape
+        largest = int(np.square(long).sum(axis=1).max(initial=0))
+        entry_ticks = 30 + width * (70 + largest.bit_length() ** 2 / 3000)
+        if largest >= 2**63:
+            return Gram(n, largest, lambda block: long[block] @ long.T, entry_ticks)
+        short = long.astype(np.int64)
+        return Gram(n, largest, lambda block: products(short[block], short), entry_ticks)
 
     def scores(self, weights: Vector) -> tuple[int, ...]:
         """scale² w·z, rounded up. That keeps `score <= 0` as it is, whatever integers are added."""

@@ -24,6 +24,7 @@ from certron.verified.dual import dual_loop, epochs_in_64_bits
 
 MAX_ROWS = 10_000  # in 64 bits, the matrix then takes 800 MB
 _KEPT_ENTRIES = 1 << 22  # as Python's integers
+_CACHED_ENTRIES = 1 << 21
 _LONGEST_LOG = 1 << 19
 _CALL_TICKS = 20_000
 
@@ -114,7 +115,7 @@ class _Dual:
         ledger, n = self.ledger, self.gram.size
         safe = _epochs_that_fit(n, self.gram.largest, _largest(self.scores))
         # The price follows the range and not who runs, so a budget ends at the same epoch always.
-        per_visit, per_mistake = (1.0, 25 + 0.15 * n) if safe else self._python_prices
+        per_visit, per_mistake = self._compiled_prices if safe else self._python_prices
         dearest = n * (per_visit + per_mistake + ledger.recorder.ticks)
         epochs = min((stop - ledger.visit) // n, 1 + int(ticks / dearest), _LONGEST_LOG // n)
         epochs = min(epochs, safe or epochs)
@@ -137,9 +138,14 @@ class _Dual:
         return _CALL_TICKS + epochs * n * per_visit + len(log) * per_mistake + reading
 
     @property
+    def _compiled_prices(self) -> tuple[float, float]:
+        """Of a visit and of a mistake. A large matrix comes from main memory."""
+        n = self.gram.size
+        return 1.0, 25 + n * (0.15 if n * n < _CACHED_ENTRIES else 0.5)
+
+    @property
     def _python_prices(self) -> tuple[float, float]:
-        """Of a visit and of a mistake."""
-        entry = 60 + self.gram.largest.bit_length() / 30
+        entry = 100 + self.gram.largest.bit_length() / 30
         return 40 + 300 / self.gram.size, 200 + entry * self.gram.size
 
     def _suits_python(self, epochs: int) -> bool:
@@ -149,10 +155,11 @@ class _Dual:
         return self.python_ticks <= python_allowance()
 
     @cached_property
-    def _words(self) -> Counts:
+    def _words(self) -> Integers:
+        """The matrix for numba. Its entries may be stored in 32 bits, and are added in 64."""
         n = self.gram.size
-        words = np.empty((n, n), np.int64)
-        for block in blocks(n, n):
+        words: Integers = np.empty((n, n), np.int32 if self.gram.largest < 2**31 else np.int64)
+        for block in blocks(n, n // 8):
             words[block] = self.gram.rows(block)
         return words
 
