@@ -255,7 +255,8 @@ def test_float_converges() -> None:
         assert not circles
         return mistakes
 
-    holds(st.tuples(SEPARABLE, st.sampled_from([np.float32, np.float64])), lemma, longest=20)
+    formats: list[Format] = [np.float32, np.float64]
+    holds(st.tuples(SEPARABLE, st.sampled_from(formats)), lemma, longest=20)
 
 
 ONE = training_set([[]], [True])  # z = (1), on which the bounds are tight
@@ -352,5 +353,6 @@ def test_every_contract_has_its_property_and_its_exhibit() -> None:
     assert names == set(EXHIBITS)
     assert {f"test_{name}" for name in names} <= set(globals())
     shown = {wrong for _, wrong, _ in EXHIBITS.values()}
-    written = {f for _, f in getmembers(gallery, isfunction) if f.__module__ == gallery.__name__}
+    members = getmembers(gallery, isfunction)
+    written: set[object] = {f for _, f in members if f.__module__ == gallery.__name__}
     assert written - shown == {gallery.run_with, gallery.precision_ignored}

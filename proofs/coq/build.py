@@ -88,7 +88,9 @@ class Build:
         for goal, proof in proofs.items():
             stated = f"Certron.Generated.goal_{goal}"
             if proof:  # it may prove more: the same without the preconditions
-                tactic = f"exact Certron.{proof} || (red; intros; apply Certron.{proof})"
+                tactic = (
+                    f"exact Certron.{proof} || (red; intros; apply Certron.{proof}; assumption)"
+                )
                 yield f"contract_{goal}", f"{stated} := ltac:({tactic})"
             elif goal in self.translation.lemmas:
                 raise _no_proof(goal)
