@@ -113,8 +113,8 @@ def test_the_fast_oracle_answers_as_the_proved_one(table, data):
 
 def test_the_filter_leaves_only_close_calls_to_exact_arithmetic(monkeypatch):
     X = 1e6 + np.random.default_rng(0).normal(size=(5000, 20))
-    rows, exact, asked = DenseRows.unlabelled(as_matrix(X), True), Rows._exact_signs, []
-    monkeypatch.setattr(Rows, "_exact_signs", lambda *a: asked.append(len(a[0])) or exact(*a))
+    rows, exact, asked = DenseRows.unlabelled(as_matrix(X), True), Rows.exact_signs, []
+    monkeypatch.setattr(Rows, "exact_signs", lambda *a: asked.append(len(a[0])) or exact(*a))
     w = (-sum(rows.z(7)[1:]), *[mpq(1)] * 20)
     assert rows.signs(w).tolist() == [sign(dot(w, rows.z(i))) for i in range(5000)]
     assert asked == [1]

@@ -8,6 +8,7 @@ from math import frexp, inf
 
 import numpy as np
 
+from certron._kernel.entries import Entries
 from certron._support import Floats, Indices, Integers, Signs
 
 
@@ -33,6 +34,12 @@ def rounded_sums(terms: Floats, constant: float) -> tuple[Floats, int] | None:
     return None if k is None else (terms @ np.ones(count - 1) + int(constant * 2.0**k), k)
 
 
+def rounded_entry_sums(terms: Floats, entries: Entries) -> tuple[Floats, int] | None:
+    """As `rounded_sums` with no constant, for a term in the place of each entry."""
+    k = round_in_place(terms, min(49, 52 - int(entries.counts().max(initial=0)).bit_length()))
+    return None if k is None else (entries.row_sums(terms), k)
+
+
 def beyond(integers: Floats, low: int, high: int) -> Signs:
     """1 for each integer above `high`, -1 below `low`, and else 0. They are below 2**53 in size."""
     low, high = (max(-(2**53), min(limit, 2**53)) for limit in (low, high))
@@ -46,6 +53,13 @@ def products(us: Integers, vs: Integers) -> Integers:
         return np.asarray(us.astype(np.float64) @ vs.astype(np.float64).T, dtype=np.int64)
     kind = np.int64 if reach < 2**63 else object
     return np.asarray(us.astype(kind) @ vs.astype(kind).T)
+
+
+def grouped_products(us: Integers, vs: Integers, groups: Integers, count: int) -> Integers:
+    """For each of `count` groups, the exact sum of us[k] · vs[k] over the k that are in it."""
+    sums = np.zeros(count, np.int64 if _size(us) * _size(vs) * len(us) < 2**63 else object)
+    np.add.at(sums, groups, us.astype(sums.dtype) * vs.astype(sums.dtype))
+    return sums
 
 
 def running_sums(start: Integers, steps: Integers) -> Integers:

@@ -1,11 +1,12 @@
 """`Rows`: all that the kernel and the searches know about data."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple, Self
 
 import numpy as np
 
+from certron._kernel.entries import Entries
 from certron._kernel.primitives import beyond, products, rounded_sums
 from certron._support import Floats, Indices, Integers, Signs, Vector, blocks, mpq
 from certron._support.rationals import largest_size, over_one_denominator, scale_to_doubles
@@ -58,7 +59,29 @@ class Rows(ABC):
         """`rounded_sums` of the terms z · factor. No factor is above 1 in size."""
         return rounded_sums(self.floats() * factors, 0.0)
 
-    # The next four only guide searches. A storage that can answer them better does.
+    def filled_columns(self) -> Sequence[int]:
+        """Columns, in increasing order, outside which every entry is 0."""
+        return range(self.width)
+
+    def most_terms(self) -> int:
+        """No row has more entries that are not 0."""
+        return self.width
+
+    def parts(self, columns: Sequence[int]) -> Iterator[tuple[slice, Self]]:
+        """All the rows with only these entries, in blocks that fit the processor's cache."""
+        for block in blocks(len(self), len(columns) // 2 + 1):
+            part = self.take(block)
+            yield block, part if len(columns) == self.width else part.select(columns)
+
+    # The next six only guide searches. A storage that can answer them better does.
+
+    def entries(self) -> Entries | None:
+        """The entries that are not 0, if the storage is sparse."""
+        return None
+
+    def dense(self) -> "Rows":
+        """The same rows, for a search that reads every entry."""
+        return self
 
     def scores(self, u: Floats) -> Floats:
         return np.nan_to_num(self.floats(), posinf=1e200, neginf=-1e200) @ u
@@ -84,23 +107,24 @@ class Rows(ABC):
 
     def signs(self, w: Sequence[mpq], level: mpq | int = 0) -> Signs:
         """The exact sign of w·z - level on each row. The filter settles all but the close calls."""
-        used = [j for j, weight in enumerate(w) if weight]
+        used = [j for j in self.filled_columns() if w[j]]
         signs = np.full(len(self), sign(-mpq(level)), dtype=np.int8)
         weights = [w[j] for j in used]
-        factors, slack = scale_to_doubles(weights), doubt(len(used), 1, 0, 0)
+        factors = scale_to_doubles(weights)
+        slack = doubt(min(len(used), self.most_terms()), 1, 0, 0)
         usable = np.abs(factors).min(initial=1) > 2.0**-1000  # or a factor has lost digits
-        scaled_level = level / (largest_size(weights) or mpq(1))
-        for block in blocks(len(self), len(used) // 2 + 1) if used else ():
-            part = self.take(block) if len(used) == len(w) else self.take(block).select(used)
+        scaled_level = level / largest_size(weights) if level and used else mpq(0)
+        for block, part in self.parts(used) if used else ():
             with np.errstate(all="ignore"):
                 sums, k = (usable and part.rounded_scores(factors)) or (np.zeros(len(part)), None)
             floored = 0 if k is None else int(scaled_level // mpq(2) ** -k)
             signs[block] = beyond(sums, *thresholds(floored, slack))
             if len(close := np.flatnonzero(signs[block] == 0)):
-                signs[block][close] = part.take(close)._exact_signs(weights, mpq(level))
+                signs[block][close] = part.take(close).exact_signs(weights, mpq(level))
         return signs
 
-    def _exact_signs(self, w: Sequence[mpq], level: mpq) -> Integers:
+    def exact_signs(self, w: Sequence[mpq], level: mpq) -> Integers:
+        """As `signs`, with no filter."""
         cells, denominators = self.whole()
         *weights, whole_level = over_one_denominator([*w, level])[0]
         scores = products(cells, np.array([weights], dtype=object))[:, 0]

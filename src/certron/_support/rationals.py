@@ -8,6 +8,7 @@ from operator import mul
 import numpy as np
 
 from certron._support.arrays import Floats
+from certron._support.wide import WIDE, distinct_objects
 from certron.verified.errors import InputError
 from certron.verified.gmp import mpq
 from certron.verified.shapes import Vector
@@ -60,8 +61,9 @@ def read_binary(double: float) -> mpq:
 
 def scale_to_doubles(vector: Sequence[mpq]) -> Floats:
     """A vector of any size as doubles, divided by the size of its largest entry."""
-    largest = largest_size(vector) or 1
-    return np.array([to_float(x / largest) for x in vector])
+    values, codes = distinct_objects(vector) if len(vector) > WIDE else (vector, slice(None))
+    largest = largest_size(values) or 1
+    return np.array([to_float(x / largest) for x in values])[codes]
 
 
 def largest_size(vector: Iterable[mpq]) -> mpq:

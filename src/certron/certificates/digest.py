@@ -1,40 +1,58 @@
 """The digest of an exact table, as docs/certificates.md defines it."""
 
 import struct
-from functools import partial
+from collections.abc import Iterator
 from hashlib import sha256
 
 import numpy as np
 
-from certron._support import Indices, Integers, blocks, to_float
+from certron._support import Bools, Indices, Integers, blocks, to_float
 from certron._support.arrays import map_in_threads
-from certron.data.arrow import to_arrow, to_bytes
 from certron.data.matrix import Matrix, is_plain
-from certron.data.rows import DenseRows
+from certron.data.sparse_matrix import SparseMatrix
 
 _CELL = np.dtype([("column", "<u4"), ("bits", "<i8")])
 _HEAD = struct.Struct("<Q?I")  # a row's number, its label, and how many of its cells are not 0
 _LONG = -1  # the bits of a cell that is no double's shortest decimal
 
+# Some rows, how many cells each has that are not 0, those cells, and by row the long ones as text.
+_Part = tuple[slice, Indices, bytes, dict[int, bytes]]
 
-def table_digest(rows: DenseRows) -> str | None:
+
+def table_digest(matrix: Matrix, positive: Bools) -> str | None:
     """None if the caller has changed its array, so that the table is no longer to be had."""
-    if rows.matrix.has_changed():
+    if matrix.has_changed():
         return None
-    total, (all_bits, texts) = 0, _long_cells(rows.matrix)
-    for block in blocks(len(rows), rows.width // 8):
+    total, parts = 0, _sparse(matrix) if isinstance(matrix, SparseMatrix) else _dense(matrix)
+    for block, counts, packed, texts in parts:
+        start, labels = 0, positive[block].tolist()
+        for i, (count, label) in enumerate(zip(counts.tolist(), labels, strict=True), block.start):
+            record = _HEAD.pack(i, label, count) + packed[start : start + 12 * count]
+            total += int.from_bytes(sha256(record + texts.get(i, b"")).digest())
+            start += 12 * count
+    summary = f"{len(positive)},{matrix.shape[1]},{total % 2**256:064x}"
+    return sha256(summary.encode()).hexdigest()
+
+
+def _sparse(matrix: SparseMatrix) -> Iterator[_Part]:
+    for block in matrix.entries.blocks():
+        part, texts = matrix.take(block), dict[int, bytes]()
+        cells, rows = np.empty(len(part.stored), _CELL), part.entries.rows() + block.start
+        cells["column"], cells["bits"] = part.entries.columns, part.stored.view(np.int64)
+        for k, value in part.long_cells().items():
+            i = int(rows[k])
+            cells["bits"][k], texts[i] = _LONG, texts.get(i, b"") + f"{value},".encode()
+        yield block, part.entries.counts(), cells.tobytes(), texts
+
+
+def _dense(matrix: Matrix) -> Iterator[_Part]:
+    all_bits, texts = _long_cells(matrix)
+    for block in blocks(matrix.shape[0], matrix.shape[1] // 8):
         bits = all_bits[block]
         filled = bits << 1 != 0
         cells = np.empty(bits.shape, _CELL)
         cells["column"], cells["bits"] = np.arange(bits.shape[1]), bits
-        packed, start = cells.view("V12")[filled].tobytes(), 0
-        counts, labels = filled.sum(axis=1).tolist(), rows.positive[block].tolist()
-        for i, (count, label) in enumerate(zip(counts, labels, strict=True)):
-            record = _HEAD.pack(block.start + i, label, count) + packed[start : start + 12 * count]
-            total += int.from_bytes(sha256(record + texts.get(block.start + i, b"")).digest())
-            start += 12 * count
-    summary = f"{len(rows)},{rows.matrix.shape[1]},{total % 2**256:064x}"
-    return sha256(summary.encode()).hexdigest()
+        yield block, filled.sum(axis=1), cells.view("V12")[filled].tobytes(), texts
 
 
 def _long_cells(matrix: Matrix) -> tuple[Integers, dict[int, bytes]]:
@@ -43,7 +61,7 @@ def _long_cells(matrix: Matrix) -> tuple[Integers, dict[int, bytes]]:
     if not matrix.exact:
         return bits, texts
     bits, columns = bits.copy(), sorted(matrix.exact)
-    doubtful = map_in_threads(partial(_doubtful_rows, matrix), columns, bits.size)
+    doubtful = map_in_threads(matrix.doubtful_rows, columns, bits.size)
     for j, rows in zip(columns, doubtful, strict=True):
         for i, value in zip(rows.tolist(), matrix.select([j]).take(rows).column(0), strict=True):
             if is_plain(value):
@@ -51,13 +69,3 @@ def _long_cells(matrix: Matrix) -> tuple[Integers, dict[int, bytes]]:
             else:
                 bits[i, j], texts[i] = _LONG, texts.get(i, b"") + f"{value},".encode()
     return bits, texts
-
-
-def _doubtful_rows(matrix: Matrix, j: int) -> Indices:
-    """Text of 17 digits is nearly always its double's shortest decimal. The rows not seen to be."""
-    cells = np.asarray(matrix.exact[j])
-    if cells.dtype.kind != "S":
-        return np.arange(len(cells))
-    shortest = to_bytes(to_arrow(matrix.floats[:, j]).cast("string"))
-    others = np.flatnonzero(cells != shortest)
-    return others.compress(np.strings.add(shortest[others], b".0") != cells[others])

@@ -13,11 +13,14 @@ from certron.data.dataset import Dataset
 from certron.data.formats import APPLIES, read_table
 from certron.data.formats.source import blaming, read_source
 from certron.data.matrix import Matrix
-from certron.data.memory.arrays import array_cells, is_sequence
+from certron.data.memory.arrays import array_cells, is_sequence, sparse_matrix
 from certron.data.memory.frames import columns_table, frame_table, is_frame
+from certron.data.names import numbered
 from certron.data.reading import Options, Reading, Request, made_up_names
 from certron.data.rows import DenseRows
+from certron.data.sparse_matrix import SparseMatrix
 from certron.data.table.assemble import assemble
+from certron.data.table.cells import Cells
 from certron.data.table.table import Table
 
 
@@ -62,7 +65,7 @@ def load(
         skip_rows: The number of lines above the table.
         encoding: The text encoding, such as "utf-8" or "cp1252".
         sheet: The name of a workbook's sheet.
-        max_cells: The largest table to accept. The default is 500 million cells.
+        max_cells: The most cells to accept, or non-zeros if sparse. The default is 500 million.
 
     Raises:
         InputError: The file cannot be read in one clear way. The message gives the next step.
@@ -83,8 +86,22 @@ def _memory_table(X: Any, request: Request) -> Table:
         raise InputError(f"{option(min(misplaced))} applies only to a file: leave it out")
     if is_frame(X):
         return replace(frame_table(X), reading=request.reading)
+    if (sparse := sparse_matrix(X, request.max_cells)) is not None and not request.reading.missing:
+        return replace(_sparse_table(sparse), reading=request.reading)
     cells = array_cells(X, request.max_cells)
     return replace(columns_table(list(cells.T), len(cells), None), reading=request.reading)
+
+
+def _sparse_table(matrix: SparseMatrix) -> Table:
+    by_column, (rows, width) = matrix.transposed(), matrix.shape
+    by_column.stored[~by_column.finite()] = np.nan
+
+    def cells(j: int) -> Cells:
+        column = by_column.take(np.array([j])).transposed().dense()
+        return np.asarray(column.exact.get(0, column.floats[:, 0]))
+
+    names = numbered(range(1, width + 1))
+    return Table(names, False, np.empty((rows, 0)), cells, by_column=by_column)
 
 
 def separable(rows: int, features: int, *, bound: int = 1000, seed: int = 0) -> Dataset:

@@ -1,7 +1,7 @@
 """From what callers pass as X and y to a `Dataset`."""
 
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -12,8 +12,10 @@ from certron.data.dataset import Dataset
 from certron.data.matrix import Matrix, refuse_flushed
 from certron.data.memory.arrays import array_matrix, is_sequence
 from certron.data.memory.frames import frame_table, is_frame
+from certron.data.names import numbered
 from certron.data.reading import TableSpec, made_up_names
 from certron.data.rows import DenseRows
+from certron.data.sparse_matrix import SparseMatrix
 from certron.data.table.cells import Cells, Notation, factorize, objects
 from certron.data.table.encode import (
     Encoded,
@@ -38,7 +40,7 @@ def as_dataset(X: Any, y: Any = None, positive: object = None) -> Dataset:
     table = frame_table(X) if is_frame(X) else None
     if table is None:
         matrix = array_matrix(X)
-        features = Encoded(matrix, made_up_names(matrix.shape[1]))
+        features = Encoded(matrix, names_for(matrix))
     else:
         features = encode_all(table)
     classes = label_classes(y, features.matrix.shape[0])
@@ -48,11 +50,17 @@ def as_dataset(X: Any, y: Any = None, positive: object = None) -> Dataset:
     return labelled(features, classes, label_name(y), positive=positive, named=named)
 
 
+def names_for(matrix: Matrix) -> Sequence[str]:
+    """The names of columns that came with none."""
+    width = matrix.shape[1]
+    return numbered(range(1, width + 1)) if isinstance(matrix, SparseMatrix) else made_up_names(width)
+
+
 def as_features(X: Any, spec: TableSpec) -> Matrix:
     """New rows for a model that was fitted under `spec`: by name if both sides have names."""
     columns, levels = spec.columns, spec.reading.levels
     if isinstance(X, Dataset):
-        refuse_flushed(X.matrix.floats)
+        refuse_flushed(X.matrix.stored)
         if (X.columns, X.reading.levels) == (columns, levels):
             return X.matrix
         table = _dataset_table(X)
@@ -67,7 +75,7 @@ def as_features(X: Any, spec: TableSpec) -> Matrix:
     if not (spec.named and table.named):
         needed = sources(columns, levels)
         _require_width(len(table.names), len(needed))
-        table = replace(table, names=tuple(needed))
+        table = replace(table, names=needed)
     return encode_like(table, columns, levels)
 
 
@@ -81,6 +89,8 @@ def _require_width(found: int, wanted: int) -> None:
 
 def _dataset_table(data: Dataset) -> Table:
     """A Dataset with its categories restored, as a model may have other levels for them."""
+    if isinstance(data.matrix, SparseMatrix):
+        return _sparse_dataset_table(data, data.matrix)
     position = {name: j for j, name in enumerate(data.columns)}
     levels = dict(data.reading.levels)
     names = tuple(dict.fromkeys([*sources(data.columns, data.reading.levels), *levels]))
@@ -99,6 +109,29 @@ def _dataset_table(data: Dataset) -> Table:
         return objects(levels[name])[codes.astype(np.intp)]
 
     return Table(names, data.named, floats, cells)
+
+
+def _sparse_dataset_table(data: Dataset, matrix: SparseMatrix) -> Table:
+    levels, by_column = dict(data.reading.levels), matrix.transposed()
+    position = {name: j for j, name in enumerate(data.columns if levels else ())}
+    names, places = data.columns, np.arange(len(data.columns))
+    if levels:
+        names = tuple(dict.fromkeys([*sources(data.columns, data.reading.levels), *levels]))
+        places = np.array([-1 if name in levels else position[name] for name in names], np.intp)
+
+    def cells(k: int) -> Cells:
+        if (name := names[k]) not in levels:
+            return objects(by_column.row(int(places[k])))
+        indicators = [position[indicator_name(name, level)] for level in levels[name][1:]]
+        found, codes = by_column.take(np.array(indicators, np.intp)).entries, np.zeros(len(data), int)
+        codes[found.columns] = found.rows() + 1
+        return objects(levels[name])[codes]
+
+    numeric = by_column.take(places[places >= 0])
+    listed = np.flatnonzero(places >= 0)[numeric.entries.rows()], numeric.entries.columns
+    stored = SparseMatrix.of_cells((len(names), len(data)), *listed, numeric.stored, numeric.long)
+    texts = frozenset(np.flatnonzero(places < 0).tolist())
+    return Table(names, data.named, np.empty((len(data), 0)), cells, texts=texts, by_column=stored)
 
 
 def warn_if_reordered(X: Any, y: Any) -> None:

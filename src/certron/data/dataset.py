@@ -2,15 +2,18 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, cast
+from typing import Any
 
 import numpy as np
 
+from certron._kernel.entries import Entries
 from certron._kernel.gate import Question
-from certron._support import Floats, Indices, Vector, plural, public, show
+from certron._support import Bools, Floats, Indices, Vector, plural, public, show
 from certron.data.matrix import Matrix, refuse_flushed
 from certron.data.reading import TableSpec
 from certron.data.rows import DenseRows
+from certron.data.sparse_matrix import SparseMatrix
+from certron.data.sparse_rows import table_rows
 
 
 @public("certron.data")
@@ -42,11 +45,17 @@ class Dataset(TableSpec):
     notes: tuple[str, ...] = ()
 
     def __getstate__(self) -> dict[str, Any]:
-        state = super().__getstate__() | {"matrix": (self.matrix.floats, self.matrix.exact)}
-        return {name: value for name, value in state.items() if name != "_questions"}
+        matrix, cached = self.matrix, ("_questions", "is_positive")
+        state = {name: v for name, v in super().__getstate__().items() if name not in cached}
+        if isinstance(matrix, SparseMatrix):
+            return state | {"matrix": [tuple(matrix.entries), matrix.long, matrix.max_cells]}
+        return state | {"matrix": (matrix.floats, matrix.exact)}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        if type(state["matrix"]) is tuple:  # the first release pickled the record itself
+        if type(state["matrix"]) is list:
+            entries, *rest = state["matrix"]
+            state = state | {"matrix": SparseMatrix(Entries(*entries), *rest)}
+        elif type(state["matrix"]) is tuple:  # the first release pickled the record itself
             state = state | {"matrix": Matrix(*state["matrix"])}
         super().__setstate__(state)
 
@@ -54,7 +63,7 @@ class Dataset(TableSpec):
         return len(self.codes)
 
     def __repr__(self) -> str:
-        positives = int(self.examples(intercept=False).positive.sum())
+        positives = int(self.is_positive.sum())
         return (
             f"<Dataset: {plural(len(self), 'row')}, {plural(len(self.columns), 'feature')}; "
             f"{positives:,} positive ({show(self.positive)}), "
@@ -69,7 +78,7 @@ class Dataset(TableSpec):
 
     def rows(self) -> list[Vector]:
         """The features as exact rationals."""
-        return [self.matrix.row(i) for i in range(len(self))]
+        return list(map(self.matrix.dense().row, range(len(self))))
 
     def floats(self) -> Floats:
         """The features as a new array of the nearest doubles."""
@@ -77,7 +86,7 @@ class Dataset(TableSpec):
 
     def labels(self) -> list[int]:
         """+1 for each row of the positive class, and -1 for each other row."""
-        signs: list[int] = self.examples(intercept=False).labels.tolist()
+        signs: list[int] = np.where(self.is_positive, 1, -1).tolist()
         return signs
 
     def description(self) -> dict[str, Any]:
@@ -86,15 +95,29 @@ class Dataset(TableSpec):
         return {name: getattr(self, name) for name in names} | {"rows": len(self)}
 
     def examples(self, intercept: bool) -> DenseRows:
-        return cast(DenseRows, self.question(intercept).rows)
+        """The rows z for code that needs a dense table. A large sparse one is refused."""
+        if isinstance(self.matrix, SparseMatrix):
+            refuse_flushed(self.matrix.stored)
+            return DenseRows(self.matrix.dense(), self.is_positive, bool(intercept))
+        rows = self.question(intercept).rows
+        assert isinstance(rows, DenseRows)
+        return rows
 
     def question(self, intercept: bool) -> Question:
-        """The same object at each call, so that a checked claim can be traced to this data."""
-        refuse_flushed(self.matrix.floats)
-        return self._questions[bool(intercept)]
+        """The rows z as they are stored, dense or sparse.
+
+        It is the same object at each call, so that a checked claim can be traced to this data.
+        """
+        refuse_flushed(self.matrix.stored)
+        if (intercept := bool(intercept)) not in self._questions:
+            rows = table_rows(self.matrix, intercept, self.is_positive)
+            self._questions.setdefault(intercept, Question(rows, intercept, self.is_positive))
+        return self._questions[intercept]
 
     @cached_property
-    def _questions(self) -> list[Question]:
-        positive = np.asarray(self.codes == self.classes.index(self.positive))
-        rows = (DenseRows(self.matrix, positive, intercept) for intercept in (False, True))
-        return [Question(each, each.intercept, positive) for each in rows]
+    def is_positive(self) -> Bools:
+        return np.asarray(self.codes == self.classes.index(self.positive))
+
+    @cached_property
+    def _questions(self) -> dict[bool, Question]:
+        return {}

@@ -31,14 +31,22 @@ class Matrix:
     def shape(self) -> tuple[int, int]:
         return self.floats.shape[0], self.floats.shape[1]
 
+    @property
+    def stored(self) -> Floats:
+        """The doubles that the storage holds."""
+        return self.floats
+
+    def dense(self) -> "Matrix":
+        return self
+
     def row(self, i: int) -> Vector:
         cells = self.floats[i].tolist()
         for j, column in self.exact.items():
             cells[j] = column[i]
-        return tuple(map(_read, cells))
+        return tuple(map(read_cell, cells))
 
     def column(self, j: int) -> Vector:
-        return tuple(map(_read, self.exact[j] if j in self.exact else self.floats[:, j].tolist()))
+        return tuple(map(read_cell, self.exact[j] if j in self.exact else self.floats[:, j].tolist()))
 
     def take(self, rows: Indices | slice) -> "Matrix":
         return Matrix(self.floats[rows], {j: cells[rows] for j, cells in self.exact.items()})
@@ -46,6 +54,20 @@ class Matrix:
     def select(self, columns: Sequence[int]) -> "Matrix":
         exact = {k: self.exact[j] for k, j in enumerate(columns) if j in self.exact}
         return Matrix(self.floats.take(np.asarray(columns, dtype=np.intp), axis=1), exact)
+
+    def doubtful_rows(self, j: int) -> Indices:
+        """The rows where a column of `exact` is not seen to be its double's shortest decimal.
+
+        Text of 17 digits nearly always is that.
+        """
+        cells = np.asarray(self.exact[j])
+        if cells.dtype.kind != "S":
+            return np.arange(len(cells))
+        from certron.data.arrow import to_arrow, to_bytes
+
+        shortest = to_bytes(to_arrow(self.floats[:, j]).cast("string"))
+        others = np.flatnonzero(cells != shortest)
+        return others.compress(np.strings.add(shortest[others], b".0") != cells[others])
 
     def probe(self) -> Floats:
         """The sum of squares, from one pass, and a sample. Nearly any edit in place moves these."""
@@ -63,7 +85,7 @@ def _read_double(cell: float) -> mpq:
     return mpq(int(cell)) if cell.is_integer() and abs(cell) < 2**53 else rational(cell)
 
 
-def _read(cell: object) -> mpq:
+def read_cell(cell: object) -> mpq:
     if type(cell) is float:
         return _read_double(cell)
     if isinstance(cell, np.void):  # in a pickle of the first release

@@ -7,6 +7,7 @@ from typing import Any, TypedDict
 
 from certron._support import InputError, either, option, require_count, show
 from certron.data._limits import MAX_CELLS
+from certron.data.names import Numbered, pickled_names, unpickled_names
 
 FORMATS = ("delimited", "authors", "libsvm", "arff", "xlsx", "parquet")
 GUESSED = ("format", "encoding", "sheet", "separator", "decimal", "header")  # unless they are given
@@ -35,7 +36,7 @@ class Reading:
     drop_missing: bool = False
     drop: tuple[str, ...] = ()
     levels: tuple[tuple[str, tuple[str, ...]], ...] = ()  # each category column's levels
-    file_columns: tuple[str, ...] = ()  # all of them in order, to place a file with no header
+    file_columns: Sequence[str] = ()  # all of them in order, to place a file with no header
 
     def __post_init__(self) -> None:
         if self.format not in (None, *FORMATS):
@@ -57,7 +58,8 @@ class Reading:
             0 < len(levels) == len(set(levels)) for _, levels in self.levels
         ):
             raise InputError("the remembered categories are empty or repeat: save the result again")
-        if len(set(self.file_columns)) < len(self.file_columns):
+        names = self.file_columns
+        if names.repeats() if isinstance(names, Numbered) else len(set(names)) < len(names):
             raise InputError("the remembered columns repeat: save the result again")
 
 
@@ -65,18 +67,21 @@ class Reading:
 class TableSpec:
     """How a table became features and a label. A data set has one, and a certificate copies it."""
 
-    columns: tuple[str, ...]
+    columns: Sequence[str]
     named: bool = False  # whether `columns` came with the data, or were made up from positions
     label: str = "y"
     positive: object
     reading: Reading = field(default_factory=Reading)
 
     def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"reading": vars(self.reading)}
+        reading = vars(self.reading) | {"file_columns": pickled_names(self.reading.file_columns)}
+        return vars(self) | {"reading": reading, "columns": pickled_names(self.columns)}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         reading = state["reading"]  # the first release pickled the record itself
-        vars(self).update(state, reading=Reading(**reading) if type(reading) is dict else reading)
+        if type(reading) is dict:
+            reading = Reading(**reading | {"file_columns": unpickled_names(reading["file_columns"])})
+        vars(self).update(state, reading=reading, columns=unpickled_names(state["columns"]))
 
 
 def made_up_names(width: int) -> tuple[str, ...]:

@@ -16,7 +16,8 @@ from certron.data.dataset import Dataset
 from certron.data.formats import read_table
 from certron.data.formats.source import Source, blaming, read_source
 from certron.data.matrix import Matrix
-from certron.data.reading import GUESSED, Options, Reading, Request, TableSpec, made_up_names
+from certron.data.names import numbered
+from certron.data.reading import GUESSED, Options, Reading, Request, TableSpec
 from certron.data.table.assemble import assemble, reading_notes
 from certron.data.table.encode import encode_like, row_name_columns, sources
 from certron.data.table.table import Table
@@ -67,12 +68,12 @@ def _takes_remembered_names(table: Table, reading: Reading, label: str | int | N
     label_moved = table.reading.format in _LABEL_IS_KNOWN and known[-1:] != (label,)
     if len(known) != len(table.names) or label_moved:
         return False
-    numbered = made_up_names(len(known))
+    made_up = numbered(range(1, len(known) + 1))
     if table.named:
-        return not reading.header and known == numbered
+        return not reading.header and known == made_up
     if reading.header:  # it was lost, unless it is a line that was skipped
         return not table.skipped
-    return known[:-1] == numbered[:-1]
+    return known[:-1] == made_up[:-1]
 
 
 def load_features(
@@ -94,8 +95,7 @@ def load_features(
 
     def name_columns(table: Table, request: Request) -> Table:
         if request.drop:
-            dropped = set(table.columns(request.drop, "drop"))
-            table = table.select([j for j in range(len(table.names)) if j not in dropped])
+            table = table.select(table.without(set(table.columns(request.drop, "drop"))))
         if table.named and named:
             table.require(needed)
             return table
@@ -109,14 +109,17 @@ def load_features(
 
     def finish(table: Table, request: Request) -> Features:
         matrix = encode_like(table, columns, reading.levels, request.max_cells)
-        known = set(map(table.find, (*needed, label, *reading.file_columns)))
-        extra = [name for j, name in enumerate(table.names) if j not in known]
+        extra = []
+        if table.names != needed:
+            known = set(map(table.find, (*needed, label, *reading.file_columns)))
+            extra = [name for j, name in enumerate(table.names) if j not in known]
         ignored = (f"ignored {some(extra)}, which the model has not seen",) if extra else ()
         notes = reading_notes(table, request, None) + ignored + _gap_notes(table)
         return Features(matrix, table.lines, notes)
 
     # The LIBSVM reader fills rows with zeros up to these columns.
-    padded = reading.file_columns if reading.format == "libsvm" else made_up_names(len(needed) + 1)
+    padded = reading.file_columns
+    padded = padded if reading.format == "libsvm" else numbered(range(1, len(needed) + 2))
     remembered = replace(reading, file_columns=padded)
     return _attempts(read_source(path), remembered, options, name_columns, finish)
 
@@ -162,15 +165,16 @@ def _attempts(
 
 
 def _renamed(table: Table, names: Sequence[str]) -> Table:
-    changed = table.names != tuple(names) and table.reading.format not in _LABEL_IS_KNOWN
+    changed = table.reading.format not in _LABEL_IS_KNOWN and table.names != names
     note = (f"matched the columns by position, as {some(names)}",) * changed
-    return replace(table, names=tuple(names), notes=table.notes + note)
+    return replace(table, names=names, notes=table.notes + note)
 
 
-def _by_position(table: Table, needed: list[str], reading: Reading, label: str) -> Table:
+def _by_position(table: Table, needed: Sequence[str], reading: Reading, label: str) -> Table:
     """Name the columns as in the training file, with or without its label, or as the features."""
     known = reading.file_columns
-    layouts = [known, [name for name in known if name != label], needed]
+    unlabelled = known[:-1] if known[-1:] == (label,) else tuple(n for n in known if n != label)
+    layouts = [known, unlabelled, needed]
     left_out = row_name_columns(table) if table.named else []
     if table.reading.format in _LABEL_IS_KNOWN:
         layouts, left_out = layouts[1:], [len(table.names) - 1]
@@ -178,7 +182,7 @@ def _by_position(table: Table, needed: list[str], reading: Reading, label: str) 
             raise InputError("the model has not seen the index 0: number the features from 1")
     elif not known and table.named and (j := table.find(label)) is not None:
         left_out.append(j)
-    table = table.select([j for j in range(len(table.names)) if j not in left_out])
+    table = table.select(table.without(set(left_out)))
     for names in layouts:
         if len(names) == len(table.names):
             return _renamed(table, names)

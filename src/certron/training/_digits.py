@@ -1,14 +1,18 @@
 """Exact sums of many doubles, each read as its shortest decimal, without making text of them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from operator import mul
 
 import numpy as np
 from numba.extending import register_jitable
 
 from certron._cone.compilation import compiled
+from certron._kernel.entries import Entries
+from certron._kernel.primitives import grouped_products, short_decimals
 from certron._kernel.rows import Rows
 from certron._support import Bools, Floats, Indices, Vector, mpq, rational
+from certron._support.wide import shared_fractions, spread
 from certron.training._ledger import Counts
 
 _LIMB = 29  # a double's 17 digits take two such limbs
@@ -46,27 +50,61 @@ def shortest_digits(size: float, e: int, lopsided: bool) -> int:
     return -1 if is_close else int(digits)
 
 
+@register_jitable(inline="always")
+def _add_cell(cell: float, bits: int, factor: int, bins: Counts, j: int) -> bool:
+    """Add factor · cell to column j's bin for its power of ten, unless it is a close call."""
+    e = 1075 - (bits >> 52 & 2047)
+    lopsided = bits & (2**52 - 1) == 0
+    digits = shortest_digits(abs(cell), e, lopsided) if 0 <= e < len(PLACES) else -1
+    if digits >= 0:
+        factor *= 1 | bits >> 63
+        bins[PLACES[e], 0, j] += factor * (digits & (2**_LIMB - 1))
+        bins[PLACES[e], 1, j] += factor * (digits >> _LIMB)
+    return digits >= 0
+
+
 @compiled
-def _add_digits(cells: Floats, factors: Counts, bins: Counts, left: Bools) -> None:
-    """Add each factor · cell to its column's bin for its power of ten, or mark it as `left`."""
+def _add_digits(cells: Floats, left: Bools, factors: Counts, bins: Counts) -> None:
+    """Add each cell times its row's factor to the bins, or mark it as `left`."""
     bits = cells.view(np.int64)
     for i in range(cells.shape[0]):
         for j in range(cells.shape[1]):
-            if cells[i, j] == 0:
-                continue
-            e = 1075 - (bits[i, j] >> 52 & 2047)
-            lopsided = bits[i, j] & (2**52 - 1) == 0
-            digits = shortest_digits(abs(cells[i, j]), e, lopsided) if 0 <= e < len(PLACES) else -1
-            if digits < 0:
+            if cells[i, j] != 0 and not _add_cell(cells[i, j], bits[i, j], factors[i], bins, j):
                 left[i, j] = True
-            else:
-                factor = factors[i] * (1 | bits[i, j] >> 63)
-                bins[PLACES[e], 0, j] += factor * (digits & (2**_LIMB - 1))
-                bins[PLACES[e], 1, j] += factor * (digits >> _LIMB)
+
+
+@compiled
+def _add_entries(entries: Entries, left: Bools, factors: Counts, bins: Counts) -> None:
+    starts, columns, values, _ = entries
+    bits = values.view(np.int64)
+    for i in range(len(factors)):
+        for k in range(starts[i], starts[i + 1]):
+            left[k] = not _add_cell(values[k], bits[k], factors[i], bins, columns[k])
+
+
+def _sum_sparse(rows: Rows, times: Sequence[int]) -> Vector:
+    entries, factors = rows.entries(), np.array(times, object)
+    if entries is None or rows.long_columns():
+        return rows.combine(dict(enumerate(map(mpq, times))))
+    used = entries.filled_columns()
+    if decimals := short_decimals(entries.values):
+        factors = factors.astype(np.int64) if np.abs(factors).max() < 2**63 else factors
+        each = factors.repeat(entries.counts())
+        sums = grouped_products(decimals[0], each, entries.columns, entries.width)[used]
+        return spread(shared_fractions(sums, 10 ** decimals[1]), used, rows.width)
+    entries, left = entries.select(used)[0], np.zeros(len(entries.values), np.bool_)
+    sums = np.array(_numerators(partial(_add_entries, entries, left), times, len(used)), object)
+    total = shared_fractions(sums, 10**MOST_PLACES)
+    for k in np.flatnonzero(left).tolist():
+        i = np.searchsorted(entries.starts, k, "right") - 1
+        total[entries.columns[k]] += factors[i] * rational(float(entries.values[k]))
+    return spread(total, used, rows.width)
 
 
 def sum_rows(rows: Rows, used: Indices, times: Sequence[int]) -> Vector:
     """Σ times · z over the rows `used`."""
+    if rows.entries() is not None:
+        return _sum_sparse(rows.take(used), times)
     (cells, flips, lead), long = rows.packed(), rows.long_columns()
     factors = list(map(mul, times, flips[used].tolist()))
     total = [mpq(sum(factors))] * lead + [mpq(0)] * cells.shape[1]
@@ -87,21 +125,25 @@ def sum_rows(rows: Rows, used: Indices, times: Sequence[int]) -> Vector:
 
 def _tile_sum(cells: Floats, factors: Sequence[int]) -> list[mpq]:
     left = np.zeros(cells.shape, np.bool_)
-    total = [mpq(n, 10**MOST_PLACES) for n in _numerators(cells, factors, left)]
+    numerators = _numerators(partial(_add_digits, cells, left), factors, cells.shape[1])
+    total = [mpq(n, 10**MOST_PLACES) for n in numerators]
     for i, j in np.argwhere(left).tolist() if left.any() else ():
         total[j] += factors[i] * rational(float(cells[i, j]))
     return total
 
 
-def _numerators(cells: Floats, factors: Sequence[int], left: Bools) -> list[int]:
+def _numerators(
+    add: Callable[[Counts, Counts], None], factors: Sequence[int], width: int
+) -> list[int]:
     """The sums times 10**MOST_PLACES. Factors go in by pieces so short that no bin overflows."""
     piece = 62 - _LIMB - len(factors).bit_length()
-    total = np.zeros(cells.shape[1], object)
+    total = np.zeros(width, object)
     for shift in range(0, max(map(abs, factors)).bit_length(), piece):
         pieces = [(abs(f) >> shift & (2**piece - 1)) * (1 if f > 0 else -1) for f in factors]
-        bins = np.zeros((MOST_PLACES + 1, 2, cells.shape[1]), np.int64)
-        _add_digits(cells, np.array(pieces, np.int64), bins, left)
+        bins = np.zeros((MOST_PLACES + 1, 2, width), np.int64)
+        add(np.array(pieces, np.int64), bins)
         for k, limb in np.argwhere(bins.any(axis=2)).tolist():
             worth = 10 ** (MOST_PLACES - k) << (shift + limb * _LIMB)
-            total += bins[k, limb].astype(object) * worth
+            filled = np.flatnonzero(bins[k, limb])
+            total[filled] += bins[k, limb, filled].astype(object) * worth
     return list(total)

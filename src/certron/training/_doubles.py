@@ -1,6 +1,6 @@
 """The compiled tier: doubles with a bound on their error, and rationals where that leaves doubt."""
 
-from math import inf, lcm
+from math import inf
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from certron.training._ledger import Ledger
 from certron.training._lemmas import weights_from_counts
 from certron.training._loops import LoopState
 from certron.training._scans import Scan, scans_for
-from certron.training._sums import FINEST, denominator
+from certron.training._sums import grain_of
 
 LOG_LENGTH = 1 << 16
 _CALL_TICKS = 10_000
@@ -84,7 +84,7 @@ class Doubles:
         self._load(weights)
         self.doubts += 1
         if self.doubts == _DOUBTS_BEFORE_GRAIN:
-            self.state = self.state._replace(grain=_grain(rows, self.initial))
+            self.state = self.state._replace(grain=grain_of(rows, self.initial))
             for scan in self.scans:
                 scan.state = self.state
         per_row = 300 + 15 * rows.width + READ_TICKS * len(rows.long_columns())
@@ -98,9 +98,3 @@ class Doubles:
         self.state.drift[self.places] = np.abs(doubles) * 2.0**-52 + 2.0**-500
         if self.state.lead and weights[0].denominator == 1 and abs(weights[0]) < 2**50:
             self.state.drift[-1] = 0
-
-
-def _grain(rows: Rows, initial: Vector) -> float:
-    """Half of a number that divides every score, or 0. A score smaller than it is a tie."""
-    common = lcm(denominator(rows), *(w.denominator for w in initial))
-    return 0.5 / common**2 if 0 < common <= FINEST else 0.0

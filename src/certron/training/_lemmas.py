@@ -4,8 +4,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TypeAlias
 
+import numpy as np
+
 from certron._kernel.rows import Rows
-from certron._support import Vector, dot, mpq
+from certron._support import Floats, Vector, mpq, to_float
+from certron._support.wide import distinct_objects, square_length
 from certron.training._ledger import Counts
 from certron.training._sums import plus_counts
 from certron.training.bound import lower_constant, upper_constant
@@ -29,8 +32,9 @@ class PerceptronRun:
     @cached_property
     def distance(self) -> mpq:
         """|w_k - w_0|²."""
-        moved = tuple(map(mpq.__sub__, self.weights, self.initial))
-        return dot(moved, moved)
+        if not any(self.initial):
+            return square_length(self.weights)
+        return square_length(tuple(map(mpq.__sub__, self.weights, self.initial)))
 
 
 def weights_are_sum(estimate: Estimate, result: Vector) -> bool:
@@ -65,4 +69,20 @@ def AC_lower_bound(rows: Rows, result: PerceptronRun) -> bool:
 @ensures(weights_are_sum)
 def weights_from_counts(rows: Rows, start: Vector, counts: Counts, estimate: Estimate) -> Vector:
     """start + Σ count · z, checked against the loop's `estimate`."""
+    return plus_counts(start, rows, counts)
+
+
+def weights_are_held(held: Floats, drift: Floats, result: Vector) -> bool:
+    """As `weights_are_sum`, for many weights. It allows for their rounding to doubles."""
+    values, codes = distinct_objects(result)
+    doubles = np.array(list(map(to_float, values)))[codes]
+    with np.errstate(all="ignore"):
+        return not (np.abs(doubles - held) > 2 * drift).any()
+
+
+@ensures(weights_are_held)
+def sparse_weights_from_counts(
+    rows: Rows, start: Vector, counts: Counts, held: Floats, drift: Floats
+) -> Vector:
+    """start + Σ count · z, checked against the doubles that the loop holds."""
     return plus_counts(start, rows, counts)

@@ -46,8 +46,8 @@ class Average(Last):
         visits, used = run.epochs * len(self.rows), np.flatnonzero(run.counts)
         columns = (column[used].tolist() for column in (run.counts, self.high, self.low))
         times = [k * visits - (high << 28) - low for k, high, low in zip(*columns, strict=True)]
-        total = plus_rows(tuple(w * visits for w in self.initial), self.rows, used, times)
-        return Linear(tuple(w / (visits + 1) for w in total))
+        total = plus_rows(tuple(w and w * visits for w in self.initial), self.rows, used, times)
+        return Linear(tuple(w and w / (visits + 1) for w in total))
 
 
 class Voting(Last):

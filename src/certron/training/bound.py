@@ -5,7 +5,7 @@ that close, the extreme is rounded outwards instead, which keeps the bound true.
 leave only one value so near, and then that is exact too.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from math import ceil, lcm
 
 import numpy as np
@@ -13,29 +13,33 @@ import numpy as np
 from certron._kernel.rows import Rows
 from certron._support import Floats, Vector, blocks, mpq
 from certron._support.rationals import dot, largest_size, read_binary, scale_to_doubles
+from certron._support.wide import distinct_objects, square_length
 from certron.training._sums import denominator
 
 _EXACT_CELLS = 20_000
+_SPARSE_ROW_CELLS = 1000  # finding a sparse row's columns costs as much as reading so many cells
 
 
 def lower_constant(rows: Rows, separator: Vector) -> mpq:
     """A = a² / |w*|², where a is the separator's least score."""
     if not len(rows):
         return mpq(1)
-    return least_score(rows, separator, above=0) ** 2 / dot(separator, separator)
+    return least_score(rows, separator, above=0) ** 2 / square_length(separator)
 
 
 def upper_constant(rows: Rows, initial: Vector) -> mpq:
     """C = M - 2μ, where M is the largest |z|² and μ the initial weights' least score."""
     if not len(rows):
         return mpq(1)
-    cells, _, lead = rows.packed()
     with np.errstate(all="ignore"):
-        squares = np.einsum("ij,ij->i", cells, cells) + lead
+        if (entries := rows.entries()) is not None:
+            squares = entries.row_sums(entries.values**2)
+        else:
+            cells, _, lead = rows.packed()
+            squares = np.einsum("ij,ij->i", cells, cells) + lead
 
     def exact(i: int) -> mpq:
-        z = rows.z(i)
-        return -dot(z, z)
+        return -square_length(_filled_row(rows, i)[1])
 
     largest = -_least(rows, -squares, squares, exact, lambda below: below**2, above=-np.inf)
     return largest - 2 * least_score(rows, initial, above=-np.inf)
@@ -50,23 +54,45 @@ def least_score(rows: Rows, weights: Vector, above: float) -> mpq:
     """The least w·z, or a close lower bound on it that is greater than `above`."""
     if not any(weights):
         return mpq(0)
-    largest = largest_size(weights)
-    unit = tuple(w / largest for w in weights)
-    table, flips, lead = rows.packed()
-    doubles = np.append(np.zeros(1 - lead), scale_to_doubles(weights))
-    lifted = np.abs(doubles) + 2.0**-500  # covers weights that underflow
-    scores, sizes = np.empty(len(rows)), np.empty(len(rows))
+    values, codes = distinct_objects(weights)
+    largest = largest_size(values)
     with np.errstate(all="ignore"):
-        for part in blocks(*table.shape):
-            cells = table[part]
-            scores[part] = cells @ doubles[1:] + doubles[0]
-            sizes[part] = np.abs(cells) @ lifted[1:] + lifted[0]
-    scores *= flips
+        scores, sizes = _scores_and_sizes(rows, scale_to_doubles(values)[codes])
+
+    def exact(i: int) -> mpq:
+        columns, cells = _filled_row(rows, i)
+        return dot(map(weights.__getitem__, columns), cells) / largest
 
     def common(below: int) -> int:
-        return below * lcm(*(w.denominator for w in unit))
+        return below * lcm(*((w / largest).denominator for w in values))
 
-    return largest * _least(rows, scores, sizes, lambda i: dot(unit, rows.z(i)), common, above)
+    return largest * _least(rows, scores, sizes, exact, common, above)
+
+
+def _scores_and_sizes(rows: Rows, doubles: Floats) -> tuple[Floats, Floats]:
+    """Each row's score, and the sum of its terms' sizes."""
+    lifted = np.abs(doubles) + 2.0**-500  # covers weights that underflow
+    scores, sizes = np.empty(len(rows)), np.empty(len(rows))
+    if (entries := rows.entries()) is not None:
+        for part in entries.blocks():
+            some, _ = entries.take(part)
+            scores[part] = some.row_sums(some.values * doubles.take(some.columns))
+            sizes[part] = some.row_sums(np.abs(some.values) * lifted.take(some.columns))
+        return scores, sizes
+    table, flips, lead = rows.packed()
+    for part in blocks(*table.shape):
+        cells = table[part]
+        scores[part] = cells @ doubles[lead:] + (doubles[0] if lead else 0)
+        sizes[part] = np.abs(cells) @ lifted[lead:] + (lifted[0] if lead else 0)
+    return scores * flips, sizes
+
+
+def _filled_row(rows: Rows, i: int) -> tuple[Sequence[int], Vector]:
+    """Columns outside which row i is 0, and its entries there."""
+    if rows.entries() is None:
+        return range(rows.width), rows.z(i)
+    row = rows.take(slice(i, i + 1))
+    return row.filled_columns(), row.select(row.filled_columns()).z(0)
 
 
 def _least(
@@ -84,10 +110,11 @@ def _least(
     `common` turns a common denominator of the cells into one of the sums.
     """
     with np.errstate(all="ignore"):
-        errors = sizes * ((rows.width + 4) * 2.0**-51) + 2.0**-900
+        errors = sizes * ((rows.most_terms() + 4) * 2.0**-51) + 2.0**-900
         low = np.where(np.isfinite(sums + errors), sums - errors, -np.inf)
         close = np.flatnonzero(low <= np.where(low > -np.inf, sums + errors, np.inf).min())
-    if len(close) * rows.width > _EXACT_CELLS and low.min() > above:
+    row_cost = rows.most_terms() + _SPARSE_ROW_CELLS * (rows.entries() is not None)
+    if len(close) * row_cost > _EXACT_CELLS and low.min() > above:
         bound, below = read_binary(float(low.min())), common(denominator(rows))
         return mpq(ceil(bound * below), below) if below else bound
     return min(map(exact, close.tolist()))

@@ -22,6 +22,7 @@ from certron.training._lemmas import (
     soundness,
 )
 from certron.training._proved import run_proved
+from certron.training._sparse import Sparse
 from certron.verified.contracts import ensures
 
 _LEAST_CELL_TICKS = 200  # for Python to read a cell and visit it once
@@ -85,7 +86,11 @@ def run_perceptron(
 
     # Starting afresh makes the count of work the same whether or not numba was loaded before.
     attempt = start(None)
-    if (tier := _in_python(attempt, rows, initial)) is None:
+    tier: Tier | None
+    if (entries := rows.entries()) is not None:
+        attempt = start(progress)
+        attempt.finish(tier := Sparse(rows, entries, initial, attempt.ledger))
+    elif (tier := _in_python(attempt, rows, initial)) is None:
         attempt = start(progress)
         tier = _compiled(attempt, rows, initial)
     ledger, weights = attempt.ledger, tier.exact_weights()

@@ -1,19 +1,21 @@
 """Weka's ARFF, dense or sparse. SciPy's reader would round the numbers."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from certron._support import InputError, fold, option, show, some
+from certron._support import Indices, InputError, fold, option, show, some
 from certron.data._limits import check_size
 from certron.data.formats._layout import Record, fit
-from certron.data.formats._texts import columns_of, text_table
+from certron.data.formats._pairs import Pairs, keeps_pairs, pairs_table
+from certron.data.formats._texts import columns_of, one_column, read_column, text_table
 from certron.data.reading import Reading
 from certron.data.table.cells import require_number
-from certron.data.table.table import Table
+from certron.data.table.table import Table, unique_names
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
 _ATTRIBUTE = re.compile(rf"@attribute\s++({_QUOTED}|[^\s{{]++)\s*+(.+)", re.IGNORECASE)
@@ -43,19 +45,41 @@ def read_arff(text: bytes, reading: Reading, max_cells: int) -> Table:
     if not attributes:
         raise InputError("there is no @attribute line: declare each column above @data")
     data = {line: row for line, row in content[start + 1 :] if row[0] != "%"}
-    check_size(len(data), len(attributes), max_cells)
+    names, lines = [each.name for each in attributes], np.array(list(data), dtype=np.intp)
+    listed = sum(row.count(",") + 1 if row[0] == "{" else len(names) for row in data.values())
+    sparse = keeps_pairs((len(data), len(names)), listed, reading, max_cells)
+    sparse &= any(row[0] == "{" for row in data.values())
     nominal = {j: attribute.levels for j, attribute in enumerate(attributes) if attribute.levels}
+    texts = frozenset(j for j, attribute in enumerate(attributes) if attribute.is_text)
     # A sparse row leaves out zeros, and the zero of a nominal attribute is its first value.
     zeros = [next(iter(attribute.levels.values()), "0") for attribute in attributes]
-    rows = (_row(line, row, zeros, nominal) for line, row in data.items())
-    names, lines = [each.name for each in attributes], np.array(list(data), dtype=np.intp)
-    table = text_table(columns_of(rows, len(names), max_cells), names, lines, reading)
-    texts = frozenset(j for j, attribute in enumerate(attributes) if attribute.is_text)
-    unread = np.flatnonzero(np.isnan(table.floats).all(axis=0)).tolist() if data else []
-    for j in set(unread) - texts:
-        require_number(table.cells(j)[0].decode(), table.place(0, j))
+    rows = (_row(line, row, len(names), nominal) for line, row in data.items())
+    if sparse and not {*zeros} & {"?", *(reading.missing or ())}:
+        table = _sparse_table([*rows], names, lines, reading, {j: zeros[j] for j in texts})
+    else:
+        check_size(len(data), len(names), max_cells)
+        full = (list(map(row.get, range(len(names)), zeros)) for row in rows)
+        table = text_table(columns_of(full, len(names), max_cells), names, lines, reading)
+    for j, unread in table.unread(set(range(len(names))) - texts).items():
+        if len(unread) == len(table):
+            require_number(table.cells(j)[0].decode(), table.place(0, j))
     comments = tuple(line for line, _ in content[start + 1 :] if line not in data)
     return replace(table, texts=texts, categorical=frozenset(nominal), skipped=comments)
+
+
+def _sparse_table(
+    rows: list[dict[int, str]],
+    names: list[str],
+    lines: Indices,
+    reading: Reading,
+    blanks: Mapping[int, str],
+) -> Table:
+    owners = np.repeat(np.arange(len(rows)), [len(row) for row in rows])
+    columns = np.array([j for row in rows for j in row], np.intp)
+    texts = one_column([cell for row in rows for cell in row.values()])
+    pairs = Pairs(owners, columns, read_column(texts, ".", values := np.empty(len(texts))), values)
+    table = pairs_table(unique_names(names), lines, pairs, reading, sparse=True, blanks=blanks)
+    return replace(table, named=True)
 
 
 def _attribute(line: int, row: str) -> _Attribute:
@@ -95,16 +119,18 @@ def _unquote(cell: str) -> str:
     return cell
 
 
-def _row(line: int, row: str, zeros: list[str], nominal: dict[int, dict[str, str]]) -> list[str]:
+def _row(line: int, row: str, width: int, nominal: dict[int, dict[str, str]]) -> dict[int, str]:
+    """The cells that a row lists, by their columns."""
     tokens = _tokens(line, row)
     if tokens[0] == "{" and tokens[-1] == "}":
-        cells = _sparse_row(line, tokens[1:-1], zeros)
+        cells = _sparse_row(line, tokens[1:-1], width)
     else:
-        cells, words = list(map(" ".join, _cells(tokens))), [t for t in tokens if t != ","]
-        if len(cells) < len(words) == len(zeros) and all(cells):  # commas and blanks, mixed
-            cells = words
-        cells = fit(Record(line, list(map(_unquote, cells))), len(zeros))
-    for j, levels in nominal.items():
+        given, words = list(map(" ".join, _cells(tokens))), [t for t in tokens if t != ","]
+        if len(given) < len(words) == width and all(given):  # commas and blanks, mixed
+            given = words
+        cells = dict(enumerate(fit(Record(line, list(map(_unquote, given))), width)))
+    for j in sorted(cells.keys() & nominal.keys()):
+        levels = nominal[j]
         level = levels.get(cells[j]) or levels.get(fold(cells[j]))
         if level is None and cells[j] != "?":
             raise InputError(
@@ -115,17 +141,16 @@ def _row(line: int, row: str, zeros: list[str], nominal: dict[int, dict[str, str
     return cells
 
 
-def _sparse_row(line: int, tokens: list[str], zeros: list[str]) -> list[str]:
-    cells, seen = zeros.copy(), set()
+def _sparse_row(line: int, tokens: list[str], width: int) -> dict[int, str]:
+    cells: dict[int, str] = {}
     pairs = [tokens[k : k + 2] for k in range(0, len(tokens), 2)]
     for index, *words in filter(None, _cells(tokens) if "," in tokens else pairs):
         value = " ".join(words)
-        j = int(index) if re.fullmatch(r"[0-9]{1,12}", index) else len(zeros)
-        if j >= len(zeros) or j in seen or not value:
+        j = int(index) if re.fullmatch(r"[0-9]{1,12}", index) else width
+        if j >= width or j in cells or not value:
             raise InputError(
-                f"line {line}: {show(f'{index} {value}')} is not a new index below {len(zeros):,} "
+                f"line {line}: {show(f'{index} {value}')} is not a new index below {width:,} "
                 "and a value. Correct it"
             )
         cells[j] = _unquote(value)
-        seen.add(j)
     return cells

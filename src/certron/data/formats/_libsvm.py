@@ -6,11 +6,11 @@ from dataclasses import replace
 import numpy as np
 
 from certron._support import InputError, option, show
-from certron.data._limits import check_size
-from certron.data.arrow import to_bytes
-from certron.data.formats._texts import SIXTEEN_DIGITS, columns_of, matching, read_column
+from certron.data.formats._pairs import Pairs, keeps_pairs, pairs_table
+from certron.data.formats._texts import one_column, read_column
+from certron.data.names import numbered
 from certron.data.reading import Reading
-from certron.data.table.cells import Cells, objects, require_number
+from certron.data.table.cells import require_number
 from certron.data.table.table import Table
 
 _PAIR = re.compile(r"([0-9]{1,18}):([^\s:]+)")
@@ -48,32 +48,21 @@ def read_libsvm(text: bytes, reading: Reading, max_cells: int) -> Table:
     first = 0 if reading.file_columns[:1] == ("x0",) else int(indices.min(initial=1))
     width = max(int(indices.max(initial=0)) + 1 - first, len(reading.file_columns) - 1)
     try:
-        check_size(len(pairs), width + 1, max_cells)
+        sparse = keeps_pairs((len(pairs), width + 1), len(indices), reading, max_cells)
     except InputError as error:
         if not len(indices):
             raise
         line = lines[rows[indices.argmax()]]
         raise InputError(f"line {line} has the index {indices.max():,}, and {error}") from None
-    (texts,) = columns_of(([value] for row in pairs for value in row.values()), 1, max_cells)
-    texts, columns = read_column(texts, ".", values := np.empty(len(texts))), indices - first
-    for k in np.flatnonzero(np.isnan(values)).tolist():
+    texts = one_column([value for row in pairs for value in row.values()] + [*labels.values()])
+    texts = read_column(texts, ".", values := np.empty(len(texts)))
+    for k in np.flatnonzero(np.isnan(values[: len(rows)])).tolist():
         require_number(texts[k].as_py(), f"line {lines[rows[k]]}")
-    floats = np.zeros((len(pairs), width + 1))
-    floats[rows, columns], floats[:, width] = values, np.nan
-    order = np.argsort(columns, kind="stable")
-    given, rows, columns = to_bytes(texts)[order], rows[order], columns[order]
-
-    def cells(j: int) -> Cells:
-        if j == width:
-            return objects(labels.values())
-        part = slice(*np.searchsorted(columns, [j, j + 1]))
-        column = np.full(len(labels), b"0", dtype=given.dtype)
-        column[rows[part]] = given[part]
-        return column
-
-    names = (*(f"x{first + j}" for j in range(width)), "label")
-    long = {j: cells(j) for j in set((indices[matching(texts, SIXTEEN_DIGITS)] - first).tolist())}
-    table = Table(names, False, floats, cells, long, lines=lines, reading=reading)
+    values[len(rows) :] = np.nan
+    rows = np.append(rows, np.arange(len(lines)))
+    columns = np.append(indices - first, np.full(len(lines), width))
+    names, listed = numbered(range(first, first + width), "label"), (rows, columns, texts, values)
+    table = pairs_table(names, lines, Pairs(*listed), reading, sparse=sparse, blanks={})
     return replace(table, skipped=tuple(skipped))
 
 

@@ -58,6 +58,15 @@ def columns_of(rows: Iterable[Sequence[str]], width: int, max_cells: int) -> lis
     return cut(text.getvalue().encode(), ",", width, 2**31 - 1)
 
 
+def one_column(cells: Sequence[str]) -> Texts:
+    """Cells as a column. They are joined in bulk, as Arrow's own converter imports pandas."""
+    encoded = list(map(str.encode, cells))
+    ends = np.append(0, np.cumsum(np.fromiter(map(len, encoded), np.int64, len(encoded))))
+    buffers = [None, pa.py_buffer(ends.view(np.uint8)), pa.py_buffer(b"".join(encoded))]
+    texts = pa.Array.from_buffers(pa.large_string(), len(cells), buffers)
+    return pa.chunked_array([texts]).cast("string")
+
+
 def text_table(
     texts: Sequence[Texts], header: Sequence[str] | None, lines: Indices, reading: Reading
 ) -> Table:

@@ -1,6 +1,5 @@
 """Lists, arrays and sparse matrices of numbers as a `Matrix`."""
 
-import sys
 from collections.abc import Iterable, Mapping, Set
 from contextlib import suppress
 from dataclasses import replace
@@ -9,10 +8,13 @@ from typing import Any
 
 import numpy as np
 
+from certron._kernel.entries import Entries
 from certron._support import Floats, InputError, blocks, plural, rational, show, to_float
 from certron._support.arrays import map_in_threads
-from certron.data._limits import MAX_CELLS, check_size
+from certron.data._limits import MAX_CELLS, check_size, stays_sparse
 from certron.data.matrix import Matrix, is_plain, refuse_flushed
+from certron.data.memory.sparse import compressed_rows, is_sparse
+from certron.data.sparse_matrix import SparseMatrix, split_long
 from certron.data.table.cells import Cells, Notation, factorize, objects, text_of
 
 _SHAPE = "X must be a table with one row of numbers for each example"
@@ -32,6 +34,11 @@ def array_cells(X: Any, max_cells: int = MAX_CELLS) -> Cells:
 
 def array_matrix(X: Any) -> Matrix:
     """A C-contiguous float64 array is used as it is, and never written."""
+    if (sparse := sparse_matrix(X)) is not None:
+        if len(bad := np.flatnonzero(~sparse.finite())):
+            place = sparse.entries.rows()[bad[0]], sparse.entries.columns[bad[0]]
+            raise _missing(*place, sparse.stored[bad[0]], len(bad))
+        return sparse
     cells = array_cells(X)
     if not is_numeric(cells):
         return _from_objects(cells)
@@ -44,6 +51,20 @@ def array_matrix(X: Any) -> Matrix:
     return replace(matrix, probed=probe.tobytes() if matrix.floats is cells else None)
 
 
+def sparse_matrix(X: Any, max_cells: int = MAX_CELLS) -> SparseMatrix | None:
+    """A copy of a SciPy matrix that is worth keeping sparse. Its cells may not be finite."""
+    if not (is_sparse(X) and X.ndim == 2 and X.dtype.kind in "biuf"):
+        return None
+    if not stays_sparse(*X.shape, X.nnz, max_cells):
+        return None
+    starts, columns, cells = compressed_rows(X)
+    if is_numeric(cells):
+        values, long = split_long(doubles(cells), cells if wide_columns(cells[:, None]) else None)
+    else:  # long doubles
+        values, long = split_long(np.where(np.isfinite(cells), 0.0, np.nan), cells)
+    return SparseMatrix(Entries(starts, columns, values, X.shape[1]), long, max_cells)
+
+
 def is_sequence(value: object) -> bool:
     """Whether `value` holds items in an order, and is not text."""
     unordered = isinstance(value, str | bytes | Mapping | Set)
@@ -51,8 +72,7 @@ def is_sequence(value: object) -> bool:
 
 
 def _cells(X: Any, max_cells: int) -> Cells:
-    sparse = sys.modules.get("scipy.sparse")  # whoever has a sparse matrix has imported it
-    if sparse is not None and sparse.issparse(X):
+    if is_sparse(X):
         check_size(X.shape[0], X.shape[-1], max_cells)
         return np.asarray(X.toarray())
     if isinstance(X, np.ndarray) and hasattr(X, "mask") and np.ma.is_masked(X):

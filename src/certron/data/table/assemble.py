@@ -30,12 +30,14 @@ def assemble(
     target = None if label is None else table.column(label, "label")
     row_names = [j for j in row_name_columns(table) if j != target and j not in dropped]
     left_out = {*dropped, *row_names}
-    used = [j for j in range(len(table.names)) if j not in left_out]
+    used = table.without(left_out)
     if target in left_out or not used:
         raise InputError(f"the label column is among those of {option('drop')}: keep it")
     target = used[-1] if target is None else target
-    rank = {table.find(name): k for k, name in enumerate(order)}
-    features = sorted((j for j in used if j != target), key=lambda j: rank.get(j, len(order)))
+    features = table.without({*left_out, target})
+    if order and not table.begins_with(order[: len(table.names)]):
+        rank = {table.find(name): k for k, name in enumerate(order)}
+        features = sorted(features, key=lambda j: rank.get(j, len(order)))
     if len(table.names) == 1:
         raise InputError(
             f"there is only one column, {show(table.names[0])}: give features and a label, or if "

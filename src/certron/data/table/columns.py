@@ -1,7 +1,7 @@
 """One column of a table, read as numbers or as categories."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -37,11 +37,13 @@ class Survey(NamedTuple):
         return all_texts and not like_numbers
 
 
-def survey(table: Table, columns: Iterable[int]) -> dict[int, Survey]:
+def survey(table: Table, columns: Collection[int]) -> dict[int, Survey]:
     """Look at the cells that are still unread, in those of the columns that have any."""
     every_cell = any(map(str.isdigit, "".join(table.reading.missing or ())))
-    unread = np.isnan(table.floats) | every_cell
-    rows = {j: np.flatnonzero(unread[:, j]) for j in columns if unread[:, j].any()}
+    if every_cell and len(table) and table.by_column is None:  # a sparse table has marked them
+        rows = dict.fromkeys(columns, np.arange(len(table)))
+    else:
+        rows = table.unread(columns)
     return {j: Survey(rows[j], *table.distinct(j, rows[j])[1:]) for j in rows}
 
 
@@ -57,7 +59,7 @@ def numbers(table: Table, j: int, survey: Survey | None) -> tuple[Floats | None,
     found = [value for value in values if isinstance(value, mpq)]
     if len(found) < len(values):
         raise _stray_text(table, j, Survey(survey.rows, values, survey.codes))
-    floats = table.floats[:, j].copy()
+    floats = np.empty(len(table)) if len(survey.rows) == len(table) else table.floats[:, j].copy()
     floats[survey.rows] = np.array(list(map(to_float, found)))[survey.codes]
     if j not in table.long and all(map(is_plain, found)):
         return floats, None
@@ -107,7 +109,7 @@ def known_levels(table: Table, j: int, levels: tuple[str, ...]) -> Indices:
     return result
 
 
-def survey_complete(table: Table, columns: Iterable[int], *, may_drop: bool) -> dict[int, Survey]:
+def survey_complete(table: Table, columns: Collection[int], *, may_drop: bool) -> dict[int, Survey]:
     """As `survey`, where a missing cell is an error."""
     if not (missing := missing_cells(surveys := survey(table, columns))):
         return surveys

@@ -10,12 +10,20 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from certron._support import Indices, InputError, blocks, option, plural, show, some
-from certron.data._limits import MAX_CELLS, check_size
+from certron.data._limits import MAX_CELLS, stays_sparse
 from certron.data.dataset import Dataset
 from certron.data.matrix import Matrix
+from certron.data.names import Numbered
 from certron.data.table.cells import text_of
 from certron.data.table.columns import Survey, classes_of, known_levels, numbers, survey_complete
 from certron.data.table.labels import Classes, merge_notes
+from certron.data.table.sparse import (
+    Indicator,
+    Parts,
+    count_entries,
+    source_columns,
+    sparse_features,
+)
 from certron.data.table.table import Table
 
 Levels = tuple[tuple[str, tuple[str, ...]], ...]
@@ -27,17 +35,10 @@ _PADDED = re.compile(r"-?[0-9]\.[0-9]{18}e[+-][0-9]+")
 
 class Encoded(NamedTuple):
     matrix: Matrix
-    columns: tuple[str, ...]
+    columns: Sequence[str]
     levels: Levels = ()
     notes: tuple[str, ...] = ()
     left_out: tuple[str, ...] = ()
-
-
-class Indicator(NamedTuple):
-    """The 0/1 column that says whether a row has one level."""
-
-    codes: Indices
-    level: int
 
 
 def indicator_name(column: str, level: str) -> str:
@@ -45,14 +46,18 @@ def indicator_name(column: str, level: str) -> str:
 
 
 def _indicators(name: str, levels: Sequence[str], codes: Indices) -> dict[str, Indicator]:
-    return {indicator_name(name, levels[k]): Indicator(codes, k) for k in range(1, len(levels))}
+    rows = np.flatnonzero(codes)
+    ends = np.cumsum(np.bincount(codes[rows], minlength=len(levels)))
+    runs = np.split(rows[np.argsort(codes[rows], kind="stable")], ends[:-1])
+    return {indicator_name(name, levels[k]): Indicator(runs[k]) for k in range(1, len(levels))}
 
 
 def row_name_columns(table: Table) -> list[int]:
     """The columns that R or pandas added to name the rows."""
     if table.reading.row_names is False:
         return []
-    found = [j for j, n in enumerate(table.names) if _ROW_NAMES.fullmatch(n) or n in table.index]
+    names = () if isinstance(table.names, Numbered) else table.names
+    found = [j for j, n in enumerate(names) if _ROW_NAMES.fullmatch(n) or n in table.index]
     return sorted({0, *found}) if table.reading.row_names else found
 
 
@@ -64,12 +69,15 @@ def encode(
     max_cells: int = MAX_CELLS,
 ) -> Encoded:
     """The features of a training table with no missing cell. Categories lose their first level."""
+    texts = {*table.texts, *categorical, *(j for j in surveys if surveys[j].is_text(table))}
+    if isinstance(columns, range) and not any(j in columns for j in texts):
+        matrix, padding = _matrix(table, columns, surveys, max_cells), _padding_notes(table, columns)
+        return Encoded(matrix, table.names_of(columns), notes=tuple(padding))
     parts: list[tuple[str, int | Indicator]] = []
     levels, notes = dict[str, tuple[str, ...]](), list[str]()
     for j in columns:
         name = table.names[j]
-        is_text = j in table.texts or (j in surveys and surveys[j].is_text(table))
-        if j not in categorical and not is_text:
+        if j not in texts:
             parts.append((name, j))
             continue
         classes = classes_of(table, j)
@@ -86,16 +94,21 @@ def encode(
     return Encoded(matrix, tuple(names), tuple(levels.items()), tuple(notes))
 
 
-def sources(columns: Sequence[str], levels: Levels) -> list[str]:
+def sources(columns: Sequence[str], levels: Levels) -> Sequence[str]:
     """The columns of a table from which a model's `columns` were made, in order."""
+    if isinstance(columns, Numbered) and not levels:
+        return columns
     origin = {indicator_name(name, level): name for name, known in levels for level in known[1:]}
-    return list(dict.fromkeys(origin.get(column, column) for column in columns))
+    return tuple(dict.fromkeys(origin.get(column, column) for column in columns))
 
 
 def encode_like(
     table: Table, columns: Sequence[str], levels: Levels, max_cells: int = MAX_CELLS
 ) -> Matrix:
     """Every row of a new table as a model's `columns`, which are found by name."""
+    if not levels and table.begins_with(columns):
+        first = range(len(columns))
+        return _matrix(table, first, survey_complete(table, first, may_drop=False), max_cells)
     needed = sources(columns, levels)
     table.require(needed)
     found = {name: j for name in (*needed, *dict(levels)) if (j := table.find(name)) is not None}
@@ -109,17 +122,19 @@ def encode_like(
     return _matrix(table, [parts[name] for name in columns], surveys, max_cells)
 
 
-def _matrix(
-    table: Table, parts: Sequence[int | Indicator], surveys: Surveys, max_cells: int
-) -> Matrix:
-    check_size(len(table), len(parts), max_cells)
-    copied = np.array([part if isinstance(part, int) else 0 for part in parts], dtype=np.intp)
+def _matrix(table: Table, parts: Parts, surveys: Surveys, max_cells: int) -> Matrix:
+    sparse = stays_sparse(len(table), len(parts), count_entries(table, parts), max_cells)
+    if sparse or table.by_column is not None:
+        matrix = sparse_features(table, parts, surveys, max_cells)
+        return matrix if sparse else matrix.dense()
+    copied = source_columns(parts)
     floats, exact = np.empty((len(table), len(parts))), {}
     for block in blocks(*floats.shape):
         floats[block] = table.floats[block, copied]
     for k, part in enumerate(parts):
         if isinstance(part, Indicator):
-            floats[:, k] = part.codes == part.level
+            floats[:, k] = 0
+            floats[part.rows, k] = 1
             continue
         doubles, cells = numbers(table, part, surveys.get(part))
         if doubles is not None:
@@ -140,7 +155,7 @@ def _category_notes(levels: Mapping[str, tuple[str, ...]]) -> list[str]:
 
 def _padding_notes(table: Table, columns: Sequence[int]) -> list[str]:
     """`numpy.savetxt` pads every cell, so the first long column tells."""
-    for j in [j for j in columns if j in table.long][:1]:
+    for j in [j for j in (columns if table.long else ()) if j in table.long][:1]:
         if padded := next(filter(_PADDED.fullmatch, map(text_of, table.long[j][:20])), None):
             return [
                 f"cells such as {padded} look like numpy.savetxt's padding and are read as "

@@ -1,12 +1,16 @@
 """What every reader makes of its input, before any column has a role."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
+import numpy as np
+
 from certron._support import Floats, Indices, InputError, fold, option, show, some
+from certron.data.names import Numbered
 from certron.data.reading import Reading
+from certron.data.sparse_matrix import SparseMatrix
 from certron.data.table.cells import MARKERS, Cells, Meaning, Notation, factorize
 
 
@@ -16,9 +20,10 @@ class Table:
 
     `floats` holds NaN for each cell that has yet to be looked at. Any other entry is the cell's
     nearest double, and unless the column is in `long`, its shortest decimal is the cell.
+    In a sparse table `floats` has no columns, and row j of `by_column` is column j.
     """
 
-    names: tuple[str, ...]
+    names: Sequence[str]
     named: bool
     floats: Floats
     cells: Callable[[int], Cells]  # a column as it was given
@@ -30,6 +35,7 @@ class Table:
     skipped: tuple[int, ...] = ()  # title and comment lines, and rows of empty cells
     reading: Reading = field(default_factory=Reading)
     notes: tuple[str, ...] = ()
+    by_column: SparseMatrix | None = None
 
     def __len__(self) -> int:
         return len(self.floats)
@@ -53,11 +59,28 @@ class Table:
             raise InputError("there are no rows: give a table with one row for each example")
 
     def require(self, names: Sequence[str]) -> None:
+        if self.begins_with(names):
+            return
         if lacking := [name for name in names if self.find(name) is None]:
             raise InputError(
                 f"the model needs {some(lacking)}, and the columns here are {some(self.names)}: "
                 "add or rename them"
             )
+
+    def begins_with(self, names: Sequence[str]) -> bool:
+        return self.names[: len(names)] == names
+
+    def unread(self, columns: Collection[int]) -> dict[int, Indices]:
+        """In those of the columns that have any, the rows whose cell has yet to be looked at."""
+        if self.by_column is None:
+            unread = np.isnan(self.floats)
+            return {j: np.flatnonzero(unread[:, j]) for j in columns if unread[:, j].any()}
+        entries = self.by_column.entries
+        places = np.flatnonzero(np.isnan(entries.values))
+        found, starts = np.unique(entries.rows()[places], return_index=True)
+        runs = np.split(entries.columns[places].astype(np.intp), starts[1:])
+        wanted = columns if isinstance(columns, range) else set(columns)
+        return {j: rows for j, rows in zip(found.tolist(), runs, strict=False) if j in wanted}
 
     def advice(self, name: str, value: object, otherwise: str) -> str:
         """The option to suggest for a file, or what to do instead with a frame."""
@@ -66,6 +89,8 @@ class Table:
 
     def find(self, name: str) -> int | None:
         """The column of this name, or failing that the only one of nearly this name."""
+        if isinstance(self.names, Numbered):
+            return self.names.find(name if name in self.names else fold(name))
         exact, folded = self._positions
         close = folded.get(fold(name), [])
         return exact.get(name, close[0] if len(close) == 1 else None)
@@ -114,21 +139,43 @@ class Table:
             meanings = [None if meaning in marked else meaning for meaning in meanings]  # -999.0
         return values, meanings, codes
 
+    def without(self, left_out: Collection[int]) -> Sequence[int]:
+        """The other columns. They are a range if they can be, which costs nothing for each."""
+        kept = range(len(self.names) - len(left_out))
+        if not any(j in kept for j in left_out):
+            return kept
+        return [j for j in range(len(self.names)) if j not in left_out]
+
+    def names_of(self, columns: Sequence[int]) -> Sequence[str]:
+        if isinstance(columns, range):
+            return self.names[columns.start : columns.stop]
+        return tuple(self.names[j] for j in columns)
+
     def select(self, columns: Sequence[int]) -> "Table":
         def moved(marked: frozenset[int]) -> frozenset[int]:
-            return frozenset(k for k, j in enumerate(columns) if j in marked)
+            return frozenset(k for k, j in enumerate(columns if marked else ()) if j in marked)
 
-        names, floats = tuple(self.names[j] for j in columns), self.floats.take(columns, axis=1)
-        long = {k: self.long[j] for k, j in enumerate(columns) if j in self.long}
-        table = replace(self, names=names, floats=floats, cells=lambda k: self.cells(columns[k]))
+        if self.by_column is None:
+            table = replace(self, floats=self.floats.take(columns, axis=1))
+        else:
+            table = replace(self, by_column=self.by_column.take(as_indices(columns)))
+        long = {k: self.long[columns[k]] for k in sorted(moved(frozenset(self.long)))}
+        table = replace(table, names=self.names_of(columns), cells=lambda k: self.cells(columns[k]))
         texts, categorical = moved(self.texts), moved(self.categorical)
         return replace(table, long=long, texts=texts, categorical=categorical)
 
     def take(self, rows: Indices) -> "Table":
         lines = None if self.lines is None else self.lines[rows]
         floats, long = self.floats[rows], {j: cells[rows] for j, cells in self.long.items()}
-        taken = replace(self, floats=floats, long=long, lines=lines)
+        by_column = None if self.by_column is None else self.by_column.select(rows)
+        taken = replace(self, floats=floats, long=long, lines=lines, by_column=by_column)
         return replace(taken, cells=lambda j: self.cells(j)[rows])
+
+
+def as_indices(columns: Sequence[int]) -> Indices:
+    if isinstance(columns, range):
+        return np.arange(columns.start, columns.stop)
+    return np.array(columns, np.intp)
 
 
 def unique_names(header: Sequence[str]) -> tuple[str, ...]:

@@ -1,0 +1,182 @@
+"""Sparse `Rows`, and how to make them from signed copies of a table's rows."""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+from typing import Self
+
+import numpy as np
+
+from certron._kernel.entries import Entries
+from certron._kernel.primitives import grouped_products, rounded_entry_sums, short_decimals
+from certron._kernel.rows import Packed, Rows
+from certron._support import Bools, Floats, Indices, Integers, Signs, Vector, mpq
+from certron._support.rationals import over_one_denominator
+from certron._support.wide import shared_fractions, spread
+from certron.data.matrix import Matrix
+from certron.data.rows import DenseRows
+from certron.data.sparse_matrix import SparseMatrix
+
+
+@dataclass(frozen=True, eq=False)
+class SparseRows(Rows):
+    """The rows of a sparse matrix, as they stand. Signs and sums cost what their entries do."""
+
+    matrix: SparseMatrix
+
+    def __len__(self) -> int:
+        return self.matrix.shape[0]
+
+    @property
+    def width(self) -> int:
+        return self.matrix.shape[1]
+
+    def z(self, i: int) -> Vector:
+        return self.matrix.row(i)
+
+    def take(self, rows: Indices | slice) -> Self:
+        return type(self)(self.matrix.take(rows))
+
+    def select(self, columns: Sequence[int]) -> Self:
+        return type(self)(self.matrix.select(columns))
+
+    def entries(self) -> Entries:
+        return self.matrix.entries
+
+    def filled_columns(self) -> Sequence[int]:
+        return self._filled
+
+    @cached_property
+    def _filled(self) -> list[int]:
+        return list(self.entries().filled_columns().tolist())
+
+    def most_terms(self) -> int:
+        return int(self.entries().counts().max(initial=0))
+
+    def parts(self, columns: Sequence[int]) -> Iterator[tuple[slice, Self]]:
+        chosen = self.select(columns)
+        return ((block, chosen.take(block)) for block in chosen.entries().blocks())
+
+    def rounded_scores(self, factors: Floats) -> tuple[Floats, int] | None:
+        entries = self.entries()
+        return rounded_entry_sums(entries.values * factors.take(entries.columns), entries)
+
+    def scores(self, u: Floats) -> Floats:
+        entries = self.entries()
+        return entries.row_sums(np.clip(entries.values, -1e200, 1e200) * u.take(entries.columns))
+
+    def exact_signs(self, w: Sequence[mpq], level: mpq) -> Integers:
+        part = self.select(used := self.filled_columns())
+        (cells, denominators), entries = part.whole_entries(), part.entries()
+        *weights, whole_level = over_one_denominator([*map(w.__getitem__, used), level])[0]
+        factors = _integers(weights)[entries.columns]
+        scores = grouped_products(cells, factors, entries.rows(), len(self))
+        if level:
+            scores = scores - whole_level * np.array(denominators, dtype=object)
+        return np.asarray(np.sign(scores))
+
+    def combine(self, multipliers: Mapping[int, mpq]) -> Vector:
+        part = self.take(np.array([*multipliers], np.intp))
+        (cells, denominators), entries = part.whole_entries(), part.entries()
+        shares = [a / below for a, below in zip(multipliers.values(), denominators, strict=True)]
+        numerators, common = over_one_denominator(shares)
+        factors = _integers(numerators)[entries.rows()]
+        sums = grouped_products(cells, factors, entries.columns, self.width)
+        used = np.flatnonzero(sums)
+        return spread(shared_fractions(sums[used], common), used, self.width)
+
+    def whole_entries(self) -> tuple[Integers, list[int]]:
+        """Each entry's numerator, and each row's denominator."""
+        if self.matrix.long is None and (decimals := short_decimals(self.matrix.stored)):
+            return decimals[0], [10 ** decimals[1]] * len(self)
+        cells, runs = self.matrix.cells(), pairwise(self.entries().starts.tolist())
+        rows = [over_one_denominator(cells[start:stop]) for start, stop in runs]
+        return _integers([n for row, _ in rows for n in row]), [below for _, below in rows]
+
+    def whole(self) -> tuple[Integers, list[int]]:
+        numerators, denominators = self.whole_entries()
+        cells = np.zeros(self.matrix.shape, numerators.dtype)
+        cells[self.entries().rows(), self.entries().columns] = numerators
+        return cells, denominators
+
+    def long_columns(self) -> Collection[int]:
+        long = self.matrix.long
+        return set() if long is None else set(self.entries().columns[long != 0].tolist())
+
+    def constants(self) -> dict[int, mpq]:
+        full = np.bincount(self.entries().columns, minlength=self.width) == len(self)
+        full_columns = np.flatnonzero(full).tolist()
+        if not full_columns or not len(self):
+            return {}
+        found = self.select(full_columns).dense().constants()
+        return {full_columns[k]: factor for k, factor in found.items()}
+
+    def dense(self) -> DenseRows:
+        """Each row is signed by the first column whose entries have one size, if there is one.
+
+        That is how `DenseRows` knows an intercept, which lets a search centre the other columns.
+        """
+        matrix = self.matrix.dense()
+        sizes = np.abs(matrix.floats[:1])
+        even = np.flatnonzero((np.abs(matrix.floats) == sizes).all(axis=0) & sizes.any(axis=0))
+        positive = matrix.floats[:, even[0]] > 0 if len(even) else np.ones(len(self), np.bool_)
+        upright = signed_copies(self.matrix, 2 * positive.view(np.int8) - 1, intercept=False)
+        return DenseRows(upright.matrix.dense(), positive, False)
+
+    def groups(self) -> tuple[Indices, Indices]:
+        return self.dense().groups()
+
+    def floats(self) -> Floats:
+        return self.matrix.floats.copy()
+
+    def packed(self) -> Packed:
+        return Packed(self.matrix.floats, np.ones(len(self), np.int8), False)
+
+
+def _integers(values: list[int]) -> Integers:
+    short = max(map(abs, values), default=0) < 2**63
+    return np.array(values, np.int64 if short else object)
+
+
+def signed_copies(
+    matrix: SparseMatrix, signs: Signs, *, intercept: bool, sources: Indices | None = None
+) -> SparseRows:
+    """Row k is signs[k] · (1, x), or signs[k] · x without an intercept, for x the row sources[k].
+
+    A sign is 1 or -1. A row may be copied any number of times: by default, each once.
+    """
+    matrix = matrix if sources is None else matrix.take(sources)
+    (starts, columns, values, width), long = matrix.entries, matrix.long
+    if intercept:
+        first = starts[:-1]
+        columns, values = np.insert(columns + 1, first, 0), np.insert(values, first, 1.0)
+        long = None if long is None else np.insert(long, first, 0)
+        starts = starts + np.arange(len(starts))
+    flips = np.repeat(signs, np.diff(starts))
+    entries = Entries(starts, columns, values * flips, width + intercept)
+    long = None if long is None else long * flips.astype(object)
+    return SparseRows(SparseMatrix(entries, long, matrix.max_cells))
+
+
+def side_by_side(shape: tuple[int, int], *parts: tuple[SparseRows, Indices, Indices]) -> SparseRows:
+    """Rows put together from copies that do not overlap, as for a model of many classes.
+
+    A part is some rows, the row here that each goes to, and the column at which it starts there.
+    """
+    cells = []
+    for rows, targets, offsets in parts:
+        entries, long = rows.entries(), rows.matrix.long
+        owners = entries.rows()
+        long = np.zeros(len(owners), object) if long is None else long
+        cells.append((targets[owners], offsets[owners] + entries.columns, entries.values, long))
+    rows_at, columns_at, values, long = map(np.concatenate, zip(*cells, strict=True))
+    return SparseRows(SparseMatrix.of_cells(shape, rows_at, columns_at, values, long))
+
+
+def table_rows(matrix: Matrix, intercept: bool, positive: Bools | None = None) -> Rows:
+    """The rows label · (1, x) in the matrix's own storage. With no labels, a score is a value."""
+    positive = np.ones(matrix.shape[0], np.bool_) if positive is None else positive
+    if isinstance(matrix, SparseMatrix):
+        return signed_copies(matrix, 2 * positive.view(np.int8) - 1, intercept=intercept)
+    return DenseRows(matrix, positive, intercept)

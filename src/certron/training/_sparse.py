@@ -1,0 +1,184 @@
+"""The tier for sparse rows: a visit costs what the row's entries do, in doubles or exactly.
+
+The bounds are those of `_loops`, with a row's entries for its terms. A weight with no drift is a
+whole number, held exactly.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from certron._cone.compilation import Loop
+from certron._kernel.entries import Entries
+from certron._kernel.rows import Rows
+from certron._support import Floats, Indices, Vector, dot, mpq, to_float
+from certron._support.wide import distinct_objects
+from certron.training._ledger import Counts, Ledger
+from certron.training._lemmas import sparse_weights_from_counts
+from certron.training._sums import grain_of, plus_rows
+
+LOG_LENGTH = 1 << 16
+_CALL_TICKS, _DOUBT_TICKS, _READ_TICKS = 10_000, 300_000, 2500
+
+
+class SparseState(NamedTuple):
+    """What the loop reads and writes. A score smaller in size than `grain` is exactly 0."""
+
+    starts: NDArray[np.uint64]  # unsigned, which spares compiled code a test at each use
+    columns: NDArray[np.uint32]
+    values: Floats
+    plain: bool  # whether a value that is a whole number is the entry itself
+    slack: float
+    grain: float
+    weights: Floats
+    drift: Floats
+    worst: Floats  # one number, which no weight's `_error` exceeds
+    counts: Counts
+    log: Counts
+
+
+def _error(state: SparseState, j: int) -> float:
+    """The most that a weight can add to the error of a score, for each unit of its entry."""
+    return float(2 * state.drift[j] + state.slack * abs(state.weights[j]))
+
+
+def _judge(state: SparseState, i: int) -> int:
+    """1 if row i is right, -1 if it is wrong, and 0 if doubles cannot tell."""
+    start, stop = state.starts[i], state.starts[i + 1]
+    score = size = 0.0
+    for k in range(start, stop):
+        score += state.weights[state.columns[k]] * state.values[k]
+        size += abs(state.values[k])
+    bound = state.worst[0] * (size + 2.0**-400) + 2.0**-900
+    if not bound < abs(score):
+        bound = 0.0
+        for k in range(start, stop):
+            bound += _error(state, state.columns[k]) * (abs(state.values[k]) + 2.0**-500)
+        if bound == 0:  # every weight is exactly 0
+            return -1
+        bound += 2.0**-900
+    if bound < abs(score) < np.inf:
+        return 1 if score > 0 else -1
+    return -1 if abs(score) + bound < state.grain else 0
+
+
+def _update(state: SparseState, i: int) -> None:
+    worst = state.worst[0]
+    for k in range(state.starts[i], state.starts[i + 1]):
+        j, step = state.columns[k], state.values[k]
+        state.weights[j] += step
+        sizes = abs(step) + abs(state.weights[j])
+        if not (state.plain and state.drift[j] == 0 and step == np.rint(step) and sizes < 2.0**52):
+            state.drift[j] += 2.0**-50 * sizes + 2.0**-500
+        error = _error(state, j)
+        worst = worst if error <= worst else error if error < np.inf else np.inf
+    state.worst[0] = worst
+    state.counts[i] += 1
+
+
+def _stream(state: SparseState, visit: int, last: int, stop: int) -> tuple[int, int, bool]:
+    """Visit rows in turn. Gives the next visit, the mistakes, and whether a doubt stopped it."""
+    n = len(state.counts)
+    i, end, mistakes = visit % n, min(stop, last + 1 + n), 0
+    while visit < end and mistakes < len(state.log):
+        verdict = _judge(state, i)
+        if verdict == 0:
+            return visit, mistakes, True
+        if verdict < 0:
+            _update(state, i)
+            state.log[mistakes] = visit
+            mistakes += 1
+            end = min(stop, visit + 1 + n)
+        visit += 1
+        i = i + 1 if i + 1 < n else 0
+    return visit, mistakes, False
+
+
+_STREAM = Loop(_stream, _error, _judge, _update)
+
+
+class Sparse:
+    """Runs in doubles. A doubt brings the exact weights up to date, where they have moved."""
+
+    def __init__(self, rows: Rows, entries: Entries, weights: Vector, ledger: Ledger) -> None:
+        self.rows, self.ledger, self.initial = rows, ledger, weights
+        self.known, self.known_counts = list(weights), ledger.counts.copy()
+        self.terms = 1 + len(entries.values) // max(1, len(rows))
+        self.state = SparseState(
+            starts=entries.starts.astype(np.uint64),
+            columns=entries.columns.view(np.uint32),
+            values=entries.values,
+            plain=not rows.long_columns(),
+            slack=(rows.most_terms() + 4) * 2.0**-51,
+            grain=0.0,
+            weights=np.zeros(rows.width),
+            drift=np.zeros(rows.width),
+            worst=np.zeros(1),
+            counts=ledger.counts,
+            log=np.empty(LOG_LENGTH, np.int64),
+        )
+        if any(weights):
+            self._load(np.arange(rows.width))
+        self.knows_grain = False
+
+    def exact_weights(self) -> Vector:
+        counts, held = self.ledger.counts - self.known_counts, self.state
+        known = tuple(self.known)
+        return sparse_weights_from_counts(self.rows, known, counts, held.weights, held.drift)
+
+    def advance(self, stop: int, ticks: float) -> float:
+        """Go on towards visit `stop` for about `ticks`, and return the ticks used."""
+        ledger, price = self.ledger, 10 + self.terms
+        start = ledger.visit
+        stop = min(stop, start + 1 + int(ticks / price))
+        work = (min(stop, ledger.clean_at + len(self.rows)) - start) * 3 * self.terms
+        with np.errstate(all="ignore"):
+            visit, mistakes, doubt = _STREAM.for_work(work)(self.state, start, ledger.last, stop)
+        ledger.record(self.state.log[:mistakes], visit)
+        used = _CALL_TICKS + price * (visit - start + 3 * mistakes)
+        if doubt and not self.knows_grain:
+            self.knows_grain = True
+            self.state = self.state._replace(grain=grain_of(self.rows, self.initial))
+        elif doubt:
+            used += self._visit_exactly()
+        return used
+
+    def _visit_exactly(self) -> int:
+        """Make the doubtful visit in rationals. Returns its ticks."""
+        ledger, i = self.ledger, np.array([self.ledger.visit % len(self.rows)])
+        read = self._catch_up()
+        row = self.rows.take(i)
+        used = row.filled_columns()
+        wrong = dot(map(self.known.__getitem__, used), row.select(used).z(0)) <= 0
+        ledger.counts[i] += wrong
+        ledger.record(np.full(int(wrong), ledger.visit), ledger.visit + 1)
+        read += self._catch_up()
+        return _DOUBT_TICKS + len(self.rows) + _READ_TICKS * self.terms * (1 + read)
+
+    def _catch_up(self) -> int:
+        """Add the latest mistakes to the exact weights. Returns how many rows that reads."""
+        counts = self.ledger.counts
+        if len(changed := np.flatnonzero(counts != self.known_counts)):
+            part, times = self.rows.take(changed), counts[changed] - self.known_counts[changed]
+            used = part.filled_columns()
+            before = tuple(map(self.known.__getitem__, used))
+            after = plus_rows(before, part.select(used), np.arange(len(part)), times.tolist())
+            for j, weight in zip(used, after, strict=True):
+                self.known[j] = weight
+            self.known_counts[changed] = counts[changed]
+            self._load(np.array(used, np.intp))
+        return len(changed)
+
+    def _load(self, columns: Indices) -> None:
+        state = self.state
+        values, codes = distinct_objects(list(map(self.known.__getitem__, columns.tolist())))
+        doubles = np.array(list(map(to_float, values)))
+        whole = np.array([_is_whole(value) for value in values], np.bool_)
+        drift = np.where(whole, 0, np.abs(doubles) * 2.0**-52 + 2.0**-500)
+        state.weights[columns], state.drift[columns] = doubles[codes], drift[codes]
+        state.worst[0] = (2 * drift + state.slack * np.abs(doubles)).max(initial=state.worst[0])
+
+
+def _is_whole(value: mpq) -> bool:
+    return value.denominator == 1 and abs(value) < 2**52
