@@ -1,0 +1,128 @@
+"""Rows that one column separates.
+
+If the entries of a column share a sign, a weight of that sign scores above 0 on their rows and 0 on
+all others. So those rows are separated, and they do not bear on whether the others are: enough of
+that weight puts them right again, whatever the others need. Without them, more columns have one sign.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from certron._kernel.entries import Entries
+from certron._kernel.rows import Rows
+from certron._support import Bools, Floats, Indices, Signs, Vector, mpq
+from certron._support.rationals import largest_size, to_float
+from certron._support.wide import distinct_objects, spread
+
+# A long chain gives up one row at a time. It is left to the searches once it has cost this much.
+_PASSES, _SPARE_ENTRIES, _ROUND_ENTRIES = 20, 20_000_000, 5000
+
+
+@dataclass(frozen=True, eq=False)
+class Layer:
+    """Rows that these columns separate, once the earlier layers are gone."""
+
+    rows: Indices
+    columns: Indices
+    signs: Signs
+
+
+@dataclass(frozen=True, eq=False)
+class Peeling:
+    layers: list[Layer]
+    core: Indices  # the rows that are left
+
+
+def entries_of(rows: Rows) -> Entries:
+    entries = rows.entries()
+    assert entries is not None
+    return entries
+
+
+def peel(rows: Rows) -> Peeling:
+    entries, names, layers = entries_of(rows), np.arange(len(rows)), list[Layer]()
+    columns = np.arange(entries.width)
+    if entries.width > len(entries.values):  # so that a round does not cost the empty columns
+        entries = entries.select(columns := entries.filled_columns())[0]
+    budget = _PASSES * len(entries.values) + _SPARE_ENTRIES
+    while len(names) and (budget := budget - len(entries.values) - _ROUND_ENTRIES) > 0:
+        seen = np.zeros(2 * entries.width, np.int8)
+        seen[2 * entries.columns + np.signbit(entries.values)] = 1
+        signs = seen[::2] - seen[1::2]
+        if not signs.any():
+            break
+        hit = entries.row_sums(np.abs(signs).take(entries.columns).astype(np.float64)) > 0
+        layers.append(Layer(names[hit], columns[signs != 0], signs[signs != 0]))
+        names, entries = names[~hit], entries.take(np.flatnonzero(~hit))[0]
+        budget -= entries.width // 8
+    return Peeling(layers, names)
+
+
+def lift(rows: Rows, layers: list[Layer], weights: Vector) -> Vector:
+    """Whole weights that score as the given whole ones do on the core, and above 0 on the layers."""
+    if not layers:
+        return weights
+    values, codes = distinct_objects(weights)
+    doubles = np.array(list(map(to_float, values)))[codes]
+    added = np.zeros(rows.width)
+    with np.errstate(all="ignore"):
+        for layer in reversed(layers):
+            columns, amounts = _least_amounts(entries_of(rows).take(layer.rows)[0], layer, doubles)
+            doubles[columns] += amounts
+            added[columns] = amounts
+    if np.abs(doubles).max() < 1e200:
+        lifted = list(weights)
+        used = np.flatnonzero(added)
+        amounts, codes = np.unique(added[used], return_inverse=True)
+        exact = [mpq(int(amount)) for amount in amounts]
+        for j, k in zip(used.tolist(), codes.tolist(), strict=True):
+            lifted[j] = lifted[j] + exact[k] if lifted[j] else exact[k]
+        return tuple(lifted)
+    for layer in reversed(layers):
+        push = spread(list(map(mpq, layer.signs.tolist())), layer.columns, rows.width)
+        weights = pushed(rows.take(layer.rows), weights, push)
+    return weights
+
+
+def _least_amounts(entries: Entries, layer: Layer, weights: Floats) -> tuple[Indices, Floats]:
+    """Few of the layer's columns, and whole amounts of them that put its rows right.
+
+    Each row that is not yet right goes to the column that reaches the most rows. The allowance for
+    rounding is several times what a sum of so many terms can lose. An overflow is passed on.
+    """
+    values, rows = entries.values, entries.rows()
+    terms = values * weights.take(entries.columns)
+    lost = (entries.counts() + 8) * 2.0**-50 * entries.row_sums(np.abs(terms))
+    needs = lost - entries.row_sums(terms) + 2.0**-1000 * np.abs(weights).max() * entries.width
+    usable = np.zeros(entries.width, np.bool_)
+    usable[layer.columns] = True
+    places = np.flatnonzero(usable.take(entries.columns) & ~(needs < 0)[rows])
+    places = places[_best_in_each_row(rows[places], entries.columns[places])]
+    sizes = np.where(np.abs(values[places]) < 1e-300, 0, np.abs(values[places]))
+    amounts = np.zeros(entries.width)
+    wanted = np.floor(needs[rows[places]] / sizes * (1 + 2.0**-48)) + 1
+    np.maximum.at(amounts, entries.columns[places], wanted)
+    return layer.columns, amounts[layer.columns] * layer.signs
+
+
+def _best_in_each_row(rows: Indices, columns: np.typing.NDArray[np.int32]) -> Indices:
+    """Of entries listed row by row, one in each row: the first of the fullest columns."""
+    if not len(rows):
+        return rows
+    merit = np.bincount(columns)[columns] * len(rows) + np.arange(len(rows))[::-1]
+    best = np.maximum.reduceat(merit, np.flatnonzero(np.diff(rows, prepend=-1)))
+    return np.asarray(len(rows) - 1 - best % len(rows))
+
+
+def pushed(rows: Rows, weights: Vector, push: Vector) -> Vector:
+    """The weights plus enough of `push`, which scores above 0 on all the rows, to do so too."""
+    factor, step = mpq(1), mpq(10)
+    while True:
+        moved = tuple(w + factor * p if p else w for w, p in zip(weights, push, strict=True))
+        wrong: Bools = rows.signs(moved) <= 0
+        if not wrong.any():
+            return moved
+        rows = rows.take(np.flatnonzero(wrong))
+        factor = max(factor * step, largest_size(weights) // largest_size(push))
+        factor, step = mpq(factor), step * step
