@@ -12,7 +12,7 @@ from certron._moved import MovedModules
 if TYPE_CHECKING:
     from certron.certificates import Certificate, check, load_certificate
     from certron.data import Dataset, load
-    from certron.separation import certify, max_margin, separate
+    from certron.separation import certify, evaluate, max_margin, separate
     from certron.training import train
     from certron.verified.errors import CertronError, InputError
     from certron.zero_one import minimize_errors
@@ -24,6 +24,7 @@ __all__ = [
     "InputError",
     "certify",
     "check",
+    "evaluate",
     "load",
     "load_certificate",
     "max_margin",
@@ -35,7 +36,7 @@ __all__ = [
 _HOMES = {
     "certificates": ("Certificate", "check", "load_certificate"),
     "data": ("Dataset", "load"),
-    "separation": ("certify", "max_margin", "separate"),
+    "separation": ("certify", "evaluate", "max_margin", "separate"),
     "training": ("train",),
     "verified.errors": ("CertronError", "InputError"),
     "zero_one": ("minimize_errors",),

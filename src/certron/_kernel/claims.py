@@ -33,6 +33,18 @@ class Errors:
 
 
 @dataclass(frozen=True)
+class ErrorBound:
+    """The model errs on exactly `rows`, and so few errors put its true error at most at `bound`.
+
+    That holds with this confidence, if the examples are independent and did not choose the model.
+    """
+
+    rows: tuple[int, ...]
+    confidence: mpq
+    bound: mpq
+
+
+@dataclass(frozen=True)
 class Inseparable:
     """No weights separate the data, because Σ λ z = 0 over the witness, which is not empty."""
 
@@ -112,14 +124,13 @@ class LowerBound:
     tree: tuple[Branch | Leaf, ...]
 
 
-Claim: TypeAlias = (
-    Separates | Errors | Inseparable | SeparatedRows | Margin | Coefficients | LowerBound
-)
-AboutModel: TypeAlias = Separates | Errors | Margin
+AboutModel: TypeAlias = Separates | Errors | ErrorBound | Margin
+Claim: TypeAlias = AboutModel | Inseparable | SeparatedRows | Coefficients | LowerBound
 
 NAMES: Mapping[type[Claim], str] = {  # in files and in messages
     Separates: "separates",
     Errors: "errors",
+    ErrorBound: "error-bound",
     Inseparable: "inseparable",
     SeparatedRows: "separated-rows",
     Margin: "margin",

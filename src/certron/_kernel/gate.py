@@ -3,25 +3,38 @@
 It decides with plain conditionals, so `python -O` changes nothing.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from certron._kernel import claims
 from certron._kernel._oracles import fast_oracle, plain_oracle
 from certron._kernel.models import Ensemble, Linear, Model, Voted
 from certron._kernel.rows import Rows
-from certron._support import Bools, CertronError
-from certron.verified import bound_claim, error_claims, separated_claim
+from certron._support import Bools, CertronError, mpq
+from certron.verified import bound_claim, error_claims, new_rows, separated_claim
 from certron.verified import claims as rules
 from certron.verified.oracle import Oracle
 
 
 @dataclass(frozen=True, eq=False)
 class Question:
-    """The rows that claims are about, with the two conventions that rows alone do not fix."""
+    """The rows that claims are about, with the conventions that rows alone do not fix."""
 
     rows: Rows
     bias: bool  # whether the norm of a margin leaves out the first weight
     ties: Bools  # for each row, whether a voter that scores 0 there is right
+    rows_per_example: int = 1  # so many in a row come from each row of the table
+
+    def examples(self, rows: Iterable[int]) -> tuple[int, ...]:
+        """The rows of the table from which these rows come."""
+        return tuple(sorted({i // self.rows_per_example for i in rows}))
+
+    def by_example(self, multipliers: claims.Multipliers) -> claims.Multipliers:
+        """For each row of the table, the sum of the multipliers of the rows that come from it."""
+        sums: dict[int, mpq] = {}
+        for i, multiplier in multipliers.items():
+            sums[i // self.rows_per_example] = sums.get(i // self.rows_per_example, 0) + multiplier
+        return sums
 
 
 class Rejected(CertronError):
@@ -55,6 +68,10 @@ def _holds(Z: Oracle, question: Question, model: Model | None, claim: claims.Cla
         case claims.Errors(rows), Voted(initial, updates, sequence, survivals):
             lineage = initial, updates, tuple(sequence.tolist()), tuple(survivals.tolist())
             return error_claims.voted_errors(Z, tuple(question.ties.tolist()), lineage, rows)
+        case claims.ErrorBound(rows, confidence, bound), _:
+            counts = len(question.examples(rows)), Z.length // question.rows_per_example
+            is_counted = _holds(Z, question, model, claims.Errors(rows))
+            return is_counted and new_rows.true_error_bound(*counts, 1 - confidence, bound)
         case claims.Inseparable(witness), _:
             return rules.inseparable(Z, _pairs(witness))
         case claims.SeparatedRows(rows, direction, balance, normals), _:

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Sequence
 from itertools import starmap
-from math import floor, gcd, lcm, log10
+from math import floor, gcd, hypot, lcm, log10
 from operator import mul
 
 import numpy as np
@@ -62,6 +62,14 @@ def scale_to_doubles(vector: Sequence[mpq]) -> Floats:
     """A vector of any size as doubles, divided by the size of its largest entry."""
     largest = largest_size(vector) or 1
     return np.array([to_float(x / largest) for x in vector])
+
+
+def with_unit_slopes(weights: Vector, intercept: bool) -> Vector:
+    """A positive multiple whose slopes have a length of about 1."""
+    if not (largest := largest_size(weights[intercept:])):
+        return weights
+    length = hypot(*scale_to_doubles(weights[intercept:]).tolist())
+    return tuple(w / largest / read_binary(length) for w in weights)
 
 
 def largest_size(vector: Iterable[mpq]) -> mpq:

@@ -21,7 +21,11 @@ Faults: TypeAlias = Iterator[Fault]  # only the first is read, so later ones may
 
 def explain(question: Question, model: Model | None, claim: claims.Claim) -> Fault:
     faults = chain(_misfits(question.rows, model, claim), _faults(question, model, claim))
-    return next(faults, ("its predicate is false", None))
+    reason, row = next(faults, ("its predicate is false", None))
+    if row is None or question.rows_per_example == 1:
+        return reason, row
+    (example,) = question.examples([row])
+    return f"{reason} (that is one of the comparisons for the table's row {example})", example
 
 
 def _misfits(rows: Rows, model: Model | None, claim: claims.Claim) -> Faults:
@@ -31,7 +35,7 @@ def _misfits(rows: Rows, model: Model | None, claim: claims.Claim) -> Faults:
         yield "it is about the model, and there is none", None
     elif wrong := widths(model) - {rows.width}:
         yield f"the model has {min(wrong)} weights, and the data needs {rows.width}", None
-    elif not isinstance(model, Linear) and not isinstance(claim, claims.Errors):
+    elif not isinstance(model, Linear) and not isinstance(claim, claims.Errors | claims.ErrorBound):
         yield "it needs a linear model, and this one votes", None
 
 
@@ -47,6 +51,10 @@ def _faults(question: Question, model: Model | None, claim: claims.Claim) -> Fau
                 if isinstance(model, Linear):
                     found += f": w·z = {number(dot(model.weights, rows.z(i)))}"
                 yield f"row {i} is {found}", i
+        case claims.ErrorBound(listed, confidence, bound), _:
+            yield from _faults(question, model, claims.Errors(listed))
+            found = f"{len(question.examples(listed)):,} errors at confidence {number(confidence)}"
+            yield f"{found} do not bound the true error by {number(bound)}", None
         case claims.Inseparable(witness), _:
             yield from _witness("the witness", witness, rows)
         case claims.SeparatedRows(), _:

@@ -7,9 +7,22 @@ from msgspec.structs import astuple
 
 from certron._kernel.claims import Fate
 from certron._support import Vector, either, mpq
+from certron.data.families import MAX_DEGREE
 
 FORMAT = "certron-certificate"
 MAX_COUNT = 2**53  # larger JSON numbers do not survive other languages' parsers
+MAX_CHANCE_LENGTH = 200  # the rule on a true error multiplies by these numbers for each row
+CLAIMS_OF_VERSION_1 = frozenset(
+    (
+        "separates",
+        "errors",
+        "inseparable",
+        "separated-rows",
+        "margin",
+        "coefficients",
+        "lower-bound",
+    )
+)
 
 Count: TypeAlias = Annotated[int, Meta(ge=0, lt=MAX_COUNT)]
 Counts: TypeAlias = tuple[Count, ...]
@@ -39,6 +52,18 @@ class SavedReading(Record):
     file_columns: Texts | UnsetType = UNSET
 
 
+class SavedMulticlass(Record, tag_field="name", tag="multiclass"):
+    classes: Annotated[tuple[Scalar, ...], Meta(min_length=2)]
+
+
+class SavedPolynomial(Record, tag_field="name", tag="kernel"):
+    degree: Annotated[int, Meta(ge=1, le=MAX_DEGREE)]
+    supports: tuple[Vector, ...]
+
+
+SavedFamily: TypeAlias = SavedMulticlass | SavedPolynomial
+
+
 class SavedData(Record):
     rows: Count
     columns: Texts
@@ -49,6 +74,7 @@ class SavedData(Record):
     negative: Scalar
     reading: SavedReading
     digest: Annotated[str, Meta(pattern=r"\A[0-9a-f]{64}\Z")] | UnsetType = UNSET
+    family: SavedFamily | UnsetType = UNSET
 
 
 class SavedLinear(Record, tag_field="kind", tag="linear"):
@@ -72,6 +98,16 @@ class SavedSeparates(Record, tag_field="claim", tag="separates"): ...
 
 class SavedErrors(Record, tag_field="claim", tag="errors"):
     rows: Counts
+
+
+class SavedErrorBound(Record, tag_field="claim", tag="error-bound"):
+    rows: Counts
+    confidence: mpq
+    bound: mpq
+
+    def __post_init__(self) -> None:
+        if max(len(str(self.confidence)), len(str(self.bound))) > MAX_CHANCE_LENGTH:
+            raise ValueError(f"has a confidence or bound of over {MAX_CHANCE_LENGTH} characters")
 
 
 class SavedInseparable(Record, tag_field="claim", tag="inseparable"):
@@ -130,6 +166,7 @@ SavedModel: TypeAlias = SavedLinear | SavedEnsemble | SavedVoted | None
 SavedClaim: TypeAlias = (
     SavedSeparates
     | SavedErrors
+    | SavedErrorBound
     | SavedInseparable
     | SavedSeparatedRows
     | SavedMargin
@@ -145,3 +182,10 @@ class Document(Record):
     model: SavedModel
     reported: dict[Text, Scalar]
     claims: tuple[SavedClaim, ...]
+
+    @property
+    def least_version(self) -> Literal[1, 2]:
+        """The first version that has all that the document uses."""
+        claims = {claim.__struct_config__.tag for claim in self.claims}
+        is_old = self.data.digest is self.data.family is UNSET and claims <= CLAIMS_OF_VERSION_1
+        return 1 if is_old else 2

@@ -9,15 +9,17 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from certron._kernel.claims import NAMES, Claim
+from certron._kernel.claims import NAMES, Claim, Errors
 from certron._kernel.gate import Checked
-from certron._kernel.models import Model, widths
+from certron._kernel.models import Linear, Model, widths
 from certron._support import InputError, public, write_atomically
 from certron._support.records import OnDemand
 from certron.certificates._schema import SavedClaim, SavedModel
 from certron.certificates.codec import from_json, from_record, to_json, to_record
 from certron.certificates.decisions import decisions
+from certron.data import families
 from certron.data.convert import as_features
+from certron.data.families import Family, Multiclass, Polynomial
 from certron.data.matrix import Matrix
 from certron.data.reading import TableSpec
 from certron.data.rows import DenseRows
@@ -32,11 +34,27 @@ class Subject(TableSpec):
     rows: int
     intercept: bool
     negative: object
+    family: Family | None = None  # None for the rows label · (1, x)
 
     @property
     def terms(self) -> tuple[str, ...]:
         """A name for each weight."""
-        return ("(intercept)",) * self.intercept + self.columns
+        columns = ("(intercept)",) * self.intercept + self.columns
+        return self.family.terms(columns) if self.family else columns
+
+    @property
+    def classes(self) -> tuple[object, ...]:
+        """What the model chooses from."""
+        many = self.family.classes if isinstance(self.family, Multiclass) else None
+        return many or (self.negative, self.positive)
+
+    def __getstate__(self) -> dict[str, Any]:
+        family = self.family and (type(self.family).__name__, vars(self.family))
+        return super().__getstate__() | {"family": family}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        kind, facts = state.get("family") or (None, {})
+        super().__setstate__(state | {"family": kind and getattr(families, kind)(**facts)})
 
 
 @public("certron.certificates")
@@ -87,7 +105,7 @@ def classifier(certificate: Certificate) -> Model:
             "this result holds no classifier, only evidence that none separates the data: "
             "minimize_errors (certron minimize) finds one with the fewest errors"
         )
-    needed = len(certificate.subject.columns) + certificate.subject.intercept
+    needed = len(certificate.subject.terms)
     if wrong := widths(certificate.model) - {needed}:
         raise InputError(
             f"the model has {min(wrong)} weights where its columns need {needed}: "
@@ -97,15 +115,23 @@ def classifier(certificate: Certificate) -> Model:
 
 
 def predict_rows(certificate: Certificate, matrix: Matrix) -> NDArray[Any]:
-    subject = certificate.subject
-    negative, positive = subject.negative, subject.positive
-    alike = type(negative) is type(positive) and isinstance(positive, str | int | float)
-    if not alike or (labels := np.array([negative, positive])).tolist() != [negative, positive]:
-        labels = np.fromiter([negative, positive], object)  # or NumPy would change them
-    rows = DenseRows.unlabelled(matrix, subject.intercept)
-    signs = decisions(classifier(certificate), rows, rows.positive)
-    return labels[(signs >= 0).astype(np.intp)]
+    subject, model = certificate.subject, classifier(certificate)
+    classes = list(subject.classes)
+    alike = len(set(map(type, classes))) == 1 and isinstance(classes[0], str | int | float)
+    if not alike or (labels := np.array(classes)).tolist() != classes:
+        labels = np.fromiter(classes, object)  # or NumPy would change them
+    rows, family = DenseRows.unlabelled(matrix, subject.intercept), subject.family
+    if isinstance(family, Multiclass) and isinstance(model, Linear):
+        return labels[family.winners(model.weights, rows)]
+    scored = family.rows(rows) if isinstance(family, Polynomial) else rows
+    return labels[(decisions(model, scored, rows.positive) >= 0).astype(np.intp)]
 
 
 def claims_of(certificate: Certificate, kind: type[T]) -> list[T]:
     return [claim for claim in certificate.claims if isinstance(claim, kind)]
+
+
+def listed_errors(certificate: Certificate) -> int:
+    """On how many of the table's rows the model is said to err. One that separates lists none."""
+    rivals = len(certificate.subject.classes) - 1
+    return len({i // rivals for claim in claims_of(certificate, Errors) for i in claim.rows})

@@ -7,19 +7,22 @@ from os import PathLike
 from typing import Any, Unpack
 
 from certron._kernel import claims
-from certron._support import InputError, fold, listing, mpq, number, plural, public, show, some
+from certron._support import InputError, fold, mpq, plural, public, show, some
 from certron._support.rationals import bounded_denominator
 from certron._support.records import OnDemand
+from certron.certificates._families import digest_of, uncovered_witness
 from certron.certificates._plain_reading import departures, load_both_ways
+from certron.certificates._statements import statement
 from certron.certificates.certificate import Certificate, Subject
-from certron.certificates.digest import table_digest
 from certron.certificates.file import load_certificate, reparsed
 from certron.certificates.issue import CheckFailed, check_claims
 from certron.certificates.result import Result, Shown
 from certron.data.convert import as_dataset
 from certron.data.dataset import Dataset
+from certron.data.families import Family, Multiclass, question_of
+from certron.data.held_out import held_out
 from certron.data.reading import Options, Reading, made_up_names
-from certron.data.table.labels import find_class
+from certron.data.table.labels import ANY_CLASSES, find_class
 
 
 @public("certron.certificates")
@@ -43,6 +46,7 @@ class Check(Shown):
     reported: Mapping[str, str | int]  # the certificate's fields that are not claims
     not_plain: tuple[str, ...] = ()  # how the certificate's reading departs from a plain one
     same_table: OnDemand[bool] = field(default=OnDemand(), compare=False)  # None without a digest
+    classes: tuple[object, ...] | None = None  # if the model chooses among many
 
     def __bool__(self) -> bool:
         return self.valid
@@ -75,14 +79,21 @@ def check(
     """
     saved = _certificate(certificate)
     subject = saved.subject
-    data = as_dataset(X, y, _positive(X, subject) if positive is None else positive)
+    if is_held_out := _is_about_new_rows(saved) and positive is None:
+        data = held_out(X, y, subject, subject.classes)
+    else:
+        data = as_dataset(X, y, _positive(X, subject) if positive is None else positive)
     intercept = subject.intercept if intercept is None else bool(intercept)
     if not reference:
         _refuse_huge(saved.claims)
     try:
         data = aligned(data, subject)
-        check_claims(data.question(intercept), saved.model, saved.claims, reference)
+        _require_classes(data, subject)
+        question = question_of(data, intercept, subject.family)
+        check_claims(question, saved.model, saved.claims, reference)
         require_subject(data, subject, may_rename=positive is not None)
+        if uncovered := uncovered_witness(data, subject.family, saved.claims):
+            raise CheckFailed(uncovered)
         reason, row = None, None
     except CheckFailed as failure:
         reason, row = str(failure), failure.row
@@ -90,13 +101,14 @@ def check(
         valid=reason is None,
         reason=reason,
         row=row,
-        claims=tuple(_statement(claim, intercept) for claim in saved.claims),
+        claims=tuple(statement(claim, subject, intercept) for claim in saved.claims),
         **data.description(),
         intercept=intercept,
         read_as=_read_as(data),
         reported=saved.reported,
-        not_plain=_misnamed(data, subject),
-        same_table=lambda: _same_table(data, saved.digest),
+        not_plain=_misnamed(X if is_held_out and isinstance(X, Dataset) else data, subject),
+        same_table=lambda: same_table(data, saved),
+        classes=subject.classes if isinstance(subject.family, Multiclass) else None,
     )
 
 
@@ -113,6 +125,8 @@ def check_file(
     subject = certificate.subject
     given: dict[str, Any] = {"label": label, "positive": positive}
     spec = replace(subject, **{name: value for name, value in given.items() if value is not None})
+    if _is_about_new_rows(certificate) and positive is None:
+        spec = replace(spec, positive=ANY_CLASSES)
     try:
         data, plain = load_both_ways(path, spec, **options)
     except InputError as error:
@@ -131,12 +145,34 @@ def _alike(data: Dataset, other: Dataset, subject: Subject) -> bool:
     """Whether two readings put the same exact table before the claims."""
     with suppress(CheckFailed):
         data, other = aligned(data, subject), aligned(other, subject)
-    return bool(_same_table(data, table_digest(other.examples(False))))
+    family = subject.family
+    return (found := _digest(data, family)) is not None and found == _digest(other, family)
 
 
-def _same_table(data: Dataset, digest: str | None) -> bool | None:
-    found = digest and table_digest(data.examples(False))
-    return found == digest if found else None
+def same_table(data: Dataset, certificate: Certificate) -> bool | None:
+    """None if either has no digest."""
+    found = certificate.digest and _digest(data, certificate.subject.family)
+    return found == certificate.digest if found else None
+
+
+def _digest(data: Dataset, family: Family | None) -> str | None:
+    try:
+        return digest_of(data, family)
+    except InputError:  # the data has a class that the family lacks
+        return "another table"
+
+
+def _is_about_new_rows(certificate: Certificate) -> bool:
+    """Such rows are put in the model's terms, which changes no claim about that model alone."""
+    return all(isinstance(claim, claims.ErrorBound) for claim in certificate.claims)
+
+
+def _require_classes(data: Dataset, subject: Subject) -> None:
+    if isinstance(subject.family, Multiclass):
+        found = {find_class(subject.classes, label) for label in data.classes}
+        if found != set(range(len(subject.classes))):
+            theirs, ours = some(data.classes), some(subject.classes)
+            raise CheckFailed(f"the data's classes are {theirs}, and the certificate's {ours}")
 
 
 def _misnamed(data: Dataset, subject: Subject) -> tuple[str, ...]:
@@ -233,26 +269,3 @@ def _read_as(data: Dataset) -> dict[str, object]:
         facts["label_column"] = reading.file_columns.index(data.label) + 1
     facts["categories"] = tuple(name for name, _ in reading.levels) or None
     return {name: value for name, value in facts.items() if value is not None}
-
-
-def _statement(claim: claims.Claim, intercept: bool) -> str:
-    origin = "" if intercept else " through the origin"
-    match claim:
-        case claims.Separates():
-            return f"the model{origin} separates the classes"
-        case claims.Errors(rows):
-            return f"the model{origin} errs on exactly {plural(len(rows), 'row')}"
-        case claims.Inseparable(witness):
-            evidence = f"a witness of {plural(len(witness), 'row')}"
-            return f"no hyperplane{origin} separates the classes, by {evidence}"
-        case claims.SeparatedRows(rows):
-            which = "separated rows" if intercept else f"rows separated by a hyperplane{origin}"
-            return f"the {which} are exactly the {len(rows):,} listed"
-        case claims.Margin(lower, upper):
-            above = f"none{origin} exceeds {number(upper)}"
-            return f"the model's squared margin is at least {number(lower)}, and {above}"
-        case claims.Coefficients(fates):
-            listed = listing((entry.fate for entry in fates), len(fates))
-            return f"the coefficients' fates{origin and f' in a model{origin}'} are {listed}"
-        case claims.LowerBound(errors):
-            return f"every hyperplane{origin} errs on at least {plural(errors, 'row')}"

@@ -12,6 +12,8 @@ from msgspec.structs import astuple
 from certron._kernel import claims, models
 from certron._support import InputError, excerpt, mpq
 from certron.certificates import _schema as schema
+from certron.data import families
+from certron.verified.gmp import mpz
 
 T = TypeVar("T")
 
@@ -20,11 +22,14 @@ RATIONAL = re.compile(r"-?(?:0|[1-9][0-9]*)(?:/[1-9][0-9]*)?")
 
 # Each class of the kernel, and its record. Fields pair off in order, or with the one that is named.
 _RECORDS: dict[type, tuple[Any, ...]] = {
+    families.Multiclass: (schema.SavedMulticlass,),
+    families.Polynomial: (schema.SavedPolynomial,),
     models.Linear: (schema.SavedLinear,),
     models.Ensemble: (schema.SavedEnsemble,),
     models.Voted: (schema.SavedVoted,),
     claims.Separates: (schema.SavedSeparates,),
     claims.Errors: (schema.SavedErrors,),
+    claims.ErrorBound: (schema.SavedErrorBound,),
     claims.Inseparable: (schema.SavedInseparable,),
     claims.SeparatedRows: (schema.SavedSeparatedRows,),
     claims.Margin: (schema.SavedMargin,),
@@ -74,12 +79,21 @@ def _rational(_: type, value: object) -> mpq:
     raise ValueError(f"is {excerpt(repr(value))}, expected {expected}")
 
 
+def scalar(value: object) -> str | int:
+    """A label or a reported fact, as the file holds it."""
+    if not isinstance(value, int):
+        return str(value)
+    return value if abs(value) < schema.MAX_COUNT else str(mpz(value))
+
+
 def to_record(value: Any) -> Any:
     """A model, a claim or a tuple of them, as the schema's records."""
     if isinstance(value, Mapping):
         return dict(zip(map(str, value), value.values(), strict=True))
     if isinstance(value, tuple) and value and not isinstance(value[0], int | mpq):
         return tuple(map(to_record, value))
+    if isinstance(value, families.Multiclass):
+        return schema.SavedMulticlass(tuple(map(scalar, value.classes)))
     if type(value) not in _RECORDS:
         return value
     record, *names = _RECORDS[type(value)]

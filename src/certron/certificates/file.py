@@ -12,11 +12,11 @@ from msgspec import UNSET
 from msgspec.structs import asdict
 
 from certron._support import InputError, excerpt, show
-from certron.certificates._schema import FORMAT, MAX_COUNT, Document, SavedData, SavedReading
+from certron.certificates._families import require_fit
+from certron.certificates._schema import FORMAT, Document, SavedData, SavedReading
 from certron.certificates.certificate import Certificate, Subject
-from certron.certificates.codec import from_json, from_record, to_json, to_record
+from certron.certificates.codec import from_json, from_record, scalar, to_json, to_record
 from certron.data.reading import Reading
-from certron.verified.gmp import mpz
 
 
 def load_certificate(path: str | PathLike[str]) -> Certificate:
@@ -80,30 +80,30 @@ def parse_certificate(root: object) -> Certificate:
         raise InputError(f"version is {show(version)}, which needs a later certron")
     document = from_json(root, Document)
     data = document.data
-    if (data.digest is UNSET) != (version == 1):
-        raise InputError("data.digest must be there in version 2, and absent in version 1")
+    if version != document.least_version:
+        raise InputError(
+            "data.digest must be there in version 2, and absent in version 1, "
+            "unless a family or a claim that version 1 lacks makes it version 2"
+        )
     if not document.claims:
         raise InputError("claims is empty, expected at least one claim")
     reading = Reading(**{k: v for k, v in asdict(data.reading).items() if v is not UNSET})
-    facts = {k: v for k, v in asdict(data).items() if k not in ("digest", "reading")}
-    subject = Subject(**facts, reading=reading)
+    facts = {k: v for k, v in asdict(data).items() if k not in ("digest", "reading", "family")}
+    subject = Subject(**facts, reading=reading, family=from_record(data.family or None))
     model, claims = from_record(document.model), from_record(document.claims)
+    require_fit(subject, model, claims)
     return Certificate(subject, model, claims, document.reported, data.digest or None)
 
 
 def _document(certificate: Certificate, digest: str | None) -> dict[str, Any]:
-    """Without a digest, a certificate is one of version 1."""
+    """As version 1 if it has no digest, and nothing else that is newer."""
     subject, unset = certificate.subject, vars(Reading())
     reading = SavedReading(**{k: v for k, v in vars(subject.reading).items() if v != unset[k]})
     facts: dict[str, Any] = vars(subject) | {"reading": reading, "digest": digest or UNSET}
-    facts.update(positive=_scalar(subject.positive), negative=_scalar(subject.negative))
-    reported = {key: _scalar(value) for key, value in certificate.reported.items()}
+    facts.update(positive=scalar(subject.positive), negative=scalar(subject.negative))
+    facts.update(family=to_record(subject.family) or UNSET)
+    reported = {key: scalar(value) for key, value in certificate.reported.items()}
     model, claims = to_record(certificate.model), to_record(certificate.claims)
-    document = Document(FORMAT, 2 if digest else 1, SavedData(**facts), model, reported, claims)
+    document = Document(FORMAT, 2, SavedData(**facts), model, reported, claims)
+    document.version = document.least_version
     return dict(to_json(document))
-
-
-def _scalar(value: object) -> str | int:
-    if not isinstance(value, int):
-        return str(value)
-    return value if abs(value) < MAX_COUNT else str(mpz(value))

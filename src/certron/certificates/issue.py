@@ -8,9 +8,10 @@ from certron._kernel.claims import AboutModel, Claim
 from certron._kernel.gate import Checked, Question, Rejected
 from certron._kernel.models import Model
 from certron.certificates._explain import explain
+from certron.certificates._families import digest_of, uncovered_witness
 from certron.certificates.certificate import Certificate, Subject
-from certron.certificates.digest import table_digest
 from certron.data.dataset import Dataset
+from certron.data.families import Family, question_of
 from certron.data.reading import TableSpec
 from certron.verified.errors import CertronError
 
@@ -21,13 +22,18 @@ def issue(
     model: Model | None,
     claims: Sequence[Claim | Checked],
     reported: Mapping[str, str | int] | None = None,
+    family: Family | None = None,
 ) -> Certificate:
     """A certificate of claims that the kernel accepts. Otherwise `CheckFailed` is raised."""
-    checked = check_claims(data.question(intercept), model, claims)
+    checked = check_claims(question_of(data, intercept, family), model, claims)
+    if reason := uncovered_witness(data, family, [c.claim for c in checked]):
+        raise CheckFailed(reason)
     spec = {each.name: getattr(data, each.name) for each in fields(TableSpec)}
-    subject = Subject(**spec, rows=len(data), intercept=bool(intercept), negative=data.negative)
-    held, digest = tuple(c.claim for c in checked), partial(table_digest, data.examples(False))
-    certificate = Certificate(subject, model, held, dict(reported or {}), digest)
+    spec |= {"rows": len(data), "intercept": bool(intercept), "negative": data.negative}
+    held, digest = tuple(c.claim for c in checked), partial(digest_of, data, family)
+    certificate = Certificate(
+        Subject(**spec, family=family), model, held, dict(reported or {}), digest
+    )
     object.__setattr__(certificate, "checked", checked)
     return certificate
 

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from certron._support import listing, public
 from certron._support.number_text import describe
 from certron.certificates.certificate import Certificate
+from certron.data.families import Multiclass
 
 TABLE_ROWS = 15
 
@@ -90,7 +91,9 @@ class Result(Shown):
         listed = {title: shown.pop(f"{title}s", None) for title in ("weight", "coefficient")}
         by_column = {title: values for title, values in listed.items() if isinstance(values, tuple)}
         witness = shown.pop("witness", None)
-        facts = [*shown.items(), ("positive class", str(subject.positive))]
+        facts = [*shown.items()]
+        if not isinstance(subject.family, Multiclass):
+            facts.append(("positive class", str(subject.positive)))
         tables = [table((type(self).__name__, ""), facts)]
         if by_column:
             rows = list(zip(subject.terms, *by_column.values(), strict=True))

@@ -18,6 +18,7 @@ _MODULES = {
     **dict.fromkeys(["train", "minimize"], "_train"),
     **dict.fromkeys(["plot", "replay"], "_pictures"),
     "check": "check",
+    "evaluate": "_evaluate",
     "predict": "_predict",
 }
 

@@ -16,6 +16,7 @@ from certron.certificates.codec import to_json
 from certron.cli.terminal import Exit, Report, note, say
 from certron.data import Dataset, load
 from certron.data.reading import FORMATS, Options
+from certron.data.table.labels import ANY_CLASSES
 
 Decorator: TypeAlias = Callable[[Callable[..., Exit]], Callable[..., Exit]]
 
@@ -104,8 +105,9 @@ class Job:
         """The options that every random search takes."""
         return {"seed": self.seed, "intercept": self.with_intercept}
 
-    def load(self) -> Dataset:
-        data = load(self.source, label=self.label, positive=self.positive, **self.reading)
+    def load(self, *, any_classes: bool = False) -> Dataset:
+        positive = ANY_CLASSES if any_classes else self.positive
+        data = load(self.source, label=self.label, positive=positive, **self.reading)
         self.report.tell(*data.notes)
         return data
 

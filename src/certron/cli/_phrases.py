@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from certron._support import Vector, excerpt, listing, mpq, number, plural, show
 from certron.certificates.certificate import Subject
 from certron.data.dataset import Dataset
+from certron.data.families import Multiclass
 
 _MOST = 10  # lines of a table
 
@@ -33,11 +34,16 @@ def table(pairs: Sequence[tuple[str, str]]) -> list[str]:
     return lines
 
 
-def weight_lines(subject: Subject, weights: Vector, title: str = "Weights") -> list[str]:
-    pairs = list(zip(subject.terms, (number(w, longest_fraction=8) for w in weights), strict=True))
+def weight_lines(
+    subject: Subject, weights: Vector, title: str = "Weights", terms: Sequence[str] = ()
+) -> list[str]:
+    values = (number(w, longest_fraction=8) for w in weights)
+    pairs = list(zip(terms or subject.terms, values, strict=True))
     if len(pairs) > _MOST:  # the cut should fall on the columns that play no part
         pairs.sort(key=lambda pair: pair[1] == "0")
-    return [f"{title} (a score above 0 means {_class(subject.positive)}):", *table(pairs)]
+    rule = f"a score above 0 means {_class(subject.positive)}"
+    rule = "the highest score wins" if isinstance(subject.family, Multiclass) else rule
+    return [f"{title} ({rule}):", *table(pairs)]
 
 
 def witness_line(data: Dataset, witness: Mapping[int, mpq], intercept: bool) -> str:

@@ -136,7 +136,9 @@ def margin(job: Job) -> Exit:
         size = f"exactly {result.lower}" if result.lower == result.upper else size
         lines = [
             f"The widest margin that separates {classes(data)} is {size}.",
+            f"The rows that allow no wider one: {places(data, result.support_rows or ())}.",
             *weight_lines(result.certificate.subject, result.weights),
         ]
-    job.finish(data, result, lines, "weights lower upper lower_squared upper_squared witness")
+    names = "weights lower upper lower_squared upper_squared support_rows witness"
+    job.finish(data, result, lines, names)
     return Exit.ANSWER

@@ -8,13 +8,23 @@ import certron
 from certron._kernel.models import Linear
 from certron._support import hyperplane, mpq, number, plural
 from certron.cli import _options as common
-from certron.cli._phrases import classes, error_count, weight_lines, witness_line
+from certron.cli._phrases import classes, error_count, places, weight_lines, witness_line
 from certron.cli.terminal import Exit, progress_bar
 from certron.data import Dataset
-from certron.training import Training
+from certron.data.families import Polynomial
+from certron.training import Kernel, Training
 from certron.zero_one.learners import settings as zero_one
 
-ALGORITHMS = ("perceptron", "averaged", "voted", "pocket", "rcd", "adaboost")
+ALGORITHMS = (
+    "perceptron",
+    "averaged",
+    "voted",
+    "pocket",
+    "rcd",
+    "adaboost",
+    "multiclass",
+    "kernel",
+)
 LEARNERS = {"rcd": zero_one.RCD, "pocket": zero_one.Pocket, "svm": zero_one.LinearSVM}
 
 
@@ -27,19 +37,23 @@ LEARNERS = {"rcd": zero_one.RCD, "pocket": zero_one.Pocket, "svm": zero_one.Line
 @click.option("--start", type=click.Choice(get_args(zero_one.Start)), help="For rcd and pocket.")
 @click.option("--learner", type=click.Choice(list(LEARNERS)), help="For adaboost. [default: rcd]")
 @common.count("--rounds", 1, "For adaboost.")
+@common.count("--degree", 1, "For kernel. [default: 2]")
+@click.option("--proved", is_flag=True, help="Run the perceptrons by the loop that Coq proves.")
 @common.takes_job(*common.FINDER)
 def train(job: common.Job, /, algorithm: Any, **settings: Any) -> Exit:
     """Train a classifier in exact arithmetic.
 
-    Without --epochs, the three perceptrons converge, or show that the data is inseparable, or stop
+    Without --epochs, the perceptrons converge, or show that the data is inseparable, or stop
     after about ten seconds' worth of work.
     """
-    run = {name: settings.pop(name) for name in ("epochs", "initial_weights")}
+    run = {name: settings.pop(name) for name in ("epochs", "initial_weights", "proved")}
     chosen = _settings(algorithm, {k: v for k, v in settings.items() if v is not None})
-    data = job.load()
+    if algorithm == "multiclass" and job.positive is not None:
+        raise click.UsageError("--positive does not apply to multiclass: leave it out")
+    data = job.load(any_classes=algorithm == "multiclass")
     with progress_bar() as progress:
         result = certron.train(data, algorithm=chosen, progress=progress, **run, **job.search)
-    names = "status weights epochs mistakes errors witness separator reason"
+    names = "status weights epochs mistakes errors witness separator reason classes support_rows"
     bound = None if result.mistake_bound is None else mpq(result.mistake_bound)
     job.finish(data, result, _text(result, data, algorithm), names, mistake_bound=bound)
     return Exit.OUT_OF_FUEL if result.status == "out-of-fuel" else Exit.ANSWER
@@ -50,7 +64,7 @@ def _settings(algorithm: str, given: dict[str, Any]) -> Any:
     boosts = algorithm == "adaboost"
     learner = given.pop("learner", "rcd") if boosts else algorithm
     rounds = {"rounds": given.pop("rounds")} if boosts and "rounds" in given else {}
-    kind: Any = LEARNERS.get(learner)
+    kind: Any = Kernel if algorithm == "kernel" else LEARNERS.get(learner)
     for name in given:
         if kind is None or name not in kind.__dataclass_fields__:
             raise click.UsageError(f"--{name} does not apply to {learner}: leave it out")
@@ -60,6 +74,13 @@ def _settings(algorithm: str, given: dict[str, Any]) -> Any:
 
 def _text(result: Training, data: Dataset, algorithm: str) -> list[str]:
     subject, model = result.certificate.subject, result.certificate.model
+    parted = f"the {len(result.classes):,} classes" if result.classes else classes(data)
+    if result.witness is not None and subject.family:
+        return [
+            f"Inseparable: no {subject.family.rivals(subject.intercept)} separates {parted}.",
+            f"Witness: each errs on one of {places(data, sorted(result.witness))}.",
+            "For a classifier all the same, give --epochs.",
+        ]
     if result.witness is not None:
         return [
             f"Inseparable: no {hyperplane(subject.intercept)} separates {classes(data)}.",
@@ -71,7 +92,7 @@ def _text(result: Training, data: Dataset, algorithm: str) -> list[str]:
         work += f" and {plural(result.mistakes, 'mistake')}"
     name = {"averaged": "the average"}.get(algorithm, "the model")
     name = name if isinstance(model, Linear) else "the vote"
-    outcome = f"separates {classes(data)}"
+    outcome = f"separates {parted}"
     if result.errors:
         outcome = f"errs on {error_count(result.errors, data)}"
     lines = [f"{result.status.replace('-', ' ').capitalize()} after {work}: {name} {outcome}."]
@@ -81,13 +102,26 @@ def _text(result: Training, data: Dataset, algorithm: str) -> list[str]:
         most = result.mistake_bound
         bound = f"{most:,}" if most < 10**15 else number(mpq(most))
         lines.append(f"By the best separator at hand, the theorem allows {bound} mistakes.")
-        lines.append("A wider one allows fewer: certron plot --kind ac-bound seeks the widest.")
+        if not subject.family:
+            lines.append("A wider one allows fewer: certron plot --kind ac-bound seeks the widest.")
+    if subject.family:
+        return lines + _family_lines(result, data)
     if result.separator is not None:
         lines.append("-o saves the weights reached. To save a separator, use certron separate -o.")
         return lines + weight_lines(subject, result.separator, "A separator")
     if isinstance(model, Linear):
         return lines + weight_lines(subject, result.weights)
     return [*lines, "A vote has no single weight vector. -o FILE saves it for certron predict."]
+
+
+def _family_lines(result: Training, data: Dataset) -> list[str]:
+    subject = result.certificate.subject
+    found = ["--json gives the separator."] if result.separator else []
+    if not isinstance(subject.family, Polynomial):
+        return found + weight_lines(subject, result.weights)
+    rows = [places(data, [i]) for i in result.support_rows or ()]
+    meaning = f"the score adds up weight · (1 + x·row)^{subject.family.degree}"
+    return found + weight_lines(subject, result.weights, f"Weights by row, where {meaning}", rows)
 
 
 @click.command()

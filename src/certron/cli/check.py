@@ -65,10 +65,12 @@ def scope_lines(result: Check) -> list[str]:
     """What the claims were checked against. Every column that was left out is named."""
     columns, lines = result.left_out_columns, result.left_out_lines
     left_out = f"{len(lines):,} ({listing(map(str, lines), len(lines), 12)})" if lines else "none"
+    two = f"{show(result.positive)} against {show(result.negative)}"
+    classes = f"one of {some(result.classes)}" if result.classes else two
     return [
         f"Checked against {plural(result.rows, 'row')}, "
         f"{'with' if result.intercept else 'without'} an intercept.",
-        f"Label: {show(result.label)}, {show(result.positive)} against {show(result.negative)}.",
+        f"Label: {show(result.label)}, {classes}.",
         f"Columns ({len(result.columns):,}): {some(result.columns) or 'none'}.",
         f"Columns left out: {some(columns, len(columns)) or 'none'}. Lines left out: {left_out}.",
         f"Read with {_pairs(result.read_as)}.",

@@ -1,5 +1,6 @@
 """scikit-learn classifiers whose fits come with certificates."""
 
+from certron.estimators._families import KernelPerceptron, MulticlassPerceptron
 from certron.estimators._inseparable import (
     AdaBoostRCD,
     MinimumErrorClassifier,
@@ -19,8 +20,10 @@ __all__ = [
     "AveragedPerceptron",
     "CertifiedPerceptron",
     "InseparableWarning",
+    "KernelPerceptron",
     "MaxMarginClassifier",
     "MinimumErrorClassifier",
+    "MulticlassPerceptron",
     "PocketPerceptron",
     "RCDClassifier",
     "VotedPerceptron",

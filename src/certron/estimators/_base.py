@@ -1,10 +1,11 @@
-"""What the estimators share: one certified model for each class against the rest."""
+"""What the estimators share: certified models, as a rule one for each class against the rest."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from functools import partial
 from numbers import Integral
-from typing import Any, NoReturn, Self, TypeAlias, TypeVar
+from operator import sub
+from typing import Any, ClassVar, NoReturn, Self, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.random import RandomState
@@ -13,12 +14,12 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import Tags, check_random_state
 from sklearn.utils.validation import check_is_fitted
 
-from certron._kernel.claims import Errors
 from certron._kernel.models import Linear
 from certron._support import Floats, InputError, Vector, to_float
-from certron.certificates.certificate import Certificate, claims_of
+from certron.certificates.certificate import Certificate, listed_errors
 from certron.data.convert import label_name, warn_if_reordered
 from certron.data.dataset import Dataset
+from certron.data.families import Multiclass
 from certron.data.reading import made_up_names
 from certron.estimators._conventions import features, labels, scores
 
@@ -50,10 +51,20 @@ def seed_of(random_state: Seed) -> int:
     return int(check_random_state(random_state).randint(2**31 - 1))
 
 
+def _vectors(certificate: Certificate) -> list[Vector]:
+    """The weights on the columns, if the model has such. Two classes need only one vector."""
+    model, family = certificate.model, certificate.subject.family
+    if isinstance(model, Linear) and isinstance(family, Multiclass):
+        first, *rest = vectors = family.split(model.weights)
+        return vectors if len(rest) > 1 else [tuple(map(sub, rest[0], first))]
+    return [model.weights] if isinstance(model, Linear) and not family else []
+
+
 class Classifier(ClassifierMixin, BaseEstimator, ABC):
     """Fits through certron's functions, and predicts from their certificates."""
 
     fit_intercept: bool
+    _is_one_model: ClassVar[bool] = False  # for all the classes
 
     @abstractmethod
     def fit(self, X: Any, y: Any) -> Self: ...
@@ -61,20 +72,24 @@ class Classifier(ClassifierMixin, BaseEstimator, ABC):
     def _fit(self, X: Any, y: Any, solve: Callable[[Dataset], Certificate]) -> list[Certificate]:
         for stale in [name for name in vars(self) if name.endswith("_")]:
             delattr(self, stale)  # or a refit that fails would pair new columns with the old model
-        matrix = features(self, X, reset=True)
-        classes, values, codes = labels(self, y, matrix.shape[0])
+        return self._fit_rows(X, y, solve, None)
+
+    def _fit_rows(
+        self, X: Any, y: Any, solve: Callable[[Dataset], Certificate], known: Any
+    ) -> list[Certificate]:
+        """`known` lists the classes, if y need not have them all."""
+        matrix = features(self, X, reset=not hasattr(self, "certificate_"))
+        classes, values, codes = labels(self, y, matrix.shape[0], known)
         warn_if_reordered(X, y)
         names = getattr(self, "feature_names_in_", None)
         columns = made_up_names(matrix.shape[1]) if names is None else tuple(names)
         against = partial(Dataset, matrix, codes, values, columns=columns, named=names is not None)
-        positives = values[1:] if len(values) == 2 else values
+        positives = values[-1:] if len(values) == 2 or self._is_one_model else values
         certificates = [solve(against(positive=each, label=label_name(y))) for each in positives]
         self.classes_: NDArray[Any] = classes
-        self.certificate_ = certificates[0] if len(values) == 2 else _Certificates(certificates)
-        errors = [sum(len(claim.rows) for claim in claims_of(c, Errors)) for c in certificates]
-        self.errors_ = per_class(errors)  # a model that separates lists none
-        models = [certificate.model for certificate in certificates]
-        if vectors := [model.weights for model in models if isinstance(model, Linear)]:
+        self.certificate_ = certificates[0] if len(positives) == 1 else _Certificates(certificates)
+        self.errors_ = per_class([listed_errors(certificate) for certificate in certificates])
+        if vectors := [vector for each in certificates for vector in _vectors(each)]:
             self._set_weights(vectors, certificates[0].subject.intercept)
         return certificates
 

@@ -1,7 +1,6 @@
 """scikit-learn's conventions for X, y and scores, kept without rounding the data or a sign."""
 
 from contextlib import suppress
-from math import hypot
 from typing import Any
 
 import numpy as np
@@ -11,16 +10,18 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_array, column_or_1d, validate_data
 
 from certron._kernel.models import Linear
-from certron._support import Floats, Indices, InputError, Vector, mpq, some
-from certron._support.rationals import dot, largest_size, read_binary, scale_to_doubles, to_float
+from certron._support import Bools, Floats, Indices, InputError, Vector, mpq, some
+from certron._support.rationals import dot, to_float, with_unit_slopes
 from certron.certificates.certificate import Certificate, classifier
 from certron.certificates.decisions import tallies
 from certron.data.convert import label_classes
+from certron.data.families import Multiclass, Polynomial
 from certron.data.matrix import Matrix
 from certron.data.memory.arrays import array_matrix
 from certron.data.memory.frames import frame_table, is_frame
 from certron.data.rows import DenseRows
 from certron.data.table.encode import encode_all
+from certron.data.table.labels import positions
 
 _DOUBLE = np.finfo(np.float64)
 
@@ -49,7 +50,7 @@ def features(estimator: BaseEstimator, X: Any, *, reset: bool) -> Matrix:
 
 
 def labels(
-    estimator: BaseEstimator, y: Any, rows: int
+    estimator: BaseEstimator, y: Any, rows: int, known: Any = None
 ) -> tuple[NDArray[Any], tuple[object, ...], Indices]:
     """The sorted classes, the same as a certificate names them, and each row's index."""
     if y is None:
@@ -64,6 +65,9 @@ def labels(
         raise InputError(f"X has {rows:,} rows and y has {len(y):,}: give one label for each row")
     try:
         classes, codes = np.unique(y, return_inverse=True)
+        if known is not None:
+            present, classes = classes, np.unique(known)
+            codes = positions(present.tolist(), classes.tolist())[codes]
     except TypeError:
         raise InputError("the labels in y cannot be sorted: give them all one type") from None
     if len(classes) < 2:
@@ -80,24 +84,37 @@ def labels(
 def scores(certificate: Certificate, matrix: Matrix, *, as_distance: bool) -> Floats:
     """Above 0 exactly where the model predicts the positive class, so a tie is just above it."""
     model, intercept = classifier(certificate), certificate.subject.intercept
-    rows = DenseRows.unlabelled(matrix, intercept)
-    if isinstance(model, Linear):
-        weights = _unit(model.weights, intercept) if as_distance else model.weights
+    rows, family = DenseRows.unlabelled(matrix, intercept), certificate.subject.family
+    if isinstance(model, Linear) and isinstance(family, Multiclass):
+        return _class_scores(family, model.weights, rows)
+    if isinstance(model, Linear) and isinstance(family, Polynomial):
+        exact = family.values(model.weights, rows)
+        positive, values = np.array([v >= 0 for v in exact]), np.array(list(map(to_float, exact)))
+    elif isinstance(model, Linear):
+        weights = with_unit_slopes(model.weights, intercept) if as_distance else model.weights
         positive = rows.signs(weights) >= 0
         values = _linear(weights if intercept else (mpq(0), *weights), matrix)
     else:
         tally, total = tallies(model, rows, rows.positive)
         positive, values = tally >= 0, (tally / max(1, total)).astype(np.float64)
+    return _with_signs(values, positive)
+
+
+def _with_signs(values: Floats, positive: Bools) -> Floats:
     sizes = np.clip(np.abs(values), _DOUBLE.tiny, _DOUBLE.max)
     return np.where(positive, sizes, -sizes)
 
 
-def _unit(weights: Vector, intercept: bool) -> Vector:
-    """A positive multiple whose slopes have a length of about 1."""
-    if not (largest := largest_size(weights[intercept:])):
-        return weights
-    length = hypot(*scale_to_doubles(weights[intercept:]).tolist())
-    return tuple(w / largest / read_binary(length) for w in weights)
+def _class_scores(family: Multiclass, weights: Vector, rows: DenseRows) -> Floats:
+    """A score for each class, where the exact winner's is the highest, or for two their gap."""
+    lead, winners = (mpq(0),) * (not rows.intercept), family.winners(weights, rows)
+    values = np.column_stack([_linear(lead + v, rows.matrix) for v in family.split(weights)])
+    values = np.clip(values, -_DOUBLE.max / 2, _DOUBLE.max / 2)
+    if len(family.classes) == 2:
+        return _with_signs(values[:, 1] - values[:, 0], winners == 1)
+    close = np.flatnonzero(values.argmax(axis=1) != winners)
+    values[close, winners[close]] = np.nextafter(values[close].max(axis=1), np.inf)
+    return values
 
 
 def _linear(weights: Vector, matrix: Matrix) -> Floats:

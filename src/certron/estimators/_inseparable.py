@@ -1,26 +1,56 @@
 """Estimators that minimise training errors, whether or not the data is separable."""
 
 from abc import abstractmethod
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, Self
+from numbers import Real
+from typing import Any, Literal, Self, TypeAlias
 
 import numpy as np
 
 from certron._kernel.claims import LowerBound
-from certron._support import public
+from certron._support import Floats, InputError, public, show, some
+from certron._support.arguments import given_example_weights
 from certron.certificates.certificate import Certificate, claims_of
 from certron.data.dataset import Dataset
+from certron.data.table.labels import find_class
 from certron.estimators._base import Classifier, Seed, per_class, seed_of
 from certron.training import train
 from certron.zero_one import RCD, AdaBoost, Pocket, minimize_errors
 from certron.zero_one.learners.settings import Directions, Settings, Start
+
+ClassWeight: TypeAlias = Mapping[Any, float] | Literal["balanced"] | None
+
+
+def _with_class_weights(class_weight: ClassWeight, data: Dataset, costs: object) -> Floats:
+    """Each row's cost times its class's. "balanced" gives every class the same total."""
+    costs = given_example_weights(costs, len(data))
+    if isinstance(class_weight, Mapping):
+        factors = np.ones(len(data.classes))
+        for label, factor in class_weight.items():
+            k = find_class(data.classes, label)
+            if k is None and len(class_weight) > len(factors):
+                continue  # a fold of a cross-validation may lack a rare class
+            if k is None or not (isinstance(factor, Real) and 0 <= float(factor) < np.inf):
+                raise InputError(
+                    f"class_weight gives {show(label)} the weight {show(factor)}: give numbers "
+                    f"from 0 up to some of the classes {some(data.classes)}"
+                )
+            factors[k] = factor
+    elif class_weight == "balanced":
+        totals = np.bincount(data.codes, costs)
+        factors = totals.sum() / len(totals) / np.where(totals, totals, 1)
+    else:
+        raise InputError(f"class_weight is {show(class_weight)}: give 'balanced' or a dict")
+    return costs * factors[data.codes]
 
 
 class Weighted(Classifier):
     """A learner that takes a cost for each row's error."""
 
     epochs: int
+    class_weight: ClassWeight
     random_state: Seed
 
     @abstractmethod
@@ -32,6 +62,8 @@ class Weighted(Classifier):
 
         def solve(data: Dataset) -> Certificate:
             each = costs if costs is None or costs.ndim else np.full(len(data), costs)
+            if self.class_weight is not None:
+                each = _with_class_weights(self.class_weight, data, each)
             run = partial(train, algorithm=self._settings(), epochs=self.epochs, seed=seed)
             return run(data, example_weights=each, intercept=self.fit_intercept).certificate
 
@@ -46,6 +78,7 @@ class PocketPerceptron(Weighted):
 
     epochs: int = 200
     start: Start = "zero"
+    class_weight: ClassWeight = None
     fit_intercept: bool = True
     random_state: Seed = 0
 
@@ -61,6 +94,7 @@ class RCDClassifier(Weighted):
     epochs: int = 1000
     directions: Directions = "rcd-bias"
     start: Start = "fisher"
+    class_weight: ClassWeight = None
     fit_intercept: bool = True
     random_state: Seed = 0
 
@@ -77,6 +111,7 @@ class AdaBoostRCD(Weighted):
     epochs: int = 100
     directions: Directions = "rcd-bias"
     start: Start = "fisher"
+    class_weight: ClassWeight = None
     fit_intercept: bool = True
     random_state: Seed = 0
 

@@ -6,14 +6,15 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, ClassVar, Literal, Self
 
+import numpy as np
 from sklearn.exceptions import ConvergenceWarning
 
 from certron._cone.decide import Witness, decide
 from certron._kernel.claims import Claim, Inseparable, Separates
 from certron._kernel.gate import Checked
 from certron._kernel.models import Linear
-from certron._support import hyperplane, mpq, public, require_count, show
-from certron.certificates.certificate import Certificate, claims_of
+from certron._support import InputError, hyperplane, mpq, public, require_count, show, some
+from certron.certificates.certificate import Certificate, Subject, claims_of
 from certron.certificates.issue import issue
 from certron.data.dataset import Dataset
 from certron.estimators._base import Classifier, per_class
@@ -45,15 +46,16 @@ class Separating(Classifier):
         certificates = self._fit(X, y, self._solve)
         statuses = [str(c.reported.get("status", "converged")) for c in certificates]
         self.status_ = per_class(statuses)
-        shown = [claims_of(certificate, Inseparable) for certificate in certificates]
-        self.witness_ = per_class([found[0].witness if found else None for found in shown])
-        origin = "" if self.fit_intercept else f" by a {hyperplane(False)}"
+        self.witness_ = per_class([_witness(certificate) for certificate in certificates])
         for certificate, status in zip(certificates, statuses, strict=True):
             if status in _ADVICE:
                 kind = InseparableWarning if status == "inseparable" else ConvergenceWarning
-                name, advice = show(certificate.subject.positive), _ADVICE[status].format(origin)
-                warnings.warn(f"Class {name} {advice}", kind, stacklevel=2)
+                warnings.warn(self._advice(certificate.subject, status), kind, stacklevel=2)
         return self
+
+    def _advice(self, subject: Subject, status: str) -> str:
+        origin = "" if self.fit_intercept else f" by a {hyperplane(False)}"
+        return f"Class {show(subject.positive)} {_ADVICE[status].format(origin)}"
 
     def _few_errors(self, data: Dataset, witness: Mapping[int, mpq]) -> Certificate:
         found = train(data, algorithm="rcd", intercept=self.fit_intercept)
@@ -82,6 +84,32 @@ class CertifiedPerceptron(Separating):
             return run.certificate
         model = Linear(found.weights)
         return issue(data, self.fit_intercept, model, [Separates()], {"status": "fallback"})
+
+    def partial_fit(self, X: Any, y: Any, classes: Any = None) -> Self:
+        """One epoch of the plain perceptron on these rows, from the weights so far.
+
+        The first call must list the `classes`. The certificate is about these rows alone.
+        """
+        known = getattr(self, "classes_", classes)
+        if known is None:
+            raise InputError("classes must be passed on the first call to partial_fit")
+        if classes is not None and not np.array_equal(np.unique(classes), np.unique(known)):
+            raise InputError(
+                f"classes is not as before, {some(list(known))}: call fit to start anew"
+            )
+        before = getattr(self, "certificate_", ())
+        starts = iter(before if isinstance(before, tuple) else [before])
+
+        def solve(data: Dataset) -> Certificate:
+            last = next(starts, None)
+            start = last.model.weights if last and isinstance(last.model, Linear) else None
+            run = train(data, epochs=1, initial_weights=start, intercept=self.fit_intercept)
+            return run.certificate
+
+        certificates = self._fit_rows(X, y, solve, known)
+        self.status_ = per_class(["partial"] * len(certificates))
+        self.witness_ = per_class([None] * len(certificates))
+        return self
 
 
 @public("certron.estimators")
@@ -126,6 +154,12 @@ class VotedPerceptron(Variant):
     """A vote of all the perceptron's weight vectors over at most `epochs` epochs."""
 
     _algorithm = "voted"
+
+
+def _witness(certificate: Certificate) -> Mapping[int, mpq] | None:
+    """By the table's rows."""
+    found = claims_of(certificate, Inseparable)
+    return certificate.checked[0].question.by_example(found[0].witness) if found else None
 
 
 def _with_witness(found: Certificate, data: Dataset, witness: Mapping[int, mpq]) -> Certificate:

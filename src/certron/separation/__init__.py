@@ -1,9 +1,10 @@
-"""The decision procedure, each coefficient's fate, the widest margin, and the certifier."""
+"""The decision procedure, each coefficient's fate, the widest margin, and judges of models."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING
 
 from certron.separation._certify import Certification, certify
+from certron.separation._evaluate import Evaluation, evaluate
 from certron.separation._foreign import FloatRun
 from certron.separation._margin import MaxMargin, max_margin
 from certron.separation._separate import Separation, separate
@@ -21,10 +22,12 @@ else:
 
 __all__ = [
     "Certification",
+    "Evaluation",
     "FloatRun",
     "MaxMargin",
     "Separation",
     "certify",
+    "evaluate",
     "float_perceptron",
     "float_perceptron_bound",
     "max_margin",

@@ -95,6 +95,11 @@ def _from_certificate(certificate: Certificate) -> ForeignModel:
             "the model takes a vote among many weight vectors, and certify takes one: "
             "check (certron check) confirms the rows that it gets wrong"
         )
+    if subject.family:
+        raise InputError(
+            "the model has a kernel or weights for many classes, and certify takes one vector: "
+            "evaluate (certron evaluate) counts the rows that it gets wrong"
+        )
     bias, *slopes = (mpq(0),) * (not subject.intercept) + model.weights
     names = subject.columns if subject.named else None
     classes = subject.negative, subject.positive

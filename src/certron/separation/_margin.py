@@ -7,9 +7,10 @@ from math import floor, isqrt
 
 from certron._cone.decide import Witness, decide
 from certron._cone.margin import find_widest
-from certron._kernel.claims import Inseparable, Separates
+from certron._kernel.claims import Inseparable, Margin, Separates
 from certron._kernel.models import Linear
 from certron._support import Vector, magnitude, mpq, public
+from certron.certificates.certificate import claims_of
 from certron.certificates.issue import issue
 from certron.certificates.result import Result
 from certron.data.convert import as_dataset
@@ -30,6 +31,12 @@ class MaxMargin(Result):
     lower_squared: mpq | None = field(repr=False)
     upper_squared: mpq | None = field(repr=False)
     witness: Mapping[int, mpq] | None
+
+    @property
+    def support_rows(self) -> tuple[int, ...] | None:
+        """The rows that the upper bound rests on: alone, they allow no wider margin."""
+        found = claims_of(self.certificate, Margin)
+        return tuple(sorted(found[0].hull)) if found else None
 
 
 def max_margin(

@@ -1,6 +1,7 @@
-"""`train`: the three exact perceptrons, and the way in to the other learners."""
+"""`train`: the exact perceptrons, and the way in to the other learners."""
 
+from certron.training._polynomial import Kernel
 from certron.training._result import Training
 from certron.training._train import train
 
-__all__ = ["Training", "train"]
+__all__ = ["Kernel", "Training", "train"]

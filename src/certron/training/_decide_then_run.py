@@ -15,7 +15,7 @@ from certron.training.engine import run_perceptron
 from certron.verified.contracts import ensures
 
 BUDGET = 8e9  # ticks
-_TRIAL_EPOCHS = 100
+TRIAL_EPOCHS = 100
 _TRIAL_CELLS = 100_000
 
 
@@ -40,7 +40,7 @@ def run_to_an_answer(
     rows: Rows, initial: Vector, recorder: Recorder, progress: Reporter, proved: bool = False
 ) -> Outcome:
     """A short trial, which easy data needs no more than. Then a witness, or the theorem's fuel."""
-    epochs = max(1, min(_TRIAL_EPOCHS, _TRIAL_CELLS // max(1, len(rows) * rows.width)))
+    epochs = max(1, min(TRIAL_EPOCHS, _TRIAL_CELLS // max(1, len(rows) * rows.width)))
     run_for = partial(run_perceptron, rows, initial, recorder=recorder, proved=proved)
     trial = run_for(epochs)
     if trial.converged:

@@ -19,14 +19,19 @@ class Training(Result):
         status: How the run ended. Pocket, RCD, the linear SVM and AdaBoost are always "finished".
         weights: The model's weights, bias first. A model that votes has many: this is then the
             voted perceptron's last voter or AdaBoost's strongest, and `predict` uses them all.
+            A multiclass model has a vector for each of `classes`, end to end, and a kernel model
+            one weight for each of `support_rows`.
         epochs: The epochs run, a final clean one included.
         mistakes: The updates made, or None for an algorithm that makes none.
         errors: How many training rows the model gets wrong. A score of 0 is wrong.
         mistake_bound: The most mistakes that the convergence theorem allows, by the best
             separator that the run came across. None if it came across none.
-        witness: For "inseparable", multipliers λ > 0 by row, with Σ λ z = 0.
+        witness: For "inseparable", multipliers λ > 0 by row, with Σ λ z = 0. With many classes,
+            each is the sum of those that the certificate has for the row's rivals.
         separator: For "out-of-fuel" without `epochs`, weights that do separate the data.
         reason: Why the run stopped short of convergence.
+        classes: For "multiclass", the classes in the order of their weights.
+        support_rows: For "kernel", the rows v whose (1 + x·v)^degree the weights multiply.
     """
 
     status: Status
@@ -38,3 +43,5 @@ class Training(Result):
     witness: Mapping[int, mpq] | None = None
     separator: Vector | None = None
     reason: str | None = None
+    classes: tuple[object, ...] | None = None
+    support_rows: tuple[int, ...] | None = None

@@ -1,43 +1,59 @@
-"""`train`: from the caller's options to a certified result."""
+"""`train`: from the caller's options to a run of the algorithm that they choose."""
 
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from functools import partial
-from typing import Literal, TypeAlias
+from typing import Literal, TypeAlias, get_args
 
-from certron._kernel.claims import Claim, Errors, Inseparable, SeparatedRows, Separates
-from certron._kernel.gate import Question
-from certron._kernel.models import Ensemble, Linear, Model
-from certron._support import InputError, Vector, mpq
-from certron._support.arguments import require_count
-from certron._support.number_text import number
-from certron._support.progress import Progress, Reporter
-from certron._support.text import hyperplane, plural
-from certron.certificates.decisions import errors_of
-from certron.certificates.issue import issue
+import numpy as np
+
+from certron._kernel.rows import Rows
+from certron._support import InputError, Progress, Reporter, Vector, excerpt, mpq, require_count
 from certron.data.convert import as_dataset, given_weights
-from certron.data.dataset import Dataset
-from certron.data.rows import DenseRows
+from certron.data.families import Multiclass
+from certron.data.table.labels import ANY_CLASSES, choose_positive
+from certron.training._certified import Task
 from certron.training._decide_then_run import Outcome, run_to_an_answer
 from certron.training._own_learner import ask_learner
-from certron.training._result import Status, Training
-from certron.training._variants import VARIANTS
+from certron.training._polynomial import Kernel, run_kernel
+from certron.training._result import Training
+from certron.training._variants import VARIANTS, Last
 from certron.training.bound import mistake_bound
 from certron.training.engine import run_perceptron
-from certron.verified.number import excerpt
 from certron.zero_one.learners.fit import fit
 from certron.zero_one.learners.settings import RCD, AdaBoost, LinearSVM, Pocket, Settings
 
-Algorithm: TypeAlias = Literal["perceptron", "averaged", "voted", "pocket", "rcd", "adaboost"]
+Algorithm: TypeAlias = Literal[
+    "perceptron", "averaged", "voted", "pocket", "rcd", "adaboost", "multiclass", "kernel"
+]
 
-_DEFAULTS: dict[str, Settings] = {"pocket": Pocket(), "rcd": RCD(), "adaboost": AdaBoost()}
-_NAMES = {Pocket: "pocket", RCD: "rcd", AdaBoost: "adaboost", LinearSVM: "linear-svm"}
+_DEFAULTS: dict[str, Settings | Kernel] = {
+    "pocket": Pocket(),
+    "rcd": RCD(),
+    "adaboost": AdaBoost(),
+    "kernel": Kernel(),
+}
+_NAMES = {
+    Pocket: "pocket",
+    RCD: "rcd",
+    AdaBoost: "adaboost",
+    LinearSVM: "linear-svm",
+    Kernel: "kernel",
+}
+_REFUSED_BY = {
+    "example_weights": (*VARIANTS, "multiclass", "kernel"),
+    "proved": ("pocket", "rcd", "adaboost", "linear-svm"),
+    "initial_weights": ("kernel",),
+    "positive": ("multiclass",),
+    "intercept=False": ("kernel",),
+}
 
 
 def train(
     X: object,
     y: object = None,
     *,
-    algorithm: Algorithm | Settings = "perceptron",
+    algorithm: Algorithm | Settings | Kernel = "perceptron",
     epochs: int | None = None,
     initial_weights: Iterable[object] | None = None,
     example_weights: Iterable[object] | None = None,
@@ -56,40 +72,45 @@ def train(
     Args:
         X: The features, or a `Dataset`, which needs no `y`.
         y: The labels.
-        algorithm: A name, or settings from `certron.zero_one`, such as `RCD(start="zero")`.
-        epochs: The most epochs to run. Without it, the three perceptrons converge, return a
+        algorithm: A name, or settings: `Kernel(degree=3)`, or those of `certron.zero_one`.
+        epochs: The most epochs to run. Without it, the perceptrons converge, return a
             witness that the data is inseparable, or stop after about ten seconds' worth of work.
         initial_weights: Where to start, bias first. The perceptrons start from zero by default.
-        example_weights: What an error on each row costs. The three perceptrons take none.
-        seed: For the algorithms that draw at random. The three perceptrons do not.
+        example_weights: What an error on each row costs. The perceptrons take none.
+        seed: For the algorithms that draw at random. The perceptrons do not.
         positive: The positive class. By default, the one that sorts last.
         intercept: Whether rows get a leading 1, and weights a bias.
         progress: Called several times a second during a long run.
-        proved: Whether the three perceptrons run the loop that Coq proves, in the place of the
+        proved: Whether the perceptrons run the loop that Coq proves, in the place of the
             tuned engine. The updates are the same. It takes at most 10,000 rows.
     """
     name, settings = _chosen(algorithm)
     epochs = None if epochs is None else require_count("epochs", epochs)
-    seed = require_count("seed", seed)
-    if settings is None and example_weights is not None:
-        raise InputError(
-            f"algorithm {name!r} takes no example_weights: leave them out, or choose one of "
-            + ", ".join(map(repr, _DEFAULTS))
-        )
-    if settings is not None and proved:
-        raise InputError(
-            f"algorithm {name!r} has no proved loop: leave out proved, or choose one of "
-            + ", ".join(map(repr, VARIANTS))
-        )
-    data = as_dataset(X, y, positive)
-    rows = data.examples(bool(intercept))
-    initial = (
-        None if initial_weights is None else given_weights("initial_weights", initial_weights, rows)
-    )
+    seed, intercept = require_count("seed", seed), bool(intercept)
+    given = {
+        "example_weights": example_weights is not None,
+        "proved": bool(proved),
+        "initial_weights": initial_weights is not None,
+        "positive": positive is not None,
+        "intercept=False": not intercept,
+    }
+    _refuse_misplaced(name, [option for option, is_given in given.items() if is_given])
+    if name == "multiclass":
+        data = as_dataset(X, y, ANY_CLASSES)
+        choose_positive(data.classes, data.positive, None)  # which refuses a single class
+        task = Task(name, data, intercept, Multiclass(data.classes))
+    else:
+        task = Task(name, as_dataset(X, y, positive), intercept)
+    rows = task.question.rows
+    if isinstance(settings, Kernel):
+        return task.ended_on_supports(*run_kernel(rows, settings.degree, epochs, progress))
+
+    initial = None
+    if initial_weights is not None:
+        initial = _initial_weights(initial_weights, task)
     if settings is None:
         initial = initial or (mpq(0),) * rows.width
-        return _perceptron(data, rows, name, initial, epochs, progress, bool(proved))
-
+        return _perceptron(task, rows, initial, epochs, progress, bool(proved))
     found = fit(
         settings,
         rows,
@@ -98,98 +119,58 @@ def train(
         example_weights=example_weights,
         initial_weights=initial,
         progress=progress,
-        ask_learner=partial(ask_learner, rows),
+        ask_learner=partial(ask_learner, task.data.examples(intercept)),
     )
-    claim, errors = _judged(found.model, data.question(intercept))
-    reported = _reported(name, "finished", found.epochs, found.mistakes)
-    certificate = issue(data, rows.intercept, found.model, [claim], reported)
-    weights = _strongest(found.model)
-    return Training(certificate, "finished", weights, found.epochs, found.mistakes, errors)
+    return task.finished(found.model, found.epochs, found.mistakes)
 
 
 def _perceptron(
-    data: Dataset,
-    rows: DenseRows,
-    name: str,
-    initial: Vector,
-    epochs: int | None,
-    progress: Reporter,
-    proved: bool,
+    task: Task, rows: Rows, initial: Vector, epochs: int | None, progress: Reporter, proved: bool
 ) -> Training:
-    variant = VARIANTS[name]()
+    variant = VARIANTS.get(task.algorithm, Last)()
     if epochs is None:
         outcome = run_to_an_answer(rows, initial, variant, progress, proved)
     else:
-        outcome = Outcome(
-            run_perceptron(
-                rows, initial, epochs, recorder=variant, progress=progress, proved=proved
-            )
+        run_for = partial(run_perceptron, recorder=variant, progress=progress, proved=proved)
+        outcome = Outcome(run_for(rows, initial, epochs))
+    if outcome.run.converged:
+        bound = mistake_bound(rows, initial, outcome.run.weights)
+        outcome = replace(
+            outcome, bound=bound if outcome.bound is None else min(bound, outcome.bound)
         )
-    run, model = outcome.run, variant.model(outcome.run)
-    separates = run.converged and model == Linear(run.weights)
-    claim, errors = (Separates(), 0) if separates else _judged(model, data.question(rows.intercept))
-    status, reason, evidence = _ending(outcome, rows)
-    bounds = [] if outcome.bound is None else [outcome.bound]
-    if run.converged:
-        bounds.append(mistake_bound(rows, initial, run.weights))
-    reported = _reported(name, status, run.epochs, run.mistakes)
-    return Training(
-        certificate=issue(data, rows.intercept, model, [claim, *evidence], reported),
-        status=status,
-        weights=model.weights if isinstance(model, Linear) else run.weights,
-        epochs=run.epochs,
-        mistakes=run.mistakes,
-        errors=errors,
-        mistake_bound=min(bounds, default=None),
-        witness=outcome.witness,
-        separator=None if run.converged else outcome.separator,
-        reason=reason,
-    )
+    return task.ended(outcome, variant.model(outcome.run))
 
 
-def _ending(outcome: Outcome, rows: DenseRows) -> tuple[Status, str | None, list[Claim]]:
-    """The status, the reason for it, and the claims that back the reason."""
-    run = outcome.run
-    if run.converged:
-        return "converged", None, []
-    if outcome.witness is not None:
-        witness = plural(len(outcome.witness), "row")
-        none = "weights separate" if rows.intercept else f"{hyperplane(False)} separates"
-        reason = f"No {none} the data, as a witness of {witness} shows."
-        return "inseparable", reason, [Inseparable(outcome.witness)]
-    if outcome.separator is None or outcome.bound is None:
-        return "out-of-fuel", f"The limit of {plural(run.epochs, 'epoch')} came first.", []
-    reason = (
-        "The data is separable, but the default budget ran out: the margin is so thin beside the "
-        f"rows' lengths that the theorem allows {number(mpq(outcome.bound))} mistakes. "
-        "Use the separator, centre and scale the columns, or give a number of epochs."
-    )
-    return "out-of-fuel", reason, [SeparatedRows(tuple(range(len(rows))), outcome.separator, {})]
+def _initial_weights(values: Iterable[object], task: Task) -> Vector:
+    """With many classes, a vector for each: end to end, or as a list of them."""
+    read = partial(given_weights, "initial_weights", rows=task.data.examples(task.with_bias))
+    if not isinstance(task.family, Multiclass):
+        return read(values)
+    cells, count = np.array(list(values), dtype=object), len(task.family.classes)
+    if cells.size % count:
+        raise InputError(
+            f"initial_weights has {cells.size} numbers: give a vector for each of {count} classes"
+        )
+    return tuple(weight for vector in cells.reshape(count, -1) for weight in read(vector.tolist()))
 
 
-def _judged(model: Model, question: Question) -> tuple[Separates | Errors, int]:
-    """The claim about a model's errors, and their number."""
-    errors = errors_of(model, question)
-    separates = isinstance(model, Linear) and not errors.rows
-    return Separates() if separates else errors, len(errors.rows)
+def _refuse_misplaced(name: str, options: list[str]) -> None:
+    """An option that does not apply is refused, never ignored."""
+    for option in options:
+        if name in _REFUSED_BY[option]:
+            others = (other for other in get_args(Algorithm) if other not in _REFUSED_BY[option])
+            lack = "has no proved loop" if option == "proved" else f"takes no {option}"
+            raise InputError(
+                f"algorithm {name!r} {lack}: leave out {option}, or choose one of "
+                + ", ".join(map(repr, others))
+            )
 
 
-def _reported(name: str, status: Status, epochs: int, mistakes: int | None) -> dict[str, str | int]:
-    facts: dict[str, str | int] = {"algorithm": name, "status": status, "epochs": epochs}
-    return facts if mistakes is None else facts | {"mistakes": mistakes}
-
-
-def _strongest(model: Linear | Ensemble) -> Vector:
-    if isinstance(model, Linear):
-        return model.weights
-    return model.voters[model.votes.index(max(model.votes))]
-
-
-def _chosen(algorithm: object) -> tuple[str, Settings | None]:
-    """The algorithm's name, and its settings unless it is one of the three perceptrons."""
-    if isinstance(algorithm, Pocket | RCD | AdaBoost | LinearSVM):
+def _chosen(algorithm: object) -> tuple[str, Settings | Kernel | None]:
+    """The algorithm's name, and its settings if it has any."""
+    if isinstance(algorithm, Pocket | RCD | AdaBoost | LinearSVM | Kernel):
         return next(v for k, v in _NAMES.items() if isinstance(algorithm, k)), algorithm
-    names = [*VARIANTS, *_DEFAULTS]
+    names = get_args(Algorithm)
     if isinstance(algorithm, str) and algorithm in names:
         return algorithm, _DEFAULTS.get(algorithm)
     raise InputError(

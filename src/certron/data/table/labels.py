@@ -12,6 +12,8 @@ from certron.verified.labels import class_key
 
 Rank = tuple[int, mpq, str, str]
 
+ANY_CLASSES = object()  # in the place of a positive class: the caller sets none against the rest
+
 
 class Classes(NamedTuple):
     values: tuple[object, ...]  # sorted
@@ -71,8 +73,21 @@ def find_class(classes: Sequence[object], label: object) -> int | None:
     return None
 
 
+def positions(labels: Sequence[object], classes: Sequence[object]) -> Indices:
+    """The index of each label among a model's classes."""
+    found = [find_class(classes, label) for label in labels]
+    if unknown := [label for label, k in zip(labels, found, strict=True) if k is None]:
+        raise InputError(
+            f"the labels include {some(unknown)}, and the model's classes are {some(classes)}: "
+            "spell the labels as in training, and leave out rows of other classes"
+        )
+    return np.array(found, dtype=np.intp)
+
+
 def choose_positive(classes: Sequence[object], positive: object, column: str | None) -> object:
     """The positive class. `column` names the labels' column if they came from a file."""
+    if positive is ANY_CLASSES:
+        return classes[-1]
     holder = "y" if column is None else f"the label column {show(column)}"
     other = "" if column is None else f", or choose another column with {option('label')}"
     if len(classes) < 2:
@@ -87,7 +102,8 @@ def choose_positive(classes: Sequence[object], positive: object, column: str | N
     if len(classes) > 2:
         raise InputError(
             f"{holder} has {plural(len(classes), 'class')} ({some(classes)}): set one against "
-            f"the rest with {option('positive', classes[0])}{other}"
+            f"the rest with {option('positive', classes[0])}{other}. To train on them all, "
+            f"give {option('algorithm', 'multiclass')}"
         )
     return classes[-1]
 

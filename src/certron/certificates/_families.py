@@ -1,0 +1,64 @@
+"""What a family adds to the rules for a certificate."""
+
+from collections.abc import Iterable, Sequence
+from hashlib import sha256
+
+import numpy as np
+
+from certron._kernel.claims import (
+    NAMES,
+    Claim,
+    ErrorBound,
+    Errors,
+    Inseparable,
+    SeparatedRows,
+    Separates,
+)
+from certron._kernel.models import Linear, Model
+from certron._support import InputError
+from certron.certificates.certificate import Subject
+from certron.certificates.digest import table_digest
+from certron.data.dataset import Dataset
+from certron.data.families import Family, Multiclass, Polynomial
+from certron.data.matrix import Matrix
+from certron.data.rows import DenseRows
+
+
+def require_fit(subject: Subject, model: Model | None, claims: Iterable[Claim]) -> None:
+    """A claim that is true of a family's rows, but would not mean what it says, is malformed."""
+    if (family := subject.family) is None:
+        return
+    if not isinstance(model, Linear):
+        raise InputError("data.family needs a linear model")
+    if isinstance(family, Polynomial) and not (
+        subject.intercept and all(len(v) == len(subject.columns) for v in family.supports)
+    ):
+        raise InputError("a kernel needs an intercept, and supports with an entry for each column")
+    rows = subject.rows * (len(subject.classes) - 1)
+    for claim in claims:
+        is_separator = isinstance(claim, SeparatedRows) and len(claim.rows) == rows
+        if not (is_separator or isinstance(claim, Separates | Errors | ErrorBound | Inseparable)):
+            raise InputError(f"data.family does not take this claim '{NAMES[type(claim)]}'")
+
+
+def uncovered_witness(data: Dataset, family: Family | None, claims: Sequence[Claim]) -> str | None:
+    """A witness rules out every polynomial, and not just the supports', if its rows are supports.
+
+    For then Σ λ z, taken over the tensor powers, is orthogonal to its own terms, and so is 0.
+    """
+    if not isinstance(family, Polynomial):
+        return None
+    supports = set(family.supports)
+    for i in (i for claim in claims if isinstance(claim, Inseparable) for i in claim.witness):
+        if data.matrix.row(i) not in supports:
+            return f"claim 'inseparable' fails: row {i} of the witness is not a support"
+    return None
+
+
+def digest_of(data: Dataset, family: Family | None) -> str | None:
+    """With many classes, that of the features and that of the classes' positions, joined."""
+    if not isinstance(family, Multiclass):
+        return table_digest(data.examples(False))
+    tables = data.matrix, Matrix(family.codes(data).astype(np.float64)[:, None])
+    features, labels = (table_digest(DenseRows.unlabelled(table, False)) for table in tables)
+    return features and sha256(f"{features},{labels}".encode()).hexdigest()

@@ -1,0 +1,68 @@
+"""`certron evaluate`."""
+
+import warnings
+from dataclasses import replace
+from decimal import ROUND_CEILING, Context, Decimal
+
+import click
+
+import certron
+from certron._support import in_full, mpq
+from certron.certificates import Certificate
+from certron.certificates.certificate import classifier
+from certron.cli._options import DATA, LABEL, Job, open_saved, output_option, takes_job
+from certron.cli._phrases import error_count, places
+from certron.cli.terminal import Exit
+from certron.data import Dataset
+from certron.data.formats.source import read_source
+from certron.data.held_out import held_out
+from certron.data.reread import load_again
+from certron.data.table.labels import ANY_CLASSES
+
+
+@click.command()
+@click.argument("file")
+@DATA
+@click.option("--confidence", default="0.95", metavar="P", help="Between 0 and 1. [default: 0.95]")
+@takes_job(output_option("Save the model with its bound."), LABEL)
+def evaluate(job: Job, file: str, confidence: str) -> Exit:
+    """Count a saved model's errors on held-out rows, and bound its true error.
+
+    The bound assumes that the rows are independent, and had no part in choosing the model.
+    """
+    job.protect(file)
+    saved = open_saved(file, "evaluate FILE DATA")
+    classifier(saved)
+    data = _load(job, saved)
+    job.report.tell(*data.notes)
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always", UserWarning)
+        result = certron.evaluate(data, model=saved, confidence=confidence)
+    job.report.tell(*(str(warning.message) for warning in caught))
+    bound, level = _percent_rounded_up(result.error_bound), in_full(100 * result.confidence)
+    lines = [
+        *result.notes,
+        f"The model errs on {error_count(result.errors, data)}. With {level}% confidence, "
+        f"its true error is at most {bound}%.",
+        "That assumes independent rows, drawn as new ones will be, that had no part in choosing "
+        "the model.",
+    ]
+    if result.errors:
+        lines.append(f"Wrong: {places(data, result.misclassified_rows)}.")
+    names = "errors rows error_bound confidence misclassified_rows"
+    replace(job, intercept=saved.subject.intercept).finish(data, result, lines, names)
+    return Exit.ANSWER
+
+
+def _load(job: Job, saved: Certificate) -> Dataset:
+    """Only a header below them shows that the lines which training skipped are not rows here."""
+    subject, reading = saved.subject, saved.subject.reading
+    reading = reading if subject.named and reading.header else replace(reading, skip_rows=None)
+    label = subject.label if job.label is None else job.label
+    source = read_source(job.source)
+    data = load_again(source, reading, label=label, positive=ANY_CLASSES, **job.reading)
+    return held_out(data, None, subject, subject.classes)
+
+
+def _percent_rounded_up(chance: mpq) -> Decimal:
+    return Context(prec=3, rounding=ROUND_CEILING).plus(Decimal(in_full(100 * chance)))

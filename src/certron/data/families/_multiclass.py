@@ -1,0 +1,133 @@
+"""Many classes, each with weights of its own: Kesler's rows, as in `verified.multiclass`."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from certron._kernel.gate import Question
+from certron._kernel.rows import Rows
+from certron._support import Floats, Indices, InputError, Integers, Signs, Vector, mpq
+from certron.data._limits import MAX_CELLS
+from certron.data.dataset import Dataset
+from certron.data.families._family import DerivedRows, Family
+from certron.data.rows import DenseRows
+from certron.data.table.labels import positions
+
+MAX_CLASSES = 200
+MAX_COMPARISONS = 50_000_000
+
+
+@dataclass(frozen=True)
+class Multiclass(Family):
+    """The weights are a vector for each class, end to end, and the highest score wins."""
+
+    classes: tuple[object, ...]
+
+    def question(self, data: Dataset, intercept: bool) -> Question:
+        """For each of the table's rows in turn, a row for each rival class in turn."""
+        count, features = len(self.classes), DenseRows.unlabelled(data.matrix, intercept)
+        if count > MAX_CLASSES or len(data) * count > MAX_COMPARISONS:
+            raise InputError(
+                f"there are {count:,} classes on {len(data):,} rows, and the limits are "
+                f"{MAX_CLASSES:,} classes and {MAX_COMPARISONS:,} for rows times classes: see that "
+                "the label is the right column, or use fewer"
+            )
+        source, place = np.divmod(np.arange(len(data) * (count - 1)), count - 1)
+        own = self.codes(data)[source]
+        block, entry = np.divmod(np.arange(count * features.width), max(1, features.width))
+        rows = KeslerRows(features, source, own, place + (place >= own), block, entry)
+        return Question(rows, False, np.ones(len(rows), np.bool_), count - 1)
+
+    def codes(self, data: Dataset) -> Indices:
+        """Each row's class, as its position in `classes`."""
+        return positions(data.classes, self.classes)[data.codes]
+
+    def terms(self, columns: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(f"{label}: {column}" for label in self.classes for column in columns)
+
+    def rivals(self, intercept: bool) -> str:
+        return "set of linear scores" + " through the origin" * (not intercept)
+
+    def split(self, weights: Vector) -> list[Vector]:
+        width = len(weights) // len(self.classes)
+        return [weights[k * width : (k + 1) * width] for k in range(len(self.classes))]
+
+    def winners(self, weights: Vector, features: Rows) -> Indices:
+        """The class with each row's highest score, exactly. Of equal ones, the last."""
+        vectors, best = self.split(weights), np.zeros(len(features), np.intp)
+        for k, challenger in enumerate(vectors[1:], 1):
+            for holder in np.unique(best).tolist():
+                held = np.flatnonzero(best == holder)
+                lead = [a - b for a, b in zip(challenger, vectors[holder], strict=True)]
+                best[held[features.take(held).signs(lead) >= 0]] = k
+        return best
+
+
+@dataclass(frozen=True, eq=False)
+class KeslerRows(DerivedRows):
+    """A row of `features` in its own class's block, its negative in a rival's, and 0 elsewhere."""
+
+    features: Rows
+    source: Indices  # for each row: the row of `features`, its class, and the rival
+    own: Indices
+    rival: Indices
+    block: Indices  # for each column: the class, and the column of `features`
+    entry: Indices
+
+    def __len__(self) -> int:
+        return len(self.source)
+
+    @property
+    def width(self) -> int:
+        return len(self.block)
+
+    def z(self, i: int) -> Vector:
+        x, factors = self.features.z(int(self.source[i])), self.take(slice(i, i + 1))._factors()
+        return tuple(
+            x[j] * k for j, k in zip(self.entry.tolist(), factors[0].tolist(), strict=True)
+        )
+
+    def signs(self, w: Sequence[mpq], level: mpq | int = 0) -> Signs:
+        """For each pair of classes, the features' signs under the difference of their weights."""
+        count = 1 + max(part.max(initial=0) for part in (self.own, self.rival, self.block))
+        vectors = np.full((count, self.features.width), mpq(0), dtype=object)
+        vectors[self.block, self.entry] = w
+        pairs, signs = self.own * count + self.rival, np.empty(len(self), np.int8)
+        order = np.argsort(pairs, kind="stable")
+        for same in np.split(order, np.flatnonzero(np.diff(pairs[order])) + 1) if len(self) else ():
+            lead = vectors[self.own[same[0]]] - vectors[self.rival[same[0]]]
+            signs[same] = self.features.take(self.source[same]).signs(lead.tolist(), level)
+        return signs
+
+    def take(self, rows: Indices | slice) -> Self:
+        return replace(self, source=self.source[rows], own=self.own[rows], rival=self.rival[rows])
+
+    def select(self, columns: Sequence[int]) -> Self:
+        return replace(self, block=self.block[list(columns)], entry=self.entry[list(columns)])
+
+    def whole(self) -> tuple[Integers, list[int]]:
+        cells, denominators = self.features.take(self.source).whole()
+        return cells[:, self.entry] * self._factors(), denominators
+
+    def floats(self) -> Floats:
+        if len(self) * self.width > MAX_CELLS:
+            raise InputError(
+                f"comparing each row with each rival class takes {len(self):,} x {self.width:,} "
+                f"cells, and the limit is {MAX_CELLS:,}: use fewer classes, rows or columns"
+            )
+        cells, factors = (
+            self.features.take(self.source).floats().take(self.entry, 1),
+            self._factors(),
+        )
+        cells[factors == 0] = 0  # an infinity times 0 would be no number
+        cells *= factors
+        return cells
+
+    def _factors(self) -> Signs:
+        plus, minus = (classes[:, None] == self.block for classes in (self.own, self.rival))
+        return np.asarray(np.subtract(plus, minus, dtype=np.int8))
+
+    def long_columns(self) -> list[int]:
+        return np.flatnonzero(np.isin(self.entry, [*self.features.long_columns()])).tolist()

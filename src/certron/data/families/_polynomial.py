@@ -1,0 +1,102 @@
+"""The polynomial kernel: a model that is linear in (1 + x·v)^degree, for each of its supports v."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from certron._kernel.gate import Question
+from certron._kernel.primitives import products
+from certron._kernel.rows import Rows
+from certron._support import Floats, Indices, InputError, Integers, Vector, blocks, dot, mpq
+from certron._support.rationals import over_one_denominator, to_float
+from certron.data.dataset import Dataset
+from certron.data.families._family import DerivedRows, Family
+
+MAX_DEGREE = 20
+
+
+@dataclass(frozen=True)
+class Polynomial(Family):
+    """There is a weight for each support, which is a vector of features."""
+
+    degree: int
+    supports: tuple[Vector, ...]
+
+    def question(self, data: Dataset, intercept: bool) -> Question:
+        if not intercept:
+            raise InputError("the 1 in a kernel is an intercept: leave out that option")
+        plain = data.question(True)
+        return Question(self.rows(plain.rows), False, plain.ties)
+
+    def rows(self, signed: Rows) -> Rows:
+        """The kernel's rows, from the rows label · (1, x)."""
+        numerators, unit = over_one_denominator([x for v in self.supports for x in (mpq(1), *v)])
+        kind = np.int64 if max(map(abs, numerators), default=0) < 2**63 else object
+        supports = np.array(numerators, kind).reshape(len(self.supports), signed.width)
+        return KernelRows(signed, supports, unit, self.degree)
+
+    def values(self, weights: Vector, signed: Rows) -> list[mpq]:
+        """The exact scores, where `Rows` gives only their signs."""
+        rows, (numerators, below) = self.rows(signed), over_one_denominator(weights)
+        values: list[mpq] = []
+        for block in blocks(len(rows), rows.width):
+            cells, denominators = rows.take(block).whole()
+            sums = products(cells, np.array([numerators], object))[:, 0].tolist()
+            values += (mpq(a, b * below) for a, b in zip(sums, denominators, strict=True))
+        return values
+
+    def terms(self, columns: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(f"support {k}" for k in range(len(self.supports)))
+
+    def rivals(self, intercept: bool) -> str:
+        return f"polynomial of degree {self.degree}"
+
+
+@dataclass(frozen=True, eq=False)
+class KernelRows(DerivedRows):
+    """label · (1 + x·v)^degree for each support v."""
+
+    signed: Rows  # label · (1, x), so the first entry is the label
+    supports: Integers  # each (1, v), times `unit`
+    unit: int
+    degree: int
+
+    def __len__(self) -> int:
+        return len(self.signed)
+
+    @property
+    def width(self) -> int:
+        return len(self.supports)
+
+    def z(self, i: int) -> Vector:
+        z = self.signed.z(i)
+        bases = (z[0] * dot(z, map(mpq, support)) / self.unit for support in self.supports.tolist())
+        return tuple(z[0] * base**self.degree for base in bases)
+
+    def take(self, rows: Indices | slice) -> Self:
+        return replace(self, signed=self.signed.take(rows))
+
+    def select(self, columns: Sequence[int]) -> Self:
+        return replace(self, supports=self.supports[list(columns)])
+
+    def whole(self) -> tuple[Integers, list[int]]:
+        cells, denominators = self.signed.whole()
+        labels = np.sign(cells[:, :1])
+        bases = products(cells * labels, self.supports)
+        fits = int(np.abs(bases).max(initial=0)) ** self.degree < 2**63
+        powers = bases.astype(np.int64 if fits else object) ** self.degree
+        below = [(denominator * self.unit) ** self.degree for denominator in denominators]
+        return powers * labels.astype(np.int64), below
+
+    def floats(self) -> Floats:
+        cells, denominators = self.whole()
+        pairs = cells.astype(object), np.array(denominators, object)[:, None]
+        try:
+            return np.asarray(np.divide(*pairs), np.float64)  # Python rounds each quotient once
+        except OverflowError:
+            return np.asarray(np.frompyfunc(lambda a, b: to_float(mpq(a, b)), 2, 1)(*pairs), float)
+
+    def rounded_scores(self, factors: Floats) -> None:
+        """The doubles come from the exact cells, so the filter would save nothing."""

@@ -1,0 +1,48 @@
+"""Labelled rows that a model has not seen, put in that model's terms.
+
+Unlike a training table, they may lack a class or a category's level, and have columns to spare.
+"""
+
+from dataclasses import replace
+
+import numpy as np
+
+from certron._support import InputError, fold
+from certron.data.convert import as_features, label_classes, label_name, warn_if_reordered
+from certron.data.dataset import Dataset
+from certron.data.reading import TableSpec
+from certron.data.table.encode import sources
+from certron.data.table.labels import find_class, positions
+
+
+def held_out(X: object, y: object, spec: TableSpec, classes: tuple[object, ...]) -> Dataset:
+    """X and y with the columns of `spec` and these classes."""
+    if isinstance(X, Dataset) and y is not None:
+        raise InputError("a Dataset has its own labels: leave out y")
+    matrix = as_features(X, spec)
+    if isinstance(X, Dataset):
+        data = replace(X, left_out_columns=X.left_out_columns + _spare_columns(X, spec))
+    else:
+        labels, codes, _ = label_classes(y, matrix.shape[0])
+        warn_if_reordered(X, y)
+        data = Dataset(matrix, codes, labels, columns=(), positive=None, label=label_name(y))
+    reading = replace(data.reading, levels=spec.reading.levels)
+    data = replace(data, matrix=matrix, columns=spec.columns, named=spec.named, reading=reading)
+    return with_classes(data, classes)
+
+
+def with_classes(data: Dataset, classes: tuple[object, ...]) -> Dataset:
+    """The last is the positive class. A first one such as "not a" takes every label but a."""
+    if classes == (f"not {classes[-1]}", classes[-1]):
+        codes = np.asarray(data.codes == find_class(data.classes, classes[-1]), np.intp)
+    else:
+        codes = positions(data.classes, classes)[data.codes]
+    return replace(data, codes=codes, classes=classes, positive=classes[-1])
+
+
+def _spare_columns(data: Dataset, spec: TableSpec) -> tuple[str, ...]:
+    """Columns go by position unless both sides have names, and then none can be spare."""
+    needed = set(map(fold, sources(spec.columns, spec.reading.levels)))
+    needed |= {fold(name) for name, _ in spec.reading.levels}
+    present = sources(data.columns, data.reading.levels) if data.named and spec.named else []
+    return tuple(name for name in present if fold(name) not in needed)

@@ -1,0 +1,58 @@
+"""The perceptrons for a curved boundary, and for many classes at once."""
+
+from dataclasses import dataclass
+
+from certron._support import public, require_count, show
+from certron.certificates.certificate import Certificate, Subject
+from certron.data.dataset import Dataset
+from certron.estimators._separable import Separating
+from certron.training import Kernel
+from certron.training.deciding import kernel_or_witness, multiclass_or_witness
+
+_UNFINISHED = (
+    "but the perceptron had not converged within `epochs`. Raise that, or scale the columns."
+)
+_IMPOSSIBLE = "so the model makes training errors. witness_ shows why."
+
+
+@public("certron.estimators")
+@dataclass(kw_only=True, eq=False, repr=False)
+class KernelPerceptron(Separating):
+    """The perceptron on the kernel (1 + x·x')^degree, for at most `epochs` epochs."""
+
+    degree: int = 2
+    epochs: int = 1000
+
+    def _solve(self, data: Dataset) -> Certificate:
+        epochs = require_count("epochs", self.epochs)
+        return kernel_or_witness(data, Kernel(degree=self.degree), epochs).certificate
+
+    def _advice(self, subject: Subject, status: str) -> str:
+        fact = f"polynomial of degree {self.degree} separates class {show(subject.positive)}"
+        return (
+            f"No {fact}, {_IMPOSSIBLE}" if status == "inseparable" else f"A {fact}, {_UNFINISHED}"
+        )
+
+
+@public("certron.estimators")
+@dataclass(kw_only=True, eq=False, repr=False)
+class MulticlassPerceptron(Separating):
+    """One perceptron for all the classes, for at most `epochs` epochs. The highest score wins."""
+
+    _is_one_model = True
+
+    epochs: int = 1000
+    fit_intercept: bool = True
+
+    def _solve(self, data: Dataset) -> Certificate:
+        epochs = require_count("epochs", self.epochs)
+        return multiclass_or_witness(data, bool(self.fit_intercept), epochs).certificate
+
+    def _advice(self, subject: Subject, status: str) -> str:
+        fact = "linear scores" + " through the origin" * (not self.fit_intercept)
+        fact += " separate the classes"
+        return (
+            f"No {fact}, {_IMPOSSIBLE}"
+            if status == "inseparable"
+            else f"Some {fact}, {_UNFINISHED}"
+        )

@@ -1,0 +1,100 @@
+"""From where a run ended to a result whose claims the kernel has checked."""
+
+from dataclasses import dataclass, replace
+
+from certron._kernel.claims import Claim, Errors, Inseparable, SeparatedRows, Separates
+from certron._kernel.gate import Question
+from certron._kernel.models import Ensemble, Linear, Model
+from certron._support import Vector, hyperplane, mpq, number, plural
+from certron.certificates.decisions import errors_of
+from certron.certificates.issue import issue
+from certron.data.dataset import Dataset
+from certron.data.families import Family, Multiclass, question_of
+from certron.training._decide_then_run import Outcome
+from certron.training._result import Status, Training
+
+
+@dataclass(frozen=True)
+class Task:
+    """What an algorithm was asked to fit."""
+
+    algorithm: str
+    data: Dataset
+    with_bias: bool
+    family: Family | None = None
+
+    @property
+    def question(self) -> Question:
+        return question_of(self.data, self.with_bias, self.family)
+
+    def finished(self, model: Linear | Ensemble, epochs: int, mistakes: int | None) -> Training:
+        """The result of a learner that has no way to converge."""
+        claim, errors = self._judged(model)
+        reported = self._reported("finished", epochs, mistakes)
+        certificate = issue(self.data, self.with_bias, model, [claim], reported)
+        return Training(certificate, "finished", _strongest(model), epochs, mistakes, errors)
+
+    def ended(self, outcome: Outcome, model: Model) -> Training:
+        """The result of a perceptron."""
+        run, family = outcome.run, self.family
+        separates = run.converged and model == Linear(run.weights)
+        claim, errors = (Separates(), 0) if separates else self._judged(model)
+        witness = outcome.witness and self.question.by_example(outcome.witness)
+        status, reason, evidence = self._ending(outcome, len(witness or ()))
+        reported = self._reported(status, run.epochs, run.mistakes)
+        return Training(
+            issue(self.data, self.with_bias, model, [claim, *evidence], reported, family),
+            status=status,
+            weights=model.weights if isinstance(model, Linear) else run.weights,
+            epochs=run.epochs,
+            mistakes=run.mistakes,
+            errors=errors,
+            mistake_bound=outcome.bound,
+            witness=witness,
+            separator=None if run.converged else outcome.separator,
+            reason=reason,
+            classes=family.classes if isinstance(family, Multiclass) else None,
+        )
+
+    def ended_on_supports(
+        self, outcome: Outcome, family: Family, rows: tuple[int, ...]
+    ) -> Training:
+        """The result of the kernel perceptron, whose family is known only at the end."""
+        result = replace(self, family=family).ended(outcome, Linear(outcome.run.weights))
+        return replace(result, support_rows=rows)
+
+    def _ending(self, outcome: Outcome, named: int) -> tuple[Status, str | None, list[Claim]]:
+        """The status, the reason for it, and the claims that back the reason."""
+        run = outcome.run
+        if run.converged:
+            return "converged", None, []
+        if outcome.witness is not None:
+            none = "weights separate" if self.with_bias else f"{hyperplane(False)} separates"
+            none = f"{self.family.rivals(self.with_bias)} separates" if self.family else none
+            reason = f"No {none} the data, as a witness of {plural(named, 'row')} shows."
+            return "inseparable", reason, [Inseparable(outcome.witness)]
+        if outcome.separator is None or outcome.bound is None:
+            return "out-of-fuel", f"The limit of {plural(run.epochs, 'epoch')} came first.", []
+        reason = (
+            "The data is separable, but the default budget ran out: the margin is so thin beside "
+            f"the rows' lengths that the theorem allows {number(mpq(outcome.bound))} mistakes. "
+            "Use the separator, centre and scale the columns, or give a number of epochs."
+        )
+        every_row = tuple(range(len(self.question.rows)))
+        return "out-of-fuel", reason, [SeparatedRows(every_row, outcome.separator, {})]
+
+    def _judged(self, model: Model) -> tuple[Separates | Errors, int]:
+        """The claim about a model's errors, and the number of the table's rows that they are on."""
+        errors = errors_of(model, question := self.question)
+        separates = isinstance(model, Linear) and not errors.rows
+        return Separates() if separates else errors, len(question.examples(errors.rows))
+
+    def _reported(self, status: Status, epochs: int, mistakes: int | None) -> dict[str, str | int]:
+        facts: dict[str, str | int] = {"algorithm": self.algorithm, "status": status}
+        return facts | {"epochs": epochs} | ({} if mistakes is None else {"mistakes": mistakes})
+
+
+def _strongest(model: Linear | Ensemble) -> Vector:
+    if isinstance(model, Linear):
+        return model.weights
+    return model.voters[model.votes.index(max(model.votes))]
