@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Sequence
 from itertools import starmap
-from math import floor, gcd, lcm, log10
+from math import floor, gcd, hypot, lcm, log10
 from operator import mul
 
 import numpy as np
@@ -64,6 +64,14 @@ def scale_to_doubles(vector: Sequence[mpq]) -> Floats:
     values, codes = distinct_objects(vector) if len(vector) > WIDE else (vector, slice(None))
     largest = largest_size(values) or 1
     return np.array([to_float(x / largest) for x in values])[codes]
+
+
+def with_unit_slopes(weights: Vector, intercept: bool) -> Vector:
+    """A positive multiple whose slopes have a length of about 1."""
+    if not (largest := largest_size(weights[intercept:])):
+        return weights
+    length = hypot(*scale_to_doubles(weights[intercept:]).tolist())
+    return tuple(w / largest / read_binary(length) for w in weights)
 
 
 def largest_size(vector: Iterable[mpq]) -> mpq:
