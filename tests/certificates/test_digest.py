@@ -44,7 +44,8 @@ def by_the_specification(data):
 
 
 def digest(*data):
-    return table_digest(as_dataset(*data).examples(True))
+    data = as_dataset(*data)
+    return table_digest(data.matrix, data.is_positive)
 
 
 @given(st.lists(st.tuples(cells, cells, cells), min_size=2, max_size=5))

@@ -18,7 +18,7 @@ resource.setrlimit(resource.RLIMIT_AS, (2 << 30, 2 << 30))
 resource.setrlimit(resource.RLIMIT_CPU, (20, 20))
 from certron.data import load
 try:
-    load(sys.argv[1])
+    load(sys.argv[1], missing=sys.argv[2:] or None)
 except ValueError as error:
     print(type(error).__name__, error)
 """
@@ -51,12 +51,13 @@ CASES = {
     "huge cell": (lambda: "x,y\n1,a\n" + "9" * 10**7 + ",b\n", "limit of 4,000 characters"),
     "LIBSVM index": (lambda: "1 1:1\n0 2000000000:1\n", "line 2 has the index 2,000,000,000"),
     "LIBSVM columns": (lambda: "1 1:1\n0 200000000:1\n", "columns are over the limit"),
-    "LIBSVM past memory": (lambda: "1 1:1\n0 999999:1\n" * 200, "does not fit in memory"),
+    "past memory": (lambda: "1 1:1\n0 999999:1\n" * 200, "does not fit in memory", ["0"]),
     "promised rows": (lambda: f"{10**12}\n4\n1\n0.5\n", "1,000,000,000,000 rows"),
     "one long line": (lambda: "1," * 10**7 + "1\n", "columns are over the limit"),
     "sparse ARFF": (
         lambda: "@relation r\n" + "@attribute a real\n" * 30_000 + "@data\n" + "{}\n" * 30_000,
         "limit of 500,000,000 cells",
+        ["0"],  # if 0 marks a missing value, no cell can be left out
     ),
     "gzip bomb": (lambda: gzip.compress(b"0,1\n" * (1 << 20)) * 2000, "unpacks to over 100 times"),
     "xlsx bomb": (
@@ -71,8 +72,8 @@ CASES = {
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the memory cap")
 @pytest.mark.parametrize("kind", CASES)
 def test_refused_under_a_memory_cap(tmp_path, kind):
-    make, message = CASES[kind]
-    command = [sys.executable, "-c", CHILD, save(tmp_path, make())]
+    make, message, missing = (*CASES[kind], [])[:3]
+    command = [sys.executable, "-c", CHILD, save(tmp_path, make()), *missing]
     output = subprocess.check_output(command, text=True, timeout=120)
     assert output.startswith("InputError")
     assert message in output

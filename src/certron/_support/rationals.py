@@ -54,6 +54,12 @@ def to_float(value: mpq) -> float:
         return np.inf if value > 0 else -np.inf
 
 
+def to_doubles(vector: Sequence[mpq]) -> Floats:
+    """Each entry by `to_float`."""
+    values, codes = distinct_objects(vector)
+    return np.array(list(map(to_float, values)))[codes]
+
+
 def read_binary(double: float) -> mpq:
     """The value that the processor holds, which is not the decimal that a cell would mean."""
     return mpq(*double.as_integer_ratio())
@@ -71,7 +77,8 @@ def with_unit_slopes(weights: Vector, intercept: bool) -> Vector:
     if not (largest := largest_size(weights[intercept:])):
         return weights
     length = hypot(*scale_to_doubles(weights[intercept:]).tolist())
-    return tuple(w / largest / read_binary(length) for w in weights)
+    unit = largest * read_binary(length)
+    return tuple(w and w / unit for w in weights)
 
 
 def largest_size(vector: Iterable[mpq]) -> mpq:

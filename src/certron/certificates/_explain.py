@@ -113,7 +113,10 @@ def _separated_rows(claim: claims.SeparatedRows, rows: Rows) -> Faults:
     yield from _sum("the balance", claim.balance, rows, [0] * rows.width)
     for k, normal in enumerate(claim.normals):
         yield from _scores(f"normal {k}", normal, rows, lambda s: ~tied | (s == 0), "0")
-    found, wanted = rank([rows.z(i) for i in claim.balance]), rows.width - rank(claim.normals)
+    balanced = rows.take(np.array([*claim.balance], np.intp))
+    balanced = balanced.select(balanced.filled_columns())
+    found = rank(list(map(balanced.z, range(len(balanced)))))
+    wanted = rows.width - rank(claim.normals)
     yield f"the rows of the balance have rank {found}, expected {wanted}", None
 
 

@@ -21,7 +21,6 @@ from certron.certificates.digest import table_digest
 from certron.data.dataset import Dataset
 from certron.data.families import Family, Multiclass, Polynomial
 from certron.data.matrix import Matrix
-from certron.data.rows import DenseRows
 
 
 def require_fit(subject: Subject, model: Model | None, claims: Iterable[Claim]) -> None:
@@ -58,7 +57,7 @@ def uncovered_witness(data: Dataset, family: Family | None, claims: Sequence[Cla
 def digest_of(data: Dataset, family: Family | None) -> str | None:
     """With many classes, that of the features and that of the classes' positions, joined."""
     if not isinstance(family, Multiclass):
-        return table_digest(data.examples(False))
+        return table_digest(data.matrix, data.is_positive)
     tables = data.matrix, Matrix(family.codes(data).astype(np.float64)[:, None])
-    features, labels = (table_digest(DenseRows.unlabelled(table, False)) for table in tables)
+    features, labels = (table_digest(table, np.ones(len(data), np.bool_)) for table in tables)
     return features and sha256(f"{features},{labels}".encode()).hexdigest()

@@ -6,11 +6,12 @@ from msgspec import UNSET, Meta, Struct, UnsetType
 from msgspec.structs import astuple
 
 from certron._kernel.claims import Fate
-from certron._support import Vector, either, mpq
+from certron._support import either, mpq
 from certron.data.families import MAX_DEGREE
 
 FORMAT = "certron-certificate"
 MAX_COUNT = 2**53  # larger JSON numbers do not survive other languages' parsers
+MAX_SPELT_OUT = 125_000_000  # items in all of a file's short forms, which take 1 GB as tuples
 MAX_CHANCE_LENGTH = 200  # the rule on a true error multiplies by these numbers for each row
 CLAIMS_OF_VERSION_1 = frozenset(
     (
@@ -36,6 +37,32 @@ ByRow: TypeAlias = dict[Index, mpq]
 class Record(Struct, forbid_unknown_fields=True): ...
 
 
+class Short(Record):
+    """A list of `length` items, which are all `usual` but for `others`."""
+
+    length: Count
+
+    def __post_init__(self) -> None:
+        if any(int(k) >= self.length for k in astuple(self)[2]):
+            raise ValueError("has an index in 'others' that is not below 'length'")
+
+
+class ShortVector(Short):
+    usual: mpq
+    others: dict[Index, mpq]
+
+
+class SavedNames(Record):
+    """`length` names: x`first` and the next numbers, but for the `last` if that is given."""
+
+    length: Annotated[int, Meta(ge=1, lt=MAX_COUNT)]
+    first: Count
+    last: Text | UnsetType = UNSET
+
+
+Vector: TypeAlias = tuple[mpq, ...] | ShortVector
+
+
 class SavedReading(Record):
     format: Text | UnsetType = UNSET
     encoding: Text | UnsetType = UNSET
@@ -49,7 +76,7 @@ class SavedReading(Record):
     drop_missing: bool | UnsetType = UNSET
     drop: Texts | UnsetType = UNSET
     levels: tuple[tuple[Text, Texts], ...] | UnsetType = UNSET
-    file_columns: Texts | UnsetType = UNSET
+    file_columns: Texts | SavedNames | UnsetType = UNSET
 
 
 class SavedMulticlass(Record, tag_field="name", tag="multiclass"):
@@ -66,7 +93,7 @@ SavedFamily: TypeAlias = SavedMulticlass | SavedPolynomial
 
 class SavedData(Record):
     rows: Count
-    columns: Texts
+    columns: Texts | SavedNames
     named: bool
     intercept: bool
     label: Text
@@ -146,8 +173,16 @@ class SavedFate(Record):
     negative: SavedSign
 
 
+class ShortFates(Short):
+    usual: SavedFate
+    others: dict[Index, SavedFate]
+
+
+SavedFates: TypeAlias = tuple[SavedFate, ...] | ShortFates
+
+
 class SavedCoefficients(Record, tag_field="claim", tag="coefficients"):
-    fates: tuple[SavedFate, ...]
+    fates: SavedFates
     rays: tuple[Vector, ...]
 
 

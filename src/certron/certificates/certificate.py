@@ -1,7 +1,7 @@
 """A model and its claims, with a description of the data that they are about."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from os import PathLike
 from typing import Any, TypeVar
@@ -23,6 +23,7 @@ from certron.data.families import Family, Multiclass, Polynomial
 from certron.data.matrix import Matrix
 from certron.data.reading import TableSpec
 from certron.data.rows import DenseRows
+from certron.data.sparse_rows import table_rows
 
 T = TypeVar("T")
 
@@ -39,8 +40,15 @@ class Subject(TableSpec):
     @property
     def terms(self) -> tuple[str, ...]:
         """A name for each weight."""
-        columns = ("(intercept)",) * self.intercept + self.columns
+        columns = ("(intercept)",) * self.intercept + tuple(self.columns)
         return self.family.terms(columns) if self.family else columns
+
+    def terms_at(self, places: Iterable[int]) -> list[str]:
+        """Some of `terms`, without spelling out a name for every column."""
+        if self.family:
+            return list(map(self.terms.__getitem__, places))
+        lead = self.intercept
+        return [self.columns[j - lead] if j >= lead else "(intercept)" for j in places]
 
     @property
     def classes(self) -> tuple[object, ...]:
@@ -105,7 +113,8 @@ def classifier(certificate: Certificate) -> Model:
             "this result holds no classifier, only evidence that none separates the data: "
             "minimize_errors (certron minimize) finds one with the fewest errors"
         )
-    needed = len(certificate.subject.terms)
+    subject = certificate.subject
+    needed = len(subject.terms) if subject.family else len(subject.columns) + subject.intercept
     if wrong := widths(certificate.model) - {needed}:
         raise InputError(
             f"the model has {min(wrong)} weights where its columns need {needed}: "
@@ -120,11 +129,12 @@ def predict_rows(certificate: Certificate, matrix: Matrix) -> NDArray[Any]:
     alike = len(set(map(type, classes))) == 1 and isinstance(classes[0], str | int | float)
     if not alike or (labels := np.array(classes)).tolist() != classes:
         labels = np.fromiter(classes, object)  # or NumPy would change them
-    rows, family = DenseRows.unlabelled(matrix, subject.intercept), subject.family
+    rows, family = table_rows(matrix, subject.intercept), subject.family
     if isinstance(family, Multiclass) and isinstance(model, Linear):
         return labels[family.winners(model.weights, rows)]
-    scored = family.rows(rows) if isinstance(family, Polynomial) else rows
-    return labels[(decisions(model, scored, rows.positive) >= 0).astype(np.intp)]
+    if isinstance(family, Polynomial):
+        rows = family.rows(DenseRows.unlabelled(matrix, subject.intercept))
+    return labels[(decisions(model, rows, np.ones(len(rows), np.bool_)) >= 0).astype(np.intp)]
 
 
 def claims_of(certificate: Certificate, kind: type[T]) -> list[T]:

@@ -1,6 +1,6 @@
 """`check`: a certificate against data, and an account of what was checked against what."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, is_dataclass, replace
 from os import PathLike
@@ -21,6 +21,7 @@ from certron.data.convert import as_dataset
 from certron.data.dataset import Dataset
 from certron.data.families import Family, Multiclass, question_of
 from certron.data.held_out import held_out
+from certron.data.names import numbered
 from certron.data.reading import Options, Reading, made_up_names
 from certron.data.table.labels import ANY_CLASSES, find_class
 
@@ -38,7 +39,7 @@ class Check(Shown):
     positive: object
     negative: object
     intercept: bool
-    columns: tuple[str, ...]
+    columns: Sequence[str]
     rows: int
     left_out_columns: tuple[str, ...]
     left_out_lines: tuple[int, ...]
@@ -86,6 +87,8 @@ def check(
     intercept = subject.intercept if intercept is None else bool(intercept)
     if not reference:
         _refuse_huge(saved.claims)
+    else:
+        data = data.dense()
     try:
         data = aligned(data, subject)
         _require_classes(data, subject)
@@ -177,6 +180,10 @@ def _require_classes(data: Dataset, subject: Subject) -> None:
 
 def _misnamed(data: Dataset, subject: Subject) -> tuple[str, ...]:
     """Columns that go by position can be shown under names that are not theirs."""
+    if subject.columns in (data.columns, numbered(range(1, len(subject.columns) + 1))):
+        return ()
+    if len(subject.columns) != len(data.columns) and not data.named:
+        return ()
     theirs, ours = (tuple(map(fold, spec.columns)) for spec in (subject, data))
     if theirs in (ours, made_up_names(len(theirs))) or not (data.named or set(theirs) == set(ours)):
         return ()
@@ -202,9 +209,9 @@ def _refuse_huge(evidence: Any) -> None:
     parts = vars(evidence) if is_dataclass(evidence) else evidence
     parts = tuple(parts.values()) if isinstance(parts, Mapping) else parts
     if isinstance(parts, tuple) and set(map(type, parts)) == {mpq}:
-        bounded_denominator(parts)
+        bounded_denominator([*filter(None, parts)])
     elif isinstance(parts, tuple) and set(map(type, parts)) != {int}:
-        for part in parts:
+        for part in {id(part): part for part in parts}.values():
             _refuse_huge(part)
 
 

@@ -12,7 +12,9 @@ from msgspec.structs import astuple
 from certron._kernel import claims, models
 from certron._support import InputError, excerpt, mpq
 from certron.certificates import _schema as schema
+from certron.certificates._short_forms import shortened, spelt_out
 from certron.data import families
+from certron.data.names import Numbered
 from certron.verified.gmp import mpz
 
 T = TypeVar("T")
@@ -43,12 +45,17 @@ _RECORDS: dict[type, tuple[Any, ...]] = {
 }
 
 
+_SHORT_FORMS: dict[type, type] = {mpq: schema.ShortVector, claims.Coefficient: schema.ShortFates}
+
+
 def to_json(value: object) -> Any:
     """A value as JSON holds it, with exact numbers as strings."""
 
     def encode(item: object) -> object:
         if isinstance(item, np.ndarray | np.generic):
             return item.tolist()
+        if isinstance(item, Numbered):
+            return list(item)
         if len(text := str(item)) > MAX_DIGITS:
             raise InputError(f"a number has over {MAX_DIGITS:,} digits: round the data and rerun")
         return text
@@ -90,6 +97,9 @@ def to_record(value: Any) -> Any:
     """A model, a claim or a tuple of them, as the schema's records."""
     if isinstance(value, Mapping):
         return dict(zip(map(str, value), value.values(), strict=True))
+    kind = _SHORT_FORMS.get(type(value[0])) if isinstance(value, tuple) and value else None
+    if kind and (short := shortened(value, kind, to_record)):
+        return short
     if isinstance(value, tuple) and value and not isinstance(value[0], int | mpq):
         return tuple(map(to_record, value))
     if isinstance(value, families.Multiclass):
@@ -109,7 +119,9 @@ def from_record(value: Any) -> Any:
             return claims.Leaf(from_record(uses)) if row is UNSET else claims.Branch(row)
         case schema.SavedVoted(initial, updates, sequence, survivals):
             counts = (np.array(listed, np.int64) for listed in (sequence, survivals))
-            return models.Voted(initial, updates, *counts)
+            return models.Voted(from_record(initial), from_record(updates), *counts)
+        case schema.Short():
+            return spelt_out(value, from_record)
         case schema.Record():
             kind = next(kind for kind in _RECORDS if _RECORDS[kind][0] is type(value))
             return kind(*map(from_record, astuple(value)))

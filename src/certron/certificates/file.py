@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from msgspec import UNSET
 from msgspec.structs import asdict
@@ -14,6 +14,12 @@ from msgspec.structs import asdict
 from certron._support import InputError, excerpt, show
 from certron.certificates._families import require_fit
 from certron.certificates._schema import FORMAT, Document, SavedData, SavedReading
+from certron.certificates._short_forms import (
+    listed_names,
+    refuse_too_long,
+    saved_names,
+    spelt_out_length,
+)
 from certron.certificates.certificate import Certificate, Subject
 from certron.certificates.codec import from_json, from_record, scalar, to_json, to_record
 from certron.data.reading import Reading
@@ -80,15 +86,19 @@ def parse_certificate(root: object) -> Certificate:
         raise InputError(f"version is {show(version)}, which needs a later certron")
     document = from_json(root, Document)
     data = document.data
-    if version != document.least_version:
+    refuse_too_long(document)
+    if version != _least_version(document):
         raise InputError(
             "data.digest must be there in version 2, and absent in version 1, "
-            "unless a family or a claim that version 1 lacks makes it version 2"
+            "unless a family, a claim or a short form that version 1 lacks makes it version 2"
         )
     if not document.claims:
         raise InputError("claims is empty, expected at least one claim")
-    reading = Reading(**{k: v for k, v in asdict(data.reading).items() if v is not UNSET})
+    given = {k: v for k, v in asdict(data.reading).items() if v is not UNSET}
+    given["file_columns"] = listed_names(given.get("file_columns", ()))
+    reading = Reading(**given)
     facts = {k: v for k, v in asdict(data).items() if k not in ("digest", "reading", "family")}
+    facts["columns"] = listed_names(data.columns)
     subject = Subject(**facts, reading=reading, family=from_record(data.family or None))
     model, claims = from_record(document.model), from_record(document.claims)
     require_fit(subject, model, claims)
@@ -101,9 +111,14 @@ def _document(certificate: Certificate, digest: str | None) -> dict[str, Any]:
     reading = SavedReading(**{k: v for k, v in vars(subject.reading).items() if v != unset[k]})
     facts: dict[str, Any] = vars(subject) | {"reading": reading, "digest": digest or UNSET}
     facts.update(positive=scalar(subject.positive), negative=scalar(subject.negative))
-    facts.update(family=to_record(subject.family) or UNSET)
+    facts.update(family=to_record(subject.family) or UNSET, columns=saved_names(subject.columns))
+    reading.file_columns = saved_names(subject.reading.file_columns) or UNSET
     reported = {key: scalar(value) for key, value in certificate.reported.items()}
     model, claims = to_record(certificate.model), to_record(certificate.claims)
     document = Document(FORMAT, 2, SavedData(**facts), model, reported, claims)
-    document.version = document.least_version
+    document.version = _least_version(document)
     return dict(to_json(document))
+
+
+def _least_version(document: Document) -> Literal[1, 2]:
+    return 2 if spelt_out_length(document) else document.least_version

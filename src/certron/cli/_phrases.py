@@ -1,6 +1,8 @@
 """Pieces of the text for people."""
 
 from collections.abc import Mapping, Sequence
+from itertools import chain, compress, count, islice
+from operator import not_
 
 from certron._support import Vector, excerpt, listing, mpq, number, plural, show
 from certron.certificates.certificate import Subject
@@ -25,32 +27,36 @@ def places(data: Dataset, rows: Sequence[int]) -> str:
     return f"{noun}{'s' * (len(rows) != 1)} {listing(numbers, len(rows), 12)}"
 
 
-def table(pairs: Sequence[tuple[str, str]]) -> list[str]:
+def table(pairs: Sequence[tuple[str, str]], total: int | None = None) -> list[str]:
+    """`pairs` may be just the first of so many."""
+    total = len(pairs) if total is None else total
     shown = [(excerpt(name, 40), value) for name, value in pairs[:_MOST]]
     width = max((len(name) for name, _ in shown), default=0)
     lines = [f"  {name:<{width}}  {value}" for name, value in shown]
-    if len(pairs) > _MOST:
-        lines.append(f"  ... and {len(pairs) - _MOST:,} more (--json gives all)")
+    if total > _MOST:
+        lines.append(f"  ... and {total - _MOST:,} more (--json gives all)")
     return lines
 
 
 def weight_lines(
     subject: Subject, weights: Vector, title: str = "Weights", terms: Sequence[str] = ()
 ) -> list[str]:
-    values = (number(w, longest_fraction=8) for w in weights)
-    pairs = list(zip(terms or subject.terms, values, strict=True))
-    if len(pairs) > _MOST:  # the cut should fall on the columns that play no part
-        pairs.sort(key=lambda pair: pair[1] == "0")
+    shown = list(range(min(len(weights), _MOST)))
+    if len(weights) > _MOST:  # the cut should fall on the columns that play no part
+        used, unused = compress(count(), weights), compress(count(), map(not_, weights))
+        shown = list(islice(chain(used, unused), _MOST))
+    names = [terms[j] for j in shown] if terms else subject.terms_at(shown)
+    pairs = list(zip(names, (number(weights[j], longest_fraction=8) for j in shown), strict=True))
     rule = f"a score above 0 means {_class(subject.positive)}"
     rule = "the highest score wins" if isinstance(subject.family, Multiclass) else rule
-    return [f"{title} ({rule}):", *table(pairs)]
+    return [f"{title} ({rule}):", *table(pairs, len(weights))]
 
 
 def witness_line(data: Dataset, witness: Mapping[int, mpq], intercept: bool) -> str:
     rows = sorted(witness)
     if not intercept:
         return f"Witness: every hyperplane through the origin errs on one of {places(data, rows)}."
-    positive = data.examples(intercept).positive
+    positive = data.is_positive
     one, other = (_blend(data, [i for i in rows if positive[i] == side]) for side in (True, False))
     return f"Witness: {one} ({_class(data.positive)}) equals {other} ({_class(data.negative)})."
 

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from certron._kernel.gate import Question
 from certron._support import InputError, Vector, plural, show
 from certron.data.dataset import Dataset
 from certron.data.matrix import Matrix, refuse_flushed
@@ -53,7 +54,9 @@ def as_dataset(X: Any, y: Any = None, positive: object = None) -> Dataset:
 def names_for(matrix: Matrix) -> Sequence[str]:
     """The names of columns that came with none."""
     width = matrix.shape[1]
-    return numbered(range(1, width + 1)) if isinstance(matrix, SparseMatrix) else made_up_names(width)
+    return (
+        numbered(range(1, width + 1)) if isinstance(matrix, SparseMatrix) else made_up_names(width)
+    )
 
 
 def as_features(X: Any, spec: TableSpec) -> Matrix:
@@ -123,7 +126,10 @@ def _sparse_dataset_table(data: Dataset, matrix: SparseMatrix) -> Table:
         if (name := names[k]) not in levels:
             return objects(by_column.row(int(places[k])))
         indicators = [position[indicator_name(name, level)] for level in levels[name][1:]]
-        found, codes = by_column.take(np.array(indicators, np.intp)).entries, np.zeros(len(data), int)
+        found, codes = (
+            by_column.take(np.array(indicators, np.intp)).entries,
+            np.zeros(len(data), int),
+        )
         codes[found.columns] = found.rows() + 1
         return objects(levels[name])[codes]
 
@@ -193,15 +199,18 @@ def _label_cells(y: Any) -> Cells:
     return cells
 
 
-def given_weights(name: str, values: Iterable[object], rows: DenseRows) -> Vector:
-    """The option `name` as exact weights for `rows`."""
+def given_weights(name: str, values: Iterable[object], rows: DenseRows | Question) -> Vector:
+    """The option `name` as exact weights for a table's rows, or for those of its question."""
+    width, bias = (
+        (rows.rows.width, rows.bias) if isinstance(rows, Question) else (rows.width, rows.intercept)
+    )
     try:
         weights = qvec(values)
     except InputError as error:
         raise InputError(f"{name}: {error}") from None
-    if len(weights) != rows.width:
+    if len(weights) != width:
         raise InputError(
-            f"{name} has length {len(weights)}: give {plural(rows.width, 'number')}, "
-            f"{'the bias and then ' * rows.intercept}one for each column"
+            f"{name} has length {len(weights)}: give {plural(width, 'number')}, "
+            f"{'the bias and then ' * bias}one for each column"
         )
     return weights

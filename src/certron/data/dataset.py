@@ -1,8 +1,8 @@
 """A labelled data set with exact features."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
@@ -93,6 +93,11 @@ class Dataset(TableSpec):
         """What an answer says of the data that it is about."""
         names = ("columns", "label", "positive", "negative", "left_out_columns", "left_out_lines")
         return {name: getattr(self, name) for name in names} | {"rows": len(self)}
+
+    def dense(self) -> Self:
+        """The same data, stored densely. A large sparse table is refused."""
+        is_sparse = isinstance(self.matrix, SparseMatrix)
+        return replace(self, matrix=self.matrix.dense()) if is_sparse else self
 
     def examples(self, intercept: bool) -> DenseRows:
         """The rows z for code that needs a dense table. A large sparse one is refused."""

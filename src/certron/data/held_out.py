@@ -42,7 +42,9 @@ def with_classes(data: Dataset, classes: tuple[object, ...]) -> Dataset:
 
 def _spare_columns(data: Dataset, spec: TableSpec) -> tuple[str, ...]:
     """Columns go by position unless both sides have names, and then none can be spare."""
+    if not (data.named and spec.named):
+        return ()
     needed = set(map(fold, sources(spec.columns, spec.reading.levels)))
     needed |= {fold(name) for name, _ in spec.reading.levels}
-    present = sources(data.columns, data.reading.levels) if data.named and spec.named else []
+    present = sources(data.columns, data.reading.levels)
     return tuple(name for name in present if fold(name) not in needed)

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from certron._support import Floats, Indices, InputError, Vector, mpq, sample_rows, to_float
+from certron._support import Floats, Indices, InputError, Vector, dot, mpq, sample_rows, to_float
 from certron.verified.number import FLUSHED, flushes_to_zero, rational
 
 
@@ -46,7 +46,17 @@ class Matrix:
         return tuple(map(read_cell, cells))
 
     def column(self, j: int) -> Vector:
-        return tuple(map(read_cell, self.exact[j] if j in self.exact else self.floats[:, j].tolist()))
+        return tuple(
+            map(read_cell, self.exact[j] if j in self.exact else self.floats[:, j].tolist())
+        )
+
+    def product(self, i: int, weights: Vector) -> mpq:
+        """Row i times the weights, exactly."""
+        return dot(weights, self.row(i))
+
+    def sums_and_sizes(self, weights: Floats) -> tuple[Floats, Floats]:
+        """Each row times the weights in doubles, and the sum of the sizes of its terms."""
+        return self.floats @ weights, np.abs(self.floats) @ np.abs(weights)
 
     def take(self, rows: Indices | slice) -> "Matrix":
         return Matrix(self.floats[rows], {j: cells[rows] for j, cells in self.exact.items()})

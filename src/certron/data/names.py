@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from itertools import chain
 from operator import eq
 from typing import Any, overload
@@ -12,12 +11,11 @@ MOST_LISTED = 100_000  # up to here, names are a plain tuple
 _NAME = re.compile(r"x(0|[1-9][0-9]{0,17})")
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class Numbered(Sequence[str]):
     """Stands for the tuple of a name for each of `numbers`, followed by the names in `rest`."""
 
-    numbers: range
-    rest: tuple[str, ...] = ()
+    def __init__(self, numbers: range, rest: tuple[str, ...] = ()) -> None:
+        self.numbers, self.rest = numbers, rest
 
     def __len__(self) -> int:
         return len(self.numbers) + len(self.rest)
@@ -72,6 +70,9 @@ class Numbered(Sequence[str]):
 
     def __reduce__(self) -> tuple[object, ...]:
         return tuple, (list(self),)  # a pickle names no private class
+
+    def __deepcopy__(self, _: object) -> "Numbered":
+        return self
 
     def __repr__(self) -> str:
         return f"({self[0]!r}, {self[1]!r}, ..., {self[-1]!r})"

@@ -80,7 +80,8 @@ class TableSpec:
     def __setstate__(self, state: dict[str, Any]) -> None:
         reading = state["reading"]  # the first release pickled the record itself
         if type(reading) is dict:
-            reading = Reading(**reading | {"file_columns": unpickled_names(reading["file_columns"])})
+            reading["file_columns"] = unpickled_names(reading["file_columns"])
+            reading = Reading(**reading)
         vars(self).update(state, reading=reading, columns=unpickled_names(state["columns"]))
 
 

@@ -26,7 +26,7 @@ class DenseRows(Rows):
     @classmethod
     def unlabelled(cls, matrix: Matrix, intercept: bool) -> Self:
         """The rows (1, x), on which a score is the model's value."""
-        return cls(matrix, np.ones(matrix.shape[0], np.bool_), intercept)
+        return cls(matrix.dense(), np.ones(matrix.shape[0], np.bool_), intercept)
 
     def __len__(self) -> int:
         return len(self.positive)

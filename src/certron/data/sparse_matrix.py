@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from certron._kernel.entries import Entries
-from certron._support import Bools, Floats, Indices, Vector, mpq, to_float
+from certron._support import Bools, Floats, Indices, Vector, dot, mpq, to_float
 from certron._support.wide import spread
 from certron.data._limits import MAX_CELLS, check_size
 from certron.data.matrix import Matrix, is_plain, read_cell
@@ -57,11 +57,11 @@ class SparseMatrix(Matrix):
         return self.entries.values
 
     @property
-    def floats(self) -> Floats:  # type: ignore[override]
+    def floats(self) -> Floats:
         return self.dense().floats
 
     @property
-    def exact(self) -> Mapping[int, Any]:  # type: ignore[override]
+    def exact(self) -> Mapping[int, Any]:
         return self.dense().exact
 
     def dense(self) -> Matrix:
@@ -104,6 +104,14 @@ class SparseMatrix(Matrix):
 
     def column(self, j: int) -> Vector:
         return self.select([j]).transposed().row(0)
+
+    def product(self, i: int, weights: Vector) -> mpq:
+        one = self.take(slice(i, i + 1))
+        return dot(map(weights.__getitem__, one.entries.columns.tolist()), one.cells())
+
+    def sums_and_sizes(self, weights: Floats) -> tuple[Floats, Floats]:
+        terms = self.stored * weights.take(self.entries.columns)
+        return self.entries.row_sums(terms), self.entries.row_sums(np.abs(terms))
 
     def take(self, rows: Indices | slice) -> "SparseMatrix":
         return self._part(*self.entries.take(rows))

@@ -14,6 +14,7 @@ from certron._kernel.rows import Packed, Rows
 from certron._support import Bools, Floats, Indices, Integers, Signs, Vector, mpq
 from certron._support.rationals import over_one_denominator
 from certron._support.wide import shared_fractions, spread
+from certron.data._limits import check_size
 from certron.data.matrix import Matrix
 from certron.data.rows import DenseRows
 from certron.data.sparse_matrix import SparseMatrix
@@ -95,6 +96,7 @@ class SparseRows(Rows):
         return _integers([n for row, _ in rows for n in row]), [below for _, below in rows]
 
     def whole(self) -> tuple[Integers, list[int]]:
+        check_size(*self.matrix.shape, self.matrix.max_cells, of_sparse=True)
         numerators, denominators = self.whole_entries()
         cells = np.zeros(self.matrix.shape, numerators.dtype)
         cells[self.entries().rows(), self.entries().columns] = numerators

@@ -15,12 +15,12 @@ from sklearn.utils import Tags, check_random_state
 from sklearn.utils.validation import check_is_fitted
 
 from certron._kernel.models import Linear
-from certron._support import Floats, InputError, Vector, to_float
+from certron._support import Floats, InputError, Vector
+from certron._support.rationals import to_doubles
 from certron.certificates.certificate import Certificate, listed_errors
-from certron.data.convert import label_name, warn_if_reordered
+from certron.data.convert import label_name, names_for, warn_if_reordered
 from certron.data.dataset import Dataset
 from certron.data.families import Multiclass
-from certron.data.reading import made_up_names
 from certron.estimators._conventions import features, labels, scores
 
 T = TypeVar("T")
@@ -82,7 +82,7 @@ class Classifier(ClassifierMixin, BaseEstimator, ABC):
         classes, values, codes = labels(self, y, matrix.shape[0], known)
         warn_if_reordered(X, y)
         names = getattr(self, "feature_names_in_", None)
-        columns = made_up_names(matrix.shape[1]) if names is None else tuple(names)
+        columns = names_for(matrix) if names is None else tuple(names)
         against = partial(Dataset, matrix, codes, values, columns=columns, named=names is not None)
         positives = values[-1:] if len(values) == 2 or self._is_one_model else values
         certificates = [solve(against(positive=each, label=label_name(y))) for each in positives]
@@ -94,7 +94,7 @@ class Classifier(ClassifierMixin, BaseEstimator, ABC):
         return certificates
 
     def _set_weights(self, vectors: list[Vector], intercept: bool) -> None:
-        doubles = np.array([[to_float(w) for w in vector] for vector in vectors])
+        doubles = np.array(list(map(to_doubles, vectors)))
         self.weights_ = per_class(vectors)
         self.coef_: Floats = doubles[:, intercept:]
         self.intercept_: Floats = doubles[:, 0] if intercept else np.zeros(len(vectors))

@@ -10,8 +10,9 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_array, column_or_1d, validate_data
 
 from certron._kernel.models import Linear
+from certron._kernel.rows import Rows
 from certron._support import Bools, Floats, Indices, InputError, Vector, mpq, some
-from certron._support.rationals import dot, to_float, with_unit_slopes
+from certron._support.rationals import to_doubles, to_float, with_unit_slopes
 from certron.certificates.certificate import Certificate, classifier
 from certron.certificates.decisions import tallies
 from certron.data.convert import label_classes
@@ -20,6 +21,7 @@ from certron.data.matrix import Matrix
 from certron.data.memory.arrays import array_matrix
 from certron.data.memory.frames import frame_table, is_frame
 from certron.data.rows import DenseRows
+from certron.data.sparse_rows import table_rows
 from certron.data.table.encode import encode_all
 from certron.data.table.labels import positions
 
@@ -41,7 +43,8 @@ def features(estimator: BaseEstimator, X: Any, *, reset: bool) -> Matrix:
         with suppress(ValueError, OverflowError):
             np.asarray(X, dtype=np.float64)  # a cell of the wrong type is a TypeError by convention
         raise
-    if changed := [name for name in table.names if name not in encoded.columns]:
+    kept = set(encoded.columns)
+    if changed := [name for name in table.names if name not in kept]:
         raise InputError(
             f"X has categories or row names in {some(changed)}: encode or drop those columns "
             "first, for example with a ColumnTransformer and OneHotEncoder"
@@ -84,18 +87,18 @@ def labels(
 def scores(certificate: Certificate, matrix: Matrix, *, as_distance: bool) -> Floats:
     """Above 0 exactly where the model predicts the positive class, so a tie is just above it."""
     model, intercept = classifier(certificate), certificate.subject.intercept
-    rows, family = DenseRows.unlabelled(matrix, intercept), certificate.subject.family
+    rows, family = table_rows(matrix, intercept), certificate.subject.family
     if isinstance(model, Linear) and isinstance(family, Multiclass):
-        return _class_scores(family, model.weights, rows)
+        return _class_scores(family, model.weights, rows, matrix)
     if isinstance(model, Linear) and isinstance(family, Polynomial):
-        exact = family.values(model.weights, rows)
+        exact = family.values(model.weights, DenseRows.unlabelled(matrix, intercept))
         positive, values = np.array([v >= 0 for v in exact]), np.array(list(map(to_float, exact)))
     elif isinstance(model, Linear):
         weights = with_unit_slopes(model.weights, intercept) if as_distance else model.weights
         positive = rows.signs(weights) >= 0
         values = _linear(weights if intercept else (mpq(0), *weights), matrix)
     else:
-        tally, total = tallies(model, rows, rows.positive)
+        tally, total = tallies(model, rows, np.ones(len(rows), np.bool_))
         positive, values = tally >= 0, (tally / max(1, total)).astype(np.float64)
     return _with_signs(values, positive)
 
@@ -105,10 +108,10 @@ def _with_signs(values: Floats, positive: Bools) -> Floats:
     return np.where(positive, sizes, -sizes)
 
 
-def _class_scores(family: Multiclass, weights: Vector, rows: DenseRows) -> Floats:
+def _class_scores(family: Multiclass, weights: Vector, rows: Rows, matrix: Matrix) -> Floats:
     """A score for each class, where the exact winner's is the highest, or for two their gap."""
-    lead, winners = (mpq(0),) * (not rows.intercept), family.winners(weights, rows)
-    values = np.column_stack([_linear(lead + v, rows.matrix) for v in family.split(weights)])
+    lead, winners = (mpq(0),) * (rows.width == matrix.shape[1]), family.winners(weights, rows)
+    values = np.column_stack([_linear(lead + v, matrix) for v in family.split(weights)])
     values = np.clip(values, -_DOUBLE.max / 2, _DOUBLE.max / 2)
     if len(family.classes) == 2:
         return _with_signs(values[:, 1] - values[:, 0], winners == 1)
@@ -119,10 +122,10 @@ def _class_scores(family: Multiclass, weights: Vector, rows: DenseRows) -> Float
 
 def _linear(weights: Vector, matrix: Matrix) -> Floats:
     """By floating point, except on rows where it would lose most digits to cancellation."""
-    doubles = np.array([to_float(w) for w in weights])
+    doubles, slopes = to_doubles(weights), weights[1:]
     with np.errstate(all="ignore"):
-        values = matrix.floats @ doubles[1:] + doubles[0]
-        sizes = np.abs(matrix.floats) @ np.abs(doubles[1:]) + abs(doubles[0])
+        values, sizes = matrix.sums_and_sizes(doubles[1:])
+        values, sizes = values + doubles[0], sizes + abs(doubles[0])
         poor = np.flatnonzero(~(np.abs(values) > sizes * 2.0**-26))
-    values[poor] = [to_float(weights[0] + dot(weights[1:], matrix.row(i))) for i in poor.tolist()]
+    values[poor] = [to_float(weights[0] + matrix.product(i, slopes)) for i in poor.tolist()]
     return np.asarray(values, dtype=np.float64)

@@ -53,8 +53,8 @@ def certify(
     data, vector = _arrange(foreign, which, data, bool(intercept))
     if added := [name for name, _ in data.reading.levels[len(given) :]]:
         notes += (f"Read {some(added)} as categories, like the model: do so too for check.",)
-    weights = tuple(sign * weight for weight in vector)
-    signs = data.examples(bool(intercept)).signs(weights)
+    weights = vector if sign > 0 else tuple(weight and -weight for weight in vector)
+    signs = data.question(intercept).rows.signs(weights)
     wrong, tied = (tuple(np.flatnonzero(rows).tolist()) for rows in (signs <= 0, signs == 0))
     certificate = issue(data, intercept, Linear(weights), [Errors(wrong) if wrong else Separates()])
     return Certification(certificate, wrong, tied, weights, foreign.notes + notes)

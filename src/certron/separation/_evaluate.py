@@ -157,7 +157,7 @@ def _foreign_model(
         data = replace(data, positive=choose_positive(data.classes, chosen, None))
     which, sign, notes = _orientation(foreign, data)
     data, vector = _arrange(foreign, which, data, intercept)
-    return data, None, Linear(tuple(sign * w for w in vector)), foreign.notes + notes
+    return data, None, Linear(tuple(w and sign * w for w in vector)), foreign.notes + notes
 
 
 def _certificates_in(model: object) -> list[Certificate]:

@@ -16,9 +16,11 @@ import numpy as np
 
 from certron._kernel.models import Linear
 from certron._support import InputError, Vector, excerpt, mpq, public, rational, show
+from certron._support.wide import spread
 from certron.certificates.certificate import Certificate, classifier
 from certron.certificates.codec import from_json
 from certron.certificates.file import parse_certificate, parse_json
+from certron.data.matrix import refuse_flushed
 from certron.separation._formula import level_of
 from certron.separation._weights_file import read_weights
 
@@ -101,7 +103,7 @@ def _from_certificate(certificate: Certificate) -> ForeignModel:
             "evaluate (certron evaluate) counts the rows that it gets wrong"
         )
     bias, *slopes = (mpq(0),) * (not subject.intercept) + model.weights
-    names = subject.columns if subject.named else None
+    names = tuple(subject.columns) if subject.named else None
     classes = subject.negative, subject.positive
     return ForeignModel((tuple(slopes),), (bias,), names, classes=classes)
 
@@ -196,7 +198,10 @@ def _numbers(values: object) -> Vector:
     array = np.asarray(values, dtype=None if hasattr(values, "__array__") else object)
     if not array.ndim or array.size != max(array.shape):
         raise InputError(f"the weights have shape {array.shape}: give one list, bias first")
-    return tuple(_number(value, f"weight {k}") for k, value in enumerate(array.ravel()))
+    array = array.ravel()
+    refuse_flushed(array)
+    used = np.flatnonzero(array) if array.dtype.kind in "iuf" else np.arange(len(array))
+    return spread([_number(array[k], f"weight {k}") for k in used.tolist()], used, len(array))
 
 
 def _number(value: object, place: str) -> mpq:

@@ -7,8 +7,9 @@ from typing import TypeAlias
 import numpy as np
 
 from certron._kernel.rows import Rows
-from certron._support import Floats, Vector, mpq, to_float
-from certron._support.wide import distinct_objects, square_length
+from certron._support import Floats, Vector, mpq
+from certron._support.rationals import to_doubles
+from certron._support.wide import square_length
 from certron.training._ledger import Counts
 from certron.training._sums import plus_counts
 from certron.training.bound import lower_constant, upper_constant
@@ -74,10 +75,8 @@ def weights_from_counts(rows: Rows, start: Vector, counts: Counts, estimate: Est
 
 def weights_are_held(held: Floats, drift: Floats, result: Vector) -> bool:
     """As `weights_are_sum`, for many weights. It allows for their rounding to doubles."""
-    values, codes = distinct_objects(result)
-    doubles = np.array(list(map(to_float, values)))[codes]
     with np.errstate(all="ignore"):
-        return not (np.abs(doubles - held) > 2 * drift).any()
+        return not (np.abs(to_doubles(result) - held) > 2 * drift).any()
 
 
 @ensures(weights_are_held)

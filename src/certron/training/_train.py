@@ -101,6 +101,8 @@ def train(
         task = Task(name, data, intercept, Multiclass(data.classes))
     else:
         task = Task(name, as_dataset(X, y, positive), intercept)
+    if name not in ("perceptron", "averaged") or proved:  # the others read every cell
+        task = replace(task, data=task.data.dense())
     rows = task.question.rows
     if isinstance(settings, Kernel):
         return task.ended_on_supports(*run_kernel(rows, settings.degree, epochs, progress))
@@ -143,7 +145,7 @@ def _perceptron(
 
 def _initial_weights(values: Iterable[object], task: Task) -> Vector:
     """With many classes, a vector for each: end to end, or as a list of them."""
-    read = partial(given_weights, "initial_weights", rows=task.data.examples(task.with_bias))
+    read = partial(given_weights, "initial_weights", rows=task.data.question(task.with_bias))
     if not isinstance(task.family, Multiclass):
         return read(values)
     cells, count = np.array(list(values), dtype=object), len(task.family.classes)

@@ -14,11 +14,11 @@ from certron.training.engine import run_perceptron
 
 def kernel_or_witness(data: Dataset, kernel: Kernel, epochs: int) -> Training:
     ending = run_kernel(data.examples(True), kernel.degree, epochs, None, decides=True)
-    return Task("kernel", data, True).ended_on_supports(*ending)
+    return Task("kernel", data.dense(), True).ended_on_supports(*ending)
 
 
 def multiclass_or_witness(data: Dataset, with_bias: bool, epochs: int) -> Training:
-    task = Task("multiclass", data, with_bias, Multiclass(data.classes))
+    task = Task("multiclass", data.dense(), with_bias, Multiclass(data.classes))
     rows = task.question.rows
     run = run_perceptron(rows, (mpq(0),) * rows.width, epochs)
     found = None if run.converged else decide(rows)

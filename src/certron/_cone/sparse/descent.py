@@ -1,7 +1,7 @@
 """A guess at a separator of wide sparse rows, or else at tied rows, from products with Z and Zᵀ.
 
 Conjugate gradients lower Σ r², where r = max(0, 1 - z·u) is what a row falls short by. If the rows
-are separable, the sum goes to 0. Otherwise Σ r z = 0 at its minimum, so the rows with r > 0 are tied.
+are separable, the sum goes to 0. Otherwise Σ r z = 0 at its minimum, so rows with r > 0 are tied.
 """
 
 from collections.abc import Sequence
@@ -34,7 +34,9 @@ def descend(rows: Rows, barred: Indices, normals: Sequence[Sparse], steps: int) 
     entries = entries_of(rows)
     free = np.setdiff1d(entries.filled_columns(), barred)
     cells = np.clip(entries.values, -1e100, 1e100)
-    Z = csr_array((cells, entries.columns, entries.starts.astype(np.int32)), (len(rows), rows.width))
+    Z = csr_array(
+        (cells, entries.columns, entries.starts.astype(np.int32)), (len(rows), rows.width)
+    )
     axes = _axes(rows.width, free, normals)
     lengths = np.sqrt((axes * axes).T @ np.bincount(entries.columns, cells * cells, rows.width))
     units = 1 / np.where(lengths > 1e-150, lengths, np.inf)
@@ -104,8 +106,8 @@ def _best_length(gaps: Floats, change: Floats) -> float:
     for _ in range(20):
         left = gaps - t * change
         counted = change * (left > 0)
-        pull, stiffness = counted @ left, counted @ counted
-        if not abs(pull) > 1e-6 * t * stiffness:
+        pull, stiffness = float(counted @ left), float(counted @ counted)
+        if not (stiffness and abs(pull) > 1e-6 * t * stiffness):
             break
         low, high = (t, high) if pull > 0 else (low, t)
         t += pull / stiffness

@@ -2,7 +2,8 @@
 
 If the entries of a column share a sign, a weight of that sign scores above 0 on their rows and 0 on
 all others. So those rows are separated, and they do not bear on whether the others are: enough of
-that weight puts them right again, whatever the others need. Without them, more columns have one sign.
+that weight puts them right again, whatever the others need. Without them, more columns may have
+one sign.
 """
 
 from dataclasses import dataclass
@@ -12,8 +13,8 @@ import numpy as np
 from certron._kernel.entries import Entries
 from certron._kernel.rows import Rows
 from certron._support import Bools, Floats, Indices, Signs, Vector, mpq
-from certron._support.rationals import largest_size, to_float
-from certron._support.wide import distinct_objects, spread
+from certron._support.rationals import largest_size, to_doubles
+from certron._support.wide import spread
 
 # A long chain gives up one row at a time. It is left to the searches once it has cost this much.
 _PASSES, _SPARE_ENTRIES, _ROUND_ENTRIES = 20, 20_000_000, 5000
@@ -60,11 +61,10 @@ def peel(rows: Rows) -> Peeling:
 
 
 def lift(rows: Rows, layers: list[Layer], weights: Vector) -> Vector:
-    """Whole weights that score as the given whole ones do on the core, and above 0 on the layers."""
+    """Weights that score as the given ones do on the core, and above 0 on the layers."""
     if not layers:
         return weights
-    values, codes = distinct_objects(weights)
-    doubles = np.array(list(map(to_float, values)))[codes]
+    doubles = to_doubles(weights) if any(weights) else np.zeros(rows.width)
     added = np.zeros(rows.width)
     with np.errstate(all="ignore"):
         for layer in reversed(layers):
@@ -124,5 +124,5 @@ def pushed(rows: Rows, weights: Vector, push: Vector) -> Vector:
         if not wrong.any():
             return moved
         rows = rows.take(np.flatnonzero(wrong))
-        factor = max(factor * step, largest_size(weights) // largest_size(push))
-        factor, step = mpq(factor), step * step
+        least = mpq(largest_size(weights) // largest_size(push))
+        factor, step = max(factor * step, least), step * step

@@ -12,7 +12,7 @@ from certron._support import Floats, Indices, InputError, Integers, Signs, Vecto
 from certron.data._limits import MAX_CELLS
 from certron.data.dataset import Dataset
 from certron.data.families._family import DerivedRows, Family
-from certron.data.rows import DenseRows
+from certron.data.sparse_rows import table_rows
 from certron.data.table.labels import positions
 
 MAX_CLASSES = 200
@@ -27,7 +27,7 @@ class Multiclass(Family):
 
     def question(self, data: Dataset, intercept: bool) -> Question:
         """For each of the table's rows in turn, a row for each rival class in turn."""
-        count, features = len(self.classes), DenseRows.unlabelled(data.matrix, intercept)
+        count, features = len(self.classes), table_rows(data.matrix, intercept)
         if count > MAX_CLASSES or len(data) * count > MAX_COMPARISONS:
             raise InputError(
                 f"there are {count:,} classes on {len(data):,} rows, and the limits are "

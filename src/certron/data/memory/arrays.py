@@ -35,9 +35,9 @@ def array_cells(X: Any, max_cells: int = MAX_CELLS) -> Cells:
 def array_matrix(X: Any) -> Matrix:
     """A C-contiguous float64 array is used as it is, and never written."""
     if (sparse := sparse_matrix(X)) is not None:
-        if len(bad := np.flatnonzero(~sparse.finite())):
-            place = sparse.entries.rows()[bad[0]], sparse.entries.columns[bad[0]]
-            raise _missing(*place, sparse.stored[bad[0]], len(bad))
+        if len(unread := np.flatnonzero(~sparse.finite())):
+            place = sparse.entries.rows()[unread[0]], sparse.entries.columns[unread[0]]
+            raise _missing(*place, sparse.stored[unread[0]], len(unread))
         return sparse
     cells = array_cells(X)
     if not is_numeric(cells):
@@ -55,7 +55,7 @@ def sparse_matrix(X: Any, max_cells: int = MAX_CELLS) -> SparseMatrix | None:
     """A copy of a SciPy matrix that is worth keeping sparse. Its cells may not be finite."""
     if not (is_sparse(X) and X.ndim == 2 and X.dtype.kind in "biuf"):
         return None
-    if not stays_sparse(*X.shape, X.nnz, max_cells):
+    if not stays_sparse(X.shape[0], X.shape[1], X.nnz, max_cells):
         return None
     starts, columns, cells = compressed_rows(X)
     if is_numeric(cells):

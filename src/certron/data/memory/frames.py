@@ -37,7 +37,7 @@ def frame_table(X: Any) -> Table:
     declared = frozenset(j for j, s in enumerate(series) if s.dtype in (nw.Categorical, nw.Enum))
     table = columns_table(list(map(_cells, series)), len(frame), names)
     row_names = table.names[: sum(column.name in index for column in series)]
-    return replace(table, texts=declared, categorical=declared, index=row_names)
+    return replace(table, texts=declared, categorical=declared, index=tuple(row_names))
 
 
 def columns_table(columns: Sequence[Cells], rows: int, names: tuple[str, ...] | None) -> Table:

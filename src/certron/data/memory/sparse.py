@@ -39,5 +39,5 @@ def _is_tidy(X: Any) -> bool:
     """Whether no 0 is stored and each row's columns increase. SciPy's own flags can be stale."""
     columns, starts = X.indices[: X.indptr[-1]], X.indptr
     falls = np.flatnonzero(columns[1:] <= columns[:-1]) + 1
-    inside = 0 <= columns.min(initial=0) and columns.max(initial=-1) < X.shape[1]
+    inside = columns.min(initial=0) >= 0 and columns.max(initial=-1) < X.shape[1]
     return bool(inside and np.isin(falls, starts).all() and X.data[: len(columns)].all())

@@ -71,7 +71,10 @@ def encode(
     """The features of a training table with no missing cell. Categories lose their first level."""
     texts = {*table.texts, *categorical, *(j for j in surveys if surveys[j].is_text(table))}
     if isinstance(columns, range) and not any(j in columns for j in texts):
-        matrix, padding = _matrix(table, columns, surveys, max_cells), _padding_notes(table, columns)
+        matrix, padding = (
+            _matrix(table, columns, surveys, max_cells),
+            _padding_notes(table, columns),
+        )
         return Encoded(matrix, table.names_of(columns), notes=tuple(padding))
     parts: list[tuple[str, int | Indicator]] = []
     levels, notes = dict[str, tuple[str, ...]](), list[str]()

@@ -1,7 +1,7 @@
 """Features as a sparse matrix: from a sparse table, or with indicators for many levels."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any, NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -45,7 +45,7 @@ def sparse_features(
     if any(each is not None for each in longs):
         pairs = zip(longs, values, strict=True)
         long = np.concatenate([np.zeros(len(v), object) if c is None else c for c, v in pairs])
-    cells: Any = map(np.concatenate, (rows, columns, values))
+    cells = np.concatenate(rows), np.concatenate(columns), np.concatenate(values)
     return SparseMatrix.of_cells((len(table), len(parts)), *cells, long, max_cells)
 
 
