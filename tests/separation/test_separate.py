@@ -142,7 +142,7 @@ class TestOrdinaryData:
         result = separate(X / 100, y)
         assert result.separated_rows == tuple(np.flatnonzero(X @ w))
         assert result.weights == (0, *w)
-        assert len(result.certificate.claims[-1].balance) <= 30
+        assert len(result.certificate.claims[-1].multipliers) <= 300
 
     @pytest.mark.parametrize("shape", [(3000, 30), (60, 300)])
     def test_a_leaking_column_is_named_alone(self, shape):

@@ -58,6 +58,19 @@ def express(rows: Rows, listed: Sequence[int], targets: Sequence[Vector]) -> lis
     ]
 
 
+def express_along(
+    rows: Rows, listed: Sequence[int], target: Vector, weights: Sequence[Sparse]
+) -> Sparse | None:
+    """λ of any sign on the listed rows, such that these weights score Σ λ z as they do the target."""
+    vectors = [*map(rows.z, listed), target]
+    lines = ([sum((z[j] * x for j, x in w.items()), mpq(0)) for z in vectors] for w in weights)
+    form = echelon([over_one_denominator(line)[0] for line in lines])
+    if len(listed) not in form.free:
+        return None
+    solved = zip(form.pivots, form.free[len(listed)], strict=True)
+    return dict(sorted((listed[k], mpq(x, form.scale)) for k, x in solved if x))
+
+
 def dependence(rows: Rows, listed: Sequence[int]) -> Sparse | None:
     """λ of any sign with Σ λ z = 0, positive on the first row that depends on those before it."""
     if not rows.width:

@@ -1,12 +1,13 @@
 """Reduced row echelon form over the integers: the one thing that FLINT does for this package.
 
 FLINT cannot be interrupted, so a long job runs this file in a child process, which can be. For
-that reason the file imports nothing from certron.
+that reason the child imports nothing from certron.
 """
 
 import pickle
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 LONG_JOB = 1e9  # in units of `_work`: a few tenths of a second
@@ -24,14 +25,32 @@ def echelon(matrix: Sequence[Sequence[int]]) -> Echelon:
     """The form of a matrix with at least one row and one column."""
     if _work(matrix) < LONG_JOB or not sys.executable or getattr(sys, "frozen", False):
         return _reduce(matrix)
-    import subprocess
+    with suppress(OSError):  # no room for the job's file, or no right to start a process
+        if form := _reduce_in_child(matrix):
+            return form
+    return _reduce(matrix)  # an embedded interpreter, say, whose executable does not find FLINT
 
-    # `run` kills the child on Ctrl-C. -P keeps this folder's modules off the child's path.
-    job = pickle.dumps(matrix)
-    child = subprocess.run([sys.executable, "-P", __file__], input=job, capture_output=True)
-    if child.returncode:  # an embedded interpreter, say, whose executable does not find FLINT
-        return _reduce(matrix)
-    return Echelon(*pickle.loads(child.stdout))
+
+def _reduce_in_child(matrix: Sequence[Sequence[int]]) -> Echelon | None:
+    """Ctrl-C or a deadline ends the child. -P keeps this folder's modules off its path."""
+    from subprocess import DEVNULL, PIPE, Popen, TimeoutExpired
+    from tempfile import TemporaryFile
+
+    from certron._cone.watch import checkpoint
+
+    with TemporaryFile() as job:
+        pickle.dump(matrix, job)
+        job.seek(0)
+        command = [sys.executable, "-P", __file__]
+        with Popen(command, stdin=job, stdout=PIPE, stderr=DEVNULL) as child:
+            try:
+                while True:
+                    checkpoint("solving a linear system exactly")
+                    with suppress(TimeoutExpired):
+                        answer, _ = child.communicate(timeout=0.05)
+                        return None if child.returncode else Echelon(*pickle.loads(answer))
+            finally:
+                child.kill()
 
 
 def _work(matrix: Sequence[Sequence[int]]) -> float:

@@ -12,6 +12,7 @@ import numpy as np
 
 from certron._cone._active_set import ExactCone, FloatCone
 from certron._cone.subspace import Subspace
+from certron._cone.watch import checkpoint
 from certron._kernel.rows import Rows
 from certron._support import Floats, Indices, Vector, mpq, sample_rows
 from certron._support.rationals import dot, scale_to_doubles
@@ -44,6 +45,7 @@ def lowest(scores: Floats, count: int) -> Indices:
 def descend(cone: FloatCone[int], atoms: Floats, slack: float = 0) -> bool:
     """Step until the target is reached or no atom is worth a step. False if the steps stall."""
     for _ in range(100 + 30 * min(atoms.shape)):
+        checkpoint("searching in doubles")
         gains = atoms.dot(cone.residual)
         best = int(gains.argmax())
         if cone.reached or gains[best] <= cone.enough(slack):
@@ -104,6 +106,7 @@ def exact_search(space: Subspace, target: Vector | None, start: Sequence[int]) -
     pool = {i: space.exact(space.rows.z(i)) + lift for i in start}
     cone = ExactCone(goal, pool)
     while any(residual := cone.residual()):
+        checkpoint("searching in rationals")
         gains = {i: dot(atom, residual) for i, atom in pool.items()}
         best = max(gains, key=gains.__getitem__, default=None)
         if best is not None and gains[best] > 0:

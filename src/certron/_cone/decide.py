@@ -53,12 +53,9 @@ def separate_or_confirm(
 
     `confirm` may refuse rows that floats suggest, but not those of a true, minimal witness.
     """
-    wide = least_squares(space) if 20 < len(space) <= space.width else None
-    guess = float_search(space, None) if wide is None else Guess(wide, [], np.arange(len(space)))
-    if guess.u is not None:
-        weights = on_few_columns(space, guess.u, guess.pool) if few_columns else None
-        if weights := weights or round_floats(space, guess.u):
-            return Separator(weights)
+    guess = float_guess(space)
+    if weights := rounded_separator(space, guess, few_columns=few_columns):
+        return Separator(weights)
     if guess.support and (witness := confirm(guess.support)):
         return witness
     u, support = exact_search(space, None, guess.support)
@@ -67,3 +64,16 @@ def separate_or_confirm(
     witness = confirm(support)
     assert witness is not None
     return witness
+
+
+def float_guess(space: Subspace) -> Guess:
+    wide = least_squares(space) if 20 < len(space) <= space.width else None
+    return float_search(space, None) if wide is None else Guess(wide, [], np.arange(len(space)))
+
+
+def rounded_separator(space: Subspace, guess: Guess, *, few_columns: bool) -> Vector | None:
+    """Exact weights near the guess that separate the space, if rounding finds any."""
+    if guess.u is None:
+        return None
+    weights = on_few_columns(space, guess.u, guess.pool) if few_columns else None
+    return weights or round_floats(space, guess.u)

@@ -4,58 +4,106 @@ By Farkas's lemma, either some w of the cone has s · w_j > 0, or -s · e_j is a
 Every w of the cone scores 0 on the tied rows, so only the separated rows need a search.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from typing import TypeAlias
 
 import numpy as np
 
-from certron._cone._algebra import Sparse, dense, express
+from certron._cone._algebra import Sparse, dense, express, express_along
 from certron._cone._search import exact_search, float_search
 from certron._cone.rounding import round_floats
 from certron._cone.separated_rows import TiedRows, made_positive
 from certron._cone.subspace import Subspace
-from certron._kernel.claims import FATES, Blocked, Coefficient, Coefficients, Ray
+from certron._kernel.claims import (
+    FATES,
+    Blocked,
+    Coefficient,
+    Coefficients,
+    Overlap,
+    OverlapFates,
+    Ray,
+)
 from certron._kernel.rows import Rows
 from certron._support import Floats, Indices, Vector, mpq
 from certron._support.rationals import scale_to_doubles
 
+Block: TypeAlias = Callable[[list[int], Vector], Blocked | None]
 
+
+@np.errstate(all="ignore")
 def fates(rows: Rows, direction: Vector, balance: Sparse) -> Coefficients:
     """The claim about all coefficients, from a checked direction and a balance of the tied rows."""
-    with np.errstate(all="ignore"):
-        search, entries = _Search(rows, direction, balance), []
-        while search.sweep(1) | search.sweep(-1):
-            pass
-        for j in range(rows.width):
-            up, down = search.evidence(j, 1), search.evidence(j, -1)
-            entries.append(Coefficient(FATES[isinstance(up, Ray), isinstance(down, Ray)], up, down))
-    return Coefficients(tuple(entries), tuple(search.rays))
+
+    def block(listed: list[int], target: Vector) -> Blocked | None:
+        solved = express(rows, [*balance, *listed], [target])
+        if solved is None or any(solved[0].get(i, mpq(0)) < 0 for i in listed):
+            return None
+        return Blocked(made_positive(solved[0], balance))
+
+    def both_blocked(unit: Sparse) -> Coefficient:
+        opposite = {i: -weight for i, weight in unit.items()}
+        up, down = (Blocked(made_positive(each, balance)) for each in (opposite, unit))
+        return Coefficient("finite", up, down)
+
+    space, names = Subspace.of(rows), np.arange(len(rows))
+    if balance:
+        ties = TiedRows.of(rows, balance, names)
+        space, names = space.within(ties.outside, ties.normals), ties.outside
+    fixed = sorted(set(range(rows.width)).difference(*space.axes))
+    solved = express(rows, list(balance), [dense({j: mpq(1)}, rows.width) for j in fixed])
+    assert solved is not None  # e_j is orthogonal to the normals, so it lies in the span
+    search = _Search(space, names, direction, block)
+    entries = search.all_fates(dict(zip(fixed, map(both_blocked, solved), strict=True)))
+    return Coefficients(entries, tuple(search.rays))
+
+
+@np.errstate(all="ignore")
+def overlap_fates(rows: Rows, overlap: Overlap) -> OverlapFates:
+    """The same from the normals alone: a coefficient that is 0 in all of them is finite."""
+    normals = [dict(normal) for normal in overlap.normals]
+    spanned = {terms[0][0] for terms in (*overlap.axes, *overlap.normals)}
+    normals += [{j: mpq(1)} for j in range(rows.width) if j not in spanned]
+    finite = Coefficient("finite", Blocked({}), Blocked({}))
+    if not normals:
+        return OverlapFates(overlap, (finite,) * rows.width, ())
+
+    def block(listed: list[int], target: Vector) -> Blocked | None:
+        solved = express_along(rows, listed, target, normals)
+        return None if solved is None or min(solved.values(), default=1) < 0 else Blocked(solved)
+
+    names = np.array(overlap.rows, dtype=np.intp)
+    search = _Search(Subspace.of(rows).within(names, normals), names, overlap.direction, block)
+    entries = search.all_fates(dict.fromkeys(spanned.difference(*normals), finite))
+    return OverlapFates(overlap, entries, tuple(search.rays))
 
 
 class _Search:
-    """Finds the evidence on one sign at a time. One ray usually serves many coefficients."""
+    """Finds the evidence on one sign at a time. One ray usually serves many coefficients.
 
-    def __init__(self, rows: Rows, direction: Vector, balance: Sparse) -> None:
-        self.rows, self.balance = rows, balance
+    `space` holds the separated rows, which `names` lists, along the normals of the tied ones.
+    `block` makes evidence from the rows that seem to reach a target there, unless they do not.
+    """
+
+    def __init__(self, space: Subspace, names: Indices, direction: Vector, block: Block) -> None:
+        self.space, self.names, self.block, self.rows = space, names, block, space.rows
         self.rays: list[Vector] = []
         self.shown: dict[tuple[int, int], Ray] = {}
-        self.space, self.names = Subspace.of(rows), np.arange(len(rows))
-        if balance:
-            ties = TiedRows.of(rows, balance, self.names)
-            self.space, self.names = self.space.within(ties.outside, ties.normals), ties.outside
         self.inner: Floats | None = None  # a point inside the cone
         self.pool: Indices | None = None
         if any(direction):
             self._keep(direction)
             self.inner, _, self.pool = float_search(self.space, None)
-        fixed = sorted(set(range(rows.width)).difference(*self.space.axes))
-        solved = express(rows, list(balance), [self._unit(j, 1) for j in fixed])
-        assert solved is not None  # e_j is orthogonal to the normals, so it lies in the span
-        self.finite = dict(zip(fixed, solved, strict=True))
+
+    def all_fates(self, finite: Mapping[int, Coefficient]) -> tuple[Coefficient, ...]:
+        while self.sweep(1) | self.sweep(-1):
+            pass
+        return tuple(finite.get(j) or self._fate(j) for j in range(self.rows.width))
+
+    def _fate(self, j: int) -> Coefficient:
+        up, down = self.evidence(j, 1), self.evidence(j, -1)
+        return Coefficient(FATES[isinstance(up, Ray), isinstance(down, Ray)], up, down)
 
     def evidence(self, j: int, sign: int) -> Ray | Blocked:
-        if j in self.finite:
-            multipliers = {i: -sign * weight for i, weight in self.finite[j].items()}
-            return Blocked(made_positive(multipliers, self.balance))
         if (j, sign) not in self.shown:
             found = self._search(j, sign)
             if isinstance(found, Blocked):
@@ -110,11 +158,7 @@ class _Search:
         return round_floats(self.space, u + share * inner, wanted)
 
     def _blocked(self, support: list[int], target: Vector) -> Blocked | None:
-        listed = self.names[support].tolist()
-        solved = express(self.rows, [*self.balance, *listed], [target])
-        if solved is None or any(solved[0].get(i, mpq(0)) < 0 for i in listed):
-            return None
-        return Blocked(made_positive(solved[0], self.balance))
+        return self.block(self.names[support].tolist(), target)
 
     def _keep(self, ray: Vector) -> None:
         for j, weight in enumerate(ray):

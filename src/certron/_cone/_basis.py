@@ -1,0 +1,197 @@
+"""Axes along which some rows are well conditioned, and exact normals for the other columns.
+
+A column that nearly depends on others is replaced by what is left of it: a mix of the others,
+found in doubles, is taken away exactly. Each round gains about 15 digits. If nothing is left, or
+if exact algebra shows a dependence that doubles cannot write, the column leads a normal.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from certron._cone._algebra import Sparse, tidy
+from certron._cone._echelon import echelon
+from certron._cone._newton import gram_of
+from certron._cone.subspace import Subspace
+from certron._cone.watch import checkpoint
+from certron._kernel.rows import Rows
+from certron._kernel.spans import long_products, whole_weights
+from certron._support import Floats, Indices, Integers, blocks, mpq, rational
+from certron._support.rationals import magnitude
+
+WEAK = 1e-7  # a column is replaced if less than this share of its square is its own
+MOST_ROUNDS = 30
+
+
+@dataclass
+class Basis:
+    """Each axis and normal goes by its lead. Its other terms are on the leads of earlier axes."""
+
+    axes: dict[int, Sparse]
+    normals: dict[int, Sparse]
+    cells: Floats  # the rows along the axes, each divided by its size
+    gram: Floats  # of those rows times their factors
+    refined: bool  # whether some axis shows what doubles could not see before
+
+
+def basis_of(
+    space: Subspace, chosen: Indices, cells: Floats, sizes: Floats, factors: Floats
+) -> Basis | None:
+    """For the chosen rows as `space.floats` gives them, each times a factor. None if it fails."""
+    given, axes, normals = cells, dict(enumerate(space.axes)), dict[int, Sparse]()
+    anchor, exact = space.scaling.anchor, _ExactRows(space.rows.take(chosen))
+    settled = [] if anchor is None else [anchor]
+    pending, changed = [j for j in axes if j != anchor], set[int]()
+    gram = gram_of(cells)(factors)
+    for _ in range(MOST_ROUNDS):
+        checkpoint("choosing columns")
+        settled, pending = _split_off_weak(gram, settled, pending)
+        if pending:
+            mixes = _mixes(cells, factors, gram, settled, pending)
+            for j, mix in zip(pending, mixes.T, strict=True):
+                axes[j] = _less(axes[j], [(mix[k], axes[settled[k]]) for k in mix.nonzero()[0]])
+            left = exact.columns([axes[j] for j in pending], sizes)
+            normals |= {j: axes[j] for j, found in zip(pending, left, strict=True) if not found}
+            for j, found in zip(pending, left, strict=True):
+                if found:
+                    cells = cells.copy() if cells is given else cells
+                    unit, cells[:, j] = found
+                    axes[j] = {k: weight / unit for k, weight in axes[j].items()}
+            if pending := [j for j in pending if j not in normals]:
+                involved = set[int]().union(*(axes[j] for j in pending))
+                normals |= exact.normals([j for j in (*settled, *pending) if j in involved])
+                pending = [j for j in pending if j not in normals]
+        if not pending:
+            if not normals.keys().isdisjoint(settled):  # doubles took noise for a column
+                return None
+            basis = {j: axes[j] for j in settled}
+            kept = cells if settled == list(range(space.width)) else cells.take(settled, axis=1)
+            refined = not changed.isdisjoint(settled)
+            return Basis(basis, normals, kept, gram[np.ix_(settled, settled)], refined)
+        changed.update(pending)
+        gram[pending] = (cells[:, pending].T * factors**2) @ cells
+        gram[:, pending] = gram[pending].T
+    return None
+
+
+def _split_off_weak(
+    gram: Floats, settled: list[int], pending: list[int]
+) -> tuple[list[int], list[int]]:
+    """Cholesky's method, taking the settled columns and then those with enough of their own."""
+    order = np.array([*settled, *(j for j in pending if gram[j, j] > 0)], dtype=np.intp)
+    sizes = np.sqrt(gram.diagonal()[order])
+    cosines = gram[np.ix_(order, order)] / sizes / sizes[:, None]
+    try:
+        strong = (np.linalg.cholesky(cosines).diagonal()[len(settled) :] ** 2 > 100 * WEAK).all()
+    except np.linalg.LinAlgError:
+        strong = False
+    chosen = order.tolist() if strong else order[_pivots(cosines, len(settled))].tolist()
+    return chosen, sorted(set(pending).difference(chosen))
+
+
+def _pivots(cosines: Floats, forced: int) -> list[int]:
+    """Of columns with about as much left as the best, the first is taken, as a reader expects."""
+    root, left, chosen = np.zeros_like(cosines), np.ones(len(cosines)), list[int]()
+    for k in range(len(cosines)):
+        j = k if k < forced else int((left >= left.max() / 100).argmax())
+        if k >= forced and not left.max() > WEAK:
+            break
+        root[k] = (cosines[j] - root[:k, j] @ root[:k]) / np.sqrt(max(left[j], 1e-16))
+        left -= root[k] ** 2
+        left[j] = -np.inf
+        chosen.append(j)
+    return chosen
+
+
+def _mixes(
+    cells: Floats, factors: Floats, gram: Floats, settled: list[int], pending: list[int]
+) -> Floats:
+    """For each pending column, the mix of the settled ones that is nearest to it.
+
+    An exact dependence mostly has short coefficients, so those that are nearly short are made so.
+    """
+    mixes = np.zeros((len(gram), len(pending)))
+    if not settled or not len(live := np.flatnonzero(gram.diagonal()[pending])):
+        return mixes[settled]
+    targets, sizes = np.array(pending)[live], np.sqrt(gram.diagonal()[settled])[:, None]
+    cosines = gram[np.ix_(settled, settled)] / sizes / sizes.T
+    found, errors = mixes[:, live], gram[np.ix_(settled, targets)]
+    for _ in range(2):
+        found[settled] += np.linalg.solve(cosines, errors / sizes) / sizes
+        errors = (((cells[:, targets] - cells @ found).T * factors**2) @ cells).T[settled]
+    found = found[settled]
+    unit = 10.0 ** (np.floor(np.log10(np.abs(found) + 1e-200)) - 4)
+    short = np.rint(found / unit) * unit
+    slack = 1e-11 * np.sqrt(gram.diagonal()[targets]) / sizes
+    found = np.where(np.abs(found) < slack, 0, found)
+    for k, j in np.argwhere((np.abs(found - short) < slack) & (found != 0)):
+        found[k, j] = float(f"{short[k, j]:.5g}")
+    mixes = mixes[settled]
+    mixes[:, live] = np.nan_to_num(found, posinf=0, neginf=0)
+    return mixes
+
+
+def _less(axis: Sparse, others: list[tuple[float, Sparse]]) -> Sparse:
+    total = dict(axis)
+    for amount, other in others:
+        factor = rational(float(amount))
+        for j, weight in other.items():
+            total[j] = total.get(j, 0) - factor * weight
+    return {j: weight for j, weight in total.items() if weight}
+
+
+@dataclass
+class _ExactRows:
+    """Rows in integers. Reading them is the dear part, so the columns read last are kept."""
+
+    rows: Rows
+    read: list[int] = field(default_factory=list)
+    cells: Integers = field(default_factory=lambda: np.zeros((0, 0), np.int64))
+    denominators: list[int] = field(default_factory=list)
+    independent: set[int] = field(default_factory=set)
+
+    def on(self, columns: Sequence[int]) -> Integers:
+        if not set(columns) <= set(self.read):
+            self.read, self.denominators, parts = sorted(columns), [], []
+            narrow = self.rows.select(self.read)
+            for block in blocks(len(narrow), narrow.width):
+                checkpoint("reading rows exactly")
+                cells, denominators = narrow.take(block).whole()
+                parts.append(cells)
+                self.denominators += denominators
+            self.cells = np.concatenate(parts)
+        return self.cells.take(np.searchsorted(self.read, columns), axis=1)
+
+    def columns(self, axes: list[Sparse], sizes: Floats) -> list[tuple[mpq, Floats] | None]:
+        """For each axis a unit, and the rows' scores over their sizes in it. None if all are 0."""
+        used, weights, below = whole_weights([tuple(axis.items()) for axis in axes])
+        found: list[tuple[mpq, Floats] | None] = []
+        for scores, common in zip(long_products(weights, self.on(used)), below, strict=True):
+            if not scores.any():
+                found.append(None)
+                continue
+            checkpoint("choosing columns")
+            pairs = list(zip(scores.tolist(), self.denominators, strict=True))
+            top = max(
+                pairs, key=lambda p: p[0].bit_length() - p[1].bit_length() if p[0] else -np.inf
+            )
+            unit = mpq(10) ** magnitude(mpq(*top))
+            up, down = int(unit.denominator), int(unit.numerator)
+            found.append((unit / common, np.array([a * up / (b * down) for a, b in pairs]) / sizes))
+        return found
+
+    def normals(self, columns: list[int]) -> dict[int, Sparse]:
+        """One for each of these columns that depends on those before it."""
+        if self.independent.issuperset(columns):
+            return {}
+        lines = self.on(columns).T
+        form = echelon(long_products(lines, lines).tolist())  # BᵀB has the normals of B
+        self.independent = {columns[k] for k in form.pivots}
+        return {
+            columns[free]: tidy(
+                {columns[k]: mpq(-x) for k, x in zip(form.pivots, entries, strict=True)}
+                | {columns[free]: mpq(form.scale)}
+            )
+            for free, entries in form.free.items()
+        }

@@ -1,0 +1,95 @@
+"""Multipliers λ > 0 with Σ λ z nearly 0, from Newton's method on the loss Σ √(1 + s²) - s.
+
+The loss falls with each score s, and its slopes are such λ where it is least. There is no need to
+get that far: the slopes that a Newton step predicts balance already, so the search ends once those
+are positive. A separated row's score grows without end, and the row is then set aside.
+"""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from certron._cone.watch import checkpoint
+from certron._support import Floats, Indices
+
+FAR = 2000.0  # a score at which a row's curvature nears the rounding error of the others'
+MOST_STEPS = 150
+SPARSE = 0.04  # the share of non-zero cells below which a sparse product is the faster
+
+
+class Balance(NamedTuple):
+    """The rows that seem tied, with their multipliers and their scores."""
+
+    kept: Indices
+    multipliers: Floats
+    scores: Floats
+    separator: Floats | None = None  # if no row is kept, and the search has met one
+
+
+def gram_of(cells: Floats) -> Callable[[Floats], Floats]:
+    """A function from a factor for each row to AᵀA, where A holds the rows times their factors."""
+    if (
+        cells.size * cells.shape[1] > 5e8
+        and np.count_nonzero(cells[::16]) * 16 < SPARSE * cells.size
+    ):
+        from scipy.sparse import csr_array
+
+        sparse = csr_array(cells)
+        return lambda factors: ((scaled := sparse * factors[:, None]).T @ scaled).toarray()
+    return lambda factors: (scaled := cells * factors[:, None]).T @ scaled
+
+
+def near_balance(cells: Floats, scores: Floats | None = None, *, far: float = FAR) -> Balance:
+    """Start from any scores. Beyond the usual `far`, steps are found by slower, finer means."""
+    u, alive = np.zeros(cells.shape[1]), np.ones(len(cells), np.bool_)
+    s, gram = np.zeros(len(cells)) if scores is None else scores, gram_of(cells)
+    for _ in range(MOST_STEPS):
+        checkpoint("balancing the rows")
+        slopes, roots = _slopes(s) * alive, np.hypot(1, s) ** -1.5 * alive
+        if far > FAR:
+            step = np.linalg.lstsq(cells * roots[:, None], slopes / (roots + ~alive), 1e-14)[0]
+        else:
+            step = _solve(gram(roots), slopes @ cells)
+        change = cells @ step
+        predicted = (slopes - roots * roots * change)[alive]
+        if (predicted > slopes[alive] / 4).all():
+            return Balance(np.flatnonzero(alive), predicted, s[alive])
+        length = _step_length(s[alive], change[alive])
+        u, s = u + length * step, s + length * change
+        if not s[alive].min() <= 0:
+            break
+        alive &= s < far
+    found = scores is None and s.min() > 0 and np.isfinite(u).all()
+    return Balance(np.arange(0), s[:0], s[:0], u if found else None)
+
+
+def _slopes(scores: Floats) -> Floats:
+    """1 - s / √(1 + s²), without cancellation."""
+    root = np.hypot(1, scores)
+    return np.where(scores > 0, 1 / (root * (root + np.abs(scores))), 1 - scores / root)
+
+
+def _solve(curvature: Floats, gradient: Floats) -> Floats:
+    """A slight ridge stands in for the removal of dependent columns."""
+    sizes = np.sqrt(curvature.diagonal()) + 1e-100
+    curvature /= sizes
+    curvature /= sizes[:, None]
+    np.fill_diagonal(curvature, 1 + 1e-13)
+    return np.linalg.solve(curvature, gradient / sizes) / sizes
+
+
+def _step_length(scores: Floats, change: Floats) -> float:
+    """About where the loss stops falling, which is far off when rows are being separated."""
+
+    def falls(length: float) -> bool:
+        return bool(_slopes(scores + length * change) @ change > 0)
+
+    low = 1.0
+    while low < 1000 and falls(2 * low):
+        low *= 2
+    while low > 1e-9 and not falls(low):
+        low /= 2
+    for share in (1.4, 1.2):
+        low *= share if falls(low * share) else 1
+    return low

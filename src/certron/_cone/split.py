@@ -1,0 +1,173 @@
+"""Which rows are separated and which are tied, without an exact solve where that can be avoided.
+
+Newton's method balances a pool of rows. Every row in their span is tied. The others are searched
+among the weights that score 0 on that span: either they separate, or some of them join the pool.
+What this cannot settle goes the exact way of `separated_rows`.
+"""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from math import sqrt
+
+import numpy as np
+
+from certron._cone._algebra import Sparse, dense
+from certron._cone._basis import Basis, basis_of
+from certron._cone._newton import Balance, gram_of, near_balance
+from certron._cone._search import Guess
+from certron._cone.decide import Separator, Witness, decide, float_guess, rounded_separator
+from certron._cone.separated_rows import find_separated_rows
+from certron._cone.subspace import Subspace
+from certron._kernel.claims import Overlap, SeparatedRows, Terms
+from certron._kernel.rows import Rows
+from certron._support import Floats, Indices, Vector, mpq, rational, sample_rows
+from certron._support.rationals import largest_size
+
+WIDE = 100  # from this width, Newton's method finds a separator sooner than the active set does
+
+
+@dataclass(frozen=True)
+class Split:
+    """Some rows are tied. The exact way finds a witness as it goes, and the other does not."""
+
+    claim: Overlap | SeparatedRows
+    witness: Witness | None = None
+
+
+def split_rows(rows: Rows) -> Separator | Split:
+    """A separator on few columns, or the claim that says which rows are separated."""
+    return split_in_doubles(rows) or split_exactly(rows)
+
+
+def split_exactly(rows: Rows) -> Separator | Split:
+    found, claim = find_separated_rows(rows)
+    if isinstance(found, Separator):
+        return found
+    assert claim is not None
+    return Split(claim, found)
+
+
+def witness_of(rows: Rows, claim: Overlap) -> Witness:
+    """An exact witness among the rows that the claim shows to be tied."""
+    listed = np.array(list(claim.multipliers), dtype=np.intp)
+    found = decide(rows.take(listed))
+    assert isinstance(found, Witness)
+    return Witness({int(listed[i]): weight for i, weight in found.multipliers.items()})
+
+
+@np.errstate(all="ignore")
+def split_in_doubles(rows: Rows) -> Separator | Split | None:
+    """As `split_rows`, or None where doubles fail. Only the kernel can tell that they have not."""
+    if 0 < rows.width < len(rows):
+        with suppress(np.linalg.LinAlgError):
+            return _split(Subspace.of(rows))
+    return None
+
+
+@dataclass(frozen=True)
+class _Ties:
+    """Rows that balance, with a multiplier for each once it is divided by its size."""
+
+    rows: Indices
+    multipliers: Floats
+    sizes: Floats
+    basis: Basis
+
+
+def _split(space: Subspace) -> Separator | Split | None:
+    pool, rank = _first_pool(space), -2
+    while True:
+        cells, sizes = space.floats(pool)
+        balance, ties = near_balance(cells), None
+        if 0 < 2 * len(balance.kept) < np.count_nonzero(cells[balance.kept[:100]].any(axis=0)):
+            return None  # so few rows have a balance far shorter than their normals
+        if len(balance.kept):
+            ties = _ties(space, pool, cells, sizes, balance)
+        if rank >= (rank := len(ties.basis.axes) if ties else -1):
+            return None
+        outside, rest = np.arange(len(space)), space
+        if ties:
+            normals = list(ties.basis.normals.values())
+            if not len(outside := _off_span(space.rows, ties.rows, normals)):
+                return _claim(ties, outside, dense({}, space.rows.width))
+            rest = space.within(outside, normals)
+        guess = _guess(rest, balance.separator if len(pool) == len(space) else None)
+        if weights := rounded_separator(rest, guess, few_columns=True):
+            return _claim(ties, outside, weights) if ties else Separator(weights)
+        pool = np.union1d(pool, outside[guess.pool])
+
+
+def _first_pool(space: Subspace) -> Indices:
+    count = 10 * space.width + 200
+    return sample_rows(len(space), len(space) if len(space) < 2 * count else count)
+
+
+def _guess(space: Subspace, known: Floats | None) -> Guess:
+    """A separator, or rows among which there seems to be a witness."""
+    if WIDE <= space.width < len(space) == len(pool := _first_pool(space)):
+        u = near_balance(space.floats(pool)[0]).separator if known is None else known
+        if u is not None:
+            return Guess(u, [], pool)
+    return float_guess(space)
+
+
+def _ties(
+    space: Subspace, pool: Indices, cells: Floats, sizes: Floats, balance: Balance
+) -> _Ties | None:
+    """Finer axes may upset the balance, and rows that it then loses may change the axes."""
+    while len(balance.kept):
+        if len(balance.kept) < len(pool):
+            pool, cells, sizes = pool[balance.kept], cells[balance.kept], sizes[balance.kept]
+        sizes = np.where(cells.any(axis=1), sizes, 1)
+        if not (basis := basis_of(space, pool, cells, sizes, balance.multipliers)):
+            break
+        if basis.refined:
+            balance = near_balance(basis.cells, balance.scores)
+            if len(balance.kept) < len(pool):
+                continue
+            basis.gram = gram_of(basis.cells)(balance.multipliers)
+        return _Ties(pool, balance.multipliers, sizes, basis)
+    return None
+
+
+def _off_span(rows: Rows, inside: Indices, normals: list[Sparse]) -> Indices:
+    """The rows on which a random mix of the normals is not 0. The check tries each normal."""
+    if not normals or len(inside) == len(rows):
+        return np.arange(0)
+    mix: Sparse = {}
+    amounts = np.random.default_rng(0).integers(2**30, 2**31, len(normals)).tolist()
+    for amount, normal in zip(amounts, normals, strict=True):
+        factor = amount / largest_size(normal.values()) if len(normals) > 1 else 1
+        mix |= {j: mix.get(j, 0) + factor * weight for j, weight in normal.items()}
+    return np.flatnonzero(rows.signs(dense(mix, rows.width)))
+
+
+def _claim(ties: _Ties, outside: Indices, direction: Vector) -> Split | None:
+    """Whole multipliers, and axes just long enough that rounding to integers costs little."""
+    basis, count, width = ties.basis, len(ties.rows), len(ties.basis.axes)
+    lengths = np.sqrt(basis.gram.diagonal())
+    cosines = basis.gram / lengths / lengths[:, None]
+    least = sqrt(max(np.linalg.eigvalsh(cosines).min(initial=1), 0))
+    imbalance = np.linalg.norm(ties.multipliers @ basis.cells / lengths)
+    if not least > max(8 * imbalance, 1e-7 * sqrt(width)):
+        return None
+    multipliers = ties.multipliers / ties.sizes
+    unit = multipliers.min() * least / 1e3 / sqrt(count * (width + 1))
+    scales = max(16 * count * sqrt(width) / least, 8 * width / least**2) * unit / lengths
+    if not (np.isfinite(multipliers / unit).all() and np.isfinite(np.log(scales)).all()):
+        return None
+    whole = dict(
+        zip(ties.rows.tolist(), map(mpq, map(round, (multipliers / unit).tolist())), strict=True)
+    )
+    axes = tuple(
+        _terms(lead, axis, rational(f"{scale:.2g}"))
+        for (lead, axis), scale in zip(basis.axes.items(), scales.tolist(), strict=True)
+    )
+    normals = tuple(
+        _terms(j, normal, mpq(1)) for j, normal in basis.normals.items() if len(normal) > 1
+    )
+    return Split(Overlap(tuple(outside.tolist()), direction, whole, axes, normals))
+
+
+def _terms(lead: int, weights: Sparse, scale: mpq) -> Terms:
+    return tuple((j, weights[j] * scale) for j in sorted(weights, key=lambda j: (j != lead, j)))
