@@ -7,8 +7,8 @@ import numpy as np
 
 from certron._kernel.hints import left_inverse
 from certron._kernel.models import Voted
-from certron._kernel.primitives import products
 from certron._kernel.rows import Rows
+from certron._kernel.spans import as_integers, long_products
 from certron._kernel.votes import voted_tallies
 from certron._support import Vector, mpq
 from certron.verified import oracle
@@ -36,8 +36,12 @@ def fast_oracle(rows: Rows) -> Oracle:
         return tuple(voted_tallies(model, rows, np.array(ties, np.bool_)).tolist())
 
     def multiply(us: IntVectors, vs: IntVectors) -> IntVectors:
-        left, right = (np.array(factor, np.int64, ndmin=2) for factor in (us, vs))
-        return tuple(map(tuple, products(left, right).tolist())) if us and vs else ((),) * len(us)
+        if not (us and vs):
+            return ((),) * len(us)
+        left = as_integers(us)
+        return tuple(
+            map(tuple, long_products(left, left if us is vs else as_integers(vs)).tolist())
+        )
 
     hint = partial(left_inverse, rows.width)
     return Oracle(len(rows), rows.width, whole, signs, sizes, tallies, multiply, hint)

@@ -10,6 +10,7 @@ from typing import Literal, TypeAlias
 from certron._support import Vector, mpq
 
 Multipliers: TypeAlias = Mapping[int, mpq]  # row: λ, each λ > 0
+Terms: TypeAlias = tuple[tuple[int, mpq], ...]  # weights as (column, value); the first is the lead
 Fate: TypeAlias = Literal["finite", "+inf", "-inf", "undetermined"]
 
 FATES: Mapping[tuple[bool, bool], Fate] = {  # (can be positive, can be negative)
@@ -47,6 +48,21 @@ class SeparatedRows:
     direction: Vector
     balance: Multipliers
     normals: tuple[Vector, ...] = ()
+
+
+@dataclass(frozen=True)
+class Overlap:
+    """What `SeparatedRows` says, from multipliers with Σ λ z only near 0.
+
+    The tied rows are well conditioned along the axes, and score 0 on the normals. They are 0 in
+    each column that leads neither.
+    """
+
+    rows: tuple[int, ...]
+    direction: Vector
+    multipliers: Multipliers
+    axes: tuple[Terms, ...]
+    normals: tuple[Terms, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -90,6 +106,15 @@ class Coefficients:
 
 
 @dataclass(frozen=True)
+class OverlapFates:
+    """An overlap and the fates. `Blocked` need only hold up to the span of the tied rows."""
+
+    overlap: Overlap
+    fates: tuple[Coefficient, ...]
+    rays: tuple[Vector, ...]
+
+
+@dataclass(frozen=True)
 class Branch:
     """A case split. The subtree with `row` assumed wrong follows, then the one with it right."""
 
@@ -114,7 +139,7 @@ class LowerBound:
 
 Claim: TypeAlias = (
     Separates | Errors | Inseparable | SeparatedRows | Margin | Coefficients | LowerBound
-)
+) | (Overlap | OverlapFates)
 AboutModel: TypeAlias = Separates | Errors | Margin
 
 NAMES: Mapping[type[Claim], str] = {  # in files and in messages
@@ -122,6 +147,8 @@ NAMES: Mapping[type[Claim], str] = {  # in files and in messages
     Errors: "errors",
     Inseparable: "inseparable",
     SeparatedRows: "separated-rows",
+    Overlap: "overlap",
+    OverlapFates: "overlap-fates",
     Margin: "margin",
     Coefficients: "coefficients",
     LowerBound: "lower-bound",

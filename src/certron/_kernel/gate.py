@@ -9,8 +9,9 @@ from certron._kernel import claims
 from certron._kernel._oracles import fast_oracle, plain_oracle
 from certron._kernel.models import Ensemble, Linear, Model, Voted
 from certron._kernel.rows import Rows
+from certron._kernel.spans import fast_spans, plain_spans
 from certron._support import Bools, CertronError
-from certron.verified import bound_claim, error_claims, separated_claim
+from certron.verified import bound_claim, error_claims, overlap_claim, separated_claim
 from certron.verified import claims as rules
 from certron.verified.oracle import Oracle
 
@@ -39,11 +40,14 @@ class Checked:
 
     def __post_init__(self) -> None:
         oracle = (plain_oracle if self.reference else fast_oracle)(self.question.rows)
-        if not _holds(oracle, self.question, self.model, self.claim):
+        if not _holds(oracle, self.question, self.model, self.claim, self.reference):
             raise Rejected(f"claim '{claims.NAMES[type(self.claim)]}' fails")
 
 
-def _holds(Z: Oracle, question: Question, model: Model | None, claim: claims.Claim) -> bool:
+def _holds(
+    Z: Oracle, question: Question, model: Model | None, claim: claims.Claim, reference: bool
+) -> bool:
+    spans = plain_spans if reference else fast_spans
     match claim, model:
         case claims.Separates(), Linear(w):
             return rules.separates(Z, w)
@@ -59,6 +63,11 @@ def _holds(Z: Oracle, question: Question, model: Model | None, claim: claims.Cla
             return rules.inseparable(Z, _pairs(witness))
         case claims.SeparatedRows(rows, direction, balance, normals), _:
             return separated_claim.separated_rows(Z, rows, direction, _pairs(balance), normals)
+        case claims.Overlap(rows, direction) as tied, _:
+            return overlap_claim.overlap(Z, spans(question.rows), rows, direction, _balance(tied))
+        case claims.OverlapFates(tied, fates, rays), _:
+            evidence = tied.rows, tied.direction, _balance(tied), rays, tuple(map(_fate, fates))
+            return overlap_claim.overlap_fates(Z, spans(question.rows), *evidence)
         case claims.Margin(lower, upper, hull), Linear(w):
             return rules.margin_bounds(Z, question.bias, w, lower, upper, _pairs(hull))
         case claims.Coefficients(fates, rays), _:
@@ -71,6 +80,10 @@ def _holds(Z: Oracle, question: Question, model: Model | None, claim: claims.Cla
 
 def _pairs(multipliers: claims.Multipliers) -> rules.Combination:
     return tuple(multipliers.items())
+
+
+def _balance(claim: claims.Overlap) -> overlap_claim.NearBalance:
+    return _pairs(claim.multipliers), claim.axes, claim.normals
 
 
 def _node(node: claims.Branch | claims.Leaf) -> tuple[int | None, tuple[tuple[int, int], ...]]:

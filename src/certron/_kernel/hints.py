@@ -1,6 +1,7 @@
-"""A hint for the rule on ranks. The predicate multiplies it out, so nothing here is trusted."""
+"""Hints for the rules. A predicate multiplies each out, so nothing here is trusted."""
 
 from collections.abc import Sequence
+from math import sqrt
 
 import numpy as np
 
@@ -38,6 +39,21 @@ def _invert(cells: Integers, p: int) -> Integers | None:
     inverse = np.zeros((width, height), dtype=np.int64)
     inverse[:, order[:width]] = cells[:width] % p
     return inverse
+
+
+def near_root(gram: IntVectors, floor: int) -> tuple[int, IntVectors]:
+    """A level above the floor by more than rounding costs, and L with L Lᵀ near gram - level · I."""
+    size = len(gram)
+    try:
+        square = np.array(gram, np.float64).reshape(size, size)
+        largest = square.diagonal().max(initial=0)
+        level = floor + 1 + int(size * sqrt(largest) + size * largest * 2.0**-51)
+        root = np.rint(np.linalg.cholesky(square - float(level) * np.eye(size)))
+    except (OverflowError, np.linalg.LinAlgError):
+        return floor, ()
+    if largest < 2**120:
+        return level, tuple(map(tuple, root.astype(np.int64).tolist()))
+    return level, tuple(tuple(map(int, line)) for line in root.tolist())
 
 
 def rank(vectors: Sequence[Sequence[int | mpq]]) -> int:

@@ -8,12 +8,15 @@ from typing import TypeAlias
 import numpy as np
 
 from certron._kernel import claims
-from certron._kernel.gate import Question
+from certron._kernel.gate import Checked, Question, Rejected
 from certron._kernel.hints import rank
 from certron._kernel.models import Ensemble, Linear, Model, Voted, widths
 from certron._kernel.rows import Rows
+from certron._kernel.spans import fast_spans
 from certron._support import Bools, Signs, Vector, dot, mpq, number
 from certron.certificates.decisions import errors_of
+from certron.verified.overlap_claim import leads
+from certron.verified.span_oracle import score_of
 
 Fault: TypeAlias = tuple[str, int | None]  # the reason, and the row to blame
 Faults: TypeAlias = Iterator[Fault]  # only the first is read, so later ones may assume the earlier
@@ -51,6 +54,11 @@ def _faults(question: Question, model: Model | None, claim: claims.Claim) -> Fau
             yield from _witness("the witness", witness, rows)
         case claims.SeparatedRows(), _:
             yield from _separated_rows(claim, rows)
+        case claims.Overlap(), _:
+            yield from _overlap(claim, rows)
+        case claims.OverlapFates(), _:
+            yield from _overlap(claim.overlap, rows)
+            yield from _coefficients(claim, rows)
         case claims.Margin(), Linear(w):
             yield from _margin(claim, w, question)
         case claims.Coefficients(), _:
@@ -81,11 +89,15 @@ def _row_list(what: str, listed: Sequence[int], rows: Rows) -> Faults:
     yield from _strangers(what, listed, rows)
 
 
-def _sum(what: str, multipliers: claims.Multipliers, rows: Rows, target: Sequence[int]) -> Faults:
+def _positive(what: str, multipliers: claims.Multipliers, rows: Rows) -> Faults:
     yield from _strangers(what, multipliers, rows)
     for i, multiplier in multipliers.items():
         if multiplier <= 0:
             yield f"{what} has λ = {number(multiplier)} on row {i}, expected > 0", i
+
+
+def _sum(what: str, multipliers: claims.Multipliers, rows: Rows, target: Sequence[int]) -> Faults:
+    yield from _positive(what, multipliers, rows)
     for j, (found, expected) in enumerate(zip(rows.combine(multipliers), target, strict=False)):
         if found != expected:
             yield f"{what} has Σ λ z = {number(found)} in entry {j}, expected {expected}", None
@@ -97,16 +109,71 @@ def _witness(what: str, witness: claims.Multipliers, rows: Rows) -> Faults:
     yield from _sum(what, witness, rows, [0] * rows.width)
 
 
-def _separated_rows(claim: claims.SeparatedRows, rows: Rows) -> Faults:
+def _direction(claim: claims.SeparatedRows | claims.Overlap, rows: Rows) -> Faults:
     yield from _row_list("the list of separated rows", claim.rows, rows)
     tied, w, name = ~np.isin(np.arange(len(rows)), claim.rows), claim.direction, "the direction"
     yield from _scores(name, w, rows, lambda s: tied | (s > 0), "> 0, as it is listed")
     yield from _scores(name, w, rows, lambda s: ~tied | (s == 0), "0, as it is not listed")
+
+
+def _separated_rows(claim: claims.SeparatedRows, rows: Rows) -> Faults:
+    yield from _direction(claim, rows)
+    tied = ~np.isin(np.arange(len(rows)), claim.rows)
     yield from _sum("the balance", claim.balance, rows, [0] * rows.width)
     for k, normal in enumerate(claim.normals):
         yield from _scores(f"normal {k}", normal, rows, lambda s: ~tied | (s == 0), "0")
     found, wanted = rank([rows.z(i) for i in claim.balance]), rows.width - rank(claim.normals)
     yield f"the rows of the balance have rank {found}, expected {wanted}", None
+
+
+def _overlap(claim: claims.Overlap, rows: Rows) -> Faults:
+    yield from _direction(claim, rows)
+    yield from _positive("the balance", claim.multipliers, rows)
+    tied, basis = ~np.isin(np.arange(len(rows)), claim.rows), set[int]()
+    for k, axis in enumerate(claim.axes):
+        yield from _terms(f"axis {k}", axis, basis, rows)
+        basis.add(axis[0][0])
+    for k, normal in enumerate(claim.normals):
+        yield from _terms(f"normal {k}", normal, basis, rows)
+        w = [mpq(0)] * rows.width
+        for j, value in normal:
+            w[j] += value
+        yield from _scores(f"normal {k}", tuple(w), rows, lambda s: ~tied | (s == 0), "0")
+    spans, spanned = fast_spans(rows), tuple(basis.union(leads(claim.normals)))
+    for j in () if spans.confined(claim.rows, spanned) else set(range(rows.width)) - {*spanned}:
+        for i in np.flatnonzero(tied & (rows.select([j]).signs([mpq(1)]) != 0))[:1].tolist():
+            yield f"row {i} is tied and not 0 in entry {j}, which leads no axis or normal", i
+    try:
+        Checked(Question(rows, False, tied), None, claim)
+    except Rejected:
+        yield "the balance is too rough: |Σ λ z|² is not well below every eigenvalue of AᵀA", None
+
+
+def _terms(what: str, terms: claims.Terms, known: set[int], rows: Rows) -> Faults:
+    if not terms or not terms[0][1]:
+        yield f"{what} does not start with a value other than 0", None
+    for k, (j, _) in enumerate(terms):
+        if not 0 <= j < rows.width:
+            yield f"{what} names entry {j}, and the data has entries 0 to {rows.width - 1}", None
+        if k and j not in known:
+            yield f"{what} has a term in entry {j}, which leads no earlier axis", None
+
+
+def _beside_ties(
+    what: str, blocked: claims.Blocked, target: Sequence[int], tied: claims.Overlap, rows: Rows
+) -> Faults:
+    """Σ λ z must differ from the target by a vector in the span of the tied rows."""
+    yield from _positive(what, blocked.multipliers, rows)
+    rest = tuple(a - b for a, b in zip(rows.combine(blocked.multipliers), target, strict=True))
+    spanned = leads((*tied.axes, *tied.normals))
+    for j in (j for j, value in enumerate(rest) if value and j not in spanned):
+        yield (
+            f"{what} has Σ λ z = {number(rest[j] + target[j])} in entry {j}, expected {target[j]}",
+            None,
+        )
+    for k, normal in enumerate(tied.normals):
+        if miss := score_of(normal, rest):
+            yield f"{what} has a Σ λ z that is off by {number(miss)} along normal {k}", None
 
 
 def _margin(claim: claims.Margin, w: Vector, question: Question) -> Faults:
@@ -125,7 +192,7 @@ def _margin(claim: claims.Margin, w: Vector, question: Question) -> Faults:
             yield f"row {i} has (w·z)² = {number(square)}, expected ≥ {number(least)}", i
 
 
-def _coefficients(claim: claims.Coefficients, rows: Rows) -> Faults:
+def _coefficients(claim: claims.Coefficients | claims.OverlapFates, rows: Rows) -> Faults:
     rays = claim.rays
     if len(claim.fates) != rows.width:
         yield f"there are {len(claim.fates)} fates, expected {rows.width}", None
@@ -136,7 +203,10 @@ def _coefficients(claim: claims.Coefficients, rows: Rows) -> Faults:
             what = f"the evidence on a {'positive' if s > 0 else 'negative'} coefficient {j}"
             if isinstance(evidence, claims.Blocked):
                 target = [-s * (k == j) for k in range(rows.width)]
-                yield from _sum(what, evidence.multipliers, rows, target)
+                if isinstance(claim, claims.OverlapFates):
+                    yield from _beside_ties(what, evidence, target, claim.overlap, rows)
+                else:
+                    yield from _sum(what, evidence.multipliers, rows, target)
             elif evidence.index >= len(rays):
                 yield f"{what} names ray {evidence.index}, and there are {len(rays)}", None
             elif s * (found := rays[evidence.index][j]) <= 0:

@@ -18,6 +18,7 @@ Texts: TypeAlias = tuple[Text, ...]
 Scalar: TypeAlias = Text | bool | Annotated[int, Meta(gt=-MAX_COUNT, lt=MAX_COUNT)]
 Index: TypeAlias = Annotated[str, Meta(pattern=r"\A(?:0|[1-9][0-9]{0,14})\Z")]
 ByRow: TypeAlias = dict[Index, mpq]
+Frame: TypeAlias = tuple[tuple[tuple[Count, mpq], ...], ...]
 
 
 class Record(Struct, forbid_unknown_fields=True): ...
@@ -85,6 +86,14 @@ class SavedSeparatedRows(Record, tag_field="claim", tag="separated-rows"):
     normals: tuple[Vector, ...]
 
 
+class SavedOverlap(Record, tag_field="claim", tag="overlap"):
+    rows: Counts
+    direction: Vector
+    multipliers: ByRow
+    axes: Frame
+    normals: Frame
+
+
 class SavedMargin(Record, tag_field="claim", tag="margin"):
     lower_squared: mpq
     upper_squared: mpq
@@ -115,6 +124,12 @@ class SavedCoefficients(Record, tag_field="claim", tag="coefficients"):
     rays: tuple[Vector, ...]
 
 
+class SavedOverlapFates(Record, tag_field="claim", tag="overlap-fates"):
+    overlap: SavedOverlap
+    fates: tuple[SavedFate, ...]
+    rays: tuple[Vector, ...]
+
+
 class SavedNode(Either):
     row: Count | UnsetType = UNSET
     uses: dict[Index, Count] | UnsetType = UNSET
@@ -132,6 +147,8 @@ SavedClaim: TypeAlias = (
     | SavedErrors
     | SavedInseparable
     | SavedSeparatedRows
+    | SavedOverlap
+    | SavedOverlapFates
     | SavedMargin
     | SavedCoefficients
     | SavedLowerBound

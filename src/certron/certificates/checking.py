@@ -245,7 +245,10 @@ def _statement(claim: claims.Claim, intercept: bool) -> str:
         case claims.Inseparable(witness):
             evidence = f"a witness of {plural(len(witness), 'row')}"
             return f"no hyperplane{origin} separates the classes, by {evidence}"
-        case claims.SeparatedRows(rows):
+        case claims.OverlapFates(overlap, fates, rays):
+            parts = overlap, claims.Coefficients(fates, rays)
+            return ", and ".join(_statement(part, intercept) for part in parts)
+        case claims.SeparatedRows(rows) | claims.Overlap(rows):
             which = "separated rows" if intercept else f"rows separated by a hyperplane{origin}"
             return f"the {which} are exactly the {len(rows):,} listed"
         case claims.Margin(lower, upper):

@@ -27,6 +27,8 @@ _RECORDS: dict[type, tuple[Any, ...]] = {
     claims.Errors: (schema.SavedErrors,),
     claims.Inseparable: (schema.SavedInseparable,),
     claims.SeparatedRows: (schema.SavedSeparatedRows,),
+    claims.Overlap: (schema.SavedOverlap,),
+    claims.OverlapFates: (schema.SavedOverlapFates,),
     claims.Margin: (schema.SavedMargin,),
     claims.Coefficients: (schema.SavedCoefficients,),
     claims.Coefficient: (schema.SavedFate,),
