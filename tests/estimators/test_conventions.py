@@ -10,7 +10,7 @@ from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.utils import shuffle
-from sklearn.utils.estimator_checks import parametrize_with_checks
+from sklearn.utils.estimator_checks import check_classifiers_train, parametrize_with_checks
 
 import certron
 from certron.estimators import AdaBoostRCD, PocketPerceptron, RCDClassifier
@@ -24,6 +24,11 @@ pytestmark = pytest.mark.filterwarnings(
 @parametrize_with_checks([kind() for kind in ESTIMATORS])
 def test_scikit_learn_checks(estimator, check):
     check(estimator)
+
+
+def test_rcd_needs_its_poor_score_tag_only_under_extreme_class_weights(monkeypatch):
+    monkeypatch.delattr(RCDClassifier, "__sklearn_tags__")
+    check_classifiers_train("RCDClassifier", RCDClassifier())
 
 
 @pytest.fixture(scope="module")

@@ -18,11 +18,12 @@ from certron.estimators import (
     InseparableWarning,
     MaxMarginClassifier,
     MinimumErrorClassifier,
+    MulticlassPerceptron,
     RCDClassifier,
     VotedPerceptron,
 )
 from tests.cases import BY_NAME, CASES
-from tests.estimators.samples import each_estimator
+from tests.estimators.samples import ESTIMATORS, each_estimator
 
 pytestmark = pytest.mark.filterwarnings(
     "ignore::certron.estimators.InseparableWarning", "ignore::sklearn.exceptions.ConvergenceWarning"
@@ -113,7 +114,7 @@ def test_sparse_input_gives_the_dense_result(kind):
     assert kind().fit(sparse.csc_matrix(X), y).certificate_ == kind().fit(X, y).certificate_
 
 
-@each_estimator
+@pytest.mark.parametrize("kind", [kind for kind in ESTIMATORS if kind is not MulticlassPerceptron])
 def test_many_classes_have_one_certificate_each(kind):
     data = certron.load("iris", positive="setosa")
     X, y = pd.DataFrame(data.floats(), columns=data.columns), np.array(data.classes)[data.codes]

@@ -53,8 +53,10 @@ RESULTS = {
 }
 ESTIMATORS = {
     f"{name}-{title}": (data, getattr(estimators, name))
-    for name in estimators.__all__
-    if name != "InseparableWarning"
+    for name in (
+        *("AdaBoostRCD", "AveragedPerceptron", "CertifiedPerceptron", "MaxMarginClassifier"),
+        *("MinimumErrorClassifier", "PocketPerceptron", "RCDClassifier", "VotedPerceptron"),
+    )
     for title, data in {"two": XOR, "three": THREE}.items()
 }
 OTHERS = {

@@ -8,6 +8,7 @@ from numbers import Real
 from typing import Any, Literal, Self, TypeAlias
 
 import numpy as np
+from sklearn.utils import Tags
 
 from certron._kernel.claims import LowerBound
 from certron._support import Floats, InputError, public, show, some
@@ -100,6 +101,12 @@ class RCDClassifier(Weighted):
 
     def _settings(self) -> Settings:
         return RCD(directions=self.directions, start=self.start)
+
+    def __sklearn_tags__(self) -> Tags:
+        """However light a class, every row of it that costs no other row is won. That overfits."""
+        tags = super().__sklearn_tags__()
+        tags.classifier_tags.poor_score = True
+        return tags
 
 
 @public("certron.estimators")

@@ -28,7 +28,7 @@ from certron.data.dataset import Dataset
 from certron.data.families import Family, Multiclass, question_of
 from certron.data.held_out import held_out, with_classes
 from certron.data.table.labels import ANY_CLASSES, choose_positive, find_class
-from certron.separation._certify import _arrange, _orientation
+from certron.separation._alignment import arrange, orientation
 from certron.separation._foreign import read_model
 from certron.verified.new_rows import true_error_bound
 
@@ -150,13 +150,13 @@ def _foreign_model(
     if positive is None and all(find_class(classes, label) is not None for label in data.classes):
         data = with_classes(data, classes)
         if len(foreign.vectors) > 1:
-            parts = [_arrange(foreign, k, data, intercept)[1] for k in range(len(classes))]
+            parts = [arrange(foreign, k, data, intercept)[1] for k in range(len(classes))]
             return data, Multiclass(classes), Linear(sum(parts, ())), foreign.notes
     elif positive is None:
         chosen = X.positive if isinstance(X, Dataset) else None
         data = replace(data, positive=choose_positive(data.classes, chosen, None))
-    which, sign, notes = _orientation(foreign, data)
-    data, vector = _arrange(foreign, which, data, intercept)
+    which, sign, notes = orientation(foreign, data)
+    data, vector = arrange(foreign, which, data, intercept)
     return data, None, Linear(tuple(sign * w for w in vector)), foreign.notes + notes
 
 
