@@ -10,6 +10,7 @@ from typing import Literal, TypeAlias
 from certron._support import Vector, mpq
 
 Multipliers: TypeAlias = Mapping[int, mpq]  # row: λ, each λ > 0
+Terms: TypeAlias = tuple[tuple[int, mpq], ...]  # weights as (column, value); the first is the lead
 Fate: TypeAlias = Literal["finite", "+inf", "-inf", "undetermined"]
 
 FATES: Mapping[tuple[bool, bool], Fate] = {  # (can be positive, can be negative)
@@ -62,6 +63,21 @@ class SeparatedRows:
 
 
 @dataclass(frozen=True)
+class Overlap:
+    """What `SeparatedRows` says, from multipliers with Σ λ z only near 0.
+
+    The tied rows are well conditioned along the axes, and score 0 on the normals. They are 0 in
+    each column that leads neither.
+    """
+
+    rows: tuple[int, ...]
+    direction: Vector
+    multipliers: Multipliers
+    axes: tuple[Terms, ...]
+    normals: tuple[Terms, ...] = ()
+
+
+@dataclass(frozen=True)
 class Margin:
     """lower_squared ≤ (the model's margin)² ≤ (the widest margin)² ≤ upper_squared."""
 
@@ -102,6 +118,15 @@ class Coefficients:
 
 
 @dataclass(frozen=True)
+class OverlapFates:
+    """An overlap and the fates. `Blocked` need only hold up to the span of the tied rows."""
+
+    overlap: Overlap
+    fates: tuple[Coefficient, ...]
+    rays: tuple[Vector, ...]
+
+
+@dataclass(frozen=True)
 class Branch:
     """A case split. The subtree with `row` assumed wrong follows, then the one with it right."""
 
@@ -125,7 +150,9 @@ class LowerBound:
 
 
 AboutModel: TypeAlias = Separates | Errors | ErrorBound | Margin
-Claim: TypeAlias = AboutModel | Inseparable | SeparatedRows | Coefficients | LowerBound
+Claim: TypeAlias = (
+    AboutModel | Inseparable | SeparatedRows | Overlap | OverlapFates | Coefficients | LowerBound
+)
 
 NAMES: Mapping[type[Claim], str] = {  # in files and in messages
     Separates: "separates",
@@ -133,6 +160,8 @@ NAMES: Mapping[type[Claim], str] = {  # in files and in messages
     ErrorBound: "error-bound",
     Inseparable: "inseparable",
     SeparatedRows: "separated-rows",
+    Overlap: "overlap",
+    OverlapFates: "overlap-fates",
     Margin: "margin",
     Coefficients: "coefficients",
     LowerBound: "lower-bound",

@@ -26,7 +26,10 @@ def statement(claim: claims.Claim, subject: Subject, intercept: bool) -> str:
             return f"no {rivals} separates the classes, by a witness of {plural(len(named), 'row')}"
         case claims.SeparatedRows() if subject.family:
             return f"some {rivals} separates the classes"
-        case claims.SeparatedRows(rows):
+        case claims.OverlapFates(overlap, fates, rays):
+            parts = overlap, claims.Coefficients(fates, rays)
+            return ", and ".join(statement(part, subject, intercept) for part in parts)
+        case claims.SeparatedRows(rows) | claims.Overlap(rows):
             which = "separated rows" if intercept else f"rows separated by a hyperplane{origin}"
             return f"the {which} are exactly the {len(rows):,} listed"
         case claims.Margin(lower, upper):

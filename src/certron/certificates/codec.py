@@ -34,6 +34,8 @@ _RECORDS: dict[type, tuple[Any, ...]] = {
     claims.ErrorBound: (schema.SavedErrorBound,),
     claims.Inseparable: (schema.SavedInseparable,),
     claims.SeparatedRows: (schema.SavedSeparatedRows,),
+    claims.Overlap: (schema.SavedOverlap,),
+    claims.OverlapFates: (schema.SavedOverlapFates,),
     claims.Margin: (schema.SavedMargin,),
     claims.Coefficients: (schema.SavedCoefficients,),
     claims.Coefficient: (schema.SavedFate,),
