@@ -11,6 +11,7 @@ import numpy as np
 
 from certron._cone._algebra import Sparse
 from certron._cone.sparse.peeling import entries_of
+from certron._cone.watch import checkpoint
 from certron._kernel.rows import Rows
 from certron._support import Floats, Indices, Vector, mpq
 from certron._support.rationals import to_float
@@ -42,7 +43,7 @@ def descend(rows: Rows, barred: Indices, normals: Sequence[Sparse], steps: int) 
     units = 1 / np.where(lengths > 1e-150, lengths, np.inf)
     reach = np.sqrt(entries.row_sums(cells * cells * ((axes * axes) @ units**2)[entries.columns]))
     u, shortfalls = _minimise(Z, axes * units, 1 / np.maximum(reach, 1e-150), steps)
-    if shortfalls.max(initial=0) < 1:
+    if shortfalls.max() < 1:
         u = u * units
         for size in (k * 10.0**power for power in range(40) for k in (1, 2, 5)):
             amounts = np.rint(u * (size / np.abs(u).max()))
@@ -88,6 +89,7 @@ def _minimise(
     u, gaps = np.zeros(axes.shape[1]), np.ones(Z.shape[0])
     step = before = np.zeros(axes.shape[1])
     for _ in range(steps):
+        checkpoint("searching the sparse rows")
         shortfalls = np.maximum(gaps, 0)
         slope = back @ (across @ (shortfalls * scales))
         steepness = slope @ slope

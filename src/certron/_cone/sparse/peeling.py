@@ -41,16 +41,19 @@ def entries_of(rows: Rows) -> Entries:
     return entries
 
 
-def peel(rows: Rows) -> Peeling:
+def peel(rows: Rows, barred: Indices | None = None) -> Peeling:
+    """By any columns but the `barred` ones."""
     entries, names, layers = entries_of(rows), np.arange(len(rows)), list[Layer]()
     columns = np.arange(entries.width)
     if entries.width > len(entries.values):  # so that a round does not cost the empty columns
         entries = entries.select(columns := entries.filled_columns())[0]
+    unusable = np.isin(columns, () if barred is None else barred)
     budget = _PASSES * len(entries.values) + _SPARE_ENTRIES
     while len(names) and (budget := budget - len(entries.values) - _ROUND_ENTRIES) > 0:
         seen = np.zeros(2 * entries.width, np.int8)
         seen[2 * entries.columns + np.signbit(entries.values)] = 1
         signs = seen[::2] - seen[1::2]
+        signs[unusable] = 0
         if not signs.any():
             break
         hit = entries.row_sums(np.abs(signs).take(entries.columns).astype(np.float64)) > 0

@@ -1,0 +1,91 @@
+"""The coefficients' fates in a sparse table, some columns at a time.
+
+Rows that other columns peel do not bear on these columns' signs: any ray of the remaining core
+lifts to a ray of the table, with the same entries in these columns. So the dense search runs on
+that core, and a column that the core does not fill can have either sign.
+"""
+
+from collections.abc import Callable, Iterator
+from typing import TypeAlias
+
+import numpy as np
+
+from certron._cone.sparse.parts import Part, TooWide, require_narrow
+from certron._cone.sparse.peeling import Peeling, lift, peel
+from certron._kernel.claims import Blocked, Coefficient, Coefficients, OverlapFates, Ray
+from certron._kernel.rows import Rows
+from certron._support import Indices, Vector, mpq
+
+Search: TypeAlias = Callable[[Part], Coefficients | OverlapFates]
+
+SPARE_COLUMNS = 200  # that a core may have beyond a quarter more than the table's own
+MAX_RAY_ENTRIES = 100_000_000
+
+
+def sparse_fates(
+    rows: Rows, needed: list[int], search: Search
+) -> tuple[tuple[Coefficient, ...], tuple[Vector, ...]]:
+    """The fates and the rays. Every part that is searched has the `needed` columns."""
+    found, filled = _Found(rows), np.array(rows.filled_columns(), np.intp)
+    found.set_free(np.delete(np.arange(rows.width), filled), Peeling([], filled[:0]))
+    for columns, peeling, part in _cores(rows, filled, needed):
+        found.set_free(np.setdiff1d(columns, part.columns), peeling)
+        if len(wanted := np.flatnonzero(np.isin(part.columns, columns))):
+            found.set_searched(part, wanted.tolist(), search(part), peeling)
+    return tuple(found.fates.tolist()), tuple(found.rays)
+
+
+def _cores(
+    rows: Rows, filled: Indices, needed: list[int]
+) -> Iterator[tuple[Indices, Peeling, Part]]:
+    """Sets of columns that cover the filled ones, each small enough to leave a small core."""
+    least = Part.of(rows, peel(rows).core, needed)
+    require_narrow(len(least.names), len(least.columns), "bear on the coefficients' fates")
+    pending = [filled]
+    while pending:
+        peeling = peel(rows, barred := pending.pop())
+        part = Part.of(rows, peeling.core, needed)
+        if len(barred) > 1 and len(part.columns) > 1.25 * len(least.columns) + SPARE_COLUMNS:
+            pending += [barred[1::2], barred[::2]]
+        else:
+            yield barred, peeling, part
+
+
+class _Found:
+    def __init__(self, rows: Rows) -> None:
+        self.rows, self.fates, self.rays = rows, np.empty(rows.width, object), list[Vector]()
+
+    def set_free(self, columns: Indices, peeling: Peeling) -> None:
+        """Columns that the core does not fill."""
+        if len(columns):
+            marks = np.zeros(self.rows.width, np.int8)
+            marks[columns] = 1
+            units = (np.array([mpq(0), mpq(s)], object)[marks].tolist() for s in (1, -1))
+            up, down = (self._keep(tuple(unit), peeling) for unit in units)
+            self.fates[columns] = Coefficient("undetermined", up, down)
+
+    def set_searched(
+        self, part: Part, wanted: list[int], claim: Coefficients | OverlapFates, peeling: Peeling
+    ) -> None:
+        kept: dict[int, Ray] = {}
+
+        def lifted(evidence: Ray | Blocked) -> Ray | Blocked:
+            if isinstance(evidence, Blocked):
+                return Blocked(part.lift_multipliers(evidence.multipliers))
+            if (k := evidence.index) not in kept:
+                kept[k] = self._keep(part.lift_weights(claim.rays[k]), peeling)
+            return kept[k]
+
+        for k in wanted:
+            entry = claim.fates[k]
+            signs = lifted(entry.positive), lifted(entry.negative)
+            self.fates[part.columns[k]] = Coefficient(entry.fate, *signs)
+
+    def _keep(self, ray: Vector, peeling: Peeling) -> Ray:
+        if (len(self.rays) + 1) * self.rows.width > MAX_RAY_ENTRIES:
+            raise TooWide(
+                f"the fates of {self.rows.width:,} coefficients need over {len(self.rays):,} rays, "
+                f"and the limit is {MAX_RAY_ENTRIES:,} entries in all: use fewer features"
+            )
+        self.rays.append(lift(self.rows, peeling.layers, ray))
+        return Ray(len(self.rays) - 1)

@@ -1,0 +1,97 @@
+"""Some rows of a sparse table, on the columns that they fill, as a dense search takes them."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TypeAlias, overload
+
+import numpy as np
+
+from certron._cone._algebra import Sparse
+from certron._kernel.claims import Overlap, SeparatedRows, Terms
+from certron._kernel.rows import Rows
+from certron._support import Indices, InputError, Vector, mpq, plural
+from certron._support.wide import spread
+
+MAX_TIED_COLUMNS = 5000
+FEW_CELLS = 2_000_000  # so few tied rows may span more columns
+
+TieClaim: TypeAlias = Overlap | SeparatedRows
+
+
+class TooWide(InputError):
+    """The rows that a dense search would have to take fill too many columns."""
+
+
+def require_narrow(rows: int, columns: int, which: str = "seem tied") -> None:
+    if columns > MAX_TIED_COLUMNS and rows * columns > FEW_CELLS:
+        raise TooWide(
+            f"{plural(rows, 'row')} {which}, and they span {columns:,} columns, which is over the "
+            f"limit of {MAX_TIED_COLUMNS:,}: use fewer features or levels. The perceptron has no "
+            "such limit if it is given a number of epochs"
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Part:
+    """Row k and column k here are row names[k] and column columns[k] of the table. Both increase."""
+
+    table: Rows
+    names: Indices
+    columns: Sequence[int]
+
+    @classmethod
+    def of(cls, table: Rows, names: Indices, more_columns: Iterable[int] = ()) -> "Part":
+        columns = sorted({*table.take(names).filled_columns(), *more_columns})
+        return cls(table, names, columns)
+
+    @cached_property
+    def rows(self) -> Rows:
+        require_narrow(len(self.names), len(self.columns))
+        return self.table.take(self.names).select(self.columns).dense()
+
+    def lift_weights(self, weights: Vector) -> Vector:
+        return spread(weights, self.columns, self.table.width)
+
+    def lift_multipliers(self, multipliers: Mapping[int, mpq]) -> Sparse:
+        return {int(self.names[k]): value for k, value in multipliers.items()}
+
+    def narrow_weights(self, weights: Vector) -> Vector:
+        return tuple(map(weights.__getitem__, self.columns))
+
+    @overload
+    def narrow_claim(self, claim: Overlap) -> Overlap: ...
+    @overload
+    def narrow_claim(self, claim: SeparatedRows) -> SeparatedRows: ...
+    def narrow_claim(self, claim: TieClaim) -> TieClaim:
+        """The claim as it stands for this part, which has every row and column of its evidence."""
+        rows = {i: k for k, i in enumerate(self.names.tolist())}
+        separated = tuple(rows[i] for i in claim.rows if i in rows)
+        direction = self.narrow_weights(claim.direction)
+        if isinstance(claim, SeparatedRows):
+            normals = tuple(map(self.narrow_weights, claim.normals))
+            return SeparatedRows(separated, direction, renamed(claim.balance, rows), normals)
+        columns = {j: k for k, j in enumerate(self.columns)}
+        frames = (renamed_frame(frame, columns) for frame in (claim.axes, claim.normals))
+        return Overlap(separated, direction, renamed(claim.multipliers, rows), *frames)
+
+
+Names: TypeAlias = Mapping[int, int] | Sequence[int]
+
+
+def renamed(vector: Mapping[int, mpq], names: Names) -> Sparse:
+    return {names[k]: value for k, value in vector.items()}
+
+
+def renamed_frame(frame: tuple[Terms, ...], names: Names) -> tuple[Terms, ...]:
+    return tuple(tuple((names[j], value) for j, value in terms) for terms in frame)
+
+
+def evidence_rows(claim: TieClaim) -> Indices:
+    listed = claim.multipliers if isinstance(claim, Overlap) else claim.balance
+    return np.array(sorted(listed), np.intp)
+
+
+def evidence_columns(claim: TieClaim) -> list[int]:
+    frame = (*claim.axes, *claim.normals) if isinstance(claim, Overlap) else ()
+    return [terms[0][0] for terms in frame]

@@ -1,0 +1,161 @@
+"""Separability and the separated rows of a sparse table, at about the cost of its entries.
+
+Peeling leaves a core, in which opposite rows are tied at sight. A descent either separates the
+others, or points at rows that seem tied. A dense search shows which of a sample of those are, and
+so is every row in their span. The descent goes on among the weights that score 0 there.
+Where it makes no headway, the dense search takes the whole core.
+"""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+
+from certron._cone._algebra import Sparse, dense
+from certron._cone.decide import Separator, Witness, decide
+from certron._cone.sparse.descent import Descent, descend
+from certron._cone.sparse.opposites import opposite_groups
+from certron._cone.sparse.parts import MAX_TIED_COLUMNS, Part, TieClaim, require_narrow
+from certron._cone.sparse.peeling import entries_of, lift, peel
+from certron._cone.sparse.ties import Span, completed, lifted_evidence
+from certron._cone.split import Split
+from certron._kernel.claims import SeparatedRows
+from certron._kernel.rows import Rows
+from certron._support import Indices, Vector, mpq, sample_rows
+
+Search = Callable[[Rows], Separator | Split]
+
+NARROW, NARROW_CELLS = 150, 20_000_000  # a core within both goes straight to the dense search
+_ROUNDS = 6
+_NONE = np.zeros(0, np.intp)
+
+
+def split_sparse(rows: Rows, search: Search) -> Separator | Split:
+    """As `split_rows`, with `search` for the dense parts."""
+    peeling = peel(rows)
+    core = Part(rows, peeling.core, range(rows.width))
+    found = _split_core(rows.take(peeling.core), search)
+    if isinstance(found, Separator):
+        return Separator(lift(rows, peeling.layers, found.weights))
+    tied = np.delete(peeling.core, list(found.claim.rows))
+    direction = lift(rows, peeling.layers, found.claim.direction)
+    separated = np.delete(np.arange(len(rows)), tied)
+    claim = completed(rows, lifted_evidence(core, found.claim), separated, direction)
+    return Split(claim, _lifted(core, found.witness))
+
+
+def decide_sparse(rows: Rows) -> Separator | Witness:
+    peeling = peel(rows)
+    core = rows.take(peeling.core)
+    if groups := opposite_groups(core):
+        found: Separator | Witness = _pair(groups[0])
+    else:
+        found = _decide_core(core)
+    if isinstance(found, Separator):
+        return Separator(lift(rows, peeling.layers, found.weights))
+    return Witness(Part(rows, peeling.core, ()).lift_multipliers(found.multipliers))
+
+
+def _decide_core(core: Rows) -> Separator | Witness:
+    every = np.arange(len(core))
+    samples = [every]
+    if not _is_narrow(core):
+        if (guess := _descend(core, _NONE, [])).weights:
+            return Separator(guess.weights)
+        suspects = np.flatnonzero(guess.shortfalls > 0)
+        samples = [_sample(core, suspects, 2), _sample(core, suspects, 8), every]
+    for chosen in samples:
+        part = Part.of(core, chosen)
+        if isinstance(found := decide(part.rows), Witness):
+            return Witness(part.lift_multipliers(found.multipliers))
+    return Separator(part.lift_weights(found.weights))
+
+
+def _split_core(core: Rows, search: Search) -> Separator | Split:
+    """A `Split` from here lists its separated rows, but its balance may not list all the others."""
+    groups = opposite_groups(core)
+    paired = SeparatedRows((), (), {i: share for group in groups for i, share in group.items()})
+    witness = _pair(groups[0]) if groups else None
+    chosen = np.array(sorted(paired.balance), np.intp)
+    outside = np.delete(np.arange(len(core)), chosen)
+    if not len(outside):
+        return _answer(paired, outside, dense({}, core.width), witness)
+    if not _is_narrow(core):
+        # The normals of opposite rows are dear, and weights that leave their columns alone may do.
+        barred = np.array(core.take(chosen).filled_columns(), np.intp)
+        if groups and (weights := _descend(core.take(outside), barred, []).weights):
+            return _answer(paired, outside, weights, witness)
+        if found := _grow(core, paired, witness, search):
+            return found
+    part = Part.of(core, np.arange(len(core)))
+    if isinstance(whole := search(part.rows), Separator):
+        return Separator(part.lift_weights(whole.weights))
+    separated, direction = np.array(whole.claim.rows, np.intp), whole.claim.direction
+    evidence = lifted_evidence(part, whole.claim)
+    return _answer(evidence, separated, part.lift_weights(direction), witness or whole.witness)
+
+
+def _grow(
+    core: Rows, paired: SeparatedRows, witness: Witness | None, search: Search
+) -> Separator | Split | None:
+    """Widen the span of the tied rows, until the descent separates those outside it."""
+    evidence: TieClaim = paired
+    chosen, span = np.array(sorted(paired.balance), np.intp), Span.of(core, paired)
+    for attempt in range(_ROUNDS):
+        if not len(outside := span.outside(core)):
+            return _answer(evidence, outside, dense({}, core.width), witness)
+        guess = _descend(core.take(outside), span.columns, span.normals)
+        if guess.weights:
+            return _answer(evidence, outside, guess.weights, witness)
+        sample = _sample(core, outside[guess.shortfalls > 0], 2 << attempt)
+        if len(chosen) == len(chosen := np.union1d(chosen, sample)) or len(chosen) == len(core):
+            break
+        part = Part.of(core, chosen)
+        if isinstance(found := search(part.rows), Split):
+            evidence, witness = lifted_evidence(part, found.claim), witness or _lifted(part, found.witness)
+            span = Span.of(core, evidence)
+    return None
+
+
+def _answer(
+    evidence: TieClaim, separated: Indices, direction: Vector, witness: Witness | None
+) -> Separator | Split:
+    if isinstance(evidence, SeparatedRows) and not evidence.balance:
+        return Separator(direction)
+    return Split(replace(evidence, rows=tuple(separated.tolist()), direction=direction), witness)
+
+
+def _is_narrow(core: Rows) -> bool:
+    columns = len(core.filled_columns())
+    return columns <= NARROW and len(core) * columns <= NARROW_CELLS
+
+
+def _descend(rows: Rows, barred: Indices, normals: list[Sparse]) -> Descent:
+    """It tries for longer where the dense search could not take over."""
+    steps = 500 if len(rows.filled_columns()) <= MAX_TIED_COLUMNS // 5 else 10_000
+    with np.errstate(all="ignore"):
+        return descend(rows, barred, normals, steps)
+
+
+def _sample(core: Rows, suspects: Indices, depth: int) -> Indices:
+    """Suspects enough to be tied among themselves: `depth` for each sign of each column, or more."""
+    part = core.take(suspects)
+    columns = len(part.filled_columns())
+    require_narrow(len(suspects), columns)
+    order = np.random.default_rng(depth).permutation(len(suspects))
+    entries = entries_of(part).take(order)[0]
+    kinds = 2 * entries.columns + np.signbit(entries.values)
+    by_kind = np.argsort(kinds, kind="stable")
+    ranks = np.arange(len(kinds)) - np.searchsorted(kinds[by_kind], kinds[by_kind])
+    covering = np.zeros(len(suspects), np.bool_)
+    covering[entries.rows()[by_kind[ranks < depth]]] = True
+    count = max(np.count_nonzero(covering), 2 * depth * columns + 100)
+    return np.sort(suspects[order[np.argsort(~covering, kind="stable")[:count]]])
+
+
+def _pair(group: Sparse) -> Witness:
+    return Witness(dict.fromkeys(sorted([*group][:2]), mpq(1)))
+
+
+def _lifted(part: Part, witness: Witness | None) -> Witness | None:
+    return witness and Witness(part.lift_multipliers(witness.multipliers))

@@ -1,0 +1,74 @@
+"""What is known to be tied in a sparse table: some evidence, and every row in its span."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from certron._cone import _algebra
+from certron._cone._algebra import Sparse
+from certron._cone.separated_rows import made_positive
+from certron._cone.sparse.parts import Part, TieClaim, evidence_columns, renamed, renamed_frame
+from certron._cone.sparse.peeling import entries_of
+from certron._kernel.claims import Overlap, SeparatedRows
+from certron._kernel.rows import Rows
+from certron._support import Indices, Vector, mpq
+from certron._support.wide import spread
+
+
+def lifted_evidence(part: Part, claim: TieClaim) -> TieClaim:
+    """The evidence of a claim about the part, in the table's terms. It lists no rows yet."""
+    if isinstance(claim, SeparatedRows):
+        return SeparatedRows((), (), part.lift_multipliers(claim.balance))
+    frames = (renamed_frame(frame, part.columns) for frame in (claim.axes, claim.normals))
+    return Overlap((), (), part.lift_multipliers(claim.multipliers), *frames)
+
+
+def completed(rows: Rows, evidence: TieClaim, separated: Indices, direction: Vector) -> TieClaim:
+    """The claim. A balance grows to hold every tied row, as normals would each be a wide vector."""
+    claim = replace(evidence, rows=tuple(separated.tolist()), direction=direction)
+    if isinstance(claim, Overlap):
+        return claim
+    tied, balance = np.delete(np.arange(len(rows)), separated), dict(claim.balance)
+    if others := dict.fromkeys(sorted(set(tied.tolist()) - balance.keys()), mpq(1)):
+        narrow = rows.select(rows.take(tied).filled_columns())
+        target = tuple(-x for x in narrow.combine(others))
+        solved = _algebra.express(narrow, list(balance), [target])
+        assert solved is not None
+        balance = _algebra.tidy(made_positive(solved[0] | others, balance))
+    return replace(claim, balance=dict(sorted(balance.items())))
+
+
+@dataclass(frozen=True, eq=False)
+class Span:
+    """The vectors that are 0 outside `columns`, and orthogonal to the normals."""
+
+    columns: Indices
+    normals: list[Sparse]
+
+    @classmethod
+    def of(cls, rows: Rows, evidence: TieClaim) -> "Span":
+        if isinstance(evidence, Overlap):
+            columns = np.array(evidence_columns(evidence), np.intp)
+            return cls(columns, list(map(dict, evidence.normals)))
+        part = Part.of(rows, np.array(sorted(evidence.balance), np.intp))
+        normals = _algebra.normals(part.rows, range(len(part.names)))
+        return cls(np.array(part.columns, np.intp), [renamed(n, part.columns) for n in normals])
+
+    @property
+    def rank(self) -> int:
+        return len(self.columns) - len(self.normals)
+
+    def outside(self, rows: Rows) -> Indices:
+        """The rows that are not in the span. One random mix stands for all the normals."""
+        entries, free = entries_of(rows), np.ones(rows.width)
+        free[self.columns] = 0
+        outside = entries.row_sums(free.take(entries.columns)) > 0
+        mix: Sparse = {}
+        amounts = np.random.default_rng(0).integers(1, 2**62, len(self.normals)).tolist()
+        for amount, normal in zip(amounts, self.normals, strict=True):
+            for j, value in normal.items():
+                mix[j] = mix.get(j, 0) + amount * value
+        if mix and len(inside := np.flatnonzero(~outside)):
+            weights = spread(list(mix.values()), list(mix), rows.width)
+            outside[inside] = rows.take(inside).signs(weights) != 0
+        return np.flatnonzero(outside)
