@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 from scipy import sparse
 
 import certron
-from certron.certificates import _families
+from certron.certificates import issue as issuing
 from certron.certificates.digest import table_digest
 from certron.data.convert import as_dataset
 from tests.kernel.test_signs import cells
@@ -94,9 +94,8 @@ def test_every_cell_label_and_place_plays_one():
 
 def test_it_is_computed_on_saving_and_check_compares_it(tmp_path, monkeypatch):
     calls = []
-    monkeypatch.setattr(
-        _families, "table_digest", lambda rows: calls.append(1) or table_digest(rows)
-    )
+    digest_of = issuing.digest_of
+    monkeypatch.setattr(issuing, "digest_of", lambda *table: calls.append(1) or digest_of(*table))
     result = certron.train(X, Y)
     assert certron.check(X, Y, certificate=result)
     assert not calls
