@@ -26,7 +26,12 @@ def fast_spans(rows: Rows) -> SpanOracle:
             yield from (part.take(kept[block]) for block in blocks(len(kept), len(columns) // 4))
 
     def confined(apart: Ints, columns: Ints) -> bool:
-        outside = sorted(set(range(rows.width)).difference(columns))
+        kept = (
+            rows
+            if rows.entries() is None
+            else rows.take(np.delete(np.arange(len(rows)), list(apart)))
+        )
+        outside = sorted(set(kept.filled_columns()).difference(columns))
         return not any(part.whole()[0].any() for part in others(apart, outside))
 
     def orthogonal(apart: Ints, normals: Frame) -> bool:

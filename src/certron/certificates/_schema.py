@@ -197,7 +197,7 @@ class SavedCoefficients(Record, tag_field="claim", tag="coefficients"):
 
 class SavedOverlapFates(Record, tag_field="claim", tag="overlap-fates"):
     overlap: SavedOverlap
-    fates: tuple[SavedFate, ...]
+    fates: SavedFates
     rays: tuple[Vector, ...]
 
 

@@ -9,7 +9,8 @@ from typing import Any, ClassVar, Literal, Self
 import numpy as np
 from sklearn.exceptions import ConvergenceWarning
 
-from certron._cone.decide import Witness, decide
+from certron._cone.decide import Separator, Witness
+from certron._cone.routes import TooWide, decide
 from certron._kernel.claims import Claim, Inseparable, Separates
 from certron._kernel.gate import Checked
 from certron._kernel.models import Linear
@@ -17,6 +18,7 @@ from certron._support import InputError, hyperplane, mpq, public, require_count,
 from certron.certificates.certificate import Certificate, Subject, claims_of
 from certron.certificates.issue import issue
 from certron.data.dataset import Dataset
+from certron.data.sparse_matrix import SparseMatrix
 from certron.estimators._base import Classifier, per_class
 from certron.separation import max_margin
 from certron.training import train
@@ -28,7 +30,10 @@ _ADVICE = {
     "the decision procedure's separator, which gets every row right.",
     "out-of-fuel": "is separable, but the perceptron had not converged within `epochs`. Raise "
     "that, scale the columns, or use CertifiedPerceptron.",
+    "undecided": "may or may not be separable: the perceptron had not converged within `epochs`, "
+    "and the rows that seem tied span too many columns to decide.",
 }
+_MOST_DENSE_CELLS = 5_000_000  # of a sparse table, for random coordinate descent
 
 
 @public("certron.estimators")
@@ -58,7 +63,11 @@ class Separating(Classifier):
         return f"Class {show(subject.positive)} {_ADVICE[status].format(origin)}"
 
     def _few_errors(self, data: Dataset, witness: Mapping[int, mpq]) -> Certificate:
-        found = train(data, algorithm="rcd", intercept=self.fit_intercept)
+        is_large = len(data) * len(data.columns) > _MOST_DENSE_CELLS
+        if is_large and isinstance(data.matrix, SparseMatrix):
+            found = train(data, algorithm="averaged", epochs=30, intercept=self.fit_intercept)
+        else:
+            found = train(data, algorithm="rcd", intercept=self.fit_intercept)
         return _with_witness(found.certificate, data, witness)
 
 
@@ -68,7 +77,8 @@ class CertifiedPerceptron(Separating):
     """A perceptron that always ends, and gets every row of separable data right.
 
     If it has not converged after `epochs`, it takes the decision procedure's separator. On
-    inseparable data it takes the classifier that random coordinate descent finds.
+    inseparable data it takes the classifier that random coordinate descent finds, or if the table
+    is large and sparse, the averaged perceptron.
     """
 
     epochs: int = 1000
@@ -76,12 +86,14 @@ class CertifiedPerceptron(Separating):
 
     def _solve(self, data: Dataset) -> Certificate:
         require_count("epochs", self.epochs)
-        found = decide(data.examples(bool(self.fit_intercept)))
+        found = _decided(data, self.fit_intercept)
         if isinstance(found, Witness):
             return self._few_errors(data, found.multipliers)
         run = train(data, epochs=self.epochs, intercept=self.fit_intercept)
         if run.status == "converged":
             return run.certificate
+        if found is None:
+            return _undecided(run.certificate, data)
         model = Linear(found.weights)
         return issue(data, self.fit_intercept, model, [Separates()], {"status": "fallback"})
 
@@ -136,10 +148,11 @@ class Variant(Separating):
     def _solve(self, data: Dataset) -> Certificate:
         intercept = bool(self.fit_intercept)
         run = train(data, algorithm=self._algorithm, epochs=self.epochs, intercept=intercept)
-        found = decide(data.examples(intercept)) if run.status == "out-of-fuel" else None
-        if isinstance(found, Witness):
+        if run.status != "out-of-fuel":
+            return run.certificate
+        if isinstance(found := _decided(data, intercept), Witness):
             return _with_witness(run.certificate, data, found.multipliers)
-        return run.certificate
+        return run.certificate if found else _undecided(run.certificate, data)
 
 
 @public("certron.estimators")
@@ -154,6 +167,19 @@ class VotedPerceptron(Variant):
     """A vote of all the perceptron's weight vectors over at most `epochs` epochs."""
 
     _algorithm = "voted"
+
+
+def _decided(data: Dataset, intercept: bool) -> Separator | Witness | None:
+    """None for a sparse table that is past the limit."""
+    try:
+        return decide(data.question(intercept).rows)
+    except TooWide:
+        return None
+
+
+def _undecided(found: Certificate, data: Dataset) -> Certificate:
+    reported = {**found.reported, "status": "undecided"}
+    return issue(data, found.subject.intercept, found.model, found.checked, reported)
 
 
 def _witness(certificate: Certificate) -> Mapping[int, mpq] | None:

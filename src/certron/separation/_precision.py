@@ -17,9 +17,8 @@ def has_single_type(X: object) -> bool:
 
 def has_single_digits(data: Dataset) -> bool:
     """Whether the cells show it, as in a file: all long ones are float32, widened or as written."""
-    rows = data.examples(intercept=False)
-    part = rows.take(sample_rows(len(rows), 100))
-    cells = np.abs(part.select(sample_rows(rows.width, 100).tolist()).floats())
+    part = data.matrix.take(sample_rows(len(data), 100))
+    cells = np.abs(part.select(sample_rows(part.shape[1], 100).tolist()).floats)
     long = [
         x
         for x in np.unique(cells[cells < 1e38]).tolist()

@@ -7,9 +7,16 @@ from functools import cached_property
 from typing import Literal, TypeAlias
 
 from certron._cone.decide import Separator
-from certron._cone.fates import fates, overlap_fates
-from certron._cone.fragility import DOUBLE, SINGLE, Suspects, fragile_ties
-from certron._cone.split import Split, split_exactly, split_rows, witness_of
+from certron._cone.fragility import DOUBLE, SINGLE, Suspects
+from certron._cone.routes import (
+    fates,
+    fragile_ties,
+    overlap_fates,
+    split_exactly,
+    split_rows,
+    witness_of,
+)
+from certron._cone.split import Split
 from certron._kernel.claims import (
     Claim,
     Coefficients,
@@ -85,8 +92,8 @@ class Separation(Result):
     @property
     def fragile_columns(self) -> tuple[str, ...]:
         """If fragile, the columns that all but separate those rows, or that are all but collinear."""
-        terms = self.certificate.subject.terms
-        return tuple(terms[j] for j in self._suspects.columns) if self._suspects else ()
+        columns = self._suspects.columns if self._suspects else ()
+        return tuple(self.certificate.subject.terms_at(columns))
 
     @cached_property
     def _suspects(self) -> Suspects | None:
@@ -94,7 +101,7 @@ class Separation(Result):
             return None
         if self._data.matrix.has_changed():
             raise InputError(_CHANGED)
-        rows = self._data.examples(self.certificate.subject.intercept)
+        rows = self._data.question(self.certificate.subject.intercept).rows
         single = self._single or has_single_digits(self._data)
         return fragile_ties(rows, ties, SINGLE if single else DOUBLE)
 
@@ -116,7 +123,7 @@ class Separation(Result):
             issue(self._data, intercept, certificate.model, certificate.claims)
         except CheckFailed as failure:
             raise InputError(f"{_CHANGED} ({failure})") from None
-        return self._data.examples(intercept)
+        return self._data.question(intercept).rows
 
     def _check(self, claim: Claim) -> None:
         issue(self._data, self.certificate.subject.intercept, None, [claim])
@@ -156,7 +163,7 @@ def separate(
     ('quasi-complete', (0, 3), ('-inf', '+inf'))
     """
     data, intercept = as_dataset(X, y, positive), bool(intercept)
-    rows = data.examples(intercept)
+    rows = data.question(intercept).rows
     found = split_rows(rows)
     try:
         certificate = _certificate(data, intercept, found, coefficients)
@@ -180,7 +187,7 @@ def separate(
 def _certificate(
     data: Dataset, intercept: bool, found: Separator | Split, with_fates: bool
 ) -> Certificate:
-    rows = data.examples(intercept)
+    rows = data.question(intercept).rows
     model = Linear(found.weights) if isinstance(found, Separator) else None
     claim: Claim = Separates() if isinstance(found, Separator) else found.claim
     claims = [claim]
@@ -204,7 +211,7 @@ def _fates(rows: Rows, model: Model | None, claim: Claim) -> Coefficients | Over
 
 
 def _notes(data: Dataset, intercept: bool) -> tuple[str, ...]:
-    constants = data.examples(intercept).constants() if intercept else {}
+    constants = data.question(intercept).rows.constants() if intercept else {}
     names = [show(data.columns[j - 1]) for j, value in constants.items() if j and value]
     if not names:
         return ()

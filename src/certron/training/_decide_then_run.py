@@ -4,7 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import partial
 
-from certron._cone.decide import Witness, decide
+from certron._cone.decide import Witness
+from certron._cone.routes import decide
 from certron._kernel.rows import Rows
 from certron._support import Vector, mpq
 from certron._support.progress import Reporter

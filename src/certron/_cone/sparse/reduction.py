@@ -21,7 +21,7 @@ from certron._cone.sparse.ties import Span, completed, lifted_evidence
 from certron._cone.split import Split
 from certron._kernel.claims import SeparatedRows
 from certron._kernel.rows import Rows
-from certron._support import Indices, Vector, mpq, sample_rows
+from certron._support import Indices, Vector, mpq
 
 Search = Callable[[Rows], Separator | Split]
 
@@ -112,7 +112,10 @@ def _grow(
             break
         part = Part.of(core, chosen)
         if isinstance(found := search(part.rows), Split):
-            evidence, witness = lifted_evidence(part, found.claim), witness or _lifted(part, found.witness)
+            evidence, witness = (
+                lifted_evidence(part, found.claim),
+                witness or _lifted(part, found.witness),
+            )
             span = Span.of(core, evidence)
     return None
 
