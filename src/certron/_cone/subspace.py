@@ -36,7 +36,7 @@ class Scaling:
     noise: float
 
     def floats(self, chosen: Indices) -> Floats:
-        z = self.rows.take(chosen).floats()
+        z = self.rows.take(chosen).rough_floats()
         if self.anchor is not None:
             moved = np.flatnonzero(self.shift)
             z[:, moved] -= z[:, self.anchor, None] * self.shift[moved]
@@ -83,7 +83,7 @@ def scaling_of(rows: Rows) -> Scaling:
     anchor = next((j for j in constants if 1e-100 < abs(to_float(constants[j])) < 1e100), None)
     level = mpq(1) if anchor is None else constants[anchor]
     sampled = rows.take(sample_rows(len(rows), SAMPLE))
-    sample = np.sort(sampled.floats() * _sides(sampled, anchor, level)[:, None], axis=0)
+    sample = np.sort(sampled.rough_floats() * _sides(sampled, anchor, level)[:, None], axis=0)
     sides = cache(partial(_sides, rows, anchor, level))
     middles = np.zeros(rows.width) if anchor is None else sample[len(sample) // 2]
     distances = np.sort(np.abs(sample - middles), axis=0)
@@ -99,7 +99,7 @@ def scaling_of(rows: Rows) -> Scaling:
             centres[j] = constants[j] / level
             continue
         if not spread:  # the sample has missed a rare value
-            spread = float(np.abs(rows.select([j]).floats()[:, 0] * sides() - middle).max())
+            spread = float(np.abs(rows.select([j]).rough_floats()[:, 0] * sides() - middle).max())
         if not spread and not rows.select([j]).signs([mpq(1)]).any():
             continue
         if 1e-100 < spread < 1e100 and abs(middle) < FAR * spread:

@@ -73,7 +73,7 @@ class Rows(ABC):
             part = self.take(block)
             yield block, part if len(columns) == self.width else part.select(columns)
 
-    # The next six only guide searches. A storage that can answer them better does.
+    # The next seven only guide searches. A storage that can answer them better does.
 
     def entries(self) -> Entries | None:
         """The entries that are not 0, if the storage is sparse."""
@@ -82,6 +82,9 @@ class Rows(ABC):
     def dense(self) -> "Rows":
         """The same rows, for a search that reads every entry."""
         return self
+
+    def rough_floats(self) -> Floats:
+        return self.floats()
 
     def scores(self, u: Floats) -> Floats:
         return np.nan_to_num(self.floats(), posinf=1e200, neginf=-1e200) @ u

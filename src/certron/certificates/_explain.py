@@ -25,10 +25,10 @@ Faults: TypeAlias = Iterator[Fault]  # only the first is read, so later ones may
 def explain(question: Question, model: Model | None, claim: claims.Claim) -> Fault:
     faults = chain(_misfits(question.rows, model, claim), _faults(question, model, claim))
     reason, row = next(faults, ("its predicate is false", None))
-    if row is None or question.rows_per_example == 1:
+    if row is None or (type(question) is Question and question.rows_per_example == 1):
         return reason, row
-    (example,) = question.examples([row])
-    return f"{reason} (that is one of the comparisons for the table's row {example})", example
+    example = min(question.by_example({row: mpq(1)}))
+    return f"{reason} (that is one of the inequalities on the table's row {example})", example
 
 
 def _misfits(rows: Rows, model: Model | None, claim: claims.Claim) -> Faults:

@@ -8,9 +8,12 @@ import numpy as np
 from certron._kernel.claims import (
     NAMES,
     Claim,
+    Coefficients,
     ErrorBound,
     Errors,
     Inseparable,
+    Overlap,
+    OverlapFates,
     SeparatedRows,
     Separates,
 )
@@ -19,13 +22,19 @@ from certron._support import InputError
 from certron.certificates.certificate import Subject
 from certron.certificates.digest import table_digest
 from certron.data.dataset import Dataset
-from certron.data.families import Family, Multiclass, Polynomial
+from certron.data.families import Family, Polynomial, Regression
 from certron.data.matrix import Matrix
+
+_ABOUT_THE_CONE = Inseparable | SeparatedRows | Overlap | Coefficients | OverlapFates
 
 
 def require_fit(subject: Subject, model: Model | None, claims: Iterable[Claim]) -> None:
     """A claim that is true of a family's rows, but would not mean what it says, is malformed."""
     if (family := subject.family) is None:
+        return
+    if isinstance(family, Regression):
+        if model or not all(isinstance(claim, _ABOUT_THE_CONE) for claim in claims):
+            raise InputError("a regression has no model, and only claims about all coefficients")
         return
     if not isinstance(model, Linear):
         raise InputError("data.family needs a linear model")
@@ -55,9 +64,9 @@ def uncovered_witness(data: Dataset, family: Family | None, claims: Sequence[Cla
 
 
 def digest_of(data: Dataset, family: Family | None) -> str | None:
-    """With many classes, that of the features and that of the classes' positions, joined."""
-    if not isinstance(family, Multiclass):
+    """If a family reads more than the label's sign: that of the features and of the rest, joined."""
+    if not (outcomes := family.outcomes(data) if family else []):
         return table_digest(data.matrix, data.is_positive)
-    tables = data.matrix, Matrix(family.codes(data).astype(np.float64)[:, None])
+    tables = data.matrix, Matrix(np.column_stack(outcomes).astype(np.float64))
     features, labels = (table_digest(table, np.ones(len(data), np.bool_)) for table in tables)
     return features and sha256(f"{features},{labels}".encode()).hexdigest()

@@ -11,10 +11,11 @@ from certron.data.formats.source import read_source
 from certron.data.reading import GUESSED, Options, Reading, Request, TableSpec
 from certron.data.reread import load_again
 from certron.data.table.assemble import assemble
+from certron.data.table.roles import Roles
 
 
 def load_both_ways(
-    path: str | os.PathLike[str], spec: TableSpec, **options: Unpack[Options]
+    path: str | os.PathLike[str], spec: TableSpec, roles: Roles, **options: Unpack[Options]
 ) -> tuple[Dataset, Dataset | InputError]:
     """The file as `spec` remembers it, and as a plain reading takes or refuses it."""
     source, request = read_source(path), Request.of(options, Reading())
@@ -23,13 +24,17 @@ def load_both_ways(
         try:
             table = read_table(source, request)
             found = table.find(spec.label) is not None or spec.label.isdecimal()
-            plain = assemble(table, request, spec.label if found else None, spec.positive)
+            plain = assemble(
+                table, request, spec.label if found else None, spec.positive, roles=roles
+            )
             if found and plain.reading == spec.reading:
                 plain = replace(plain, notes=source.worth_saying(plain.notes))
                 return plain, plain
         except InputError as error:
             plain = error
-    data = load_again(source, spec.reading, label=spec.label, positive=spec.positive, **options)
+    data = load_again(
+        source, spec.reading, label=spec.label, positive=spec.positive, roles=roles, **options
+    )
     return data, data if spec.reading == Reading() else plain
 
 

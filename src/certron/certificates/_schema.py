@@ -7,7 +7,7 @@ from msgspec.structs import astuple
 
 from certron._kernel.claims import Fate
 from certron._support import either, mpq
-from certron.data.families import MAX_DEGREE
+from certron.data.families import MAX_DEGREE, Kind
 
 FORMAT = "certron-certificate"
 MAX_COUNT = 2**53  # larger JSON numbers do not survive other languages' parsers
@@ -89,7 +89,14 @@ class SavedPolynomial(Record, tag_field="name", tag="kernel"):
     supports: tuple[Vector, ...]
 
 
-SavedFamily: TypeAlias = SavedMulticlass | SavedPolynomial
+class SavedRegression(Record, tag_field="name", tag="regression"):
+    model: Kind
+    classes: tuple[Scalar, ...]
+    sides: dict[Literal["failures", "time", "strata", "example_weights"], Text]
+    terms: tuple[tuple[Text, tuple[tuple[Text, Count | Text], ...]], ...] | None
+
+
+SavedFamily: TypeAlias = SavedMulticlass | SavedPolynomial | SavedRegression
 
 
 class SavedData(Record):

@@ -3,11 +3,14 @@
 from certron._kernel import claims
 from certron._support import hyperplane, listing, number, plural
 from certron.certificates.certificate import Subject
+from certron.data.families import Regression
 
 ASSUMPTION = "the rows are independent draws that had no part in choosing the model"
 
 
 def statement(claim: claims.Claim, subject: Subject, intercept: bool) -> str:
+    if isinstance(subject.family, Regression):
+        return _about_inequalities(claim)
     origin = "" if intercept else " through the origin"
     rivals = subject.family.rivals(intercept) if subject.family else hyperplane(intercept)
     match claim:
@@ -40,3 +43,20 @@ def statement(claim: claims.Claim, subject: Subject, intercept: bool) -> str:
             return f"the coefficients' fates{origin and f' in a model{origin}'} are {listed}"
         case claims.LowerBound(errors):
             return f"every hyperplane{origin} errs on at least {plural(errors, 'row')}"
+
+
+def _about_inequalities(claim: claims.Claim) -> str:
+    match claim:
+        case claims.OverlapFates(overlap, fates, rays):
+            return ", and ".join(
+                map(_about_inequalities, (overlap, claims.Coefficients(fates, rays)))
+            )
+        case claims.SeparatedRows(()) | claims.Overlap(()):
+            return "none of the model's inequalities can be strict, so it overlaps"
+        case claims.SeparatedRows(rows) | claims.Overlap(rows):
+            return f"exactly {len(rows):,} of the model's inequalities can be strict, so it is separated"
+        case claims.Coefficients(fates):
+            return (
+                f"the coefficients' fates are {listing((each.fate for each in fates), len(fates))}"
+            )
+    return "the model's inequalities cannot all be strict"

@@ -19,11 +19,13 @@ from certron.certificates.codec import from_json, from_record, to_json, to_recor
 from certron.certificates.decisions import decisions
 from certron.data import families
 from certron.data.convert import as_features
-from certron.data.families import Family, Multiclass, Polynomial
+from certron.data.families import Family, Multiclass, Polynomial, Regression
 from certron.data.matrix import Matrix
 from certron.data.reading import TableSpec
 from certron.data.rows import DenseRows
 from certron.data.sparse_rows import table_rows
+from certron.data.table.encode import sources
+from certron.data.table.roles import NO_ROLES, Roles
 
 T = TypeVar("T")
 
@@ -41,7 +43,7 @@ class Subject(TableSpec):
     def terms(self) -> tuple[str, ...]:
         """A name for each weight."""
         columns = ("(intercept)",) * self.intercept + tuple(self.columns)
-        return self.family.terms(columns) if self.family else columns
+        return tuple(self.family.terms(columns, self.intercept)) if self.family else columns
 
     def terms_at(self, places: Iterable[int]) -> list[str]:
         """Some of `terms`, without spelling out a name for every column."""
@@ -49,6 +51,14 @@ class Subject(TableSpec):
             return list(map(self.terms.__getitem__, places))
         lead = self.intercept
         return [self.columns[j - lead] if j >= lead else "(intercept)" for j in places]
+
+    @property
+    def roles(self) -> Roles:
+        """What the certificate asks of a table."""
+        if not isinstance(self.family, Regression):
+            return NO_ROLES
+        levels = self.reading.levels
+        return self.family.roles(dict.fromkeys([*sources(self.columns, levels), *dict(levels)]))
 
     @property
     def classes(self) -> tuple[object, ...]:
@@ -108,6 +118,11 @@ class Certificate:
 
 def classifier(certificate: Certificate) -> Model:
     """The certificate's model, if it has one that fits its columns."""
+    if isinstance(certificate.subject.family, Regression):
+        raise InputError(
+            "this result says whether a regression's estimate exists, and holds no classifier: "
+            "fit the model, or use train"
+        )
     if certificate.model is None:
         raise InputError(
             "this result holds no classifier, only evidence that none separates the data: "

@@ -7,11 +7,13 @@ from os import PathLike
 from typing import Any, Unpack
 
 from certron._kernel import claims
+from certron._kernel.gate import Question
 from certron._support import InputError, fold, mpq, plural, public, show, some
 from certron._support.rationals import bounded_denominator
 from certron._support.records import OnDemand
 from certron.certificates._families import digest_of, uncovered_witness
 from certron.certificates._plain_reading import departures, load_both_ways
+from certron.certificates._regression_table import regression_table
 from certron.certificates._statements import statement
 from certron.certificates.certificate import Certificate, Subject
 from certron.certificates.file import load_certificate, reparsed
@@ -19,11 +21,13 @@ from certron.certificates.issue import CheckFailed, check_claims
 from certron.certificates.result import Result, Shown
 from certron.data.convert import as_dataset
 from certron.data.dataset import Dataset
-from certron.data.families import Family, Multiclass, question_of
+from certron.data.families import Family, Multiclass, Regression, question_of
 from certron.data.held_out import held_out
+from certron.data.memory.models import is_statsmodels
 from certron.data.names import numbered
 from certron.data.reading import Options, Reading, made_up_names
 from certron.data.table.labels import ANY_CLASSES, find_class
+from certron.data.table.roles import SIDES
 
 
 @public("certron.certificates")
@@ -48,6 +52,7 @@ class Check(Shown):
     not_plain: tuple[str, ...] = ()  # how the certificate's reading departs from a plain one
     same_table: OnDemand[bool] = field(default=OnDemand(), compare=False)  # None without a digest
     classes: tuple[object, ...] | None = None  # if the model chooses among many
+    regression: str | None = None  # if the claims are about one: its family, columns and terms
 
     def __bool__(self) -> bool:
         return self.valid
@@ -64,6 +69,10 @@ def check(
     positive: object = None,
     intercept: bool | None = None,
     reference: bool = False,
+    example_weights: object = None,
+    failures: object = None,
+    time: object = None,
+    strata: object = None,
 ) -> Check:
     """Check a certificate's claims against data, exactly.
 
@@ -74,13 +83,19 @@ def check(
         positive: The positive class. By default, the certificate's.
         intercept: Whether rows get a leading 1. By default, as the certificate says.
         reference: Run the same proved predicates with no bulk primitive, which is much slower.
+        example_weights, failures, time, strata: As `separate` was given them, unless X has them.
 
     Raises:
         InputError: The data is bad or the certificate malformed. A false claim is no error.
     """
     saved = _certificate(certificate)
     subject = saved.subject
-    if is_held_out := _is_about_new_rows(saved) and positive is None:
+    given = dict(zip(SIDES, (failures, time, strata, example_weights), strict=True))
+    sides = {side: values for side, values in given.items() if values is not None}
+    is_held_out = _is_about_new_rows(saved) and positive is None
+    if isinstance(subject.family, Regression) or sides or is_statsmodels(X):
+        data = regression_table(X, y, subject, sides, positive)
+    elif is_held_out:
         data = held_out(X, y, subject, subject.classes)
     else:
         data = as_dataset(X, y, _positive(X, subject) if positive is None else positive)
@@ -92,7 +107,7 @@ def check(
     try:
         data = aligned(data, subject)
         _require_classes(data, subject)
-        question = question_of(data, intercept, subject.family)
+        question = _question(data, intercept, subject)
         check_claims(question, saved.model, saved.claims, reference)
         require_subject(data, subject, may_rename=positive is not None)
         if uncovered := uncovered_witness(data, subject.family, saved.claims):
@@ -112,6 +127,7 @@ def check(
         not_plain=_misnamed(X if is_held_out and isinstance(X, Dataset) else data, subject),
         same_table=lambda: same_table(data, saved),
         classes=subject.classes if isinstance(subject.family, Multiclass) else None,
+        regression=str(subject.family) if isinstance(subject.family, Regression) else None,
     )
 
 
@@ -128,10 +144,12 @@ def check_file(
     subject = certificate.subject
     given: dict[str, Any] = {"label": label, "positive": positive}
     spec = replace(subject, **{name: value for name, value in given.items() if value is not None})
-    if _is_about_new_rows(certificate) and positive is None:
+    if (_is_about_new_rows(certificate) and positive is None) or isinstance(
+        subject.family, Regression
+    ):
         spec = replace(spec, positive=ANY_CLASSES)
     try:
-        data, plain = load_both_ways(path, spec, **options)
+        data, plain = load_both_ways(path, spec, subject.roles, **options)
     except InputError as error:
         about = f"{plural(subject.rows, 'row')} labelled in {show(subject.label)}"
         classes = f"{show(subject.positive)} against {show(subject.negative)}"
@@ -168,6 +186,16 @@ def _digest(data: Dataset, family: Family | None) -> str | None:
 def _is_about_new_rows(certificate: Certificate) -> bool:
     """Such rows are put in the model's terms, which changes no claim about that model alone."""
     return all(isinstance(claim, claims.ErrorBound) for claim in certificate.claims)
+
+
+def _question(data: Dataset, intercept: bool, subject: Subject) -> Question:
+    """A regression that cannot be made of this data is a false claim about it."""
+    try:
+        return question_of(data, intercept, subject.family)
+    except InputError as error:
+        if isinstance(subject.family, Regression):
+            raise CheckFailed(str(error)) from None
+        raise
 
 
 def _require_classes(data: Dataset, subject: Subject) -> None:
@@ -254,6 +282,8 @@ def require_subject(data: Dataset, subject: Subject, *, may_rename: bool = False
         raise CheckFailed(f"the data has {found}, and the certificate is about {subject.rows:,}")
     if data.reading.levels and _levels(data.reading) != _levels(subject.reading):
         raise CheckFailed("the data's categories have other levels than the certificate's")
+    if isinstance(subject.family, Regression):  # it names the classes itself
+        return
     if may_rename and not _among(subject.positive, *data.classes):
         return
     if not (_among(subject.positive, data.positive) and _among(subject.negative, data.negative)):

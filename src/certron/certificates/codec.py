@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import msgspec
 import numpy as np
@@ -106,6 +106,9 @@ def to_record(value: Any) -> Any:
         return tuple(map(to_record, value))
     if isinstance(value, families.Multiclass):
         return schema.SavedMulticlass(tuple(map(scalar, value.classes)))
+    if isinstance(value, families.Regression):
+        classes, sides = tuple(map(scalar, value.classes)), cast(Any, dict(value.sides))
+        return schema.SavedRegression(value.kind, classes, sides, value.formula)
     if type(value) not in _RECORDS:
         return value
     record, *names = _RECORDS[type(value)]
@@ -122,11 +125,13 @@ def from_record(value: Any) -> Any:
         case schema.SavedVoted(initial, updates, sequence, survivals):
             counts = (np.array(listed, np.int64) for listed in (sequence, survivals))
             return models.Voted(from_record(initial), from_record(updates), *counts)
+        case schema.SavedRegression(kind, classes, sides, terms):
+            return families.Regression(kind, classes, tuple(sides.items()), terms)
         case schema.Short():
             return spelt_out(value, from_record)
         case schema.Record():
-            kind = next(kind for kind in _RECORDS if _RECORDS[kind][0] is type(value))
-            return kind(*map(from_record, astuple(value)))
+            made = next(kind for kind in _RECORDS if _RECORDS[kind][0] is type(value))
+            return made(*map(from_record, astuple(value)))
         case dict():
             return dict(zip(map(int, value), value.values(), strict=True))
         case tuple() if value and not isinstance(value[0], int | mpq):

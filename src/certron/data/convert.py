@@ -66,7 +66,7 @@ def as_features(X: Any, spec: TableSpec) -> Matrix:
         refuse_flushed(X.matrix.stored)
         if (X.columns, X.reading.levels) == (columns, levels):
             return X.matrix
-        table = _dataset_table(X)
+        table = dataset_table(X)
     elif is_frame(X):
         table = frame_table(X)
     else:
@@ -90,7 +90,7 @@ def _require_width(found: int, wanted: int) -> None:
         )
 
 
-def _dataset_table(data: Dataset) -> Table:
+def dataset_table(data: Dataset) -> Table:
     """A Dataset with its categories restored, as a model may have other levels for them."""
     if isinstance(data.matrix, SparseMatrix):
         return _sparse_dataset_table(data, data.matrix)
@@ -157,7 +157,7 @@ def label_name(y: object) -> str:
 def label_classes(y: Any, rows: int) -> Classes:
     if y is None:
         raise InputError("y is missing: give one label for each row of X, or a Dataset as X")
-    cells = _label_cells(y)
+    cells = label_cells(y)
     if len(cells) != rows:
         raise InputError(
             f"X has {plural(rows, 'row')} and y has {plural(len(cells), 'label')}: "
@@ -177,7 +177,7 @@ def label_classes(y: Any, rows: int) -> Classes:
     return group(values, meanings, codes)
 
 
-def _label_cells(y: Any) -> Cells:
+def label_cells(y: Any) -> Cells:
     if hasattr(y, "mask") and isinstance(y, np.ndarray) and np.ma.is_masked(y):
         raise InputError("y has masked labels, which are missing values: remove those rows")
     if is_frame(y) and (table := frame_table(y)) and len(table.names) == 1:

@@ -1,6 +1,7 @@
 """A labelled data set with exact features."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Hashable, Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Self
 
@@ -43,6 +44,8 @@ class Dataset(TableSpec):
     left_out_columns: tuple[str, ...] = ()
     left_out_lines: tuple[int, ...] = ()
     notes: tuple[str, ...] = ()
+    sides: Mapping[str, Indices] = field(default_factory=dict)  # as `read_side` gives them
+    orders: Mapping[str, tuple[object, ...]] = field(default_factory=dict)  # of declared levels
 
     def __getstate__(self) -> dict[str, Any]:
         matrix, cached = self.matrix, ("_questions", "is_positive")
@@ -57,7 +60,7 @@ class Dataset(TableSpec):
             state = state | {"matrix": SparseMatrix(Entries(*entries), *rest)}
         elif type(state["matrix"]) is tuple:  # the first release pickled the record itself
             state = state | {"matrix": Matrix(*state["matrix"])}
-        super().__setstate__(state)
+        super().__setstate__({"sides": {}, "orders": {}} | state)
 
     def __len__(self) -> int:
         return len(self.codes)
@@ -113,16 +116,20 @@ class Dataset(TableSpec):
 
         It is the same object at each call, so that a checked claim can be traced to this data.
         """
+        bias, positive = bool(intercept), self.is_positive
+        return self.kept(
+            bias, lambda: Question(table_rows(self.matrix, bias, positive), bias, positive)
+        )
+
+    def kept(self, key: Hashable, make: Callable[[], Question]) -> Question:
+        """The question that was first made for this key."""
         refuse_flushed(self.matrix.stored)
-        if (intercept := bool(intercept)) not in self._questions:
-            rows = table_rows(self.matrix, intercept, self.is_positive)
-            self._questions.setdefault(intercept, Question(rows, intercept, self.is_positive))
-        return self._questions[intercept]
+        return self._questions.get(key) or self._questions.setdefault(key, make())
 
     @cached_property
     def is_positive(self) -> Bools:
         return np.asarray(self.codes == self.classes.index(self.positive))
 
     @cached_property
-    def _questions(self) -> dict[bool, Question]:
+    def _questions(self) -> dict[Hashable, Question]:
         return {}

@@ -20,6 +20,7 @@ from certron.data.names import numbered
 from certron.data.reading import GUESSED, Options, Reading, Request, TableSpec
 from certron.data.table.assemble import assemble, reading_notes
 from certron.data.table.encode import encode_like, row_name_columns, sources
+from certron.data.table.roles import NO_ROLES, Roles
 from certron.data.table.table import Table
 
 _LABEL_IS_KNOWN = ("authors", "libsvm")  # their readers put it last
@@ -41,6 +42,7 @@ def load_again(
     *,
     label: str | int | None = None,
     positive: object = None,
+    roles: Roles = NO_ROLES,
     **options: Unpack[Options],
 ) -> Dataset:
     """A labelled file. The result's `left_out_*` list all that `reading` kept from it."""
@@ -54,7 +56,9 @@ def load_again(
 
     def finish(table: Table, request: Request) -> Dataset:
         made_up = label == "y" and not reading.file_columns and table.find("y") is None
-        return assemble(table, request, None if made_up else label, positive, reading.file_columns)
+        return assemble(
+            table, request, None if made_up else label, positive, reading.file_columns, roles
+        )
 
     return _attempts(source, reading, options, name_columns, finish)
 

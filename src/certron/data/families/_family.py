@@ -1,13 +1,16 @@
 """What every family has, and what rows that are made from other rows share."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 
 import numpy as np
 
 from certron._kernel.gate import Question
 from certron._kernel.rows import Rows
-from certron._support import Indices, Vector
+from certron._support import Floats, Indices, Vector, mpq, to_float
 from certron.data.dataset import Dataset
+
+MAX_COMPARISONS = 50_000_000
 
 
 class Family(ABC):
@@ -17,20 +20,34 @@ class Family(ABC):
     def question(self, data: Dataset, intercept: bool) -> Question: ...
 
     @abstractmethod
-    def terms(self, columns: tuple[str, ...]) -> tuple[str, ...]:
+    def terms(self, columns: Sequence[str], intercept: bool) -> Sequence[str]:
         """A name for each weight, given one for each entry of (1, x)."""
 
     @abstractmethod
     def rivals(self, intercept: bool) -> str:
         """What a claim about all weights ranges over, as in "no ... separates the classes"."""
 
+    def outcomes(self, data: Dataset) -> list[Indices]:
+        """What it reads of each row beside the features, unless that is just the label's sign."""
+        return []
+
 
 def question_of(data: Dataset, intercept: bool, family: Family | None) -> Question:
-    return family.question(data, bool(intercept)) if family else data.question(intercept)
+    if family is None:
+        return data.question(intercept)
+    return data.kept((family, bool(intercept)), lambda: family.question(data, bool(intercept)))
 
 
 class DerivedRows(Rows):
-    """Rows that are computed when asked for, and so have no faster way to find equal ones."""
+    """Rows that are computed when asked for, from their exact cells."""
+
+    def floats(self) -> Floats:
+        cells, denominators = self.whole()
+        pairs = cells.astype(object), np.array(denominators, object)[:, None]
+        try:
+            return np.asarray(np.divide(*pairs), np.float64)  # Python rounds each quotient once
+        except OverflowError:
+            return np.asarray(np.frompyfunc(lambda a, b: to_float(mpq(a, b)), 2, 1)(*pairs), float)
 
     def groups(self) -> tuple[Indices, Indices]:
         first: dict[Vector, int] = {}

@@ -11,12 +11,11 @@ from certron._kernel.rows import Rows
 from certron._support import Floats, Indices, InputError, Integers, Signs, Vector, mpq
 from certron.data._limits import MAX_CELLS
 from certron.data.dataset import Dataset
-from certron.data.families._family import DerivedRows, Family
+from certron.data.families._family import MAX_COMPARISONS, DerivedRows, Family
 from certron.data.sparse_rows import table_rows
 from certron.data.table.labels import positions
 
 MAX_CLASSES = 200
-MAX_COMPARISONS = 50_000_000
 
 
 @dataclass(frozen=True)
@@ -26,26 +25,16 @@ class Multiclass(Family):
     classes: tuple[object, ...]
 
     def question(self, data: Dataset, intercept: bool) -> Question:
-        """For each of the table's rows in turn, a row for each rival class in turn."""
-        count, features = len(self.classes), table_rows(data.matrix, intercept)
-        if count > MAX_CLASSES or len(data) * count > MAX_COMPARISONS:
-            raise InputError(
-                f"there are {count:,} classes on {len(data):,} rows, and the limits are "
-                f"{MAX_CLASSES:,} classes and {MAX_COMPARISONS:,} for rows times classes: see that "
-                "the label is the right column, or use fewer"
-            )
-        source, place = np.divmod(np.arange(len(data) * (count - 1)), count - 1)
-        own = self.codes(data)[source]
-        block, entry = np.divmod(np.arange(count * features.width), max(1, features.width))
-        rows = KeslerRows(features, source, own, place + (place >= own), block, entry)
+        count = len(self.classes)
+        rows = kesler_rows(table_rows(data.matrix, intercept), self.outcomes(data)[0], count)
         return Question(rows, False, np.ones(len(rows), np.bool_), count - 1)
 
-    def codes(self, data: Dataset) -> Indices:
+    def outcomes(self, data: Dataset) -> list[Indices]:
         """Each row's class, as its position in `classes`."""
-        return positions(data.classes, self.classes)[data.codes]
+        return [positions(data.classes, self.classes)[data.codes]]
 
-    def terms(self, columns: tuple[str, ...]) -> tuple[str, ...]:
-        return tuple(f"{label}: {column}" for label in self.classes for column in columns)
+    def terms(self, columns: Sequence[str], intercept: bool) -> Sequence[str]:
+        return tuple(f"{label}:{column}" for label in self.classes for column in columns)
 
     def rivals(self, intercept: bool) -> str:
         return "set of linear scores" + " through the origin" * (not intercept)
@@ -125,9 +114,37 @@ class KeslerRows(DerivedRows):
         cells *= factors
         return cells
 
+    def scores(self, u: Floats) -> Floats:
+        count = 1 + max(part.max(initial=0) for part in (self.own, self.rival, self.block))
+        if len(self) < len(self.features):
+            return super().scores(u)
+        vectors = np.zeros((count, self.features.width))
+        vectors[self.block, self.entry] = u
+        values = np.array([self.features.scores(vector) for vector in vectors])
+        return np.asarray(values[self.own, self.source] - values[self.rival, self.source])
+
     def _factors(self) -> Signs:
         plus, minus = (classes[:, None] == self.block for classes in (self.own, self.rival))
         return np.asarray(np.subtract(plus, minus, dtype=np.int8))
 
     def long_columns(self) -> list[int]:
         return np.flatnonzero(np.isin(self.entry, [*self.features.long_columns()])).tolist()
+
+
+def require_few_classes(count: int, rows: int) -> None:
+    if count > MAX_CLASSES or rows * count > MAX_COMPARISONS:
+        raise InputError(
+            f"there are {count:,} classes on {rows:,} rows, and the limits are {MAX_CLASSES:,} "
+            f"classes and {MAX_COMPARISONS:,} for rows times classes: see that the label is the "
+            "right column, or use fewer"
+        )
+
+
+def kesler_rows(features: Rows, labels: Indices, count: int) -> KeslerRows:
+    """For each row in turn, one for each rival class in turn. A label of -1 gives none."""
+    require_few_classes(count, len(features))
+    used = np.flatnonzero(labels >= 0)
+    source, place = np.repeat(used, count - 1), np.tile(np.arange(count - 1), len(used))
+    block, entry = np.divmod(np.arange(count * features.width), max(1, features.width))
+    own = labels[source]
+    return KeslerRows(features, source, own, place + (place >= own), block, entry)

@@ -10,7 +10,7 @@ from certron._kernel.gate import Question
 from certron._kernel.primitives import products
 from certron._kernel.rows import Rows
 from certron._support import Floats, Indices, InputError, Integers, Vector, blocks, dot, mpq
-from certron._support.rationals import over_one_denominator, to_float
+from certron._support.rationals import over_one_denominator
 from certron.data.dataset import Dataset
 from certron.data.families._family import DerivedRows, Family
 
@@ -47,7 +47,7 @@ class Polynomial(Family):
             values += (mpq(a, b * below) for a, b in zip(sums, denominators, strict=True))
         return values
 
-    def terms(self, columns: tuple[str, ...]) -> tuple[str, ...]:
+    def terms(self, columns: Sequence[str], intercept: bool) -> Sequence[str]:
         return tuple(f"support {k}" for k in range(len(self.supports)))
 
     def rivals(self, intercept: bool) -> str:
@@ -89,14 +89,6 @@ class KernelRows(DerivedRows):
         powers = bases.astype(np.int64 if fits else object) ** self.degree
         below = [(denominator * self.unit) ** self.degree for denominator in denominators]
         return powers * labels.astype(np.int64), below
-
-    def floats(self) -> Floats:
-        cells, denominators = self.whole()
-        pairs = cells.astype(object), np.array(denominators, object)[:, None]
-        try:
-            return np.asarray(np.divide(*pairs), np.float64)  # Python rounds each quotient once
-        except OverflowError:
-            return np.asarray(np.frompyfunc(lambda a, b: to_float(mpq(a, b)), 2, 1)(*pairs), float)
 
     def rounded_scores(self, factors: Floats) -> None:
         """The doubles come from the exact cells, so the filter would save nothing."""

@@ -64,7 +64,10 @@ def read_arff(text: bytes, reading: Reading, max_cells: int) -> Table:
         if len(unread) == len(table):
             require_number(table.cells(j)[0].decode(), table.place(0, j))
     comments = tuple(line for line, _ in content[start + 1 :] if line not in data)
-    return replace(table, texts=texts, categorical=frozenset(nominal), skipped=comments)
+    orders = {table.names[j]: tuple(dict.fromkeys(nominal[j].values())) for j in nominal}
+    return replace(
+        table, texts=texts, categorical=frozenset(nominal), skipped=comments, orders=orders
+    )
 
 
 def _sparse_table(

@@ -37,7 +37,24 @@ def frame_table(X: Any) -> Table:
     declared = frozenset(j for j, s in enumerate(series) if s.dtype in (nw.Categorical, nw.Enum))
     table = columns_table(list(map(_cells, series)), len(frame), names)
     row_names = table.names[: sum(column.name in index for column in series)]
-    return replace(table, texts=declared, categorical=declared, index=tuple(row_names))
+    orders = {table.names[j]: declared_order(series[j].to_native()) for j in declared}
+    return replace(
+        table, texts=declared, categorical=declared, index=tuple(row_names), orders=orders
+    )
+
+
+def declared_order(series: Any) -> tuple[object, ...]:
+    """The levels of a pandas categorical, a Polars Enum or an ordered Arrow dictionary, or none."""
+    if getattr(getattr(series, "type", None), "ordered", False):
+        return tuple(
+            dict.fromkeys(
+                level
+                for chunk in getattr(series, "chunks", [series])
+                for level in chunk.dictionary.to_pylist()
+            )
+        )
+    levels = getattr(getattr(series, "dtype", None), "categories", None)
+    return tuple(levels.to_list()) if hasattr(levels, "to_list") else ()
 
 
 def columns_table(columns: Sequence[Cells], rows: int, names: tuple[str, ...] | None) -> Table:

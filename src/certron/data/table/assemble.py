@@ -12,6 +12,7 @@ from certron.data.reading import GUESSED, SEPARATORS, Request
 from certron.data.table.columns import classes_of, missing_cells, survey, survey_complete
 from certron.data.table.encode import encode, labelled, row_name_columns, row_name_notes
 from certron.data.table.labels import choose_positive
+from certron.data.table.roles import NO_ROLES, Roles, read_side
 from certron.data.table.table import Table
 
 
@@ -21,6 +22,7 @@ def assemble(
     label: str | int | None,
     positive: object,
     order: Sequence[str] = (),
+    roles: Roles = NO_ROLES,
 ) -> Dataset:
     """The data set in a table. Columns that are named in `order` come in that order."""
     table.require_rows()
@@ -28,17 +30,27 @@ def assemble(
     remembered = [name for name, _ in request.reading.levels]
     categorical = _chosen(table, request.categorical, remembered, "categorical")
     target = None if label is None else table.column(label, "label")
-    row_names = [j for j in row_name_columns(table) if j != target and j not in dropped]
+    sides, wanted = roles.columns(table)
+    categorical |= {table.column(name, "formula") for name in roles.categories}
+    named = {target, *sides.values(), *(wanted or ())}
+    row_names = [j for j in row_name_columns(table) if j not in named and j not in dropped]
     left_out = {*dropped, *row_names}
-    used = table.without(left_out)
-    if target in left_out or not used:
-        raise InputError(f"the label column is among those of {option('drop')}: keep it")
-    target = used[-1] if target is None else target
-    features = table.without({*left_out, target})
+    if wanted is not None:
+        left_out |= set(range(len(table.names))) - named
+    used, unnamed = table.without(left_out), table.without({*left_out, *sides.values()})
+    if named & left_out or not unnamed:
+        which = (
+            "the label column"
+            if target in left_out or (not sides and not wanted)
+            else "a column of the model"
+        )
+        raise InputError(f"{which} is among those of {option('drop')}: keep it")
+    target = unnamed[-1] if target is None else target
+    features = table.without({*left_out, target, *sides.values()}) if wanted is None else wanted
     if order and not table.begins_with(order[: len(table.names)]):
         rank = {table.find(name): k for k, name in enumerate(order)}
         features = sorted(features, key=lambda j: rank.get(j, len(order)))
-    if len(table.names) == 1:
+    if len(table.names) == 1 and wanted is None:
         raise InputError(
             f"there is only one column, {show(table.names[0])}: give features and a label, or if "
             f"the file was misread, use {option('separator')} or {option('format')}"
@@ -64,7 +76,9 @@ def assemble(
     positive = choose_positive(classes.values, positive, name)
     data = labelled(encoded, classes, name, positive=positive, reading=reading, notes=notes)
     unread = tuple(sorted([*table.skipped, *incomplete]))
-    return replace(data, named=table.named, lines=table.lines, left_out_lines=unread)
+    data = replace(data, named=table.named, lines=table.lines, left_out_lines=unread)
+    read = {side: read_side(table, j, side) for side, j in sides.items()}
+    return replace(data, sides=read, orders=table.orders)
 
 
 def _chosen(

@@ -13,6 +13,10 @@ from certron.verified.labels import class_key
 Rank = tuple[int, mpq, str, str]
 
 ANY_CLASSES = object()  # in the place of a positive class: the caller sets none against the rest
+_ALL_CLASSES = (
+    f"To keep them all, train takes {option('algorithm', 'multiclass')}, and separate takes "
+    f"{option('family')} multinomial, ordinal or poisson"
+)
 
 
 class Classes(NamedTuple):
@@ -84,7 +88,9 @@ def positions(labels: Sequence[object], classes: Sequence[object]) -> Indices:
     return np.array(found, dtype=np.intp)
 
 
-def choose_positive(classes: Sequence[object], positive: object, column: str | None) -> object:
+def choose_positive(
+    classes: Sequence[object], positive: object, column: str | None, advice: str = _ALL_CLASSES
+) -> object:
     """The positive class. `column` names the labels' column if they came from a file."""
     if positive is ANY_CLASSES:
         return classes[-1]
@@ -102,8 +108,7 @@ def choose_positive(classes: Sequence[object], positive: object, column: str | N
     if len(classes) > 2:
         raise InputError(
             f"{holder} has {plural(len(classes), 'class')} ({some(classes)}): set one against "
-            f"the rest with {option('positive', classes[0])}{other}. To train on them all, "
-            f"give {option('algorithm', 'multiclass')}"
+            f"the rest with {option('positive', classes[0])}{other}{'. ' * bool(advice)}{advice}"
         )
     return classes[-1]
 

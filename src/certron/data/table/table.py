@@ -36,6 +36,7 @@ class Table:
     reading: Reading = field(default_factory=Reading)
     notes: tuple[str, ...] = ()
     by_column: SparseMatrix | None = None
+    orders: Mapping[str, tuple[object, ...]] = field(default_factory=dict)  # of declared levels
 
     def __len__(self) -> int:
         return len(self.floats)

@@ -1,0 +1,101 @@
+"""A formula's terms as data, and their columns, built exactly. Nothing here is evaluated."""
+
+from collections.abc import Sequence
+from functools import cache
+from math import prod
+from typing import TypeAlias
+
+import numpy as np
+
+from certron._kernel.primitives import short_decimals
+from certron._support import Floats, Indices, InputError, fold, show, to_float
+from certron.data._limits import stays_sparse
+from certron.data.dataset import Dataset
+from certron.data.matrix import Matrix, is_plain
+from certron.data.sparse_matrix import SparseMatrix, split_long
+from certron.data.table.cells import objects
+from certron.data.table.encode import indicator_name
+
+Factor: TypeAlias = tuple[str, int | str]  # a column and a power, or a category and a level
+Term: TypeAlias = tuple[str, tuple[Factor, ...]]  # a name, and the factors to multiply
+
+MAX_DEGREE_OF_TERM = 20
+
+
+def spelt_out(term: Term) -> str:
+    """What a term computes, whatever its name says."""
+    return "·".join(
+        indicator_name(column, k) if isinstance(k, str) else column + f"^{k}" * (k > 1)
+        for column, k in term[1]
+    )
+
+
+def design_matrix(data: Dataset, terms: Sequence[Term]) -> Matrix:
+    """A column for each term, sparse if there are many levels."""
+    variables, cells, count = _Variables(data), [], 0
+    for k, (_, factors) in enumerate(terms):
+        rows = variables.rows_at(tuple(f for f in factors if isinstance(f[1], str)))
+        values, long = variables.product(tuple(f for f in factors if not isinstance(f[1], str)))
+        cells.append((rows, np.full(len(rows), k), values[rows], long[rows]))
+        is_sparse = stays_sparse(len(data), k + 1, count := count + len(rows))  # or too large
+    if not cells:
+        return Matrix(np.empty((len(data), 0)))
+    matrix = SparseMatrix.of_cells(
+        (len(data), len(terms)), *map(np.concatenate, zip(*cells, strict=True))
+    )
+    return matrix if is_sparse else matrix.dense()
+
+
+class _Variables:
+    """A data set's columns and categories by name. Each is read once."""
+
+    def __init__(self, data: Dataset) -> None:
+        self.data, self.places = data, {fold(name): j for j, name in enumerate(data.columns)}
+        self.places |= {name: j for j, name in enumerate(data.columns)}
+        self.levels = {fold(name): (name, levels) for name, levels in data.reading.levels}
+        self.product, self.category = cache(self._product), cache(self._category)
+
+    def _place(self, name: str) -> int:
+        if (j := self.places.get(name, self.places.get(fold(name)))) is None:
+            raise InputError(f"a term needs the numbers in {show(name)}, which the data lacks")
+        return j
+
+    def _category(self, column: str) -> tuple[dict[str, int], Indices]:
+        """Each level's number, and each row's."""
+        name, levels = self.levels.get(fold(column), (column, ()))
+        indicators = self.data.matrix.select(
+            [self._place(indicator_name(name, k)) for k in levels[1:]]
+        )
+        codes = indicators.sums_and_sizes(np.arange(1.0, max(1, len(levels))))[0].astype(np.intp)
+        return {spell(level): k for spell in (fold, str) for k, level in enumerate(levels)}, codes
+
+    def rows_at(self, factors: tuple[Factor, ...]) -> Indices:
+        """The rows that have all these levels."""
+        chosen = np.ones(len(self.data), np.bool_)
+        for column, level in factors:
+            numbers, codes = self.category(column)
+            if (k := numbers.get(str(level), numbers.get(fold(str(level))))) is None:
+                raise InputError(
+                    f"a term needs {show(column)} at the level {show(level)}, which the data lacks"
+                )
+            chosen &= codes == k
+        return np.flatnonzero(chosen)
+
+    def _product(self, factors: tuple[Factor, ...]) -> tuple[Floats, np.ndarray]:
+        """Each row's product as a double, and as a rational where that double does not tell it."""
+        places = [self._place(column) for column, power in factors for _ in range(int(power))]
+        part, count = self.data.matrix.select(places).dense(), len(self.data)
+        plain = np.zeros(count, object)
+        if len(places) == 1:
+            values, long = split_long(part.floats[:, 0], part.exact.get(0))
+            return values, plain if long is None else long
+        if not part.exact and (decimals := short_decimals(part.floats)):
+            with np.errstate(all="ignore"):
+                whole, digits = (
+                    decimals[0].astype(np.float64).prod(axis=1),
+                    decimals[1] * len(places),
+                )
+            if digits <= 22 and np.abs(whole).max(initial=0) < 1e15:  # so they are short decimals
+                return whole / 10.0**digits, plain
+        exact = [prod(part.row(i)) for i in range(count)]
+        return np.array(list(map(to_float, exact))), objects(0 if is_plain(x) else x for x in exact)

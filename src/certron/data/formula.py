@@ -1,0 +1,247 @@
+"""A formula as terms. formulaic parses it and says which levels get a column, on no real data.
+
+Products, whole powers and indicators are left to be built exactly. Any other transform is computed
+by formulaic, in doubles, and only for a caller in Python.
+"""
+
+import ast
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import product
+from math import prod
+from typing import Any
+
+from certron._support import InputError, excerpt, listing, show, some
+from certron.data.families import Factor, Term
+
+MAX_TERMS = 20_000
+MAX_LENGTH = 10_000
+_TREATMENT = ("Treatment", "contr.treatment")
+
+
+@dataclass(frozen=True)
+class Exact:
+    """One factor of a term: a product of powers, or a column that may be a category."""
+
+    powers: tuple[tuple[str, int], ...]
+    is_category: bool | None = False  # None if it is what the table makes it
+    reference: object = None
+
+
+@dataclass(frozen=True)
+class Level:
+    name: str  # as the table's record has it
+    shown: str  # as formulaic would write it
+
+
+class Formula:
+    """`responses ~ terms`, parsed. Nothing in it has been evaluated."""
+
+    def __init__(self, text: str, columns: Sequence[str]) -> None:
+        import formulaic
+
+        if not isinstance(text, str) or len(text) > MAX_LENGTH or not _is_small(text, len(columns)):
+            raise InputError(
+                f"the formula {show(text)} is not text, or is too large: give at most "
+                f"{MAX_LENGTH:,} characters and {MAX_TERMS:,} terms"
+            )
+        try:
+            parsed = formulaic.Formula(
+                text, _context={"__formulaic_variables_available__": columns}
+            )
+        except (formulaic.errors.FormulaicError, SyntaxError, ValueError, RecursionError) as error:
+            reason = excerpt(str(error).partition("\n")[0], 150)
+            raise InputError(f"the formula {show(text)} cannot be read: {reason}") from None
+        sides = getattr(parsed, "lhs", None), getattr(parsed, "rhs", None)
+        if not all(isinstance(side, formulaic.SimpleFormula) for side in sides):
+            raise InputError(
+                f"the formula {show(text)} needs one outcome and one list of terms, as in 'y ~ a * b'"
+            )
+        self.responses, self.terms = [_response(term) for term in sides[0]], sides[1]
+        factors = {f.expr: f for term in self.terms if str(term) != "1" for f in term.factors}
+        self.factors = {expr: _exact(factor) for expr, factor in factors.items()}
+        self.intercept = any(str(term) == "1" for term in self.terms)
+
+    @property
+    def transforms(self) -> list[str]:
+        return [expr for expr, exact in self.factors.items() if exact is None]
+
+    def _is_exact(self, term: Any) -> bool:
+        return str(term) != "1" and all(self.factors[factor.expr] for factor in term.factors)
+
+    def exact_factors(self) -> list[Exact]:
+        terms = filter(self._is_exact, self.terms)
+        return [found for term in terms for f in term.factors if (found := self.factors[f.expr])]
+
+    def computed(self, frame: Any, context: Mapping[str, object]) -> tuple[Any, Any]:
+        """formulaic's own account of the terms, and as a frame the columns of those not exact."""
+        import formulaic
+
+        needed = [name for name in frame.columns if name in self.terms.required_variables]
+        try:
+            matrix = self.terms.get_model_matrix(
+                frame.dropna(subset=needed), context=context, na_action="ignore"
+            )
+        except formulaic.errors.FormulaicError as error:
+            raise InputError(
+                f"formulaic cannot compute the formula: {excerpt(str(error), 300)}"
+            ) from None
+        structure = matrix.model_spec.structure
+        given = [
+            part for part in structure if str(part.term) != "1" and not self._is_exact(part.term)
+        ]
+        return structure, matrix[[name for part in given for name in part.columns]].reindex(
+            frame.index
+        )
+
+    def structure(self, categories: Sequence[str], intercept: bool) -> Any:
+        """The same account, from two made-up rows in which each factor is looked up by its text."""
+        import formulaic
+        import pandas
+        from formulaic.parser.types import Factor as Parsed
+        from formulaic.parser.types import Term as Product
+
+        is_category = {
+            e: bool(x and x.is_category is not False and x.powers[0][0] in categories)
+            for e, x in self.factors.items()
+        }
+        proxy = pandas.DataFrame(
+            {
+                e: pandas.Categorical(["a", "b"]) if is_category[e] else [1.0, 2.0]
+                for e in self.factors
+            },
+            index=[0, 1],
+        )
+        terms = [Product([Parsed("1", eval_method="literal")])] * intercept
+        terms += [
+            Product(Parsed(f.expr, eval_method="lookup") for f in term.factors)
+            for term in self.terms
+            if str(term) != "1"
+        ]
+        return (
+            formulaic.Formula(terms).get_model_matrix(proxy).model_spec.structure if terms else []
+        )
+
+    def expand(self, structure: Any, levels: Mapping[str, Sequence[Level]]) -> tuple[Term, ...]:
+        """A term for each column, named and ordered as by formulaic."""
+        terms: list[Term] = []
+        for part in structure:
+            if self._is_exact(part.term):
+                for scoped in filter(lambda scoped: scoped.factors, part.scoped_terms):
+                    terms += self._products(scoped.factors, levels, len(terms))
+            elif str(part.term) != "1":
+                terms += ((name, ((" ".join(name.split()), 1),)) for name in part.columns)
+        return tuple(terms)
+
+    def _products(
+        self, factors: Any, levels: Mapping[str, Sequence[Level]], before: int
+    ) -> Iterator[Term]:
+        choices = [self._choices(f.factor.expr, f.reduced, levels) for f in factors]
+        if before + prod(map(len, choices)) > MAX_TERMS:
+            name = show(":".join(f.factor.expr for f in factors))
+            raise InputError(
+                f"with {name} the formula has over {MAX_TERMS:,} columns: merge levels, or drop terms"
+            )
+        for backwards in product(*reversed(choices)):
+            chosen = backwards[::-1]
+            yield ":".join(name for name, _ in chosen), tuple(f for _, each in chosen for f in each)
+
+    def _choices(
+        self, expr: str, reduced: bool, levels: Mapping[str, Sequence[Level]]
+    ) -> list[Term]:
+        exact = self.factors[expr]
+        assert exact is not None
+        column = exact.powers[0][0]
+        if exact.is_category is False or column not in levels:
+            if categories := [name for name, _ in exact.powers if name in levels]:
+                raise InputError(
+                    f"{show(expr)} needs numbers, and {some(categories)} is a category: use it one way"
+                )
+            factors: tuple[Factor, ...] = exact.powers
+            return [(expr, factors)]
+        known, reference = levels[column], exact.reference
+        first = (
+            [k for k in known if str(reference) in (k.name, k.shown)]
+            if reference is not None
+            else known[:1]
+        )
+        if not first:
+            names = listing((show(level.name) for level in known), len(known))
+            raise InputError(f"{show(column)} has no level {show(reference)}: give one of {names}")
+        kept = [level for level in known if not (reduced and level == first[0])]
+        return [
+            (f"{expr}[{'T.' * reduced}{level.shown}]", ((column, level.name),)) for level in kept
+        ]
+
+
+def _is_small(text: str, columns: int) -> bool:
+    """Each `*` may double the terms, and formulaic lists them all before anything can count them."""
+    powers = [int(power[:3]) for power in re.findall(r"\)\s*(?:\*\*|\^)\s*(\d+)", text)]
+    stars = max(part.count("*") - 2 * part.count("**") for part in re.split(r"\+(?![^(]*\))", text))
+    names = len(re.findall(r"[\w.]+", text)) + columns * bool(
+        re.search(r"(?<![\w.])\.(?![\w.])", text)
+    )
+    return 2**stars <= MAX_TERMS and names ** max(powers, default=1) <= 1000 * MAX_TERMS
+
+
+def _response(term: Any) -> str:
+    exact = _exact(term.factors[0]) if len(term.factors) == 1 else None
+    if exact is None or [power for _, power in exact.powers] != [1]:
+        raise InputError(
+            f"the outcome {show(str(term))} is not a column: compute it first, and give its name"
+        )
+    return exact.powers[0][0]
+
+
+def _exact(factor: Any) -> Exact | None:
+    """What a factor means, if its text has only names, products, whole powers, `I`, `Q` and `C`."""
+    from formulaic.utils.code import sanitize_variable_names
+
+    if factor.eval_method.value != "python":
+        return Exact(((factor.expr, 1),), None) if factor.eval_method.value == "lookup" else None
+    quoted: dict[str, str] = {}
+    try:
+        node = ast.parse(sanitize_variable_names(factor.expr, {}, quoted), mode="eval").body
+    except (SyntaxError, RecursionError):
+        return None
+    match node:
+        case ast.Call(ast.Name("C"), [column], []) if name := _name(column, quoted):
+            return Exact(((name, 1),), True)
+        case ast.Call(ast.Name("C"), [column, ast.Call(coding, values, named)], []) if (
+            name := _name(column, quoted)
+        ):
+            given = [*values, *(k.value for k in named if k.arg in ("reference", "base"))]
+            if ast.unparse(coding) in _TREATMENT and len(given) == len(values + named) == 1:
+                return (
+                    Exact(((name, 1),), True, given[0].value)
+                    if isinstance(given[0], ast.Constant)
+                    else None
+                )
+    if name := _name(node, quoted):
+        return Exact(((name, 1),), None)
+    powers = _powers(node, quoted)
+    return Exact(tuple(powers.items())) if powers else None
+
+
+def _name(node: ast.expr, quoted: Mapping[str, str]) -> str | None:
+    match node:
+        case ast.Name(name):
+            return quoted.get(name, name)
+        case ast.Call(ast.Name("Q"), [ast.Constant(str(name))], []):
+            return name
+    return None
+
+
+def _powers(node: ast.expr, quoted: Mapping[str, str]) -> Counter[str] | None:
+    match node:
+        case ast.Call(ast.Name("I"), [inner], []):
+            return _powers(inner, quoted)
+        case ast.BinOp(left, ast.Mult(), right):
+            one, other = _powers(left, quoted), _powers(right, quoted)
+            return one + other if one and other else None
+        case ast.BinOp(base, ast.Pow(), ast.Constant(int(power))) if power > 0:
+            found = _powers(base, quoted)
+            return found and Counter({name: k * power for name, k in found.items()})
+    return Counter([name]) if (name := _name(node, quoted)) else None
