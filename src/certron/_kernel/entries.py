@@ -50,8 +50,9 @@ class Entries(NamedTuple):
         return np.flatnonzero(filled)
 
     def blocks(self) -> list[slice]:
-        """Slices that cover the rows, each with about BLOCK_CELLS entries."""
-        cuts = np.searchsorted(self.starts, range(BLOCK_CELLS, len(self.values), BLOCK_CELLS))
+        """Slices that cover the rows, each with enough entries to repay a pass over the columns."""
+        step = max(BLOCK_CELLS, 4 * self.width)
+        cuts = np.searchsorted(self.starts, range(step, len(self.values), step))
         ends = np.unique([0, *cuts, self.height]).tolist()
         return list(map(slice, ends[:-1], ends[1:]))
 

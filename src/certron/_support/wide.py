@@ -1,6 +1,8 @@
 """Vectors as wide as a sparse table, whose entries are mostly a few shared objects, such as 0."""
 
 from collections.abc import Sequence
+from itertools import repeat
+from operator import mul
 from typing import Any, TypeVar
 
 import numpy as np
@@ -29,23 +31,31 @@ def shared_fractions(numerators: NDArray[Any], denominator: int = 1) -> NDArray[
     """Integers over a denominator, as an array of rationals with one object for each value."""
     values, codes = numerators, np.arange(len(numerators))
     if numerators.dtype != object:
-        values, codes = np.unique(numerators, return_inverse=True)
-    fractions = (mpq(n, denominator) for n in values.tolist())
+        values, codes = _distinct(numerators)
+    fractions = map(mpq, values.tolist(), repeat(denominator))
     return np.fromiter(fractions, object, len(values))[codes]
 
 
 def distinct_objects(vector: Sequence[T]) -> tuple[list[T], Indices]:
     """The objects in a vector, each once, and each entry's index among them."""
     addresses = np.fromiter(map(id, vector), np.uintp, len(vector))
-    known, codes = np.unique(addresses, return_inverse=True)
+    known, codes = _distinct(addresses)
     places = np.empty(len(known), np.intp)
     places[codes] = np.arange(len(vector))
     return list(map(vector.__getitem__, places.tolist())), codes
 
 
+def _distinct(integers: NDArray[Any]) -> tuple[NDArray[Any], Indices]:
+    """As `np.unique` with the inverse, and several times as fast when the values are few."""
+    ordered = np.sort(integers)
+    values = ordered[np.append(True, ordered[1:] != ordered[:-1])[: len(ordered)]]
+    return values, np.searchsorted(values, integers)
+
+
 def square_length(vector: Sequence[mpq]) -> mpq:
     if len(vector) < WIDE:
-        return sum((x * x for x in vector), mpq(0))
+        return sum(map(mul, vector, vector), mpq(0))
     values, codes = distinct_objects([*filter(None, vector)])
     counts = np.bincount(codes).tolist()
-    return sum((x * x * count for x, count in zip(values, counts, strict=True)), mpq(0))
+    squares = map(mul, values, values)
+    return sum(squares if len(values) == len(codes) else map(mul, squares, counts), mpq(0))

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import chain
 from operator import eq
 from typing import Any, overload
@@ -79,8 +80,12 @@ class Numbered(Sequence[str]):
 
 
 def numbered(numbers: range, *rest: str) -> Sequence[str]:
-    names = Numbered(numbers, rest)
-    return names if len(numbers) > MOST_LISTED else (*[f"x{k}" for k in numbers], *rest)
+    return Numbered(numbers, rest) if len(numbers) > MOST_LISTED else _listed(numbers) + rest
+
+
+@lru_cache(maxsize=2)
+def _listed(numbers: range) -> tuple[str, ...]:
+    return tuple([f"x{k}" for k in numbers])
 
 
 def pickled_names(names: Sequence[str]) -> object:

@@ -59,6 +59,17 @@ class SparseRows(Rows):
         chosen = self.select(columns)
         return ((block, chosen.take(block)) for block in chosen.entries().blocks())
 
+    def signs(self, w: Sequence[mpq], level: mpq | int = 0) -> Signs:
+        """A search, its contracts and the gate all ask about the same tuple, which cannot change."""
+        asked = self._latest.get("signs")
+        if not (asked and asked[0] is w and asked[1] == level and isinstance(w, tuple)):
+            asked = self._latest["signs"] = w, level, super().signs(w, level)
+        return asked[2].copy()
+
+    @cached_property
+    def _latest(self) -> dict[str, tuple[Sequence[mpq], mpq | int, Signs]]:
+        return {}
+
     def rounded_scores(self, factors: Floats) -> tuple[Floats, int] | None:
         entries = self.entries()
         return rounded_entry_sums(entries.values * factors.take(entries.columns), entries)

@@ -9,7 +9,6 @@ from numba.extending import register_jitable
 
 from certron._cone.compilation import compiled
 from certron._kernel.entries import Entries
-from certron._kernel.primitives import grouped_products, short_decimals
 from certron._kernel.rows import Rows
 from certron._support import Bools, Floats, Indices, Vector, mpq, rational
 from certron._support.wide import shared_fractions, spread
@@ -82,29 +81,40 @@ def _add_entries(entries: Entries, left: Bools, factors: Counts, bins: Counts) -
             left[k] = not _add_cell(values[k], bits[k], factors[i], bins, columns[k])
 
 
-def _sum_sparse(rows: Rows, times: Sequence[int]) -> Vector:
-    entries, factors = rows.entries(), np.array(times, object)
-    if entries is None or rows.long_columns():
-        return rows.combine(dict(enumerate(map(mpq, times))))
-    used = entries.filled_columns()
-    if decimals := short_decimals(entries.values):
-        factors = factors.astype(np.int64) if np.abs(factors).max() < 2**63 else factors
-        each = factors.repeat(entries.counts())
-        sums = grouped_products(decimals[0], each, entries.columns, entries.width)[used]
-        return spread(shared_fractions(sums, 10 ** decimals[1]), used, rows.width)
-    entries, left = entries.select(used)[0], np.zeros(len(entries.values), np.bool_)
-    sums = np.array(_numerators(partial(_add_entries, entries, left), times, len(used)), object)
+@compiled
+def _add_whole(entries: Entries, used: Indices, factors: Counts, sums: Counts) -> bool:
+    """Add the rows times their factors, unless an entry is not a whole number below 2**22."""
+    starts, columns, values, _ = entries
+    for i, factor in zip(used, factors):  # noqa: B905 (numba takes no `strict`)
+        for k in range(starts[i], starts[i + 1]):
+            if not (abs(values[k]) < 2**22 and values[k] == np.rint(values[k])):
+                return False
+            sums[columns[k]] += factor * np.int64(values[k])
+    return True
+
+
+def _sum_sparse(rows: Rows, entries: Entries, used: Indices, times: Sequence[int]) -> Vector:
+    if rows.long_columns():
+        return rows.combine(dict(zip(used.tolist(), map(mpq, times), strict=True)))
+    whole = np.zeros(rows.width, np.int64)
+    if sum(map(abs, times)) < 2**40 and _add_whole(entries, used, np.array(times, np.int64), whole):
+        filled = np.flatnonzero(whole)
+        return spread(shared_fractions(whole[filled]), filled, rows.width)
+    entries = entries.take(used)[0]
+    filled = entries.filled_columns()
+    entries, left = entries.select(filled)[0], np.zeros(len(entries.values), np.bool_)
+    sums = np.array(_numerators(partial(_add_entries, entries, left), times, len(filled)), object)
     total = shared_fractions(sums, 10**MOST_PLACES)
     for k in np.flatnonzero(left).tolist():
-        i = np.searchsorted(entries.starts, k, "right") - 1
-        total[entries.columns[k]] += factors[i] * rational(float(entries.values[k]))
-    return spread(total, used, rows.width)
+        i = int(np.searchsorted(entries.starts, k, "right")) - 1
+        total[entries.columns[k]] += times[i] * rational(float(entries.values[k]))
+    return spread(total, filled, rows.width)
 
 
 def sum_rows(rows: Rows, used: Indices, times: Sequence[int]) -> Vector:
     """Σ times · z over the rows `used`."""
-    if rows.entries() is not None:
-        return _sum_sparse(rows.take(used), times)
+    if (entries := rows.entries()) is not None:
+        return _sum_sparse(rows, entries, used, times)
     (cells, flips, lead), long = rows.packed(), rows.long_columns()
     factors = list(map(mul, times, flips[used].tolist()))
     total = [mpq(sum(factors))] * lead + [mpq(0)] * cells.shape[1]

@@ -22,71 +22,101 @@ LOG_LENGTH = 1 << 16
 _CALL_TICKS, _DOUBT_TICKS, _READ_TICKS = 10_000, 300_000, 2500
 
 
+class Glance(NamedTuple):
+    """The entries in half the space, from which most rows are seen to be right.
+
+    Each value is within 2**-24 of its size plus 2**-120, so a score in these is off by less than
+    the row's `reach` times `SparseState.worst`.
+    """
+
+    starts: NDArray[np.uint64]  # unsigned, which spares compiled code a test at each use
+    columns: NDArray[np.unsignedinteger]
+    values: NDArray[np.float32]
+    reach: Floats
+
+
 class SparseState(NamedTuple):
     """What the loop reads and writes. A score smaller in size than `grain` is exactly 0."""
 
-    starts: NDArray[np.uint64]  # unsigned, which spares compiled code a test at each use
-    columns: NDArray[np.uint32]
     values: Floats
     plain: bool  # whether a value that is a whole number is the entry itself
     slack: float
     grain: float
     weights: Floats
     drift: Floats
-    worst: Floats  # one number, which no weight's `_error` exceeds
+    worst: Floats  # one number: the most that 2 drift + (slack + 2**-22) |weight| has been
     counts: Counts
     log: Counts
 
 
-def _error(state: SparseState, j: int) -> float:
-    """The most that a weight can add to the error of a score, for each unit of its entry."""
-    return float(2 * state.drift[j] + state.slack * abs(state.weights[j]))
+def _glance_at(entries: Entries) -> Glance:
+    with np.errstate(all="ignore"):
+        singles = entries.values.astype(np.float32)
+        sums = entries.row_sums(np.abs(singles, dtype=np.float64))
+    columns = entries.columns.astype(np.uint16 if entries.width <= 2**16 else np.uint32)
+    return Glance(entries.starts.astype(np.uint64), columns, singles, 2 * sums + 2.0**-60)
 
 
-def _judge(state: SparseState, i: int) -> int:
+def _judge(rows: Glance, state: SparseState, i: int) -> int:
     """1 if row i is right, -1 if it is wrong, and 0 if doubles cannot tell."""
-    start, stop = state.starts[i], state.starts[i + 1]
-    score = size = 0.0
-    for k in range(start, stop):
-        score += state.weights[state.columns[k]] * state.values[k]
-        size += abs(state.values[k])
-    bound = state.worst[0] * (size + 2.0**-400) + 2.0**-900
-    if not bound < abs(score):
-        bound = 0.0
-        for k in range(start, stop):
-            bound += _error(state, state.columns[k]) * (abs(state.values[k]) + 2.0**-500)
-        if bound == 0:  # every weight is exactly 0
-            return -1
-        bound += 2.0**-900
+    score, bound, whole = 0.0, 0.0, state.plain
+    for k in range(rows.starts[i], rows.starts[i + 1]):
+        j, cell = rows.columns[k], state.values[k]
+        score += state.weights[j] * cell
+        whole &= state.drift[j] == 0 and cell == np.rint(cell)
+        bound += (2 * state.drift[j] + state.slack * abs(state.weights[j])) * (
+            abs(cell) + 2.0**-500
+        )
+    if bound == 0:  # every weight is exactly 0
+        return -1
+    bound += 2.0**-900
     if bound < abs(score) < np.inf:
         return 1 if score > 0 else -1
-    return -1 if abs(score) + bound < state.grain else 0
+    return -1 if abs(score) + bound < (0.5 if whole else state.grain) else 0
 
 
-def _update(state: SparseState, i: int) -> None:
-    worst = state.worst[0]
-    for k in range(state.starts[i], state.starts[i + 1]):
-        j, step = state.columns[k], state.values[k]
-        state.weights[j] += step
-        sizes = abs(step) + abs(state.weights[j])
-        if not (state.plain and state.drift[j] == 0 and step == np.rint(step) and sizes < 2.0**52):
-            state.drift[j] += 2.0**-50 * sizes + 2.0**-500
-        error = _error(state, j)
-        worst = worst if error <= worst else error if error < np.inf else np.inf
+def _update(rows: Glance, state: SparseState, i: int) -> None:
+    weights, drift, worst = state.weights, state.drift, state.worst[0]
+    for k in range(rows.starts[i], rows.starts[i + 1]):
+        j, step = rows.columns[k], state.values[k]
+        weights[j] += step
+        sizes = abs(step) + abs(weights[j])
+        if not (state.plain and drift[j] == 0 and step == np.rint(step) and sizes < 2.0**52):
+            drift[j] += 2.0**-50 * sizes + 2.0**-500
+        error = 2 * drift[j] + (state.slack + 2.0**-22) * abs(weights[j])
+        if not error <= worst:
+            worst = error if error < np.inf else np.inf
     state.worst[0] = worst
     state.counts[i] += 1
 
 
-def _stream(state: SparseState, visit: int, last: int, stop: int) -> tuple[int, int, bool]:
+def _stream(
+    rows: Glance, state: SparseState, visit: int, last: int, stop: int
+) -> tuple[int, int, bool]:
     """Visit rows in turn. Gives the next visit, the mistakes, and whether a doubt stopped it."""
-    n = len(state.counts)
+    (starts, columns, values, reach), weights, n = rows, state.weights, len(state.counts)
+    one, two, three, four = np.uint64(1), np.uint64(2), np.uint64(3), np.uint64(4)
     i, end, mistakes = visit % n, min(stop, last + 1 + n), 0
     while visit < end and mistakes < len(state.log):
-        verdict = _judge(state, i)
+        k, after = starts[i], starts[i + 1]
+        a = b = c = d = 0.0  # four sums, so that none waits for the addition before
+        while k + three < after:
+            a += weights[columns[k]] * values[k]
+            b += weights[columns[k + one]] * values[k + one]
+            c += weights[columns[k + two]] * values[k + two]
+            d += weights[columns[k + three]] * values[k + three]
+            k += four
+        while k < after:
+            a += weights[columns[k]] * values[k]
+            k += one
+        score = a + b + c + d
+        verdict = 1 if score > 0 else -1
+        if not state.worst[0] * reach[i] < abs(score) < np.inf:
+            verdict = _judge(rows, state, i)
         if verdict == 0:
             return visit, mistakes, True
         if verdict < 0:
-            _update(state, i)
+            _update(rows, state, i)
             state.log[mistakes] = visit
             mistakes += 1
             end = min(stop, visit + 1 + n)
@@ -95,7 +125,7 @@ def _stream(state: SparseState, visit: int, last: int, stop: int) -> tuple[int, 
     return visit, mistakes, False
 
 
-_STREAM = Loop(_stream, _error, _judge, _update)
+_STREAM = Loop(_stream, _judge, _update)
 
 
 class Sparse:
@@ -105,9 +135,8 @@ class Sparse:
         self.rows, self.ledger, self.initial = rows, ledger, weights
         self.known, self.known_counts = list(weights), ledger.counts.copy()
         self.terms = 1 + len(entries.values) // max(1, len(rows))
+        self.glance = _glance_at(entries)
         self.state = SparseState(
-            starts=entries.starts.astype(np.uint64),
-            columns=entries.columns.view(np.uint32),
             values=entries.values,
             plain=not rows.long_columns(),
             slack=(rows.most_terms() + 4) * 2.0**-51,
@@ -134,7 +163,8 @@ class Sparse:
         stop = min(stop, start + 1 + int(ticks / price))
         work = (min(stop, ledger.clean_at + len(self.rows)) - start) * 3 * self.terms
         with np.errstate(all="ignore"):
-            visit, mistakes, doubt = _STREAM.for_work(work)(self.state, start, ledger.last, stop)
+            stream = _STREAM.for_work(work)
+            visit, mistakes, doubt = stream(self.glance, self.state, start, ledger.last, stop)
         ledger.record(self.state.log[:mistakes], visit)
         used = _CALL_TICKS + price * (visit - start + 3 * mistakes)
         if doubt and not self.knows_grain:
@@ -177,7 +207,8 @@ class Sparse:
         whole = np.array([_is_whole(value) for value in values], np.bool_)
         drift = np.where(whole, 0, np.abs(doubles) * 2.0**-52 + 2.0**-500)
         state.weights[columns], state.drift[columns] = doubles[codes], drift[codes]
-        state.worst[0] = (2 * drift + state.slack * np.abs(doubles)).max(initial=state.worst[0])
+        errors = 2 * drift + (state.slack + 2.0**-22) * np.abs(doubles)
+        state.worst[0] = errors.max(initial=state.worst[0])
 
 
 def _is_whole(value: mpq) -> bool:

@@ -33,7 +33,8 @@ def upper_constant(rows: Rows, initial: Vector) -> mpq:
         return mpq(1)
     with np.errstate(all="ignore"):
         if (entries := rows.entries()) is not None:
-            squares = entries.row_sums(entries.values**2)
+            parts = (entries.take(part)[0] for part in entries.blocks())
+            squares = np.concatenate([some.row_sums(some.values**2) for some in parts])
         else:
             cells, _, lead = rows.packed()
             squares = np.einsum("ij,ij->i", cells, cells) + lead
