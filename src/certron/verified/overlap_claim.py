@@ -57,8 +57,8 @@ def is_triangular(Z: Oracle, axes: Frame, normals: Frame) -> bool:
 
 def squared_miss(line: Ints, products: Ints, j: int, level: int) -> int:
     """|line - products - level · e_j|²"""
-    misses = tuple(a - b for a, b in zip(line, products, strict=True))
-    return sum(miss * miss for miss in misses) - 2 * level * misses[j] + level * level
+    squares = sum((a - b) * (a - b) for a, b in zip(line, products, strict=True))
+    return squares - 2 * level * (line[j] - products[j]) + level * level
 
 
 def eigenvalues_exceed(Z: Oracle, S: SpanOracle, gram: IntVectors, floor: int) -> bool:
@@ -91,9 +91,11 @@ def exposes(Z: Oracle, rows: Ints, direction: Vector) -> bool:
 def overlap(Z: Oracle, S: SpanOracle, rows: Ints, direction: Vector, balance: NearBalance) -> bool:
     """Exactly `rows`, which increase, are separated."""
     multipliers, axes, normals = balance
+    separated = frozenset(i for i in rows)
     return (
         exposes(Z, rows, direction)
         and are_positive(Z, multipliers)
+        and all(i not in separated for i, _ in multipliers)
         and is_triangular(Z, axes, normals)
         and S.confined(rows, (*leads(axes), *leads(normals)))
         and S.orthogonal(rows, normals)
