@@ -16,6 +16,12 @@ Qed.
 Lemma take_first {A} (x : A) xs : take (x :: xs) 1 = [x].
 Proof. apply (take_before [x]). Qed.
 
+Lemma leads_length frame : (forall t, In t frame -> t <> []) -> len (py_leads frame) = len frame.
+Proof.
+  unfold py_leads. induction frame as [|[|p t] frame IH]; intros H; [easy|now destruct (H [] (in_eq _ _))|].
+  cbn [flat_map]. rewrite take_first. cbn [map app]. rewrite !len_cons, IH; auto using in_cons.
+Qed.
+
 Section Triangular.
   Context {oracle R n} (F : faithful oracle R n).
 
@@ -37,10 +43,14 @@ Section Triangular.
     forall before t after, axes = before ++ t :: after ->
       py_adds_a_column oracle (py_leads before) t = true.
   Proof.
-    unfold py_is_triangular. rewrite map_id. intros [Hnormals Haxes]%andb_prop. facts.
-    split; [easy|]. intros before t after E. specialize (Haxes (len before, t)).
-    cbv beta iota in Haxes. rewrite map_id, E, take_before in Haxes. apply Haxes, in_enumerate.
-    exists (length before). now rewrite nth_error_app2, Nat.sub_diag.
+    intros [Hnormals Haxes]%andb_prop. facts. split; [easy|]. intros before t after E.
+    assert (L : len (py_leads before) = len before).
+    { apply leads_length. intros s Hs. destruct (in_item axes s) as [k Hk%in_enumerate_item].
+      - rewrite E. auto using in_or_app.
+      - now apply Haxes, adds_a_column_sound in Hk. }
+    rewrite <- (take_before (py_leads before) (py_leads (t :: after))), L. unfold py_leads.
+    rewrite <- flat_map_app, <- E. apply (Haxes (len before, t)), in_enumerate.
+    exists (length before). now rewrite E, nth_error_app2, Nat.sub_diag.
   Qed.
 
   Lemma triangular_fits axes normals : py_is_triangular oracle axes normals = true ->

@@ -6,6 +6,7 @@ if exact algebra shows a dependence that doubles cannot write, the column leads 
 """
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -17,10 +18,10 @@ from certron._cone.subspace import Subspace
 from certron._cone.watch import checkpoint
 from certron._kernel.rows import Rows
 from certron._kernel.spans import long_products, whole_weights
-from certron._support import Floats, Indices, Integers, blocks, mpq, rational
+from certron._support import Floats, Indices, Integers, blocks, mpq, rational, sample_rows
 from certron._support.rationals import magnitude
 
-WEAK = 1e-7  # a column is replaced if less than this share of its square is its own
+WEAK = 1e-7  # the least eigenvalue to put up with, for columns of length 1
 MOST_ROUNDS = 30
 
 
@@ -75,6 +76,22 @@ def basis_of(
     return None
 
 
+def preconditioned(space: Subspace, chosen: Indices) -> Subspace | None:
+    """The chosen rows of a whole space along finer axes, if there are any to be had.
+
+    Of far more columns than rows, only some are used. Those mostly have the same rank.
+    """
+    rows, columns = space.rows.take(chosen), sample_rows(space.width, len(chosen) + 20).tolist()
+    narrow = Subspace.of(rows.select(columns))
+    every = np.arange(len(chosen))
+    with suppress(np.linalg.LinAlgError):
+        basis = basis_of(narrow, every, *narrow.floats(every), np.ones(len(every)))
+        if basis and basis.refined:
+            axes = [{columns[k]: x for k, x in axis.items()} for axis in basis.axes.values()]
+            return Subspace.tabulated(rows, axes, basis.cells)
+    return None
+
+
 def _split_off_weak(
     gram: Floats, settled: list[int], pending: list[int]
 ) -> tuple[list[int], list[int]]:
@@ -83,24 +100,27 @@ def _split_off_weak(
     sizes = np.sqrt(gram.diagonal()[order])
     cosines = gram[np.ix_(order, order)] / sizes / sizes[:, None]
     try:
-        strong = (np.linalg.cholesky(cosines).diagonal()[len(settled) :] ** 2 > 100 * WEAK).all()
+        np.linalg.cholesky(cosines - WEAK * np.eye(len(order)))
     except np.linalg.LinAlgError:
-        strong = False
-    chosen = order.tolist() if strong else order[_pivots(cosines, len(settled))].tolist()
-    return chosen, sorted(set(pending).difference(chosen))
+        order = order[_pivots(cosines, len(settled))]
+    return order.tolist(), sorted(set(pending).difference(order.tolist()))
 
 
 def _pivots(cosines: Floats, forced: int) -> list[int]:
-    """Of columns with about as much left as the best, the first is taken, as a reader expects."""
-    root, left, chosen = np.zeros_like(cosines), np.ones(len(cosines)), list[int]()
-    for k in range(len(cosines)):
+    """Of columns with about as much left as the best, the first is tried, as a reader expects.
+
+    Large pivots can hide a weak direction, so the inverse of the factor is watched too.
+    """
+    root, inverse = np.zeros((2, *cosines.shape))
+    left, chosen = np.ones(len(cosines)), list[int]()
+    while (k := len(chosen)) < forced or left.max() > WEAK:
         j = k if k < forced else int((left >= left.max() / 100).argmax())
-        if k >= forced and not left.max() > WEAK:
-            break
-        root[k] = (cosines[j] - root[:k, j] @ root[:k]) / np.sqrt(max(left[j], 1e-16))
-        left -= root[k] ** 2
-        left[j] = -np.inf
-        chosen.append(j)
+        pivot, left[j] = np.sqrt(max(left[j], 1e-16)), -np.inf
+        inverse[k, : k + 1] = np.append(-root[:k, j] @ inverse[:k, :k], 1) / pivot
+        if k < forced or WEAK * (inverse[k] @ inverse[k]) < 1:
+            root[k] = (cosines[j] - root[:k, j] @ root[:k]) / pivot
+            left -= root[k] ** 2
+            chosen.append(j)
     return chosen
 
 

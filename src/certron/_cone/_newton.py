@@ -11,11 +11,12 @@ from typing import NamedTuple
 import numpy as np
 
 from certron._cone.watch import checkpoint
+from certron._kernel.spans import as_sparse
 from certron._support import Floats, Indices
 
 FAR = 2000.0  # a score at which a row's curvature nears the rounding error of the others'
 MOST_STEPS = 150
-SPARSE = 0.04  # the share of non-zero cells below which a sparse product is the faster
+WIDE = 128  # from this width, a step of Newton's costs as much as many plainer ones
 
 
 class Balance(NamedTuple):
@@ -29,13 +30,7 @@ class Balance(NamedTuple):
 
 def gram_of(cells: Floats) -> Callable[[Floats], Floats]:
     """A function from a factor for each row to AᵀA, where A holds the rows times their factors."""
-    if (
-        cells.size * cells.shape[1] > 5e8
-        and np.count_nonzero(cells[::16]) * 16 < SPARSE * cells.size
-    ):
-        from scipy.sparse import csr_array
-
-        sparse = csr_array(cells)
+    if (sparse := as_sparse(cells)) is not None:
         return lambda factors: ((scaled := sparse * factors[:, None]).T @ scaled).toarray()
     return lambda factors: (scaled := cells * factors[:, None]).T @ scaled
 
@@ -44,9 +39,11 @@ def near_balance(cells: Floats, scores: Floats | None = None, *, far: float = FA
     """Start from any scores. Beyond the usual `far`, steps are found by slower, finer means."""
     u, alive = np.zeros(cells.shape[1]), np.ones(len(cells), np.bool_)
     s, gram = np.zeros(len(cells)) if scores is None else scores, gram_of(cells)
+    if scores is None and cells.shape[1] >= WIDE:
+        s = cells @ (u := _conjugate_gradients(cells))
     for _ in range(MOST_STEPS):
         checkpoint("balancing the rows")
-        slopes, roots = _slopes(s) * alive, np.hypot(1, s) ** -1.5 * alive
+        slopes, roots = _slopes(s) * alive, (1 + s * s) ** -0.75 * alive
         if far > FAR:
             step = np.linalg.lstsq(cells * roots[:, None], slopes / (roots + ~alive), 1e-14)[0]
         else:
@@ -64,9 +61,25 @@ def near_balance(cells: Floats, scores: Floats | None = None, *, far: float = FA
     return Balance(np.arange(0), s[:0], s[:0], u if found else None)
 
 
+def _conjugate_gradients(cells: Floats) -> Floats:
+    """A start from steps that together cost less than one of Newton's."""
+    u, s = np.zeros(cells.shape[1]), np.zeros(len(cells))
+    step, last = u, np.ones_like(u)
+    for _ in range(cells.shape[1] // 64):
+        gradient = _slopes(s) @ cells
+        step = gradient + max(gradient @ (gradient - last) / (last @ last), 0) * step
+        change = cells @ step
+        length = (gradient @ step) / ((1 + s * s) ** -1.5 @ change**2)
+        length *= _step_length(s, length * change)
+        if not (s + length * change).max() < 100:
+            break
+        u, s, last = u + length * step, s + length * change, gradient
+    return u
+
+
 def _slopes(scores: Floats) -> Floats:
     """1 - s / √(1 + s²), without cancellation."""
-    root = np.hypot(1, scores)
+    root = np.sqrt(1 + scores * scores)
     return np.where(scores > 0, 1 / (root * (root + np.abs(scores))), 1 - scores / root)
 
 

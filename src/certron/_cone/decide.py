@@ -7,11 +7,12 @@ from functools import partial
 import numpy as np
 
 from certron._cone._algebra import Sparse, dependence
-from certron._cone._search import Guess, exact_search, float_search, least_squares
+from certron._cone._basis import preconditioned
+from certron._cone._search import Guess, exact_search, float_search, least_squares, some_wrong
 from certron._cone.rounding import on_few_columns, round_exact, round_floats
 from certron._cone.subspace import Subspace
 from certron._kernel.rows import Rows
-from certron._support import Vector, mpq
+from certron._support import Indices, Vector, mpq, sample_rows
 
 
 @dataclass(frozen=True)
@@ -58,12 +59,31 @@ def separate_or_confirm(
         return Separator(weights)
     if guess.support and (witness := confirm(guess.support)):
         return witness
+    if found := _along_finer_axes(space, guess.pool, confirm):
+        return found
     u, support = exact_search(space, None, guess.support)
     if u is not None:
         return Separator(round_exact(space, u))
     witness = confirm(support)
     assert witness is not None
     return witness
+
+
+def _along_finer_axes(
+    space: Subspace, pool: Indices, confirm: Callable[[list[int]], Witness | None]
+) -> Separator | Witness | None:
+    """Search in doubles again, where columns that are dependent up to rounding have defeated them.
+
+    Only the pool is read exactly. A separator for it is tried on the other rows, which may join it.
+    """
+    while space.is_whole and (fine := preconditioned(space, pool)):
+        guess = float_search(fine, None)
+        if not (weights := rounded_separator(fine, guess, few_columns=False)):
+            return confirm(pool[guess.support].tolist()) if guess.support else None
+        if not len(wrong := some_wrong(space.rows, weights, least_sign=1)):
+            return Separator(weights)
+        pool = np.union1d(pool, wrong[sample_rows(len(wrong), len(pool))])
+    return None
 
 
 def float_guess(space: Subspace) -> Guess:

@@ -17,6 +17,7 @@ from certron._cone._active_set import ExactCone, FloatCone
 from certron._cone._algebra import Sparse
 from certron._cone._search import batch_size, lowest
 from certron._cone.subspace import Scaling, scaling_of
+from certron._cone.watch import checkpoint
 from certron._kernel.claims import Margin
 from certron._kernel.rows import Rows
 from certron._support import Floats, Indices, Vector, dot, magnitude, mpq, sample_rows
@@ -135,6 +136,7 @@ def starting_atoms(points: Points, guess: Nearest) -> list[Atom]:
 def _descend(cone: FloatCone[Atom], pools: Sequence[Indices], blocks: Sequence[Floats]) -> bool:
     """Step until no atom of the pools is worth it. False if the steps stall."""
     for _ in range(200 + 50 * min(sum(map(len, pools)), len(cone.residual))):
+        checkpoint("searching in doubles")
         best = [int((block @ cone.residual[:-1]).argmax()) for block in blocks]
         atom = np.ones(len(cone.residual))
         atom[:-1] = sum(block[k] for block, k in zip(blocks, best, strict=True)) / len(blocks)
@@ -157,6 +159,7 @@ def exact_nearest(points: Points, start: Sequence[Atom]) -> Nearest:
 
     cone = ExactCone((*zero, mpq(1)), {key: atom(key) for key in start})
     while True:
+        checkpoint("searching in rationals")
         residual = cone.residual()
         slopes = tuple(-x for x in residual[:-1])
         if all(pools):

@@ -13,7 +13,7 @@ import numpy as np
 
 from certron._cone._algebra import Sparse, dense
 from certron._cone._basis import Basis, basis_of
-from certron._cone._newton import Balance, gram_of, near_balance
+from certron._cone._newton import WIDE, Balance, gram_of, near_balance
 from certron._cone._search import Guess
 from certron._cone.decide import Separator, Witness, decide, float_guess, rounded_separator
 from certron._cone.separated_rows import find_separated_rows
@@ -23,7 +23,7 @@ from certron._kernel.rows import Rows
 from certron._support import Floats, Indices, Vector, mpq, rational, sample_rows
 from certron._support.rationals import largest_size
 
-WIDE = 100  # from this width, Newton's method finds a separator sooner than the active set does
+NARROW = 40  # up to this width an exact witness costs next to nothing
 
 
 @dataclass(frozen=True)
@@ -45,6 +45,14 @@ def split_exactly(rows: Rows) -> Separator | Split:
         return found
     assert claim is not None
     return Split(claim, found)
+
+
+def decide_without_solving(rows: Rows) -> Separator | Witness | Overlap:
+    """As `decide`, except that an overlap stands in for a witness where that would be dear."""
+    found = split_in_doubles(rows) if rows.width > NARROW else None
+    if isinstance(found, Split) and isinstance(found.claim, Overlap):
+        return found.claim
+    return found if isinstance(found, Separator) else decide(rows)
 
 
 def witness_of(rows: Rows, claim: Overlap) -> Witness:
@@ -98,13 +106,23 @@ def _split(space: Subspace) -> Separator | Split | None:
 
 
 def _first_pool(space: Subspace) -> Indices:
-    count = 10 * space.width + 200
-    return sample_rows(len(space), len(space) if len(space) < 2 * count else count)
+    """A sample, with the rows at both ends of each column: a rare value may be all that ties it."""
+    if _is_short(space):
+        return np.arange(len(space))
+    seen = sample_rows(len(space), 100 * space.width)
+    cells = space.rows.take(seen).floats()
+    ends = seen[np.concatenate([cells.argmin(axis=0), cells.argmax(axis=0)])]
+    return np.union1d(sample_rows(len(space), 8 * space.width + 100), ends)
+
+
+def _is_short(space: Subspace) -> bool:
+    return len(space) < 16 * space.width + 200
 
 
 def _guess(space: Subspace, known: Floats | None) -> Guess:
     """A separator, or rows among which there seems to be a witness."""
-    if WIDE <= space.width < len(space) == len(pool := _first_pool(space)):
+    if WIDE <= space.width < len(space) and _is_short(space):
+        pool = np.arange(len(space))
         u = near_balance(space.floats(pool)[0]).separator if known is None else known
         if u is not None:
             return Guess(u, [], pool)
@@ -147,7 +165,7 @@ def _claim(ties: _Ties, outside: Indices, direction: Vector) -> Split | None:
     basis, count, width = ties.basis, len(ties.rows), len(ties.basis.axes)
     lengths = np.sqrt(basis.gram.diagonal())
     cosines = basis.gram / lengths / lengths[:, None]
-    least = sqrt(max(np.linalg.eigvalsh(cosines).min(initial=1), 0))
+    least = _least_singular_value(cosines)
     imbalance = np.linalg.norm(ties.multipliers @ basis.cells / lengths)
     if not least > max(8 * imbalance, 1e-7 * sqrt(width)):
         return None
@@ -167,6 +185,15 @@ def _claim(ties: _Ties, outside: Indices, direction: Vector) -> Split | None:
         _terms(j, normal, mpq(1)) for j, normal in basis.normals.items() if len(normal) > 1
     )
     return Split(Overlap(tuple(outside.tolist()), direction, whole, axes, normals))
+
+
+def _least_singular_value(cosines: Floats) -> float:
+    """A power of 4 that is below it, or 0. Cholesky's method is far cheaper than the eigenvalues."""
+    for least in 0.25 ** np.arange(1, 12):
+        with suppress(np.linalg.LinAlgError):
+            np.linalg.cholesky(cosines - least**2 * np.eye(len(cosines)))
+            return float(least)
+    return 0
 
 
 def _terms(lead: int, weights: Sparse, scale: mpq) -> Terms:

@@ -38,7 +38,8 @@ class Scaling:
     def floats(self, chosen: Indices) -> Floats:
         z = self.rows.take(chosen).floats()
         if self.anchor is not None:
-            moved = np.flatnonzero(self.shift)
+            many = 8 * np.count_nonzero(self.shift) > len(self.shift)
+            moved = slice(None) if many else np.flatnonzero(self.shift)
             z[:, moved] -= z[:, self.anchor, None] * self.shift[moved]
         z *= self.stretch
         z[:, self.stretch == 0] = 0  # even where a cell is beyond the doubles
@@ -177,6 +178,13 @@ class Subspace:
         identity = Mix(every, np.ones(rows.width), every[:0], np.zeros((0, rows.width)))
         return cls(scaling, scaling.axes(), identity)
 
+    @classmethod
+    def tabulated(cls, rows: Rows, axes: list[Sparse], cells: Floats) -> "Subspace":
+        """Any axes, given positive multiples of the rows along them. Not for `within`."""
+        none, own = np.zeros(rows.width), np.arange(len(axes))
+        scaling = Scaling(rows, None, [], [], none, none, dict(enumerate(cells.T)), NOISE)
+        return cls(scaling, axes, Mix(own, np.ones(len(own)), own[:0], np.zeros((0, len(own)))))
+
     def __len__(self) -> int:
         return len(self.rows)
 
@@ -187,6 +195,14 @@ class Subspace:
     @property
     def width(self) -> int:
         return len(self.axes)
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether axis k is just the scaling's axis k, for each column."""
+        mix, every = self.mix, np.arange(self.rows.width)
+        return (
+            not len(mix.shared) and np.array_equal(mix.own, every) and bool((mix.scale == 1).all())
+        )
 
     def within(self, chosen: Indices, span: Sequence[Sparse]) -> "Subspace":
         """The chosen rows, with the weights confined to a span."""
@@ -222,9 +238,11 @@ class Subspace:
     def floats(self, chosen: Indices) -> tuple[Floats, Floats]:
         """The chosen rows as `exact` gives them, and the size that each was divided by."""
         block, mix = self.scaling.floats(chosen), self.mix
-        block = block[:, mix.own] * mix.scale + block[:, mix.shared] @ mix.block
-        sizes = np.abs(block).max(axis=1, initial=1e-200)
-        return block / sizes[:, None], sizes
+        if not self.is_whole:
+            block = block.take(mix.own, axis=1) * mix.scale + block[:, mix.shared] @ mix.block
+        sizes = np.maximum(block.max(axis=1, initial=1e-200), -block.min(axis=1, initial=0))
+        block /= sizes[:, None]
+        return block, sizes
 
     def scores(self, u: Floats) -> Floats:
         """Every row's score in doubles."""

@@ -3,8 +3,10 @@
 from collections.abc import Iterator, Sequence
 from functools import partial
 from math import sqrt
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from certron._kernel.hints import near_root
 from certron._kernel.primitives import products
@@ -59,7 +61,7 @@ def whole_weights(frame: Sequence[Terms]) -> tuple[list[int], Integers, list[int
         numerators, denominator = over_one_denominator([value for _, value in terms])
         np.add.at(line, [place[j] for j, _ in terms], np.array(numerators, dtype=object))
         denominators.append(denominator)
-    return columns, weights, denominators
+    return columns, as_integers(weights), denominators
 
 
 def rounded_coordinates(rows: Rows, multipliers: Combination, axes: Frame) -> Integers:
@@ -133,6 +135,8 @@ def long_products(us: Integers, vs: Integers) -> Integers:
         left = us.astype(np.float64)
         right = left if same else vs.astype(np.float64)
         reach = _longest(left) * _longest(right)  # no partial sum is larger, by Cauchy and Schwarz
+        if same and reach < 2**62 and (sparse := as_sparse(us.T)) is not None:
+            return np.asarray((sparse.T @ sparse).toarray())
         if reach < 2**52:
             return (left @ right.T).astype(np.int64)
     counts = [
@@ -150,6 +154,16 @@ def long_products(us: Integers, vs: Integers) -> Integers:
     for digits in places[-2::-1]:
         total = (total << bits) + digits
     return np.asarray(total)
+
+
+def as_sparse(cells: NDArray[Any]) -> Any:
+    """SciPy's copy of a table A, if that repays loading SciPy when AᵀA is wanted. Else None."""
+    if cells.size * cells.shape[1] < 5e8 or np.count_nonzero(cells[::16]) * 400 > cells.size:
+        return None
+    from scipy.sparse import csr_array
+
+    filled = np.nonzero(cells != 0)
+    return csr_array((cells[filled], filled), cells.shape)
 
 
 def _longest(vectors: Floats) -> float:

@@ -9,7 +9,7 @@ from typing import Literal, TypeAlias
 from certron._cone.decide import Separator
 from certron._cone.fates import fates, overlap_fates
 from certron._cone.fragility import DOUBLE, SINGLE, Suspects, fragile_ties
-from certron._cone.split import Split, split_exactly, split_rows, witness_of
+from certron._cone.split import NARROW, Split, split_exactly, split_rows, witness_of
 from certron._kernel.claims import (
     Claim,
     Coefficients,
@@ -34,7 +34,6 @@ Verdict: TypeAlias = Literal["complete", "quasi-complete", "overlap"]
 
 
 _CHANGED = "the array has changed since it was given to separate: call separate again, on a copy"
-EAGER_WIDTH = 40  # up to here a witness costs next to nothing, so the certificate holds one
 
 
 class _Witness:
@@ -188,7 +187,7 @@ def _certificate(
         claims = [*claims[isinstance(claim, Overlap) :], _fates(rows, model, claim)]
     checked = check_claims(data.question(intercept), model, claims)
     witness = found.witness if isinstance(found, Split) else None
-    if isinstance(claim, Overlap) and rows.width <= EAGER_WIDTH:
+    if isinstance(claim, Overlap) and rows.width <= NARROW:
         witness = witness_of(rows, claim)
     first = [Inseparable(witness.multipliers)] if witness else []
     return issue(data, intercept, model, [*first, *checked])

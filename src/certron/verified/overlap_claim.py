@@ -37,7 +37,7 @@ def leads(frame: Frame) -> Ints:
     return tuple(j for terms in frame for j, _ in terms[:1])
 
 
-def adds_a_column(Z: Oracle, known: frozenset[int], terms: Terms) -> bool:
+def adds_a_column(Z: Oracle, known: Ints, terms: Terms) -> bool:
     """With the known columns' unit vectors, these weights span that of their lead."""
     return (
         len(terms) > 0
@@ -49,9 +49,9 @@ def adds_a_column(Z: Oracle, known: frozenset[int], terms: Terms) -> bool:
 
 def is_triangular(Z: Oracle, axes: Frame, normals: Frame) -> bool:
     """The axes and normals span all weights on their leads."""
-    basis = frozenset(j for j in leads(axes))
+    basis = leads(axes)
     return all(adds_a_column(Z, basis, normal) for normal in normals) and all(
-        adds_a_column(Z, frozenset(j for j in leads(axes[:k])), axis) for k, axis in enumerate(axes)
+        adds_a_column(Z, basis[:k], axis) for k, axis in enumerate(axes)
     )
 
 

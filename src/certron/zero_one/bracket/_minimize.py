@@ -1,6 +1,7 @@
 """The fewest errors: a classifier and a certified lower bound, closing in on each other."""
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import islice, takewhile
 from math import inf
@@ -11,6 +12,9 @@ from time import monotonic
 
 import numpy as np
 
+from certron._cone.decide import Separator
+from certron._cone.split import decide_without_solving
+from certron._cone.watch import OutOfTime, stopping_at, watching
 from certron._kernel.models import Linear
 from certron._support import InputError, Progress, Vector, public, require_count
 from certron.certificates.decisions import errors_of
@@ -137,18 +141,35 @@ def _close(bracket: Bracket, steps: int | None, seed: int, report: Callable[[], 
         report()
         return not bracket.closed and monotonic() < bracket.deadline
 
+    def watch(_: str) -> None:
+        if not running():
+            raise OutOfTime
+
     try:
-        while running() and bracket.step != steps:
-            if bracket.step or bracket.problem.z.size > TINY_CELLS:
-                searcher.start()
-            bracket.step += 1
-            pieces = sum(1 for _ in takewhile(lambda _: running(), islice(climb, PIECES_PER_STEP)))
-            while (steps is not None or not pieces) and running():
-                searcher.start()
-                if searcher.deliver(bracket, PULSE):
-                    break
+        with suppress(OutOfTime), watching(watch):
+            if running() and steps != 0:
+                _decide_first(bracket)
+            while running() and bracket.step != steps:
+                if bracket.step or bracket.problem.z.size > TINY_CELLS:
+                    searcher.start()
+                bracket.step += 1
+                pieces = sum(
+                    1 for _ in takewhile(lambda _: running(), islice(climb, PIECES_PER_STEP))
+                )
+                while (steps is not None or not pieces) and running():
+                    searcher.start()
+                    if searcher.deliver(bracket, PULSE):
+                        break
     finally:
         searcher.finish()
+
+
+def _decide_first(bracket: Bracket) -> None:
+    """A separator closes the bracket at once. Half the time is kept for the search."""
+    halfway = (monotonic() + bracket.deadline) / 2
+    with suppress(OutOfTime), stopping_at(halfway):
+        if isinstance(found := decide_without_solving(bracket.problem.rows), Separator):
+            bracket.offer(found.weights)
 
 
 def _reporter(
