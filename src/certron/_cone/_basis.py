@@ -87,8 +87,12 @@ def preconditioned(space: Subspace, chosen: Indices) -> Subspace | None:
     with suppress(np.linalg.LinAlgError):
         basis = basis_of(narrow, every, *narrow.floats(every), np.ones(len(every)))
         if basis and basis.refined:
-            axes = [{columns[k]: x for k, x in axis.items()} for axis in basis.axes.values()]
-            return Subspace.tabulated(rows, axes, basis.cells)
+            powers = np.rint(np.log10(basis.gram.diagonal()) / -2)  # to make the columns alike
+            axes = [
+                {columns[k]: x * mpq(10) ** int(power) for k, x in axis.items()}
+                for axis, power in zip(basis.axes.values(), powers, strict=True)
+            ]
+            return Subspace.tabulated(rows, axes, basis.cells * 10**powers)
     return None
 
 
