@@ -48,6 +48,7 @@ class Build:
         self.translation = translation
         self.texts = {path.stem: path.read_text("utf-8") for path in sorted(theories.glob("*.v"))}
         self.texts["Generated"] = translation.gallina
+        self.texts["Hazards"] = translation.hazards
 
     def compile(self, name: str) -> str:
         """Compile a file after those that it requires. Returns a digest of them all."""
@@ -88,12 +89,18 @@ class Build:
         for goal, proof in proofs.items():
             stated = f"Certron.Generated.goal_{goal}"
             if proof:  # it may prove more: the same without the preconditions
-                tactic = f"exact Certron.{proof} || (red; intros; apply Certron.{proof})"
+                tactic = f"exact Certron.{proof} || (red; intros; now apply Certron.{proof})"
                 yield f"contract_{goal}", f"{stated} := ltac:({tactic})"
             elif goal in self.translation.lemmas:
                 raise _no_proof(goal)
             else:
                 yield f"routine_{goal}", f"{stated} := ltac:(Certron.Builtins.by_defaults)"
+        for goal in self.translation.must_return:
+            stated = f"Certron.Hazards.goal_{goal}"
+            if proof := self._proof_of(goal):
+                yield f"contract_{goal}", f"{stated} := Certron.{proof}"
+            else:
+                yield f"routine_{goal}", f"{stated} := ltac:(solve [Certron.Returning.returns])"
         pins = pinned(self.texts.items())
         self._require_pins(pins, filter(None, map(proofs.get, sorted(self.translation.lemmas))))
         for pin, file in pins.items():
@@ -143,7 +150,7 @@ class Build:
 
 def _no_proof(goal: str) -> BuildFailure:
     return BuildFailure(
-        f"the contract {goal} has no proof: add `Theorem {goal} : goal_{goal}.` to a theory"
+        f"the obligation {goal} has no proof: add `Theorem {goal} : goal_{goal}.` to a theory"
     )
 
 

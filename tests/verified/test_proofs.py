@@ -124,7 +124,7 @@ def test_a_renamed_local_breaks_nothing(build, edited):
 def test_a_contract_without_a_proof_fails_the_audit(edited):
     old = "def inner_perceptron(T"
     new = '@ensure(lambda result: result is None, "is_new")\n' + old
-    with pytest.raises(BuildFailure, match="the contract is_new has no proof"):
+    with pytest.raises(BuildFailure, match="is_new has no proof"):
         edited("layers", old, new).prove()
 
 
@@ -159,8 +159,8 @@ def test_a_missing_pin_fails_the_audit(build, name):
 
 
 def test_a_contract_restated_as_something_else_has_no_proof(build):
-    with pytest.raises(BuildFailure, match="the contract error_never_rises has no proof"):
-        rewritten(build, "Contracts", "goal_error_never_rises", "True").prove()
+    with pytest.raises(BuildFailure, match="error_never_rises has no proof"):
+        rewritten(build, "Contracts", "Statements.Contracts.error_never_rises", "True").prove()
 
 
 def test_pins_come_from_every_file_of_statements():

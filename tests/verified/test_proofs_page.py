@@ -71,11 +71,11 @@ def test_the_pinned_statements_use_only_files_that_the_page_calls_trusted():
     for name in trusted:
         text = TEXTS[name]
         required = re.findall(r"From Certron Require (?:Import |Export )?([\w\s]+)\.", text)
-        assert set(" ".join(required).split()) <= {*trusted, "Generated"}
+        assert set(" ".join(required).split()) <= {*trusted, "Generated", "Hazards"}
 
 
 def test_the_page_names_every_theory_and_every_untranslated_module():
-    assert set(re.findall(r"`(\w+\.v)`", PAGE)) == {path.name for path in THEORIES.glob("*.v")}
+    assert set(re.findall(r"`(\w+)\.v`", PAGE)) == set(TEXTS)
     trusted = PAGE.partition("## What remains trusted")[2]
     assert all(f"`{module}.py`" in trusted for module in BOUNDARY)
 

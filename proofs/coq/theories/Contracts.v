@@ -1,5 +1,5 @@
 (** Every postcondition holds, for all inputs. The translator states the goals, and the audit
-    derives each from the theorem here, which for the layers needs no precondition. *)
+    derives each from the theorem here, which may need fewer preconditions. *)
 
 From Certron Require Import Constants LineSearch Statements.
 
@@ -119,13 +119,13 @@ Proof.
   now rewrite H.
 Qed.
 
-Theorem error_never_rises : goal_error_never_rises.
+Theorem error_never_rises : Statements.Contracts.error_never_rises.
 Proof.
   intros rows w d H. apply Qcleb_iff.
   rewrite (weighted_error_agrees rows w d), error_at_agrees. now apply line_search_optimal.
 Qed.
 
-Theorem no_step_does_better : goal_no_step_does_better.
+Theorem no_step_does_better : Statements.Contracts.no_step_does_better.
 Proof.
   intros rows w d H. apply forallb_forall. intros t _.
   rewrite !andb_true_iff, !Qcleb_iff, !error_at_agrees. auto using line_search_optimal.

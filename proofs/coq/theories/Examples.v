@@ -22,6 +22,9 @@ Proof. now exists T, w, w_star. Qed.
 Example line_search_is_callable : goal_line_search_is_callable.
 Proof. now exists [([1; of_Z 2], 1); ([- (1); - (1)], of_Z 3)], w, w_star. Qed.
 
+Example plain_tallies_is_callable : goal_plain_tallies_is_callable.
+Proof. now exists [w_star], [true], (w, [w_star], [0], [1; 1])%Z. Qed.
+
 Example separates_accepts : Statements.Examples.separates_accepts.
 Proof. now vm_compute. Qed.
 

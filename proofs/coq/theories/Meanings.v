@@ -1,7 +1,7 @@
 (** Each predicate of a contract says what Statements.v says that it does. A contract that held only
     because its predicate had been weakened would break a proof here. *)
 
-From Certron Require Import Constants LineSearch Statements.
+From Certron Require Import Constants LineSearch OracleSpec Statements.
 Import Statements.Meanings.
 
 Lemma scores_agree T w :
@@ -132,6 +132,13 @@ Theorem fits_means : fits_means.
 Proof.
   intros T w. unfold py_fits, signed, times. rewrite forallb_forall.
   split; intros H [x l] He%H; revert He; now rewrite equal_iff, len_map, len_cons.
+Qed.
+
+Theorem lineage_fits_means : lineage_fits_means.
+Proof.
+  intros R w updates sequence votes. unfold py_lineage_fits, all_of_width.
+  rewrite !andb_true_iff, !forallb_forall. setoid_rewrite andb_true_iff.
+  now setoid_rewrite equal_iff; setoid_rewrite Z.leb_le; setoid_rewrite Z.ltb_lt.
 Qed.
 
 Theorem is_separator_means : is_separator_means.

@@ -39,6 +39,26 @@ Record faithful (oracle : py_Oracle) (R : list vec) (n : Z) : Prop := {
     py_Oracle_products oracle us vs = map (fun u => map (int_dot u) vs) us
 }.
 
+(** The well-formed questions. An oracle may raise on any other, so a predicate must not ask one. *)
+Definition Oracle_keeps_promises oracle : Prop := exists R n, faithful oracle R n.
+
+Definition are_below n indices := demands (forallb (fun i => (0 <=? i) && (i <? n))%Z indices).
+Definition are_as_long {A} n (vs : list (list A)) := demands (forallb (fun v => len v =? n)%Z vs).
+
+Definition Oracle_answers_whole oracle rows := demands (are_below (py_Oracle_length oracle) rows).
+Definition Oracle_answers_signs oracle (w : vec) (_ : Qc) :=
+  demands (len w =? py_Oracle_width oracle)%Z.
+Definition Oracle_answers_sizes (_ : py_Oracle) := demands true.
+Definition Oracle_answers_tallies oracle (ties : list bool)
+    (lineage : vec * list vec * list Z * list Z) :=
+  demands (let '(w, updates, sequence, votes) := lineage in
+    (len ties =? py_Oracle_length oracle) && are_as_long (py_Oracle_width oracle) (w :: updates) &&
+    (len votes =? len sequence + 1) && are_below (len updates) sequence)%Z.
+Definition Oracle_answers_products (_ : py_Oracle) (us vs : list (list Z)) :=
+  demands (forallb (fun u => are_as_long (len u) (us ++ vs)) (us ++ vs)).
+Definition Oracle_answers_inverse oracle (vectors : list (list Z)) :=
+  demands (are_as_long (py_Oracle_width oracle) vectors).
+
 (** The oracle of `certron check --reference`, with any source of hints. *)
 Definition plain_oracle (R : list vec) (n : Z) hint : py_Oracle := {|
   py_Oracle_length := len R;

@@ -1,5 +1,6 @@
 (** What Python's built-in operations mean. Trusted, with the translator.
-    Where Python raises, these go on with a default, so nothing may be read into those cases. *)
+    Where Python raises, these go on with a default, so nothing may be read into those cases.
+    The generated Hazards.v says that they do not occur. *)
 
 From Coq Require Import Qround.
 From Certron Require Export Basics.
@@ -59,6 +60,7 @@ Definition position {A} (xs : list A) (i : Z) : nat :=
 Definition item {A} `{Default A} (xs : list A) (i : Z) : A := nth (position xs i) xs default.
 Definition take {A} (xs : list A) (i : Z) : list A := firstn (position xs i) xs.
 Definition drop {A} (xs : list A) (i : Z) : list A := skipn (position xs i) xs.
+Definition has_index {A} (xs : list A) (i : Z) : bool := (- len xs <=? i)%Z && (i <? len xs)%Z.
 
 (** The list after [xs[i] = x]. *)
 Definition set_item {A} (xs : list A) (i : Z) (x : A) : list A := take xs i ++ x :: tl (drop xs i).
@@ -68,6 +70,10 @@ Definition counter (A : Type) : Type := A -> Z.
 Definition no_counts {A} : counter A := fun _ => 0%Z.
 Definition add_count {A} `{Equal A} (counts : counter A) (key : A) (n : Z) : counter A :=
   fun k => if equal k key then (counts k + n)%Z else counts k.
+
+(** Marks the definitions of Hazards.v, for the tactic that unfolds them. *)
+Definition demands (test : bool) : bool := test.
+Create HintDb returns.
 
 (** A [for] loop that may return. The body goes on by calling its last argument. *)
 Definition loop {S A R} (body : S -> A -> (S -> R) -> R) (after : S -> R) : list A -> S -> R :=

@@ -2,7 +2,7 @@
     [name] in the module M below, so no file of proofs can say less than this one.
     It uses the translated Python and the trusted definitions, and nothing else. *)
 
-From Certron Require Import OracleSpec RuleSpec.
+From Certron Require Import OracleSpec RuleSpec Hazards.
 
 (** * The claims of a certificate, for every faithful oracle *)
 
@@ -76,6 +76,17 @@ Module PlainOracle.
     (0 <= n)%Z -> all_of_width n R -> faithful (plain_oracle R n hint) R n.
 End PlainOracle.
 
+Module ClaimReturns.
+  Definition plain_oracle_answers := forall R n hint, all_of_width n R ->
+    let oracle := plain_oracle R n hint in
+    (forall rows, Oracle_answers_whole oracle rows = true -> admits_plain_whole R rows = true) /\
+    (forall w level,
+       Oracle_answers_signs oracle w level = true -> admits_plain_signs R w level = true) /\
+    (forall ties lineage, Oracle_answers_tallies oracle ties lineage = true ->
+       admits_plain_tallies R ties lineage = true) /\
+    (forall us vs, Oracle_answers_products oracle us vs = true -> admits_plain_products us vs = true).
+End ClaimReturns.
+
 Module Filter.
   Definition filter_sound :=
     forall terms weight_size weight_error cell_size W w q z floor level low high,
@@ -119,6 +130,13 @@ Module Paper.
     (linearly_separable T -> exists w E0, forall E, (E >= E0)%Z -> py_perceptron E T w0 = Some w)
     /\ forall E w, py_perceptron E T w0 = Some w -> correctly_classifiedP T w.
 End Paper.
+
+(** Theorem 1 is about a function that returns. The audit asks the same of every other function. *)
+Module Returns.
+  Definition perceptron_never_raises := forall E T w,
+    (0 <= E)%Z -> (forall e, In e T -> (len (fst e) + 1 = len w)%Z) ->
+    admits_perceptron E T w = true /\ returns_perceptron E T w = true.
+End Returns.
 
 Module Soundness.
   Definition perceptron_sound := forall E T w' w,
@@ -265,6 +283,11 @@ Module Meanings.
   Definition fits_means := forall T w,
     py_fits T w = true <-> forall e, In e T -> len (signed e) = len w.
 
+  Definition lineage_fits_means := forall R w updates sequence votes,
+    py_lineage_fits R (w, updates, sequence, votes) = true <->
+    all_of_width (len w) (updates ++ R) /\ (forall k, In k sequence -> 0 <= k < len updates)%Z /\
+    len votes = (len sequence + 1)%Z.
+
   Definition is_separator_means := forall T w,
     py_is_separator T w = true <-> correctly_classifiedP T w.
 
@@ -286,8 +309,9 @@ Module Examples.
   Definition ABC_is_callable := exists T (w : vec) w_star, py_is_separator T w_star = true.
   Definition mistake_bound_is_callable := ABC_is_callable.
   Definition sufficient_fuel_is_callable := ABC_is_callable.
-  Definition line_search_is_callable :=
-    exists rows (w d : vec), py_costs_are_nonnegative rows = true.
+  Definition line_search_is_callable := exists rows (w d : vec),
+    forallb (fun '(z, _) => equal (len z) (len w)) rows = true /\
+    py_costs_are_nonnegative rows = true.
 
   Definition separates_accepts := py_separates apart (ints [-3; 2]) = true.
 

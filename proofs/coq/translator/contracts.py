@@ -67,6 +67,7 @@ def _condition(decorator: ast.Call, function: str, scope: Scope) -> Condition:
     """Its name is its description if that is one word, or else its predicate's, if it has one."""
     test, description = _arguments(decorator, scope)
     predicate = test.id if isinstance(test, ast.Name) else called(test)
+    predicate = predicate if isinstance(scope.names.get(predicate or ""), Signature) else None
     match test:
         case ast.Name(name) if isinstance(known := scope.names.get(name), Signature):
             wanted = list(known.parameters)

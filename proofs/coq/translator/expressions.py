@@ -264,7 +264,7 @@ def counted(node: ast.expr, scope: Scope) -> tuple[str, str] | None:
     return None
 
 
-def _read_at_once(node: ast.expr, scope: Scope) -> Term:
+def read_at_once(node: ast.expr, scope: Scope) -> Term:
     """A value of which an item is taken, so that a local list may pass for a tuple."""
     if isinstance(node, ast.Name) and scope.variables.get(node.id, INT).name == "list":
         return Term(f"v_{node.id}", sequence(scope.variables[node.id].parts[0]))
@@ -274,7 +274,7 @@ def _read_at_once(node: ast.expr, scope: Scope) -> Term:
 def _subscript(node: ast.Subscript, scope: Scope) -> Term:
     if entry := counted(node, scope):
         return Term(f"({' '.join(entry)})", INT)
-    code, kind = (infer if isinstance(node.slice, ast.Slice) else _read_at_once)(node.value, scope)
+    code, kind = (infer if isinstance(node.slice, ast.Slice) else read_at_once)(node.value, scope)
     match kind.name, node.slice:
         case "product", ast.Constant(0 | 1 as i) if len(kind.parts) == 2 and type(i) is int:
             return Term(f"({'snd' if i else 'fst'} {code})", kind.parts[i])

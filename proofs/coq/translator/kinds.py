@@ -81,6 +81,7 @@ class Signature:
     name: str
     parameters: Mapping[str, Kind]
     result: Kind
+    demands: tuple[str, ...] = ()  # the Gallina tests of the arguments that a call must pass
 
     @property
     def binders(self) -> str:

@@ -3,12 +3,14 @@
 import ast
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from proofs.coq.translator.contracts import Contracts, read_contracts
+from proofs.coq.translator.hazards import SAFE
 from proofs.coq.translator.imported import module_names
 from proofs.coq.translator.kinds import INT, Kind, Record, Refusal, Scope, Signature
+from proofs.coq.translator.returning import Returning, returning
 from proofs.coq.translator.statements import block, nested
 
 PACKAGE = "certron.verified."
@@ -40,6 +42,8 @@ class Translation:
     lemmas: set[str] = field(default_factory=set)  # the obligations that are postconditions
     conditions: set[str] = field(default_factory=set)  # the predicates that contracts name
     claims: list[str] = field(default_factory=list)  # the @typed functions of the claim modules
+    returnings: dict[str, Returning] = field(default_factory=dict)
+    used: set[str] = field(default_factory=set)  # the functions that translated code names
 
     @property
     def gallina(self) -> str:
@@ -48,6 +52,23 @@ class Translation:
             for name, parts in self.obligations.items()
         ]
         return "\n".join([HEADER, *self.records.values(), *self.definitions.values(), *statements])
+
+    @property
+    def hazards(self) -> str:
+        """The text of Hazards.v. A record R has its promises in RSpec.v."""
+        specs = "".join(f" {title}Spec" for title in self.records)
+        header = f"From Certron Require Import Prelude Generated{specs}.\n"
+        return "\n".join([header, *(each.gallina for each in self.returnings.values())])
+
+    @property
+    def must_return(self) -> list[str]:
+        """The goals of all that could raise, but for helpers, which their callers' goals cover."""
+        return [
+            f"{name}_returns"
+            for name, each in self.returnings.items()
+            if each.returns != SAFE
+            and (each.answers_for_itself or name in self.claims or name not in self.used)
+        ]
 
 
 def translate(source: Path) -> Translation:
@@ -165,12 +186,19 @@ def _function(translation: Translation, node: ast.FunctionDef, scope: Scope) -> 
     body = block(_without_docstring(node.body), scope, signature.result, falls_off)
     head = f"Definition py_{node.name} {signature.binders} : {signature.result.coq} :="
     translation.definitions[node.name] = f"{head}{nested(body).rstrip()}.\n"
-    translation.signatures[node.name] = signature
     contracts = read_contracts(node, signature, scope)
     if contracts.guard == "typed" and "claim" in scope.file:
         translation.claims.append(node.name)
     _state(translation, signature, contracts)
-    return signature
+    raising = returning(signature, _without_docstring(node.body), contracts, scope)
+    translation.returnings[node.name] = raising
+    translation.used |= {
+        part.id
+        for part in ast.walk(node)
+        if isinstance(part, ast.Name) and isinstance(scope.names.get(part.id), Signature)
+    }
+    translation.signatures[node.name] = replace(signature, demands=raising.demands)
+    return translation.signatures[node.name]
 
 
 def _state(translation: Translation, function: Signature, contracts: Contracts) -> None:

@@ -1,9 +1,9 @@
 """Statements. A block becomes one expression, with `rest` translating whatever follows it."""
 
 import ast
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from textwrap import indent
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from proofs.coq.translator.expressions import branch, check, counted, infer, iterable
 from proofs.coq.translator.kinds import INT, Kind, Scope, Term, binder, product, sequence
@@ -30,16 +30,22 @@ def block(statements: Sequence[ast.stmt], scope: Scope, result: Kind, rest: Rest
             return branch(test, scope, arm(yes), arm(no))
         case ast.For(orelse=[]):
             return _loop(first, scope, result, then)
-    target, value_term = list_assignment(first, scope) or _assignment(first, scope)
-    pattern, scope = scope.bind(target, value_term.kind, fresh=False)
-    return _let(pattern, value_term.code) + then(scope)
+    pattern, code, scope = assignment(first, scope)
+    return let(pattern, code) + then(scope)
+
+
+def assignment(node: ast.stmt, scope: Scope) -> tuple[str, str, Scope]:
+    """The pattern that is assigned to, its value, and the scope afterwards."""
+    target, value = list_assignment(node, scope) or _assignment(node, scope)
+    pattern, scope = scope.bind(target, value.kind, fresh=False)
+    return pattern, value.code, scope
 
 
 def nested(code: str) -> str:
     return f"\n{indent(code, '  ')}\n"
 
 
-def _let(pattern: str, code: str) -> str:
+def let(pattern: str, code: str) -> str:
     quote = "'" if pattern[0] == "(" else ""
     return f"let {quote}{pattern} := {code} in\n"
 
@@ -82,10 +88,19 @@ def _kind_of(target: ast.expr, scope: Scope) -> Kind | None:
     return scope.variables.get(target.id) if isinstance(target, ast.Name) else None
 
 
-def _loop(node: ast.For, scope: Scope, result: Kind, rest: Rest) -> str:
-    """A fold over the variables that the body changes. Those that it creates end with it."""
-    inside = [part for statement in node.body for part in ast.walk(statement)]
-    changed = {name for part in inside if (name := _changes(part))}
+class Loop(NamedTuple):
+    """A loop's state is the variables that its body changes. Those that it creates end with it."""
+
+    state: Mapping[str, Kind]
+    values: str
+    before: str  # the binder of the state
+    items: str
+    each: str  # the binder of an item
+    inner: Scope
+
+
+def loop_parts(node: ast.For, scope: Scope) -> Loop:
+    changed = {_changes(part) for statement in node.body for part in ast.walk(statement)}
     state = {name: kind for name, kind in scope.variables.items() if name in changed}
     if not state:
         raise scope.refuse(node, "changes no variable: use all() or any()")
@@ -95,7 +110,13 @@ def _loop(node: ast.For, scope: Scope, result: Kind, rest: Rest) -> str:
     before = binder(values, kinds[0] if len(state) == 1 else product(*kinds))
     items, item = iterable(node.iter, scope)
     pattern, inner = scope.bind(node.target, item, fresh=True)
-    returns = any(isinstance(part, ast.Return) for part in inside)
+    return Loop(state, values, before, items, binder(pattern, item), inner)
+
+
+def _loop(node: ast.For, scope: Scope, result: Kind, rest: Rest) -> str:
+    """A fold over the state."""
+    state, values, before, items, each, inner = loop_parts(node, scope)
+    returns = any(isinstance(part, ast.Return) for part in ast.walk(node))
 
     def again(last: Scope) -> str:
         if any(last.variables[name] != kind for name, kind in state.items()):
@@ -104,10 +125,9 @@ def _loop(node: ast.For, scope: Scope, result: Kind, rest: Rest) -> str:
 
     body = nested(block(node.body, inner, result, again))
     if returns:
-        step = f"(fun {before} {binder(pattern, item)} next =>{body})"
+        step = f"(fun {before} {each} next =>{body})"
         return f"loop {step} (fun {before} =>{nested(rest(scope))}) {items} {values}"
-    fold = f"fold_left (fun {before} {binder(pattern, item)} =>{body}) {items} {values}"
-    return _let(values, fold) + rest(scope)
+    return let(values, f"fold_left (fun {before} {each} =>{body}) {items} {values}") + rest(scope)
 
 
 def _changes(node: ast.AST) -> str | None:

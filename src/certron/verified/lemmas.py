@@ -4,6 +4,8 @@ A predicate runs no learner. It relates `result`, the output of the function tha
 of, to that function's arguments (w is the initial weights) and to the outputs of other layers.
 """
 
+from icontract import require
+
 from certron.verified.bounds import (
     ABC,
     lower_constant,
@@ -11,7 +13,7 @@ from certron.verified.bounds import (
     sufficient_fuel,
     upper_constant,
 )
-from certron.verified.definitions import correctly_classified, drift, sum_class
+from certron.verified.definitions import correctly_classified, drift, fits, sum_class
 from certron.verified.guards import typed
 from certron.verified.shapes import Run, TrainingSet, Vector, Votes
 from certron.verified.vectors import dot, normsq
@@ -77,6 +79,7 @@ def Cauchy_Schwarz(u: Vector, v: Vector) -> bool:
 
 
 @typed
+@require(lambda T, w_star, result: fits(T, w_star) and fits(result, w_star))
 def AC_lower_bound(T: TrainingSet, w_star: Vector, result: TrainingSet) -> bool:
     """If w_star separates T, then A k² ≤ |w_k - w_0|² after k mistakes."""
     if not correctly_classified(T, w_star):
@@ -86,6 +89,7 @@ def AC_lower_bound(T: TrainingSet, w_star: Vector, result: TrainingSet) -> bool:
 
 
 @typed
+@require(lambda T, w, result: fits(T, w) and fits(result, w))
 def AC_upper_bound(T: TrainingSet, w: Vector, result: TrainingSet) -> bool:
     """|w_k - w_0|² ≤ C k after k mistakes, whether or not T is separable."""
     return normsq(drift(w, result)) <= upper_constant(T, w) * len(result)

@@ -60,6 +60,7 @@ def no_step_does_better(rows: WeightedRows, w: Vector, d: Vector, result: mpq) -
 
 
 @exact
+@require(lambda rows, w: all(len(z) == len(w) for z, _ in rows))
 @require(costs_are_nonnegative, enabled=True)
 @ensure(no_step_does_better)
 @ensure(error_never_rises)

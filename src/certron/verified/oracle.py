@@ -9,6 +9,8 @@ from collections import Counter
 from collections.abc import Callable
 from typing import NamedTuple, TypeAlias
 
+from icontract import require
+
 from certron.verified.gmp import mpq
 from certron.verified.shapes import Vector
 from certron.verified.vectors import dot
@@ -49,10 +51,12 @@ def sign(a: mpq) -> int:
     return 1 if a > 0 else -1 if a < 0 else 0
 
 
+@require(lambda Z, rows: all(0 <= i < len(Z) for i in rows))
 def plain_whole(Z: Vectors, rows: Ints) -> tuple[Whole, ...]:
     return tuple(whole(Z[i]) for i in rows)
 
 
+@require(lambda Z, w: all(len(z) == len(w) for z in Z))
 def plain_signs(Z: Vectors, w: Vector, level: mpq) -> Ints:
     """The sign of w·z - level on each row."""
     return tuple(sign(dot(w, z) - level) for z in Z)
@@ -86,10 +90,23 @@ def running_tally(lineage: Lineage, z: Vector, tie: bool) -> int:
     return tally
 
 
+def lineage_fits(Z: Vectors, lineage: Lineage) -> bool:
+    """Its vectors are as long as the rows, its steps name updates, and each voter has votes."""
+    initial, updates, sequence, votes = lineage
+    return (
+        all(len(v) == len(initial) for v in (*updates, *Z))
+        and all(0 <= k < len(updates) for k in sequence)
+        and len(votes) == len(sequence) + 1
+    )
+
+
+@require(lambda Z, ties: len(ties) == len(Z))
+@require(lineage_fits)
 def plain_tallies(Z: Vectors, ties: Ties, lineage: Lineage) -> Ints:
     return tuple(running_tally(lineage, z, tie) for z, tie in zip(Z, ties, strict=True))
 
 
+@require(lambda us, vs: all(len(u) == len(v) for u in us for v in vs))
 def plain_products(us: IntVectors, vs: IntVectors) -> IntVectors:
     """u·v for each u and each v."""
     return tuple(tuple(sum(a * b for a, b in zip(u, v, strict=True)) for v in vs) for u in us)

@@ -1,0 +1,174 @@
+"""Where Python could raise. Each rule gives a Gallina bool that is true only if it does not.
+
+The rules run on source that has been translated already, so they meet only the subset. They may ask
+for too much: every operand of a chain of comparisons, and every item given to `all` or `any`.
+"""
+
+import ast
+from collections.abc import Iterable, Sequence
+
+from proofs.coq.translator.expressions import branch, check, counted, infer, iterable, read_at_once
+from proofs.coq.translator.kinds import (
+    BOOL,
+    INT,
+    MPQ,
+    Kind,
+    Record,
+    Scope,
+    Signature,
+    binder,
+    sequence,
+)
+from proofs.coq.translator.statements import Rest, assignment, let, loop_parts, nested
+
+SAFE = "true"
+
+
+def every(demands: Iterable[str]) -> str:
+    first, *others = [*dict.fromkeys(demand for demand in demands if demand != SAFE)] or [SAFE]
+    return f"(andb ({first})\n({every(others)}))" if others else first
+
+
+def safe_block(statements: Sequence[ast.stmt], scope: Scope, rest: Rest) -> str:
+    """The statements raise nothing, and `rest` holds if they end without a return."""
+    if not statements:
+        return rest(scope)
+    first, *others = statements
+
+    def then(inner: Scope) -> str:
+        return safe_block(others, inner, rest)
+
+    def arm(body: Sequence[ast.stmt]) -> Rest:
+        return lambda inner: safe_block(body, inner, then)
+
+    match first:
+        case ast.Return(ast.expr() as value):
+            return safe(value, scope)
+        case ast.If(test, yes, no):
+            return _fork(test, scope, arm(yes), arm(no))
+        case ast.For():
+            return every([safe(first.iter, scope), _loop(first, scope, then)])
+    pattern, code, after = assignment(first, scope)
+    later = then(after)
+    return every([_evaluated(first, scope), SAFE if later == SAFE else let(pattern, code) + later])
+
+
+def _loop(node: ast.For, scope: Scope, rest: Rest) -> str:
+    loop, after = loop_parts(node, scope), rest(scope)
+    if after == SAFE == safe_block(node.body, loop.inner, lambda _: SAFE):
+        return SAFE
+    body = nested(safe_block(node.body, loop.inner, lambda _: f"next {loop.values}"))
+    step = f"(fun {loop.before} {loop.each} next =>{body})"
+    return f"loop {step} (fun {loop.before} =>{nested(after)}) {loop.items} {loop.values}"
+
+
+def _evaluated(node: ast.stmt, scope: Scope) -> str:
+    match node:
+        case ast.AugAssign(target, operator, value):
+            return safe(ast.copy_location(ast.BinOp(target, operator, value), node), scope)
+        case ast.Assign([ast.Name() | ast.Tuple()], value):
+            return safe(value, scope)
+        case ast.AnnAssign(ast.Name(), _, ast.expr() as value):
+            return safe(value, scope)
+        case ast.Expr(ast.Call(_, [value], [])):  # append or extend
+            return safe(value, scope)
+    raise scope.refuse(node, "has no rule for when it raises")
+
+
+def _fork(test: ast.expr, scope: Scope, yes: Rest, no: Rest) -> str:
+    arms: list[str] = []
+
+    def noted(arm: Rest) -> Rest:
+        def demand(inner: Scope) -> str:
+            arms.append(arm(inner))
+            return arms[-1]
+
+        return demand
+
+    code = branch(test, scope, noted(yes), noted(no))
+    return every([safe(test, scope), SAFE if set(arms) == {SAFE} else code])
+
+
+def safe(node: ast.expr, scope: Scope) -> str:
+    """The expression raises nothing."""
+    match node:
+        case ast.IfExp(test, yes, no):
+            return _fork(test, scope, lambda s: safe(yes, s), lambda s: safe(no, s))
+        case ast.BoolOp(operator, [first, _, *_]):
+            later = ast.copy_location(ast.BoolOp(operator, node.values[1:]), node)
+            go_on, stop = (lambda s: safe(later, s)), (lambda _: SAFE)
+            either = isinstance(operator, ast.Or)
+            return _fork(first, scope, stop, go_on) if either else _fork(first, scope, go_on, stop)
+        case ast.GeneratorExp(element, loops):
+            return _generator(element, loops, scope)
+    parts = [part for part in ast.iter_child_nodes(node) if isinstance(part, ast.expr)]
+    return every([*(safe(part, scope) for part in parts), _operation(node, scope)])
+
+
+def _generator(element: ast.expr, loops: Sequence[ast.comprehension], scope: Scope) -> str:
+    if not loops:
+        return safe(element, scope)
+    loop, *inner = loops
+
+    def past(tests: Sequence[ast.expr], here: Scope) -> str:
+        if not tests:
+            return _generator(element, inner, here)
+        # The translation of a generator's `if` narrows no type, and so neither does this.
+        later = past(tests[1:], here)
+        passed = f"(if {check(tests[0], here, BOOL)} then {later} else true)"
+        return every([safe(tests[0], here), SAFE if later == SAFE else passed])
+
+    items, item = iterable(loop.iter, scope, any_order=True)
+    pattern, within = scope.bind(loop.target, item, fresh=True)
+    body = past(loop.ifs, within)
+    each = SAFE if body == SAFE else f"(forallb (fun {binder(pattern, item)} => {body}) {items})"
+    return every([safe(loop.iter, scope), each])
+
+
+def _operation(node: ast.expr, scope: Scope) -> str:
+    """What the outermost operation asks of its operands, once they have values."""
+    match node:
+        case ast.Subscript(value, index) if not isinstance(index, ast.Slice):
+            if (
+                not counted(node, scope)
+                and (held := read_at_once(value, scope)).kind.name == "tuple"
+            ):
+                return f"(has_index {held.code} {check(index, scope, INT)})"
+        case ast.BinOp(_, ast.Div() | ast.FloorDiv() | ast.Mod(), divisor):
+            return _nonzero(divisor, scope)
+        case ast.Call(ast.Name(name), args) if isinstance(f := scope.names.get(name), Signature):
+            codes = " ".join(_codes(args, f.parameters.values(), scope))
+            return every(f"({demand} {codes})" for demand in f.demands)
+        case ast.Call(ast.Name(name), args):
+            return _builtin(name, args, scope)
+        case ast.Call(ast.Attribute(value, field), args):
+            record, kind = infer(value, scope)
+            if isinstance(kind, Record):
+                codes = " ".join(_codes(args, dict(kind.fields)[field].parts[:-1], scope))
+                return f"({kind.title}_answers_{field} {record} {codes})"
+    return SAFE
+
+
+def _builtin(name: str, args: Sequence[ast.expr], scope: Scope) -> str:
+    match name, args:
+        case "mpq", [_, divisor]:
+            return _nonzero(divisor, scope)
+        case "zip", _:
+            left, right = (iterable(side, scope).code for side in args)
+            return f"(Z.eqb (len {left}) (len {right}))"
+        case (("min" | "max"), [items]):
+            if isinstance(items, ast.GeneratorExp):
+                items = ast.copy_location(ast.Call(ast.Name("tuple"), [items], []), items)
+            return f"(Z.ltb 0 (len {check(items, scope, sequence(MPQ))}))"
+    return SAFE
+
+
+def _nonzero(divisor: ast.expr, scope: Scope) -> str:
+    if isinstance(divisor, ast.Constant) and divisor.value != 0:
+        return SAFE
+    code, kind = infer(divisor, scope)
+    return f"(negb (@equal {kind.coq} _ {code} 0%{kind.coq}))"
+
+
+def _codes(args: Sequence[ast.expr], kinds: Iterable[Kind], scope: Scope) -> list[str]:
+    return [check(argument, scope, kind) for argument, kind in zip(args, kinds, strict=True)]

@@ -1,0 +1,97 @@
+"""For each function f, `admits_f` (its preconditions) and `returns_f` (nothing in it raises).
+
+A function with a guard on sizes or a contract answers for itself, so its callers need only meet its
+preconditions. Any other is a helper, and is followed into from each call. There is no recursion, so
+the goals of all the functions together say that none raises.
+"""
+
+import ast
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from proofs.coq.translator.contracts import Contracts
+from proofs.coq.translator.expressions import check
+from proofs.coq.translator.hazards import SAFE, every, safe, safe_block
+from proofs.coq.translator.kinds import BOOL, INT, MPQ, Record, Scope, Signature, product, sequence
+from proofs.coq.translator.statements import nested
+
+VECTOR = sequence(MPQ)
+TRAINING_SET = sequence(product(VECTOR, BOOL))
+VOTES = product(TRAINING_SET, sequence(INT))
+
+
+@dataclass(frozen=True)
+class Returning:
+    function: Signature
+    admits: str
+    returns: str
+    answers_for_itself: bool
+    predicates: Sequence[str]  # those of its preconditions, which the tactic may unfold
+
+    @property
+    def demands(self) -> tuple[str, ...]:
+        """What a call must meet. A record's promises are known only to the caller."""
+        plain = all(kind.comparable for kind in self.function.parameters.values())
+        followed = self.returns != SAFE and not (self.answers_for_itself and plain)
+        wanted = {"admits": self.admits != SAFE, "returns": followed}
+        return tuple(f"{verb}_{self.function.name}" for verb, needed in wanted.items() if needed)
+
+    @property
+    def gallina(self) -> str:
+        name, binders, given = self.function.name, self.function.binders, self.function.arguments
+        promises = "".join(
+            f"{kind.title}_keeps_promises v_{parameter} -> "
+            for parameter, kind in self.function.parameters.items()
+            if isinstance(kind, Record)
+        )
+        return (
+            f"Definition admits_{name} {binders} := demands ({nested(self.admits)}).\n"
+            f"Definition returns_{name} {binders} := demands ({nested(self.returns)}).\n"
+            f"Definition goal_{name}_returns : Prop := forall {binders},\n"
+            f"  {promises}admits_{name} {given} = true -> returns_{name} {given} = true.\n"
+            + "".join(f"#[global] Hint Unfold py_{each} : returns.\n" for each in self.predicates)
+        )
+
+
+def returning(
+    function: Signature, body: Sequence[ast.stmt], contracts: Contracts, scope: Scope
+) -> Returning:
+    """The conditions are code that runs, and must not raise either."""
+    sizes = _size_checks(function) if contracts.guard == "exact" else []
+    guard = [check(ast.parse(text, mode="eval").body, scope, BOOL) for text in sizes]
+    before, after = (
+        every(safe(condition.body, condition.scope) for condition in conditions)
+        for conditions in (contracts.preconditions, contracts.postconditions)
+    )
+    if after != SAFE:
+        after = f"let v_result := py_{function.name} {function.arguments} in\n{after}"
+    return Returning(
+        function,
+        admits=every([*guard, *(condition.code for condition in contracts.preconditions)]),
+        returns=every([before, safe_block(body, scope, lambda _: SAFE), after]),
+        answers_for_itself=contracts.guard == "exact"
+        or bool(contracts.preconditions or contracts.postconditions),
+        predicates=[each.predicate for each in contracts.preconditions if each.predicate],
+    )
+
+
+def _size_checks(function: Signature) -> Iterator[str]:
+    """What `guards.exact` checks, in the subset."""
+    widths, tables = [], []
+    for name, kind in function.parameters.items():
+        if kind == INT:
+            yield f"{name} >= 0"
+        elif kind == VECTOR:
+            widths.append(f"len({name}) + 1" if name == "x" else f"len({name})")
+        elif kind == TRAINING_SET:
+            tables.append(name)
+        elif kind == VOTES:
+            yield f"len({name}[1]) == len({name}[0]) + 1"
+            tables.append(f"{name}[0]")
+    yield from (f"{width} == {widths[0]}" for width in widths[1:])
+    for table in tables:
+        if widths:
+            yield f"all(len(x_) + 1 == {widths[0]} for x_, _ in {table})"
+        else:
+            for other in tables:
+                yield f"all(len(x_) == len(y_) for x_, _ in {table} for y_, _ in {other})"
