@@ -9,14 +9,14 @@ from certron.separation._margin import MaxMargin, max_margin
 from certron.separation._separate import Separation, separate
 
 if TYPE_CHECKING:
-    from certron.training.floating import float_perceptron
+    from certron.training.floating import float_perceptron, float_perceptron_bound
 else:
 
     def __getattr__(name: str) -> object:
         """The float perceptron is public here, beside `certify`, and lives with the other loops."""
-        if name != "float_perceptron":
+        if name not in ("float_perceptron", "float_perceptron_bound"):
             raise AttributeError(f"module 'certron.separation' has no attribute {name!r}")
-        return import_module("certron.training.floating").float_perceptron
+        return getattr(import_module("certron.training.floating"), name)
 
 
 __all__ = [
@@ -26,6 +26,7 @@ __all__ = [
     "Separation",
     "certify",
     "float_perceptron",
+    "float_perceptron_bound",
     "max_margin",
     "separate",
 ]

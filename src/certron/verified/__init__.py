@@ -17,6 +17,7 @@ from certron.verified.bounds import (
     upper_constant,
 )
 from certron.verified.contracts import LemmaViolation, ensures, requires
+from certron.verified.decision import decide, total_perceptron
 from certron.verified.definitions import (
     class_of,
     consb,
@@ -26,6 +27,8 @@ from certron.verified.definitions import (
     perceptron_criterion,
     sum_class,
 )
+from certron.verified.dual import dual_perceptron, kernel_perceptron
+from certron.verified.float_bound import float_mistake_bound
 from certron.verified.gmp import mpq
 from certron.verified.layers import (
     MCE,
@@ -35,6 +38,10 @@ from certron.verified.layers import (
     perceptron,
     perceptron_MCE,
 )
+from certron.verified.margin import margin_perceptron
+from certron.verified.mira import MIRA
+from certron.verified.multiclass import multiclass_perceptron
+from certron.verified.rounded import rounded_perceptron
 from certron.verified.shapes import Example, Run, TrainingSet, Vector, Votes
 from certron.verified.variants import averaged_perceptron, voted_perceptron, voted_tally
 from certron.verified.vectors import add, dot, normsq, scale, zero
@@ -42,6 +49,7 @@ from certron.verified.vectors import add, dot, normsq, scale, zero
 __all__ = [
     "ABC",
     "MCE",
+    "MIRA",
     "Example",
     "LemmaViolation",
     "Run",
@@ -55,24 +63,32 @@ __all__ = [
     "consb",
     "correct_class",
     "correctly_classified",
+    "decide",
     "dot",
+    "dual_perceptron",
     "ensures",
+    "float_mistake_bound",
     "fueled_perceptron",
     "inner_perceptron",
     "inner_perceptron_MCE",
+    "kernel_perceptron",
     "lower_constant",
+    "margin_perceptron",
     "misclassified",
     "mistake_bound",
     "mpq",
+    "multiclass_perceptron",
     "normsq",
     "perceptron",
     "perceptron_MCE",
     "perceptron_criterion",
     "qvec",
     "requires",
+    "rounded_perceptron",
     "scale",
     "sufficient_fuel",
     "sum_class",
+    "total_perceptron",
     "training_set",
     "upper_constant",
     "voted_perceptron",

@@ -12,19 +12,12 @@ import numpy as np
 import pyarrow as pa
 
 from certron._support import InputError
-from certron.data._limits import check_size
-from certron.data._table import Table
-from certron.data.formats._layout import (
-    SAMPLE_ROWS,
-    Record,
-    find_layout,
-    fit,
-    is_comment,
-    is_number,
-    usual_length,
-)
+from certron.data._limits import SAMPLE_ROWS, check_size
+from certron.data.formats._layout import Record, find_layout, fit, is_comment, usual_length
 from certron.data.formats._texts import Texts, columns_of, cut, matching, text_table
 from certron.data.reading import SEPARATORS, Reading
+from certron.data.table.cells import is_number
+from certron.data.table.table import Table
 from certron.verified.number import MAX_CHARACTERS
 
 _SAMPLE_BYTES = 1 << 14
@@ -35,12 +28,15 @@ _EXCEL_HINT = re.compile(rb'"?sep=([,;|\t])"?\n', re.IGNORECASE)
 
 
 def read_delimited(text: bytes, reading: Reading, max_cells: int) -> Table:
-    hint = _EXCEL_HINT.match(text)
-    if hint:
+    if hint := _EXCEL_HINT.match(text):
         text = text[hint.end() - 1 :]
     separator = reading.separator or (hint[1].decode() if hint else _guess_separator(text))
     reading = replace(reading, separator=separator)
-    text = _tidy(text, separator)
+    has_quotes = b'"' in text
+    if separator == " ":  # the csv module would stumble on these spaces
+        text = b"\n".join(b" ".join(line.split()) for line in text.split(b"\n"))
+    elif has_quotes and b'" ' in text:
+        text = re.sub(rb'" ++(?=[%s\n])' % re.escape(separator.encode()), b'"', text)
     sample = _sample(text, separator, max_cells)
     layout = find_layout(sample, reading)
     if layout.first_line is None:
@@ -50,12 +46,16 @@ def read_delimited(text: bytes, reading: Reading, max_cells: int) -> Table:
     start = 0
     for _ in range(layout.first_line - 1):
         start = text.index(b"\n", start) + 1
-    if columns := _tidy_columns(text, start, separator, layout.width, max_cells):
+    quoting = _WELL_QUOTED.replace(b",", re.escape(separator.encode()))
+    well_quoted = not has_quotes or re.compile(quoting).fullmatch(text, start)
+    if well_quoted and (columns := _tidy_columns(text, start, separator, layout.width, max_cells)):
         lines = list(range(layout.first_line, layout.first_line + len(columns[0])))
     else:
         records = _records(text[start:], separator, layout.first_line)
         rows = _data_rows(records, layout.width, separator, lines := [], skipped)
         columns = columns_of(rows, layout.width, max_cells)
+    if separator == "," and not has_quotes:  # then no cell has a comma
+        reading = replace(reading, decimal=reading.decimal or ".")
     table = text_table(columns, layout.header, np.array(lines, dtype=np.intp), reading)
     return replace(table, skipped=tuple(skipped), notes=layout.notes)
 
@@ -97,23 +97,11 @@ def _is_bare_number(cell: str) -> bool:
 
 def _blanks_are_inside_cells(by_blanks: list[list[str]], by_tabs: list[list[str]]) -> bool:
     """As in "1,ward 12", where blanks would leave a separator in a cell, or in "1<tab>ward 12"."""
-    leftovers = sum(
-        any(re.search("[,;|]", cell) and not _is_bare_number(cell) for cell in row)
-        for row in by_blanks
-    )
-    joined = any(
-        " " in cell and all(map(is_number, cell.split())) for row in by_tabs for cell in row
-    )
+    marked = ([cell for cell in row if re.search("[,;|]", cell)] for row in by_blanks)
+    leftovers = sum(not all(map(_is_bare_number, cells)) for cells in marked)
+    spaced = (cell.split() for row in by_tabs for cell in row if " " in cell)
+    joined = any(all(map(is_number, words)) for words in spaced)
     return 2 * leftovers > len(by_blanks) or (2 * len(by_tabs) > len(by_blanks) and not joined)
-
-
-def _tidy(text: bytes, separator: str) -> bytes:
-    """Remove the spaces that the csv module would stumble on."""
-    if separator == " ":
-        return b"\n".join(b" ".join(line.split()) for line in text.split(b"\n"))
-    if b'"' in text and b'" ' in text:
-        return re.sub(rb'" ++(?=[%s\n])' % re.escape(separator.encode()), b'"', text)
-    return text
 
 
 def _records(text: bytes, separator: str, first_line: int = 1) -> Iterator[Record]:
@@ -157,22 +145,18 @@ def _sample(text: bytes, separator: str, max_cells: int) -> list[Record]:
 def _tidy_columns(
     text: bytes, start: int, separator: str, width: int, max_cells: int
 ) -> list[Texts] | None:
-    """Cut the rows from `start` at once, if each line is a full row with no quote out of place."""
+    """Cut the rows from `start` at once, if each line is a full row."""
     end = len(text)
     while text[end - 2 : end] == b"\n\n":
         end -= 1
-    well_quoted = _WELL_QUOTED.replace(b",", re.escape(separator.encode()))
-    if text.find(b'"', start) >= 0 and not re.compile(well_quoted).fullmatch(text, start):
-        return None
     if end - start > max_cells and (rows := text.count(b"\n", start, end)) * width <= end - start:
         check_size(rows, width, max_cells)
     try:
         columns = cut(memoryview(text)[start:end], separator, width)
     except pa.ArrowInvalid:
         return None
-    first, last = matching(columns[0], r"^[\s\pZ]*$"), matching(columns[-1], r"^[\s\pZ]*$")
-    comments = matching(columns[0], r"^[\s\pZ]*(#|%|//)")
-    return None if len(comments) or len(np.intersect1d(first, last)) else columns
+    first, last = (set(matching(columns[j], r"^[\s\pZ]*$").tolist()) for j in (0, -1))
+    return None if first & last or len(matching(columns[0], r"^[\s\pZ]*(#|%|//)")) else columns
 
 
 def _data_rows(

@@ -2,32 +2,31 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from functools import partial
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
-from certron._support import Floats, Indices, InputError
-from certron._support.text import option, show
-from certron.data._arrow import map_in_threads, to_arrow, to_bytes, to_numpy
-from certron.data._cells import Cells, objects, too_long
+from certron._support import Floats, Indices, InputError, option, show
+from certron._support.arrays import map_in_threads
 from certron.data._limits import check_size
-from certron.data._table import Table, unique_names
+from certron.data.arrow import TextCells, longest, to_arrow, to_bytes, to_numpy
 from certron.data.reading import Reading, made_up_names
+from certron.data.table.cells import too_long
+from certron.data.table.table import Table, unique_names
 from certron.verified.number import MAX_CHARACTERS
 
 Texts: TypeAlias = pa.ChunkedArray  # one column
 
 _DECIMAL = r"^[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?$"
 _ZERO = r"^[+-]?[0.]+([eE][+-]?\d\d?)?$"
-SIXTEEN_DIGITS = r"[1-9](\.?\d){15}"
+SIXTEEN_DIGITS = r"[1-9](\.?[0-9]){15}"  # a shorter cell is its double's shortest decimal
 _SWAP_MARKS = bytes.maketrans(b".,", b",.")
-_NARROW = 40  # longer cells are not padded to one width
 
 # P is the decimal mark, and G the other one. 1P234 may be a thousand and more, or one and a bit.
 _AMBIGUOUS = r"^[+-]?[1-9]\d{0,2}P\d{3}$"
@@ -37,21 +36,12 @@ _SHOWS_MARK = (
 )
 
 
-class Column(NamedTuple):
-    texts: Texts
-    floats: Floats  # NaN for each cell that is left to `Notation`
-    long: bool  # whether a cell has over 15 digits. A shorter one is its double's shortest decimal
-    longest: int
-
-
 def cut(text: bytes | memoryview, separator: str, width: int, block: int = 1 << 22) -> list[Texts]:
     """The columns of rows that have `width` cells each, and are no longer than `block` bytes."""
-    names = made_up_names(width)
+    names, is_large = made_up_names(width), len(text) > block
     return pyarrow.csv.read_csv(
         pa.BufferReader(text),
-        pyarrow.csv.ReadOptions(
-            column_names=names, block_size=block, use_threads=len(text) > block
-        ),
+        pyarrow.csv.ReadOptions(column_names=names, block_size=block, use_threads=is_large),
         pyarrow.csv.ParseOptions(delimiter=separator, ignore_empty_lines=False),
         pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, "string"), check_utf8=False),
     ).columns
@@ -71,46 +61,46 @@ def columns_of(rows: Iterable[Sequence[str]], width: int, max_cells: int) -> lis
 def text_table(
     texts: Sequence[Texts], header: Sequence[str] | None, lines: Indices, reading: Reading
 ) -> Table:
-    decimal, size = reading.decimal or guess_decimal(texts, lines), len(texts) * len(lines)
-    columns = map_in_threads(partial(read_column, decimal=decimal), texts, size)
-    long = {j: column for j, column in enumerate(columns) if column.long}
-    kept = dict(
-        zip(long, map_in_threads(cells_of, [*long.values()], len(long) * len(lines)), strict=True)
-    )
-    table = Table(
-        made_up_names(len(texts)) if header is None else unique_names(header),
-        header is not None,
-        np.array([column.floats for column in columns]).T,
-        lambda j: kept[j] if j in kept else cells_of(columns[j]),
-        long=frozenset(long),
-        lines=lines,
-        reading=replace(reading, decimal=decimal),
-    )
-    for j in (j for j, column in enumerate(columns) if column.longest > MAX_CHARACTERS):
-        if (lengths := to_numpy(pc.utf8_length(columns[j].texts))).max() > MAX_CHARACTERS:
+    decimal, every = reading.decimal or guess_decimal(texts, lines), np.arange(len(lines))
+    floats, texts = np.empty((len(texts), len(lines))), list(texts)
+
+    def read(j: int) -> tuple[int, Texts | None]:
+        texts[j] = read_column(texts[j], decimal, floats[j])
+        size = longest(texts[j])
+        return size, _long_cells(texts[j], decimal) if size > 15 else None
+
+    sizes, long = zip(*map_in_threads(read, range(len(texts)), floats.size), strict=True)
+    names = made_up_names(len(texts)) if header is None else unique_names(header)
+    exact = {j: TextCells(cells, every) for j, cells in enumerate(long) if cells}
+    table = Table(names, header is not None, floats.T, lambda j: to_bytes(texts[j]), exact)
+    table = replace(table, lines=lines, reading=replace(reading, decimal=decimal))
+    for j in (j for j, size in enumerate(sizes) if size > MAX_CHARACTERS):
+        if (lengths := to_numpy(pc.utf8_length(texts[j]))).max() > MAX_CHARACTERS:
             raise InputError(f"{table.place(int(lengths.argmax()), j)}: {too_long(lengths.max())}")
     return table
 
 
-def read_column(texts: Texts, decimal: str) -> Column:
+def read_column(texts: Texts, decimal: str, floats: Floats) -> Texts:
+    """Fill `floats`, with NaN for each cell that is left to `Notation`. Gives the cells trimmed."""
     try:
-        floats = to_numpy(_with_points(texts, decimal).cast("double"))
+        to_numpy(_with_points(texts, decimal).cast("double"), out=floats)
     except pa.ArrowInvalid:  # one "NA" or stray space fails the whole cast
-        texts = pc.utf8_trim_whitespace(texts)
-        pointed, floats = _with_points(texts, decimal), np.full(len(texts), np.nan)
-        rows = matching(pointed, _DECIMAL)
+        texts, floats[:] = pc.utf8_trim_whitespace(texts), np.nan
+        rows = matching(pointed := _with_points(texts, decimal), _DECIMAL)
         floats[rows] = to_numpy(pointed.take(to_arrow(rows)).cast("double"))
     # Only in the normal range does a double tell 15 digits apart, and 1e-400 is not 0.
-    size = np.abs(floats)
-    extreme = np.flatnonzero((size < 1e-300) | (size > 1e300))
-    zeros = matching(_with_points(texts.take(to_arrow(extreme)), decimal), _ZERO)
-    floats[np.delete(extreme, zeros)] = np.nan
-    longest = pc.max(pc.binary_length(texts)).as_py() or 1
-    digits = SIXTEEN_DIGITS.replace(".", decimal)
-    long = longest > 15 and any(
-        len(matching(part, digits)) for part in (texts.slice(0, 100), texts)
-    )
-    return Column(texts, floats, long, longest)
+    tiny = (floats > -1e-300) & (floats < 1e-300)
+    if len(extreme := np.flatnonzero(tiny | (floats < -1e300) | (floats > 1e300))):
+        zeros = matching(_with_points(texts.take(to_arrow(extreme)), decimal), _ZERO)
+        floats[np.delete(extreme, zeros)] = np.nan
+    return texts
+
+
+def _long_cells(texts: Texts, decimal: str) -> Texts | None:
+    """The column with decimal points, if its doubles may not tell its cells."""
+    texts = _with_points(texts, decimal)
+    at_once = re.search(SIXTEEN_DIGITS, " ".join(texts.slice(0, 20).to_pylist()))
+    return texts if at_once or len(matching(texts, SIXTEEN_DIGITS)) else None
 
 
 def _with_points(texts: Texts, decimal: str) -> Texts:
@@ -126,12 +116,6 @@ def _with_points(texts: Texts, decimal: str) -> Texts:
 
 def matching(texts: Texts, pattern: str) -> Indices:
     return np.flatnonzero(to_numpy(pc.match_substring_regex(texts, pattern).cast("uint8")))
-
-
-def cells_of(column: Column) -> Cells:
-    if column.longest > _NARROW:
-        return objects(column.texts.cast("binary").to_pylist())
-    return to_bytes(column.texts, column.longest)
 
 
 def guess_decimal(columns: Sequence[Texts], lines: Indices) -> str:

@@ -1,0 +1,64 @@
+"""pandas, Polars and Arrow tables, through narwhals."""
+
+import sys
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from certron._support import InputError
+from certron.data.memory.arrays import doubles, is_numeric, wide_columns
+from certron.data.reading import made_up_names
+from certron.data.table.cells import Cells, objects
+from certron.data.table.table import Table, unique_names
+
+
+def is_frame(X: object) -> bool:
+    return hasattr(type(X), "columns") and not isinstance(X, np.ndarray)
+
+
+def frame_table(X: Any) -> Table:
+    import narwhals as nw
+
+    index: list[object] = []
+    if (arrow := sys.modules.get("pyarrow")) and isinstance(X, arrow.Table | arrow.RecordBatch):
+        X, index = arrow.table(X), (X.schema.pandas_metadata or {}).get("index_columns", [])
+    try:
+        frame = nw.from_native(X, eager_only=True)
+    except (TypeError, nw.exceptions.DuplicateError) as error:
+        raise InputError(
+            f"X must be a data frame in memory, with a different name for each column: {error}"
+        ) from None
+    # pandas stores its index last, where it would pass for the label. A CSV has it first.
+    series = sorted(frame.iter_columns(), key=lambda column: column.name not in index)
+    named = any(isinstance(name, str) for name in frame.columns)
+    names = unique_names([str(column.name) for column in series]) if named else None
+    declared = frozenset(j for j, s in enumerate(series) if s.dtype in (nw.Categorical, nw.Enum))
+    table = columns_table(list(map(_cells, series)), len(frame), names)
+    row_names = table.names[: sum(column.name in index for column in series)]
+    return replace(table, texts=declared, categorical=declared, index=row_names)
+
+
+def columns_table(columns: Sequence[Cells], rows: int, names: tuple[str, ...] | None) -> Table:
+    floats = np.full((rows, len(columns)), np.nan, order="F")
+    for j, cells in enumerate(columns):
+        if is_numeric(cells):
+            floats[:, j] = doubles(cells)
+    floats[np.isinf(floats)] = np.nan
+    long = {j: cells for j, cells in enumerate(columns) if wide_columns(cells[:, None])}
+    named, names = bool(names), names or made_up_names(len(columns))
+    return Table(names, named, floats, columns.__getitem__, long)
+
+
+def _cells(series: Any) -> Cells:
+    """Whole columns pass through NumPy only when that changes no value."""
+    import narwhals as nw
+
+    dtype = series.dtype
+    integers = dtype.is_integer() and dtype not in (nw.Int128, nw.UInt128)
+    if dtype.is_float() or ((integers or dtype == nw.Boolean) and not series.null_count()):
+        cells: Cells = series.to_numpy()
+        if is_numeric(cells):
+            return cells
+    return objects(series.to_list())

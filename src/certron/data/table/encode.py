@@ -1,0 +1,185 @@
+"""From the columns of a table to a matrix, with indicator columns for categories."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
+from itertools import islice
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from certron._support import Indices, InputError, blocks, option, plural, show, some
+from certron.data._limits import MAX_CELLS, check_size
+from certron.data.dataset import Dataset
+from certron.data.matrix import Matrix
+from certron.data.table.cells import text_of
+from certron.data.table.columns import Survey, classes_of, known_levels, numbers, survey_complete
+from certron.data.table.labels import Classes, merge_notes
+from certron.data.table.table import Table
+
+Levels = tuple[tuple[str, tuple[str, ...]], ...]
+Surveys = Mapping[int, Survey]
+
+_ROW_NAMES = re.compile(r"Unnamed: 0(\.[0-9]+)?|__index_level_[0-9]+__")
+_PADDED = re.compile(r"-?[0-9]\.[0-9]{18}e[+-][0-9]+")
+
+
+class Encoded(NamedTuple):
+    matrix: Matrix
+    columns: tuple[str, ...]
+    levels: Levels = ()
+    notes: tuple[str, ...] = ()
+    left_out: tuple[str, ...] = ()
+
+
+class Indicator(NamedTuple):
+    """The 0/1 column that says whether a row has one level."""
+
+    codes: Indices
+    level: int
+
+
+def indicator_name(column: str, level: str) -> str:
+    return f"{column}={level}"
+
+
+def _indicators(name: str, levels: Sequence[str], codes: Indices) -> dict[str, Indicator]:
+    return {indicator_name(name, levels[k]): Indicator(codes, k) for k in range(1, len(levels))}
+
+
+def row_name_columns(table: Table) -> list[int]:
+    """The columns that R or pandas added to name the rows."""
+    if table.reading.row_names is False:
+        return []
+    found = [j for j, n in enumerate(table.names) if _ROW_NAMES.fullmatch(n) or n in table.index]
+    return sorted({0, *found}) if table.reading.row_names else found
+
+
+def encode(
+    table: Table,
+    columns: Sequence[int],
+    surveys: Surveys,
+    categorical: Collection[int],
+    max_cells: int = MAX_CELLS,
+) -> Encoded:
+    """The features of a training table with no missing cell. Categories lose their first level."""
+    parts: list[tuple[str, int | Indicator]] = []
+    levels, notes = dict[str, tuple[str, ...]](), list[str]()
+    for j in columns:
+        name = table.names[j]
+        is_text = j in table.texts or (j in surveys and surveys[j].is_text(table))
+        if j not in categorical and not is_text:
+            parts.append((name, j))
+            continue
+        classes = classes_of(table, j)
+        if j not in categorical:
+            _refuse_identifier(table, j, len(classes.values))
+        levels[name] = tuple(map(str, classes.values))
+        notes += merge_notes(name, classes)
+        parts += _indicators(name, levels[name], classes.codes).items()
+    names = Counter(name for name, _ in parts)
+    for clash in (name for name, count in names.items() if count > 1):
+        raise InputError(f"{show(clash)} names a column and an indicator: rename the column")
+    matrix = _matrix(table, [part for _, part in parts], surveys, max_cells)
+    notes += _category_notes(levels) + _padding_notes(table, columns)
+    return Encoded(matrix, tuple(names), tuple(levels.items()), tuple(notes))
+
+
+def sources(columns: Sequence[str], levels: Levels) -> list[str]:
+    """The columns of a table from which a model's `columns` were made, in order."""
+    origin = {indicator_name(name, level): name for name, known in levels for level in known[1:]}
+    return list(dict.fromkeys(origin.get(column, column) for column in columns))
+
+
+def encode_like(
+    table: Table, columns: Sequence[str], levels: Levels, max_cells: int = MAX_CELLS
+) -> Matrix:
+    """Every row of a new table as a model's `columns`, which are found by name."""
+    needed = sources(columns, levels)
+    table.require(needed)
+    found = {name: j for name in (*needed, *dict(levels)) if (j := table.find(name)) is not None}
+    if len(set(found.values())) < len(found):
+        raise InputError("one column matches two of the model's: spell their names exactly")
+    surveys = survey_complete(table, found.values(), may_drop=False)
+    parts: dict[str, int | Indicator] = dict(found)
+    for name, known in levels:
+        if name in found:
+            parts |= _indicators(name, known, known_levels(table, found[name], known))
+    return _matrix(table, [parts[name] for name in columns], surveys, max_cells)
+
+
+def _matrix(
+    table: Table, parts: Sequence[int | Indicator], surveys: Surveys, max_cells: int
+) -> Matrix:
+    check_size(len(table), len(parts), max_cells)
+    copied = np.array([part if isinstance(part, int) else 0 for part in parts], dtype=np.intp)
+    floats, exact = np.empty((len(table), len(parts))), {}
+    for block in blocks(*floats.shape):
+        floats[block] = table.floats[block, copied]
+    for k, part in enumerate(parts):
+        if isinstance(part, Indicator):
+            floats[:, k] = part.codes == part.level
+            continue
+        doubles, cells = numbers(table, part, surveys.get(part))
+        if doubles is not None:
+            floats[:, k] = doubles
+        if cells is not None:
+            exact[k] = cells
+    return Matrix(floats, exact)
+
+
+def _category_notes(levels: Mapping[str, tuple[str, ...]]) -> list[str]:
+    parts = [
+        f"{show(name)} ({plural(len(known), 'level')}, without {show(known[0])})"
+        for name, known in islice(levels.items(), 4)
+    ]
+    more = f" and {len(levels) - 4:,} more" if len(levels) > 4 else ""
+    return [f"categories became indicator columns: {', '.join(parts)}{more}"] if parts else []
+
+
+def _padding_notes(table: Table, columns: Sequence[int]) -> list[str]:
+    """`numpy.savetxt` pads every cell, so the first long column tells."""
+    for j in [j for j in columns if j in table.long][:1]:
+        if padded := next(filter(_PADDED.fullmatch, map(text_of, table.long[j][:20])), None):
+            return [
+                f"cells such as {padded} look like numpy.savetxt's padding and are read as "
+                "written, so its 0.1 is not 1/10: save with fmt='%s' to keep the short decimals"
+            ]
+    return []
+
+
+def row_name_notes(table: Table, columns: Sequence[int]) -> tuple[str, ...]:
+    keep = "" if table.lines is None else f"; keep with {option('row_names', False)}"
+    names = some([table.names[j] for j in columns])
+    return (f"left out the row names in {names}{keep}",) if columns else ()
+
+
+def _refuse_identifier(table: Table, j: int, levels: int) -> None:
+    if levels > 2 and 10 * levels >= 9 * len(table):
+        name = table.names[j]
+        keep = table.advice("categorical", [name], "give it a categorical dtype")
+        raise InputError(
+            f"column {show(name)} has {levels:,} different texts in {len(table):,} rows, such as "
+            f"{show(table.cells(j)[0])}, so as categories it would separate any labels: "
+            f"{table.advice('drop', [name], 'drop it')}, or to keep it, {keep}"
+        )
+
+
+def encode_all(table: Table) -> Encoded:
+    """Every column but the row names, for a table whose labels come apart."""
+    row_names = row_name_columns(table)
+    columns = [j for j in range(len(table.names)) if j not in row_names]
+    surveys = survey_complete(table, columns, may_drop=False)
+    found = encode(table, columns, surveys, table.categorical)
+    left_out = tuple(table.names[j] for j in row_names)
+    return found._replace(notes=row_name_notes(table, row_names) + found.notes, left_out=left_out)
+
+
+def labelled(features: Encoded, classes: Classes, label: str, **facts: Any) -> Dataset:
+    """The data set of these features and classes. `facts` are its other fields."""
+    matrix, columns, levels, notes, left_out = features
+    data = Dataset(matrix, classes.codes, classes.values, columns=columns, label=label, **facts)
+    notes = data.notes + notes + merge_notes(label, classes)
+    reading = replace(data.reading, levels=levels)
+    return replace(data, reading=reading, left_out_columns=left_out, notes=notes)

@@ -1,0 +1,49 @@
+"""The perceptron with a margin: a row is a mistake until it scores above a threshold."""
+
+from icontract import ensure, require
+
+from certron.verified.claims import has_width
+from certron.verified.definitions import fits
+from certron.verified.family_lemmas import (
+    hinge_bound,
+    margin_mistakes_bounded,
+    margin_soundness,
+    reached,
+)
+from certron.verified.gmp import mpq
+from certron.verified.guards import exact
+from certron.verified.oracle import Vectors
+from certron.verified.row_bounds import Trace, rows_of
+from certron.verified.shapes import TrainingSet, Vector
+from certron.verified.vectors import add, dot
+
+
+@exact
+@require(lambda Z, w: has_width(len(w), Z), enabled=True)
+@ensure(lambda Z, w, threshold, result: hinge_bound(Z, w, threshold, reached(result), result))
+@ensure(
+    lambda Z, w, threshold, result: margin_mistakes_bounded(
+        Z, w, threshold, reached(result), result
+    )
+)
+def margin_run(E: int, Z: Vectors, w: Vector, threshold: mpq) -> Trace:
+    """Up to E epochs on any rows. At a threshold of 0 this is the plain perceptron."""
+    mistakes: list[Vector] = []
+    for _ in range(E):
+        erred = False
+        for z in Z:
+            if dot(w, z) <= threshold:
+                w, erred = add(w, z), True
+                mistakes.append(z)
+        if not erred:
+            return tuple(mistakes), w, True
+    return tuple(mistakes), w, False
+
+
+@exact
+@require(fits)
+@ensure(margin_soundness)
+def margin_perceptron(E: int, T: TrainingSet, w: Vector, threshold: mpq) -> Vector | None:
+    """Weights with label · w·(1, x) > threshold on all of T, or None if the fuel runs out."""
+    _, w, converged = margin_run(E, rows_of(T), w, threshold)
+    return w if converged else None
