@@ -144,6 +144,12 @@ RAISING = {
         "    survived = 0\n    unused = dot(w, w[1:])\n",
         "voted_perceptron_returns",
     ),
+    "a list item past the end": (
+        "variants",
+        "    survived = 0\n",
+        "    survived = 0\n    unused = list(w)\n    unused[len(w)] += 1\n",
+        "voted_perceptron_returns",
+    ),
     "a condition that raises": (
         "layers",
         "@ensure(certifier_decides)",
@@ -169,7 +175,10 @@ def test_a_perceptron_that_always_raises_breaks_the_build(edited):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("fault", RAISING)
-def test_so_does_any_other_way_to_raise(edited, fault):
+def test_so_does_any_other_way_to_raise(build, edited, fault):
     *edit, goal = RAISING[fault]
-    with pytest.raises(BuildFailure, match=f"{goal} has no proof"):
-        edited(*edit).prove()
+    theory = "ClaimReturns" if "errors" in goal else "Returns"
+    script = f"From Certron Require Import {theory}.\nLemma safe : goal_{goal}. returns. Qed."
+    build.run(script)
+    with pytest.raises(BuildFailure, match=r"Script\.v at safe"):
+        edited(*edit).run(script)

@@ -25,7 +25,7 @@ def rows(first_title):
 
 
 def test_the_tables_list_every_contract_on_its_function():
-    assert {(*row["Lemma"], *row["Contract of"]) for row in rows("Lemma")} == {
+    assert {(*row["Lemma"], name) for row in rows("Lemma") for name in row["Contract of"]} == {
         (contract.description, name)
         for name, function in FUNCTIONS.items()
         for contract in getattr(function, "__postconditions__", ())

@@ -11,6 +11,7 @@ from functools import cache
 from types import SimpleNamespace
 
 import pytest
+from icontract import ViolationError
 
 from certron.verified import consb, dot
 from certron.verified.gmp import mpq
@@ -283,7 +284,7 @@ def runs(function, signature, wanted):
         arguments = {name: inputs.value(name, k) for name, k in signature.parameters.items()}
         try:
             found.append(run(function, signature, arguments))
-        except (ValueError, IndexError, ZeroDivisionError):
+        except (ValueError, IndexError, ZeroDivisionError, ViolationError):
             continue
         if len(found) == wanted:
             return found

@@ -35,8 +35,15 @@ Ltac facts :=
   | H : forallb _ _ = true |- _ => rewrite forallb_forall in H
   end.
 
-(** Zeros and empty tuples meet many a precondition. *)
-Ltac by_defaults := red; repeat exists default; now vm_compute.
+(** Zeros, ones and short tuples meet many a precondition. *)
+Ltac small_values :=
+  lazymatch goal with
+  | |- exists _, _ =>
+      first [exists default; small_values
+            |first [exists 1|exists 1%Z|exists [1]|exists true]; small_values]
+  | _ => now vm_compute
+  end.
+Ltac by_defaults := red; small_values.
 
 Lemma least_spec xs : xs <> [] -> In (least xs) xs /\ forall x, In x xs -> least xs <= x.
 Proof.

@@ -53,6 +53,9 @@ Lemma all_app {A} (P : A -> Prop) xs ys :
   (forall y, In y (xs ++ ys) -> P y) -> (forall y, In y xs -> P y) /\ forall y, In y ys -> P y.
 Proof. auto with datatypes. Qed.
 
+Lemma in_nonempty {A} (x : A) xs : In x xs -> (0 < len xs)%Z.
+Proof. now destruct xs. Qed.
+
 Lemma of_Z_nonzero n : n <> 0%Z -> of_Z n <> 0.
 Proof. now intros H E%(of_Z_inj n 0). Qed.
 
@@ -99,7 +102,7 @@ Ltac opened t :=
 Ltac first_time t :=
   lazymatch goal with _ : seen t |- _ => fail | _ => assert (seen t) by exact I end.
 
-Ltac tidy := cbv beta iota zeta; cbn [fst snd is_none].
+Ltac tidy := cbv beta iota zeta delta [demands]; cbn [fst snd is_none].
 Ltac run := fail. (* defined below, and needed here for premises *)
 
 (** * Hypotheses. Those still to be looked at wait as premises of the goal *)
@@ -229,10 +232,13 @@ Ltac close :=
   [ assumption | reflexivity | lia
   | lazymatch goal with
     | |- of_Z _ <> _ => apply of_Z_nonzero; lia
-    | |- _ <> _ :> Qc => let E := fresh in intro E; linear
+    | |- _ <> _ :> Qc =>
+        let E := fresh in intro E;
+        first [linear|match goal with H : _ <> _ :> Qc |- _ => apply H; linear end]
     | |- _ < _ => linear
     | |- _ <= _ => linear
     end
+  | repeat match goal with H : In _ _ |- _ => apply in_nonempty in H end; lia
   | auto with returns ].
 
 Ltac follow t :=
