@@ -10,12 +10,14 @@ from icontract import ensure, require
 from certron.verified import (
     MCE,
     LemmaViolation,
+    bounds,
     ensures,
     inner_perceptron,
     layers,
     lemmas,
     mistake_bound,
     mpq,
+    normsq,
     perceptron,
     perceptron_MCE,
     qvec,
@@ -137,3 +139,12 @@ def test_a_contract_on_a_library_function_binds_nobody_else(function, fuel):
     with pytest.raises(InputError, match="float"):
         never(*fuel, T, (0.0, 0.0))
     assert function(*fuel, T, W) != W
+
+
+def test_the_contracts_of_one_call_share_their_work_and_the_next_call_starts_afresh(monkeypatch):
+    asked = []
+    monkeypatch.setattr(bounds, "normsq", lambda v: asked.append(v) or normsq(v))
+    perceptron(9, T, W)
+    assert len(asked) == len(T) + 1  # each row for the upper constant, and w* for the lower
+    perceptron(9, T, W)
+    assert len(asked) == 2 * (len(T) + 1)

@@ -11,7 +11,7 @@ from icontract import require
 
 from certron.verified.definitions import correctly_classified, signed
 from certron.verified.gmp import mpq
-from certron.verified.guards import exact
+from certron.verified.guards import exact, remembered
 from certron.verified.shapes import TrainingSet, Vector
 from certron.verified.vectors import dot, normsq
 
@@ -22,6 +22,7 @@ def is_separator(T: TrainingSet, w_star: Vector) -> bool:
 
 
 @exact
+@remembered
 @require(is_separator, enabled=True)
 def lower_constant(T: TrainingSet, w_star: Vector) -> mpq:
     """A = a² / |w*|², where a is the least score of the separator."""
@@ -32,6 +33,7 @@ def lower_constant(T: TrainingSet, w_star: Vector) -> mpq:
 
 
 @exact
+@remembered
 def upper_constant(T: TrainingSet, w: Vector) -> mpq:
     """C = M - 2μ, where M is the largest |z|² and μ the least score of the initial weights."""
     if len(T) == 0:

@@ -1,7 +1,7 @@
 """What it means to classify an example: Listings 1 and 3, and equations 1 to 5."""
 
 from certron.verified.gmp import mpq
-from certron.verified.guards import exact
+from certron.verified.guards import exact, remembered
 from certron.verified.shapes import TrainingSet, Vector
 from certron.verified.vectors import add, dot, scale, zero
 
@@ -42,6 +42,7 @@ def signed(x: Vector, label: bool) -> Vector:
 
 
 @exact
+@remembered
 def correctly_classified(T: TrainingSet, w: Vector) -> bool:
     """Listing 3: w separates T."""
     return all(correct_class(dot(w, consb(x)), label) for x, label in T)
@@ -60,6 +61,7 @@ def perceptron_criterion(T: TrainingSet, w: Vector) -> mpq:
 
 
 @exact
+@remembered
 def sum_class(w: Vector, mistakes: TrainingSet) -> Vector:
     """Equation 5: w plus the signed sum of the mistakes."""
     for x, label in mistakes:

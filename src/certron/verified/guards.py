@@ -26,6 +26,7 @@ Calls: TypeAlias = list[tuple[object, object]]  # (arguments, result), the lates
 
 # None outside a guarded call. Inside one, the recent calls of each remembered function.
 _inside: ContextVar[dict[object, Calls] | None] = ContextVar("inside", default=None)
+_REMEMBERED = 16  # so that the layers share each epoch of a short run
 
 _REMEDIES: Mapping[object, str] = {
     mpq: "an exact number: build vectors with qvec and examples with training_set",
@@ -65,7 +66,7 @@ def remembered(function: Callable[P, R]) -> Callable[P, R]:
             if arguments == args:
                 return known  # type: ignore[return-value]
         result = function(*args, **kwargs)
-        recent[:] = (args, result), *recent[:3]
+        recent[:] = (args, result), *recent[: _REMEMBERED - 1]
         return result
 
     return recalling

@@ -21,7 +21,7 @@ from certron.verified.definitions import (
     signed,
     sum_class,
 )
-from certron.verified.guards import exact
+from certron.verified.guards import exact, remembered
 from certron.verified.lemmas import (
     Cauchy_Schwarz,
     MCE_bounded,
@@ -49,6 +49,7 @@ def inner_perceptron(T: TrainingSet, w: Vector) -> Vector | None:
 
 
 @exact
+@remembered
 @ensure(inner_perceptron_MCE_correctly_classified)
 def inner_perceptron_MCE(T: TrainingSet, w: Vector) -> Run | None:
     """The same pass, with the examples that caused its updates."""
@@ -61,6 +62,7 @@ def inner_perceptron_MCE(T: TrainingSet, w: Vector) -> Run | None:
 
 
 @exact
+@remembered
 @require(lambda E: E >= 0)
 @require(fits)
 @ensure(lambda T, w, result: mistakes_bounded(T, w, sum_class(w, result), result))
