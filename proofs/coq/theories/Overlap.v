@@ -51,7 +51,7 @@ Section Weights.
 
   Lemma overlap_lists_rows : lists_exactly (separated K R) R rows.
   Proof.
-    pose proof accepted as [[Hon Hoff]%exposes_sound _]%andb_prop.
+    pose proof accepted as [_ [_ [[Hon Hoff]%exposes_sound _]%andb_prop]%andb_prop]%andb_prop.
     apply lists_exactly_iff. intros i. split.
     - intros [Hi Hpos]%Hon. split; [easy|]. exists (map embed direction). rewrite ring_dot_embed.
       split; [|now apply embed_pos]. intros z (j & Hj & <-)%in_item. rewrite ring_dot_embed.

@@ -1,10 +1,19 @@
 (** The pinned statements about the overlap rule. See Statements.v. *)
 
-From Certron Require Import SpanSpec.
+From Certron Require Import SpanOracleSpec Hazards.
 
-Module SpanOracle.
-  Definition plain_spans_faithful := forall R n hint, faithful_spans (plain_spans R hint) R n.
-End SpanOracle.
+Module PlainSpans.
+  Definition plain_spans_faithful := forall R n hint, faithful_spans (plain_spans R n hint) R n.
+End PlainSpans.
+
+Module OverlapReturns.
+  Definition plain_spans_answer := forall R n hint, all_of_width n R ->
+    let spans := plain_spans R n hint in
+    (forall apart normals, SpanOracle_answers_orthogonal spans apart normals = true ->
+       admits_plain_orthogonal R apart normals = true) /\
+    (forall m axes,
+       SpanOracle_answers_moments spans m axes = true -> admits_plain_moments R m axes = true).
+End OverlapReturns.
 
 (** Rows 0 to 2 are tied. Their column 1 is twice their column 0, and their column 2 is 0.
     Σ λ z is not 0. *)
@@ -12,7 +21,7 @@ Local Notation ints := (map of_Z).
 Local Notation on := (map (fun pair : Z * Z => (fst pair, of_Z (snd pair)))).
 Local Notation some_rows := (map ints [[1; 2; 0]; [-1; -2; 0]; [2; 4; 0]; [0; 0; 1]]%Z).
 Local Notation some_oracle := (plain_oracle some_rows 3 no_hint).
-Local Notation some_spans := (plain_spans some_rows (fun _ _ => (10000, [[100]])%Z)).
+Local Notation some_spans := (plain_spans some_rows 3 (fun _ _ => (10000, [[100]])%Z)).
 Local Notation some_balance :=
   (on [(0, 100); (1, 101)], [on [(0, 1)]], [on [(1, 1); (0, -2)]])%Z.
 

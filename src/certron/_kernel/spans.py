@@ -41,7 +41,7 @@ def fast_spans(rows: Rows) -> SpanOracle:
         sums = long_products(lines, np.ones((1, len(multipliers)), np.int64))[:, 0]
         return tuple(sums.tolist()), tuple(map(tuple, long_products(lines, lines).tolist()))
 
-    return SpanOracle(confined, orthogonal, moments, near_root)
+    return SpanOracle(len(rows), rows.width, confined, orthogonal, moments, near_root)
 
 
 def plain_spans(rows: Rows) -> SpanOracle:
@@ -49,7 +49,8 @@ def plain_spans(rows: Rows) -> SpanOracle:
     Z = tuple(map(rows.z, range(len(rows))))
     confined = partial(span_oracle.plain_confined, Z)
     orthogonal = partial(span_oracle.plain_orthogonal, Z)
-    return SpanOracle(confined, orthogonal, partial(span_oracle.plain_moments, Z), near_root)
+    moments = partial(span_oracle.plain_moments, Z)
+    return SpanOracle(len(Z), rows.width, confined, orthogonal, moments, near_root)
 
 
 def whole_weights(frame: Sequence[Terms]) -> tuple[list[int], Integers, list[int]]:

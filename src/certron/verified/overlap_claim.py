@@ -93,7 +93,9 @@ def overlap(Z: Oracle, S: SpanOracle, rows: Ints, direction: Vector, balance: Ne
     multipliers, axes, normals = balance
     separated = frozenset(i for i in rows)
     return (
-        exposes(Z, rows, direction)
+        S.length == Z.length
+        and S.width == Z.width
+        and exposes(Z, rows, direction)
         and are_positive(Z, multipliers)
         and all(i not in separated for i, _ in multipliers)
         and is_triangular(Z, axes, normals)

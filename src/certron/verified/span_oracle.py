@@ -6,6 +6,8 @@ No answer is as large as the table: the largest has one integer for each pair of
 from collections.abc import Callable
 from typing import NamedTuple, TypeAlias
 
+from icontract import require
+
 from certron.verified.claims import Combination
 from certron.verified.gmp import mpq
 from certron.verified.oracle import Ints, IntVectors, Vectors, plain_products
@@ -19,6 +21,8 @@ Moments: TypeAlias = tuple[Ints, IntVectors]  # of a matrix A: its columns' sums
 class SpanOracle(NamedTuple):
     """The first two questions are about all the rows that are not in a list."""
 
+    length: int
+    width: int
     confined: Callable[[Ints, Ints], bool]
     orthogonal: Callable[[Ints, Frame], bool]
     moments: Callable[[Combination, Frame], Moments]  # with each entry of A rounded by up to 2
@@ -43,12 +47,15 @@ def plain_confined(Z: Vectors, apart: Ints, columns: Ints) -> bool:
     return all(i in skipped or is_zero_outside(allowed, z) for i, z in enumerate(Z))
 
 
+@require(lambda Z, normals: all(0 <= j < len(z) for z in Z for terms in normals for j, _ in terms))
 def plain_orthogonal(Z: Vectors, apart: Ints, normals: Frame) -> bool:
     """Each normal scores 0 on the other rows."""
     skipped = frozenset(i for i in apart)
     return all(i in skipped or is_orthogonal(normals, z) for i, z in enumerate(Z))
 
 
+@require(lambda Z, multipliers: all(0 <= i < len(Z) for i, _ in multipliers))
+@require(lambda Z, axes: all(0 <= j < len(z) for z in Z for terms in axes for j, _ in terms))
 def plain_moments(Z: Vectors, multipliers: Combination, axes: Frame) -> Moments:
     """A has a row for each multiplier and a column for each axis, and holds λ (axis·z)."""
     columns = tuple(

@@ -31,6 +31,8 @@ Definition coordinate (R : list vec) (m : multipliers) (axes : list terms) (i k 
   snd (item m i) * terms_score (item axes k) (item R (fst (item m i))).
 
 Record faithful_spans (spans : py_SpanOracle) (R : list vec) (n : Z) : Prop := {
+  spans_length : py_SpanOracle_length spans = len R;
+  spans_width : py_SpanOracle_width spans = n;
   true_confined apart columns : all_below (len R) apart ->
     py_SpanOracle_confined spans apart columns = true ->
     forall i, tied R apart i -> zero_outside columns (item R i);
@@ -43,8 +45,25 @@ Record faithful_spans (spans : py_SpanOracle) (R : list vec) (n : Z) : Prop := {
     within 2 (A i k) (coordinate R m axes i k)
 }.
 
+(** The well-formed questions. *)
+Definition SpanOracle_keeps_promises spans : Prop := exists R n, faithful_spans spans R n.
+
+Definition is_frame n (frame : list terms) :=
+  demands (forallb (fun t => (0 <? len t)%Z && are_below n (map fst t)) frame).
+
+Definition SpanOracle_answers_confined spans apart (_ : list Z) :=
+  demands (are_below (py_SpanOracle_length spans) apart).
+Definition SpanOracle_answers_orthogonal spans apart normals := demands (
+  are_below (py_SpanOracle_length spans) apart && is_frame (py_SpanOracle_width spans) normals).
+Definition SpanOracle_answers_moments spans (m : multipliers) axes := demands (
+  are_below (py_SpanOracle_length spans) (map fst m) && is_frame (py_SpanOracle_width spans) axes).
+Definition SpanOracle_answers_root (_ : py_SpanOracle) (gram : list (list Z)) (_ : Z) :=
+  demands (are_as_long (len gram) gram).
+
 (** The oracle of `certron check --reference`, with any source of hints. *)
-Definition plain_spans (R : list vec) hint : py_SpanOracle := {|
+Definition plain_spans (R : list vec) (n : Z) hint : py_SpanOracle := {|
+  py_SpanOracle_length := len R;
+  py_SpanOracle_width := n;
   py_SpanOracle_confined := py_plain_confined R;
   py_SpanOracle_orthogonal := py_plain_orthogonal R;
   py_SpanOracle_moments := py_plain_moments R;

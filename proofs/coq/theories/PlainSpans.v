@@ -1,7 +1,7 @@
 (** The plain answers to the overlap rule's questions are faithful, whatever the hints. *)
 
 From Coq Require Import Qround.
-From Certron Require Export PlainOracle SpanSpec.
+From Certron Require Export PlainOracle SpanOracleSpec.
 
 Lemma score_of_agrees t z : py_score_of t z = terms_score t z.
 Proof. unfold py_score_of, terms_score. f_equal. apply map_ext. now intros []. Qed.
@@ -39,9 +39,10 @@ Lemma by_positions {A B} `{Default A} (f : A -> B) xs :
   map f xs = map (fun i => f (item xs i)) (range (len xs)).
 Proof. now rewrite <- (map_map (item xs)), items. Qed.
 
-Theorem plain_spans_faithful R n hint : faithful_spans (plain_spans R hint) R n.
+Theorem plain_spans_faithful R n hint : faithful_spans (plain_spans R n hint) R n.
 Proof.
-  split; cbn [plain_spans py_SpanOracle_confined py_SpanOracle_orthogonal py_SpanOracle_moments].
+  split; try easy;
+    cbn [plain_spans py_SpanOracle_confined py_SpanOracle_orthogonal py_SpanOracle_moments].
   - intros apart columns _ H i Hi. unfold py_plain_confined in H. rewrite !map_id in H.
     now apply is_zero_outside_sound, (on_other_rows _ R apart).
   - intros apart normals _ _ H i Hi. unfold py_plain_orthogonal in H. rewrite map_id in H.
