@@ -37,7 +37,7 @@ def leads(frame: Frame) -> Ints:
     return tuple(j for terms in frame for j, _ in terms[:1])
 
 
-def adds_a_column(Z: Oracle, known: frozenset[int], terms: Terms) -> bool:
+def adds_a_column(Z: Oracle, known: Ints, terms: Terms) -> bool:
     """With the known columns' unit vectors, these weights span that of their lead."""
     return (
         len(terms) > 0
@@ -49,16 +49,16 @@ def adds_a_column(Z: Oracle, known: frozenset[int], terms: Terms) -> bool:
 
 def is_triangular(Z: Oracle, axes: Frame, normals: Frame) -> bool:
     """The axes and normals span all weights on their leads."""
-    basis = frozenset(j for j in leads(axes))
+    basis = leads(axes)
     return all(adds_a_column(Z, basis, normal) for normal in normals) and all(
-        adds_a_column(Z, frozenset(j for j in leads(axes[:k])), axis) for k, axis in enumerate(axes)
+        adds_a_column(Z, basis[:k], axis) for k, axis in enumerate(axes)
     )
 
 
 def squared_miss(line: Ints, products: Ints, j: int, level: int) -> int:
     """|line - products - level · e_j|²"""
-    misses = tuple(a - b for a, b in zip(line, products, strict=True))
-    return sum(miss * miss for miss in misses) - 2 * level * misses[j] + level * level
+    squares = sum((a - b) * (a - b) for a, b in zip(line, products, strict=True))
+    return squares - 2 * level * (line[j] - products[j]) + level * level
 
 
 def eigenvalues_exceed(Z: Oracle, S: SpanOracle, gram: IntVectors, floor: int) -> bool:
@@ -91,9 +91,13 @@ def exposes(Z: Oracle, rows: Ints, direction: Vector) -> bool:
 def overlap(Z: Oracle, S: SpanOracle, rows: Ints, direction: Vector, balance: NearBalance) -> bool:
     """Exactly `rows`, which increase, are separated."""
     multipliers, axes, normals = balance
+    separated = frozenset(i for i in rows)
     return (
-        exposes(Z, rows, direction)
+        S.length == Z.length
+        and S.width == Z.width
+        and exposes(Z, rows, direction)
         and are_positive(Z, multipliers)
+        and all(i not in separated for i, _ in multipliers)
         and is_triangular(Z, axes, normals)
         and S.confined(rows, (*leads(axes), *leads(normals)))
         and S.orthogonal(rows, normals)
