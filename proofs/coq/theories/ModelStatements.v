@@ -1,0 +1,68 @@
+(** The pinned statements about the rows of each family of regression. See Statements.v. *)
+
+From Certron Require Import ModelSpec Generated.
+
+Module ModelRows.
+  Definition binomial_cone := forall K X successes failures w,
+    py_are_counts_of X successes = true -> py_are_counts_of X failures = true ->
+    cone K (py_binomial_rows X successes failures) w <-> binomial_condition K X w successes failures.
+
+  Definition poisson_cone := forall K X counts w, py_are_counts_of X counts = true ->
+    cone K (py_poisson_rows X counts) w <-> poisson_condition K X w counts.
+
+  Definition multinomial_cone := forall K X labels classes w,
+    py_are_labels_of X labels classes = true ->
+    cone K (py_multinomial_rows X labels classes) w <-> multinomial_condition K X w labels classes.
+
+  Definition ordinal_cone := forall K X labels classes w,
+    py_are_labels_of X labels classes = true ->
+    cone K (py_ordinal_rows X labels classes) w <-> ordinal_condition K X w labels classes.
+
+  (** So the row of a pair (i, j) is strict exactly when i outscores j. *)
+  Definition difference_scores := forall K X pairs w,
+    map (ring_dot w) (py_difference_rows X pairs) =
+    map (fun '(i, j) => row_score K X w i - row_score K X w j)%K pairs.
+
+  Definition conditional_pairs_are_matched := forall is_case strata i j,
+    In (i, j) (py_conditional_pairs is_case strata) <-> matched is_case strata i j.
+
+  Definition conditional_cone := forall K X is_case strata w,
+    cone K (py_difference_rows X (py_conditional_pairs is_case strata)) w <->
+    conditional_condition K X w is_case strata.
+
+  Definition is_rectangular_means := forall X,
+    py_is_rectangular X = true <-> forall x y, In x X -> In y X -> len x = len y.
+
+  Definition are_counts_of_means := forall X counts,
+    py_are_counts_of X counts = true <-> len X = len counts /\ forall c, In c counts -> 0 <= c.
+
+  Definition are_labels_of_means := forall X labels classes,
+    py_are_labels_of X labels classes = true <->
+    len X = len labels /\ forall k, In k labels -> (0 <= k < classes)%Z.
+End ModelRows.
+
+Module CoxChain.
+  Definition chain_is_short := forall is_event time strata,
+    (len (py_cox_pairs is_event time strata) <= 2 * len is_event)%Z.
+
+  Definition chain_is_at_risk := forall is_event time strata i j,
+    In (i, j) (py_cox_pairs is_event time strata) -> at_risk is_event time strata i j /\ i <> j.
+
+  Definition cox_cone := forall K X is_event time strata w,
+    cone K (py_difference_rows X (py_cox_pairs is_event time strata)) w <->
+    cox_condition K X w is_event time strata.
+
+  Definition cox_separated_events := forall K X is_event time strata w,
+    let chain := py_cox_pairs is_event time strata in
+    let outscores i j := (row_score K X w j < row_score K X w i)%K in
+    cone K (py_difference_rows X chain) w ->
+    forall i, is_position is_event i -> item is_event i = true ->
+    (exists j, at_risk is_event time strata i j /\ outscores i j) <->
+    (exists a b, In (a, b) chain /\ item strata a = item strata i /\ item time i <= item time a /\
+                 outscores a b).
+
+  Definition cox_complete := forall K X is_event time strata w,
+    let outscores i j := (row_score K X w j < row_score K X w i)%K in
+    (forall i j, at_risk is_event time strata i j -> i <> j -> outscores i j) <->
+    (forall a b, In (a, b) (py_cox_pairs is_event time strata) -> outscores a b).
+End CoxChain.
