@@ -74,7 +74,7 @@ def _holds(
             return error_claims.voted_errors(Z, tuple(question.ties.tolist()), lineage, rows)
         case claims.ErrorBound(rows, confidence, bound), _:
             counts = len(question.examples(rows)), Z.length // question.rows_per_example
-            is_counted = _holds(Z, question, model, claims.Errors(rows))
+            is_counted = _holds(Z, question, model, claims.Errors(rows), reference)
             return is_counted and new_rows.true_error_bound(*counts, 1 - confidence, bound)
         case claims.Inseparable(witness), _:
             return rules.inseparable(Z, _pairs(witness))

@@ -64,7 +64,7 @@ def uncovered_witness(data: Dataset, family: Family | None, claims: Sequence[Cla
 
 
 def digest_of(data: Dataset, family: Family | None) -> str | None:
-    """If a family reads more than the label's sign: that of the features and of the rest, joined."""
+    """If a family reads more than the label's sign, that of the features and of the rest."""
     if not (outcomes := family.outcomes(data) if family else []):
         return table_digest(data.matrix, data.is_positive)
     tables = data.matrix, Matrix(np.column_stack(outcomes).astype(np.float64))

@@ -48,15 +48,14 @@ def statement(claim: claims.Claim, subject: Subject, intercept: bool) -> str:
 def _about_inequalities(claim: claims.Claim) -> str:
     match claim:
         case claims.OverlapFates(overlap, fates, rays):
-            return ", and ".join(
-                map(_about_inequalities, (overlap, claims.Coefficients(fates, rays)))
-            )
+            of_fates = _about_inequalities(claims.Coefficients(fates, rays))
+            return f"{_about_inequalities(overlap)}, and {of_fates}"
         case claims.SeparatedRows(()) | claims.Overlap(()):
-            return "none of the model's inequalities can be strict, so it overlaps"
+            return "the data overlaps: none of the inequalities can be strict"
         case claims.SeparatedRows(rows) | claims.Overlap(rows):
-            return f"exactly {len(rows):,} of the model's inequalities can be strict, so it is separated"
+            return f"the data is separated: exactly {len(rows):,} of the inequalities can be strict"
         case claims.Coefficients(fates):
             return (
                 f"the coefficients' fates are {listing((each.fate for each in fates), len(fates))}"
             )
-    return "the model's inequalities cannot all be strict"
+    return "the inequalities cannot all be strict"

@@ -14,7 +14,8 @@ from certron._support import InputError, MissingExtraError
 from certron.cli.terminal import Exit, Guarded, Report, note, say
 
 _MODULES = {
-    **dict.fromkeys(["separate", "certify", "margin"], "_separation"),
+    "separate": "_separate",
+    **dict.fromkeys(["certify", "margin"], "_separation"),
     **dict.fromkeys(["train", "minimize"], "_train"),
     **dict.fromkeys(["plot", "replay"], "_pictures"),
     "check": "check",

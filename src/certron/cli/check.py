@@ -70,7 +70,8 @@ def scope_lines(result: Check) -> list[str]:
     return [
         f"Checked against {plural(result.rows, 'row')}, "
         f"{'with' if result.intercept else 'without'} an intercept.",
-        f"Label: {show(result.label)}, {f'in {result.regression}' if result.regression else classes}.",
+        f"Label: {show(result.label)}, "
+        f"{f'in {result.regression}' if result.regression else classes}.",
         f"Columns ({len(result.columns):,}): {some(result.columns) or 'none'}.",
         f"Columns left out: {some(columns, len(columns)) or 'none'}. Lines left out: {left_out}.",
         f"Read with {_pairs(result.read_as)}.",

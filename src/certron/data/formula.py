@@ -54,10 +54,11 @@ class Formula:
         except (formulaic.errors.FormulaicError, SyntaxError, ValueError, RecursionError) as error:
             reason = excerpt(str(error).partition("\n")[0], 150)
             raise InputError(f"the formula {show(text)} cannot be read: {reason}") from None
-        sides = getattr(parsed, "lhs", None), getattr(parsed, "rhs", None)
+        sides: tuple[Any, Any] = getattr(parsed, "lhs", None), getattr(parsed, "rhs", None)
         if not all(isinstance(side, formulaic.SimpleFormula) for side in sides):
             raise InputError(
-                f"the formula {show(text)} needs one outcome and one list of terms, as in 'y ~ a * b'"
+                f"the formula {show(text)} needs one outcome and one list of terms, as in 'y ~ a * "
+                "b'"
             )
         self.responses, self.terms = [_response(term) for term in sides[0]], sides[1]
         factors = {f.expr: f for term in self.terms if str(term) != "1" for f in term.factors}
@@ -142,7 +143,8 @@ class Formula:
         if before + prod(map(len, choices)) > MAX_TERMS:
             name = show(":".join(f.factor.expr for f in factors))
             raise InputError(
-                f"with {name} the formula has over {MAX_TERMS:,} columns: merge levels, or drop terms"
+                f"with {name} the formula has over {MAX_TERMS:,} columns: merge levels, or drop "
+                "terms"
             )
         for backwards in product(*reversed(choices)):
             chosen = backwards[::-1]
@@ -157,7 +159,8 @@ class Formula:
         if exact.is_category is False or column not in levels:
             if categories := [name for name, _ in exact.powers if name in levels]:
                 raise InputError(
-                    f"{show(expr)} needs numbers, and {some(categories)} is a category: use it one way"
+                    f"{show(expr)} needs numbers, and {some(categories)} is a category: use it one "
+                    "way"
                 )
             factors: tuple[Factor, ...] = exact.powers
             return [(expr, factors)]
@@ -177,13 +180,13 @@ class Formula:
 
 
 def _is_small(text: str, columns: int) -> bool:
-    """Each `*` may double the terms, and formulaic lists them all before anything can count them."""
+    """Each `*` may double the terms, and formulaic lists them all before they can be counted."""
     powers = [int(power[:3]) for power in re.findall(r"\)\s*(?:\*\*|\^)\s*(\d+)", text)]
     stars = max(part.count("*") - 2 * part.count("**") for part in re.split(r"\+(?![^(]*\))", text))
     names = len(re.findall(r"[\w.]+", text)) + columns * bool(
         re.search(r"(?<![\w.])\.(?![\w.])", text)
     )
-    return 2**stars <= MAX_TERMS and names ** max(powers, default=1) <= 1000 * MAX_TERMS
+    return bool(2**stars <= MAX_TERMS and names ** max(powers, default=1) <= 1000 * MAX_TERMS)
 
 
 def _response(term: Any) -> str:

@@ -58,7 +58,7 @@ class Posed(NamedTuple):
     data: Dataset
     family: Regression | None  # None for two classes on the table's own columns
     intercept: bool
-    index: Sequence[object] | None = None  # each row's label in its frame
+    labels: Sequence[object] | None = None  # each row's, in its frame's index
 
 
 def pose(X: Any, y: Any, asked: Asked, drop_missing: bool, context: Mapping[str, object]) -> Posed:
@@ -75,7 +75,9 @@ def pose(X: Any, y: Any, asked: Asked, drop_missing: bool, context: Mapping[str,
         )
         data = joined.dataset()
         data = replace(data, orders={data.label: found.order}, notes=())
-        return _with_family(data, asked, joined.sides, None)._replace(index=found.index)
+        return _with_family(data, asked, joined.sides, None)._replace(
+            labels=None if found.index is None else found.index.tolist()
+        )
     if asked.formula is not None and y is not None and is_frame(X):
         raise InputError(
             "the formula names the outcome: leave out y, and have it among X's columns"
@@ -96,10 +98,9 @@ def pose(X: Any, y: Any, asked: Asked, drop_missing: bool, context: Mapping[str,
         roles = _roles(formula, joined.sides, [] if structure is None else list(computed))
         data = joined.dataset(formula.responses[0], roles)
         posed = _with_terms(data, asked, roles, formula, joined.table, structure)
-    labels = getattr(X, "index", None) if is_frame(X) and hasattr(X, "loc") else None
-    return posed._replace(
-        index=None if labels is None else labels.delete(list(posed.data.left_out_lines))
-    )
+    if not (is_frame(X) and hasattr(X, "loc")):
+        return posed
+    return posed._replace(labels=X.index.delete(list(posed.data.left_out_lines)).tolist())
 
 
 def pose_file(
@@ -126,7 +127,8 @@ def pose_file(
                 raise InputError(f"the formula names the outcome: leave out {option('label')}")
             if formula.transforms:
                 raise InputError(
-                    f"the command takes products, whole powers and C(...), and not {some(formula.transforms)}: "
+                    "the command takes products, whole powers and C(...), and not "
+                    f"{some(formula.transforms)}: "
                     "add that to the file as a column, or call certron.separate in Python"
                 )
             roles = _roles(formula, sides, [])
@@ -153,7 +155,8 @@ def _roles(formula: Formula, sides: Sequence[tuple[str, str]], computed: Sequenc
     features = [name for factor in factors for name, _ in factor.powers]
     if formula.responses[0] in features:
         raise InputError(
-            f"the formula has the outcome {show(formula.responses[0])} on both sides: take it out of the terms"
+            f"the formula has the outcome {show(formula.responses[0])} on both sides: take it out "
+            "of the terms"
         )
     categories = tuple(factor.powers[0][0] for factor in factors if factor.is_category)
     sides = (*sides, *(("failures", name) for name in formula.responses[1:]))
@@ -179,11 +182,12 @@ def _with_terms(
         asked.family in WITHOUT_INTERCEPT or (formula.intercept and asked.intercept)
     ):
         raise InputError(
-            "write the formula with '- 1' to have no intercept, and without it for a family that has none"
+            "write the formula with '- 1' to have no intercept, and without it for a family that "
+            "has none"
         )
     asked = replace(asked, intercept=asked.intercept and formula.intercept)
-    column = None if table.lines is None else data.label
-    return _with_family(data, asked, roles.sides, formula.expand(structure, levels), column)
+    in_file = None if table.lines is None else data.label
+    return _with_family(data, asked, roles.sides, formula.expand(structure, levels), in_file)
 
 
 def _in_order(labels: Sequence[object], declared: Sequence[object]) -> list[object]:

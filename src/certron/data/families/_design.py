@@ -8,7 +8,7 @@ from typing import TypeAlias
 import numpy as np
 
 from certron._kernel.primitives import short_decimals
-from certron._support import Floats, Indices, InputError, fold, show, to_float
+from certron._support import Floats, Indices, InputError, fold, mpq, show, to_float
 from certron.data._limits import stays_sparse
 from certron.data.dataset import Dataset
 from certron.data.matrix import Matrix, is_plain
@@ -40,9 +40,8 @@ def design_matrix(data: Dataset, terms: Sequence[Term]) -> Matrix:
         is_sparse = stays_sparse(len(data), k + 1, count := count + len(rows))  # or too large
     if not cells:
         return Matrix(np.empty((len(data), 0)))
-    matrix = SparseMatrix.of_cells(
-        (len(data), len(terms)), *map(np.concatenate, zip(*cells, strict=True))
-    )
+    rows, columns, values, long = map(np.concatenate, zip(*cells, strict=True))
+    matrix = SparseMatrix.of_cells((len(data), len(terms)), rows, columns, values, long)
     return matrix if is_sparse else matrix.dense()
 
 
@@ -97,5 +96,5 @@ class _Variables:
                 )
             if digits <= 22 and np.abs(whole).max(initial=0) < 1e15:  # so they are short decimals
                 return whole / 10.0**digits, plain
-        exact = [prod(part.row(i)) for i in range(count)]
+        exact = [prod(part.row(i), start=mpq(1)) for i in range(count)]
         return np.array(list(map(to_float, exact))), objects(0 if is_plain(x) else x for x in exact)

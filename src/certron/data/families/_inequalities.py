@@ -1,7 +1,4 @@
-"""Each regression's inequalities w·z ≥ 0, as in `verified.model_rows`, and the way back to its table.
-
-Every function takes the rows that count, `used`, and what the model reads of each of them.
-"""
+"""Each regression's inequalities, as in `verified.model_rows`, and the way back to its table."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -25,8 +22,8 @@ class Inequalities(Question):
 
     design: Matrix  # the table's features, or its terms
     owners: Indices
+    sides: Indices  # for each row, its class, or 1 for +x and 0 for -x
     seconds: Indices | None = None
-    sides: Indices | None = None  # for each row, its class, or 1 for +x and 0 for -x
 
     def examples(self, rows: Iterable[int]) -> tuple[int, ...]:
         return tuple(np.unique(self.owners[np.fromiter(rows, np.intp)]).tolist())
@@ -108,4 +105,6 @@ def ordinal(design: Matrix, labels: Indices, count: int) -> Inequalities:
 
 def conditional(design: Matrix, first: Indices, second: Indices) -> Inequalities:
     rows = DifferenceRows(design, np.arange(design.shape[1]), first, second)
-    return Inequalities(*_frame(rows), design=design, owners=first, seconds=second)
+    return Inequalities(
+        *_frame(rows), design=design, owners=first, sides=np.ones_like(first), seconds=second
+    )

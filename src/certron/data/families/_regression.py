@@ -84,7 +84,8 @@ class Regression(Family):
     def rivals(self, intercept: bool) -> str:
         return "choice of coefficients"
 
-    def __str__(self) -> str:
+    def outline(self) -> str:
+        """The family, its classes and its sides, in words."""
         parts = [f"the {self.kind} family"]
         if self.kind in TWO_CLASSES:
             parts[0] += f" for {show(self.classes[1])} against {show(self.classes[0])}"
@@ -92,9 +93,14 @@ class Regression(Family):
             joint = " < " if self.kind == "ordinal" else ", "
             parts[0] += f" for {joint.join(map(show, self.classes))}"
         parts += [f"{side.replace('_', ' ')} in {show(name)}" for side, name in self.sides]
+        return "; ".join(parts)
+
+    def __str__(self) -> str:
+        parts = [self.outline()]
         if self.formula is not None:
             parts.append(
-                f"the terms {listing(map(spelt_out, self.formula), len(self.formula), 30) or 'none'}"
+                "the terms "
+                f"{listing(map(spelt_out, self.formula), len(self.formula), 30) or 'none'}"
             )
         return "; ".join(parts)
 

@@ -53,7 +53,7 @@ def declared_order(series: Any) -> tuple[object, ...]:
                 for level in chunk.dictionary.to_pylist()
             )
         )
-    levels = getattr(getattr(series, "dtype", None), "categories", None)
+    levels: Any = getattr(getattr(series, "dtype", None), "categories", None)
     return tuple(levels.to_list()) if hasattr(levels, "to_list") else ()
 
 

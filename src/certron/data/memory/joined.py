@@ -156,7 +156,8 @@ def _column(name: str, values: Any, rows: int) -> Cells:
         cells = objects([])
     if len(cells) != rows:
         raise InputError(
-            f"{name} must hold one value for each of X's {plural(rows, 'row')}: give those, or a column's name"
+            f"{name} must hold one value for each of X's {plural(rows, 'row')}: give those, or a "
+            "column's name"
         )
     return cells
 
@@ -183,7 +184,7 @@ def _beside(table: Table, more: Table) -> Table:
         by_column = SparseMatrix(entries, long)
     return replace(
         table,
-        names=table.names + tuple(more.names),
+        names=(*table.names, *more.names),
         floats=floats,
         cells=lambda j: table.cells(j) if j < width else more.cells(j - width),
         long={**table.long, **{width + j: cells for j, cells in more.long.items()}},

@@ -1,4 +1,4 @@
-"""A statsmodels model as a table and a family. It is known by its class's name, and not imported."""
+"""A statsmodels model as a table and a family. It is known by its class's name."""
 
 from dataclasses import dataclass, field
 from typing import Any
@@ -43,11 +43,13 @@ def model_table(given: Any) -> ModelTable:
     kinds = [k.__name__ for k in type(model).__mro__ if k.__module__.startswith("statsmodels.")]
     if not kinds or kinds[0] not in _KINDS or model.exog is None:
         raise InputError(
-            f"{type(model).__name__} is not among the models that separate knows: give {either(_KINDS)}, with columns"
+            f"{type(model).__name__} is not among the models that separate knows: give "
+            f"{either(_KINDS)}, with columns"
         )
     if any(word in type(given).__name__ for word in ("L1", "Regularized")):
         raise InputError(
-            "a penalised fit has an estimate whatever the data: to ask about the plain one, give its .model"
+            "a penalised fit has an estimate whatever the data: to ask about the plain one, give "
+            "its .model"
         )
     exog = np.asarray(model.exog)
     names = unique_names(list(map(str, model.exog_names))[: exog.shape[1]])
@@ -79,7 +81,8 @@ def _outcome(kind: str, model: Any) -> tuple[Any, str, dict[str, Any], tuple[obj
         case "PHReg":
             if model.entry is not None and np.any(model.entry):
                 raise InputError(
-                    "the model has entry times, which change who is at risk: separate takes only models without them"
+                    "the model has entry times, which change who is at risk: separate takes only "
+                    "models without them"
                 )
             strata = {} if model.strata is None else {"strata": model.strata}
             return (model.status == 1).astype(int), "cox", {"time": y, **strata}, ()

@@ -1,0 +1,130 @@
+"""The text of `certron separate`: the verdict, and what to blame, on one screen."""
+
+from collections.abc import Mapping
+
+from certron._support import hyperplane, mpq, plural, some
+from certron.cli._phrases import classes, error_count, places, table, weight_lines, witness_line
+from certron.data import Dataset
+from certron.data.families import Regression
+from certron.separation import Separation
+
+_MODELS = {
+    "binary": "a logistic regression",
+    "binomial": "a binomial regression",
+    "multinomial": "a multinomial regression",
+    "ordinal": "an ordinal regression",
+    "poisson": "a Poisson regression",
+    "cox": "a Cox regression",
+    "conditional": "a conditional logistic regression",
+}
+
+
+def diagnosis(
+    result: Separation, data: Dataset, witness: Mapping[int, mpq] | None, with_fates: bool
+) -> list[str]:
+    subject = result.certificate.subject
+    family = subject.family if isinstance(subject.family, Regression) else None
+    lines = _warning(result, data) + (
+        _of_model(result, data, family) if family else _of_classes(result, data)
+    )
+    if witness and not family:
+        lines.append(witness_line(data, witness, subject.intercept))
+    lines += _culprits(result, data)
+    return lines + (_fates(result) if with_fates else _direction(result))
+
+
+def _warning(result: Separation, data: Dataset) -> list[str]:
+    if not result.fragile:
+        return []
+    rows, columns = result.fragile_rows, some(result.fragile_columns)
+    cause = f"these columns would be collinear: {columns}"
+    if rows:
+        cause = f"{places(data, rows)} would be separated" + f", by {columns}" * bool(columns)
+    estimate = "the estimate" if result.verdict == "overlap" else "even the tied rows' estimate"
+    return [
+        f"Fragile: {estimate} may exist only on paper. But for the last digits, {cause}.",
+        "Rounding in computed columns does this: run again on the columns that they came from.",
+    ]
+
+
+def _estimate(result: Separation, kind: str) -> str:
+    given = " for the numbers exactly as given" * result.fragile
+    ending = f"exists{given}" if result.verdict == "overlap" else "does not exist"
+    return f"The maximum-likelihood estimate of {_MODELS[kind]} {ending}"
+
+
+def _of_classes(result: Separation, data: Dataset) -> list[str]:
+    subject, estimate = result.certificate.subject, _estimate(result, "binary")
+    if result.verdict == "complete":
+        return [
+            f"Complete separation: a {hyperplane(subject.intercept)} separates {classes(data)} "
+            f"on all {plural(len(data), 'row')}.",
+            f"{estimate}: the likelihood rises for ever along these weights.",
+        ]
+    if result.weights is None:
+        return [
+            f"Overlap: no {hyperplane(subject.intercept)} separates {classes(data)}, even in part.",
+            f"{estimate}.",
+        ]
+    used = [j for j, weight in enumerate(result.weights) if weight and j >= subject.intercept]
+    return [
+        f"Quasi-complete separation: {error_count(len(result.separated_rows), data)} can be "
+        "predicted perfectly, and the others overlap.",
+        f"{estimate}.",
+        f"Separated: {places(data, result.separated_rows)}.",
+        f"Columns that are enough to separate them: {some(subject.terms_at(used))}.",
+    ]
+
+
+def _of_model(result: Separation, data: Dataset, family: Regression) -> list[str]:
+    found, outcome = f"{error_count(len(result.separated_rows), data)} can be fitted", data.label
+    first = {
+        "complete": f"Complete separation: {found} perfectly, and nothing overlaps.",
+        "quasi-complete": f"Quasi-complete separation: {found} ever better, at no cost to others.",
+        "overlap": "Overlap: no row is separated.",
+    }[result.verdict]
+    lines = [
+        first,
+        f"{_estimate(result, family.kind)}.",
+        f"Model: {some([outcome])}, in {family.outline()}.",
+    ]
+    if result.verdict == "quasi-complete":
+        lines.append(f"Separated: {places(data, result.separated_rows)}.")
+    return lines
+
+
+def _culprits(result: Separation, data: Dataset) -> list[str]:
+    lines = []
+    if alone := result.separating_columns:
+        subject = (
+            "Separates rows on its own" if len(alone) == 1 else "Each separates rows on its own"
+        )
+        lines.append(f"{subject}, as a leaked label or a rare level would: {some(alone, 12)}.")
+    if groups := result.contradictions:
+        more = f", and {plural(len(groups) - 1, 'more such group')}" * (len(groups) > 1)
+        lines.append(f"Equal rows with different labels: {places(data, groups[0])}{more}.")
+    return lines
+
+
+def _direction(result: Separation) -> list[str]:
+    if result.weights is None:
+        return []
+    hint = "--coefficients decides which coefficients diverge. A penalised fit keeps them finite."
+    if result.verdict == "complete" and not result.certificate.subject.family:
+        return [*weight_lines(result.certificate.subject, result.weights), hint]
+    return [hint]
+
+
+def _fates(result: Separation) -> list[str]:
+    pairs = list(zip(result.columns, result.coefficients, strict=True))
+    others = [pair for pair in pairs if pair[1] != "finite"]
+    if not others:
+        return [f"Every coefficient is finite{', on paper' * result.fragile}."]
+    others.sort(key=lambda pair: pair[1] == "undetermined")
+    lines = [f"Coefficients that are not finite ({len(others):,} of {len(pairs):,}):"]
+    lines += table(others)
+    if others[-1][1] == "undetermined":
+        overlaps = result.verdict == "overlap"
+        cause = "columns are collinear" if overlaps else "either sign is possible"
+        lines.append(f"Undetermined means that the data does not fix the value: {cause}.")
+    return lines

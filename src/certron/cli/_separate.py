@@ -1,0 +1,88 @@
+"""`certron separate`."""
+
+from dataclasses import replace
+from typing import Any, get_args
+
+import click
+
+from certron._cone.watch import reporting_to
+from certron._support import either
+from certron.cli._diagnosis import diagnosis
+from certron.cli._options import DATA, FINDER, Job, choice, takes_job
+from certron.cli.terminal import Exit, note, progress_bar
+from certron.data.families import Kind
+from certron.data.regression import Asked, pose_file
+from certron.separation.verdict import Verdict, answer
+
+WITNESS_COLUMNS = 100  # beyond this a witness is slow to find, and too long to help a reader
+FATE_COLUMNS = 200  # up to here the text gives the fates without being asked
+
+
+@click.command()
+@DATA
+@choice("--family", get_args(Kind), "{}. [default: binary]", "binary")
+@click.option("--formula", metavar="TEXT", help="The model, such as 'y ~ a * b + C(g)'.")
+@click.option("--failures", metavar="COLUMN", help="For binomial, whose label counts successes.")
+@click.option("--time", metavar="COLUMN", help="For cox, whose label says if the event happened.")
+@click.option("--strata", metavar="COLUMN", help="For conditional and cox.")
+@click.option("--example-weights", metavar="COLUMN", help="Rows of weight 0 are left out.")
+@click.option(
+    "--expect",
+    type=click.Choice(get_args(Verdict)),
+    multiple=True,
+    metavar="NAME",
+    help=f"Exit with 1 unless the verdict is this: {either(get_args(Verdict))}. It may repeat.",
+)
+@click.option("--strict", is_flag=True, help="Exit with 1 if rounding may hide separation.")
+@click.option("--coefficients", is_flag=True, help="Also certify each coefficient's fate.")
+@click.option("--no-witness", is_flag=True, help="Leave out the witness, slow on wide data.")
+@takes_job(*FINDER)
+def separate(
+    job: Job,
+    /,
+    expect: tuple[str, ...],
+    strict: bool,
+    coefficients: bool,
+    no_witness: bool,
+    **model: Any,
+) -> Exit:
+    """Decide whether a regression's estimate exists, and if not, what is to blame.
+
+    The verdict is complete, quasi-complete or overlap. There is a maximum-likelihood estimate only
+    under overlap.
+    """
+    family, formula = model.pop("family"), model.pop("formula")
+    sides = {side: column for side, column in model.items() if column is not None}
+    asked = Asked(family, formula, sides, job.positive, job.with_intercept)
+    posed = pose_file(job.source, job.label, asked, **job.reading)
+    job.report.tell(*posed.data.notes)
+    with progress_bar() as progress, reporting_to(progress):
+        result = answer(posed, coefficients)
+        width = len(result.certificate.checked[0].question.rows.filled_columns())
+        wants_witness = job.as_json or (width <= WITNESS_COLUMNS + 1 and not posed.family)
+        witness = result.witness if wants_witness and not no_witness else None
+        is_telling = posed.family is not None or result.verdict == "quasi-complete"
+        shows_fates = coefficients or (
+            is_telling and width <= FATE_COLUMNS and len(posed.data.columns) <= FATE_COLUMNS
+        )
+        lines = diagnosis(result, posed.data, witness, shows_fates)
+    job.report.tell(*result.notes)
+    names = "verdict weights separated_rows fragile fragile_rows fragile_columns"
+    names += " separating_columns contradictions"
+    replace(job, intercept=posed.intercept).finish(
+        posed.data,
+        result,
+        lines,
+        names,
+        family=family,
+        terms=result.columns if job.as_json else None,
+        witness=witness,
+        coefficients=result.coefficients
+        if coefficients or (posed.family and shows_fates)
+        else None,
+        expected=expect[0] if len(expect) == 1 else expect or None,
+    )
+    if expect and result.verdict not in expect:
+        note(f"Expected {either(expect)}, found {result.verdict}.")
+        return Exit.FALSE
+    return Exit.FALSE if strict and result.fragile else Exit.ANSWER
