@@ -12,7 +12,7 @@ import numpy as np
 
 from certron._kernel.entries import Entries
 from certron._kernel.rows import Rows
-from certron._support import Bools, Floats, Indices, Signs, Vector, mpq
+from certron._support import Floats, Indices, Signs, Vector, mpq
 from certron._support.rationals import largest_size, to_doubles
 from certron._support.wide import spread
 
@@ -84,7 +84,7 @@ def lift(rows: Rows, layers: list[Layer], weights: Vector) -> Vector:
         return tuple(lifted)
     for layer in reversed(layers):
         push = spread(list(map(mpq, layer.signs.tolist())), layer.columns, rows.width)
-        weights = pushed(rows.take(layer.rows), weights, push)
+        weights = _pushed(rows.take(layer.rows), weights, push)
     return weights
 
 
@@ -118,14 +118,12 @@ def _best_in_each_row(rows: Indices, columns: np.typing.NDArray[np.int32]) -> In
     return np.asarray(len(rows) - 1 - best % len(rows))
 
 
-def pushed(rows: Rows, weights: Vector, push: Vector) -> Vector:
+def _pushed(rows: Rows, weights: Vector, push: Vector) -> Vector:
     """The weights plus enough of `push`, which scores above 0 on all the rows, to do so too."""
-    factor, step = mpq(1), mpq(10)
+    unit, digits = largest_size(weights) or mpq(1), 0
     while True:
+        factor = unit * 10**digits
         moved = tuple(w + factor * p if p else w for w, p in zip(weights, push, strict=True))
-        wrong: Bools = rows.signs(moved) <= 0
-        if not wrong.any():
+        if (rows.signs(moved) > 0).all():
             return moved
-        rows = rows.take(np.flatnonzero(wrong))
-        least = mpq(largest_size(weights) // largest_size(push))
-        factor, step = max(factor * step, least), step * step
+        digits += 1 + digits // 8

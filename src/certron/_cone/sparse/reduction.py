@@ -130,7 +130,7 @@ def _answer(
 
 def _is_narrow(core: Rows) -> bool:
     columns = len(core.filled_columns())
-    return columns <= NARROW and len(core) * columns <= NARROW_CELLS
+    return not columns or (columns <= NARROW and len(core) * columns <= NARROW_CELLS)
 
 
 def _descend(rows: Rows, barred: Indices, normals: list[Sparse]) -> Descent:

@@ -1,0 +1,134 @@
+"""Memory, limits and the size of a certificate follow the non-zeros."""
+
+import json
+import pickle
+import subprocess
+import sys
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import sparse
+
+import certron
+from certron._cone.sparse import parts
+from certron.estimators import AveragedPerceptron, CertifiedPerceptron, InseparableWarning
+from certron.verified.errors import InputError
+from tests.benchmarks.harness import peak_bytes
+from tests.benchmarks.sparse_tables import planted_labels, random_labels, with_contradictions, words
+from tests.cli.conftest import certron as command  # noqa: F401
+
+FOUR_ROWS = "1 1:1 999999:1\n0 1:2 2:1\n1 2:3\n0 1:1 3:1\n"
+
+
+def test_four_rows_with_a_high_index(command, tmp_path):  # noqa: F811
+    assert "x999999" in command("separate four.svm -o saved.json", **{"four.svm": FOUR_ROWS}).out
+    saved = json.loads((tmp_path / "saved.json").read_text())
+    assert saved["data"]["columns"] == {"length": 999_999, "first": 1}
+    assert saved["model"]["weights"]["length"] == 1_000_000
+    assert (tmp_path / "saved.json").stat().st_size < 1000
+    assert "It is the same table" in command("check four.svm saved.json --strict").out
+    new = {"new.svm": "0 999999:1\n1 3:1\n"}
+    assert command("predict saved.json new.svm", **new).out.split() == ["label", "1", "0"]
+    assert "errs on 2 of 2 rows" in command("evaluate saved.json new.svm").out
+    assert command("certify four.svm saved.json").code == 0
+    assert "Converged" in command("train four.svm").out
+
+
+def test_the_check_of_a_sparse_file_loads_no_scipy(tmp_path):
+    (tmp_path / "four.svm").write_text(FOUR_ROWS)
+    certron.separate(certron.load(tmp_path / "four.svm")).save(tmp_path / "saved.json")
+    program = (
+        "import sys; from certron.cli._main import run;"
+        "assert run(['check', 'four.svm', 'saved.json']) == 0; assert 'scipy' not in sys.modules"
+    )
+    subprocess.run([sys.executable, "-c", program], cwd=tmp_path, check=True, capture_output=True)
+
+
+@pytest.fixture(scope="module")
+def text():
+    """8 GB as a dense table."""
+    X = words(4000, 250_000, 20)
+    return with_contradictions(X, planted_labels(X), 5)
+
+
+def test_a_table_that_cannot_be_dense(text):
+    X, y = text
+    result = certron.separate(X, y)
+    assert result.separated_rows == tuple(range(5, 3995))
+    assert (set(result.witness), result.fragile) in [({i, 3995 + i}, False) for i in range(5)]
+    assert len(pickle.dumps(result)) < 2_000_000
+    assert certron.check(X, y, certificate=result).same_table
+    assert len(certron.certify(X, y, model=result.weights).tied_rows) == 10
+    assert peak_bytes(lambda: certron.separate(X, y)) < 20_000_000
+
+
+@pytest.mark.slow
+def test_its_perceptrons_and_its_fates(text):
+    X, y = text
+    assert certron.train(X, y).status == "inseparable"
+    with pytest.warns(InseparableWarning):
+        assert CertifiedPerceptron().fit(X, y).score(X, y) > 0.99
+    many = AveragedPerceptron().fit(X[:3000], np.arange(3000) % 3)
+    assert certron.evaluate(X[3000:], np.arange(1000) % 3, model=many).errors > 500
+    fates = np.array(certron.separate(X, y, coefficients=True).coefficients)
+    assert set(fates[1:][X.sum(axis=0) == 0]) == {"undetermined"}
+
+
+@pytest.mark.parametrize(
+    "work",
+    [
+        certron.max_margin,
+        certron.minimize_errors,
+        lambda X, y: certron.train(X, y, algorithm="voted"),
+        lambda X, y: certron.check(X, y, certificate=certron.separate(X, y), reference=True),
+    ],
+)
+def test_what_needs_a_dense_table_says_so(text, work):
+    with pytest.raises(InputError, match="needs a dense table, and 4,000 rows of 250,000 columns"):
+        work(*text)
+
+
+def test_tied_rows_that_span_too_many_columns():
+    X = words(20_000, parts.MAX_TIED_COLUMNS + 500, 10, zipf=False)
+    with pytest.raises(InputError, match=r"rows seem tied, .* over the limit of 5,000"):
+        certron.separate(X, random_labels(X))
+
+
+@pytest.mark.slow
+def test_an_estimator_past_that_limit_says_that_it_cannot_tell():
+    X = words(20_000, parts.MAX_TIED_COLUMNS + 500, 10, zipf=False)
+    with pytest.warns(UserWarning, match="may or may not be separable"):
+        assert AveragedPerceptron(epochs=2).fit(X, random_labels(X)).status_ == "undecided"
+
+
+def test_a_category_with_many_levels():
+    frame = pd.DataFrame({"x": np.arange(60_000) / 8, "g": pd.Categorical(np.arange(60_000) // 3)})
+    result = certron.separate(frame, np.arange(60_000) // 3 % 2)
+    assert (result.verdict, len(result.weights)) == ("complete", 20_001)
+    assert result.predict(frame[:6]).tolist() == [0, 0, 0, 1, 1, 1]
+
+
+def test_a_long_chain_of_peeled_rows_needs_more_than_doubles():
+    """Row i asks for w[i] > 1000 w[i + 1], and only the last is left to ask for w > 0."""
+    X = sparse.diags_array([np.ones(300), np.full(299, -1000.0)], offsets=[0, 1]).tolil()
+    X[299, 299] = -1
+    result = certron.separate(X, np.arange(300) < 299, intercept=False)
+    assert result.verdict == "complete"
+    assert 10**897 < result.weights[0] < 10**1600
+
+
+@pytest.mark.parametrize(
+    ("weights", "message"),
+    [
+        ({"length": 10**12, "usual": "0", "others": {}}, "stand for 1,000,000,000,000 items"),
+        ({"length": 2, "usual": "0", "others": {"2": "1"}}, "not below 'length'"),
+        ({"length": 2, "usual": 0, "others": {}}, "in quotes"),
+    ],
+)
+def test_a_short_form_that_is_malformed(tmp_path, weights, message):
+    certron.separate([[1], [2]], [0, 1]).save(tmp_path / "saved.json")
+    saved = json.loads((tmp_path / "saved.json").read_text())
+    saved["model"]["weights"] = weights
+    with pytest.raises(InputError, match=message):
+        certron.check([[1], [2]], [0, 1], certificate=saved)
