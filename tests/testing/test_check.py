@@ -10,9 +10,10 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from matplotlib.figure import Figure
 
-from certron import verified
-from certron.testing import _candidate, _check, check_bounds, check_learner
+from certron import plots, verified
+from certron.testing import Problem, _candidate, _check, check_bounds, check_learner
 from certron.verified.errors import InputError
 from proofs.gallery import bounds, learners
 from proofs.gallery.loop import Learner
@@ -147,9 +148,51 @@ def test_code_for_a_learner_in_fractions_is_in_fractions():
     def one_short(E, T, w):
         return with_fractions(E - 1, T, w)
 
-    code = check_learner(one_short).broken["perceptron_converges"].code
+    code = check_learner(one_short, only="within_fuel").broken["within_fuel"].code
     assert "Fraction(0, 1)" in code
-    assert paste(code, one_short=one_short)[0] is None
+    assert paste(code.rpartition("\n")[0], one_short=one_short)[0] is None
+
+
+@pytest.mark.parametrize("fault", [lambda w: w, lambda w: 1 / 0], ids=["unsound", "a crash"])
+def test_a_counterexample_has_one_feature_where_one_will_do(fault):
+    def fails_on_three_rows(E, T, w):
+        return fault(w) if len(T) >= 3 else RIGHT.perceptron(E, T, w)
+
+    (found,) = check_learner(fails_on_three_rows, only="soundness").broken.values()
+    assert [len(x) for x, _ in found.problem.T] == [1, 1, 1]
+
+
+def test_a_counterexample_keeps_the_features_that_it_needs():
+    def fails_on_two_features(E, T, w):
+        return w if len(w) > 2 else RIGHT.perceptron(E, T, w)
+
+    found = check_learner(fails_on_two_features, only="soundness").broken["soundness"]
+    assert [len(x) for x, _ in found.problem.T] == [2]
+
+
+@pytest.mark.parametrize("label", [True, False])
+def test_a_counterexample_of_one_class_can_be_drawn(label):
+    problem = Problem(verified.training_set([["1/3"]], [label]), verified.qvec([0, 0]), None)
+    data = problem.dataset()
+    assert (data.rows(), data.labels()) == ([problem.T[0][0]], [1 if label else -1])
+    ax = plots.boundary(data, weights=problem.w0, ax=Figure().add_subplot())
+    assert ax.texts[0].get_text() == "The given weights misclassify 1 of 1 row"
+    page = plots.replay(data, initial_weights=problem.w0)
+    assert page.summary == "Converged after 1 mistake in 2 epochs."
+
+
+def test_a_failed_assert_reads_well_in_pytest(tmp_path):
+    (tmp_path / "test_mine.py").write_text(
+        "from certron.testing import check_learner\n"
+        "def lazy(E, T, w): return w\n"
+        "def test_lazy(): assert check_learner(lazy)\n"
+    )
+    command = [sys.executable, "-m", "pytest", "--disable-plugin-autoload", "--color=no"]
+    printed = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True).stdout
+    reason = "Here the weights (0, 0) are wrong on the example ((0,), True)"
+    assert f"assert <Broken: soundness. {reason}>\n" in printed
+    assert f"\n{check_learner(lambda E, T, w: w)}\n".replace("  perceptron(", "  lazy(") in printed
+    assert "\\n" not in printed
 
 
 def test_code_for_a_bound_names_the_separator():

@@ -30,6 +30,8 @@ class Candidate:
     trusted: Mapping[str, Function] = field(default_factory=dict)
     needs_fractions: bool = False
     met_floats: bool = False
+    met_undecided: bool = False  # a run that had not converged when there was no time to spare
+    spare_seconds: float = 5.0  # in all, for runs on more fuel than the plain perceptron needs
 
     def __contains__(self, role: str) -> bool:
         return role in self.tested or role in self.trusted
@@ -95,7 +97,8 @@ class Watchdog:
     """
 
     def __init__(self) -> None:
-        self._since: float | None = None
+        self._began: float | None = None
+        self._patience: float | None = None
         self._closed = threading.Event()
 
     def __enter__(self) -> Self:
@@ -106,16 +109,17 @@ class Watchdog:
         self._closed.set()
 
     @contextmanager
-    def timing(self) -> Iterator[None]:
-        self._since = time.process_time()
+    def timing(self, seconds: float | None = None) -> Iterator[None]:
+        self._began, self._patience = time.process_time(), seconds
         try:
             yield
         finally:
-            self._since = None
+            self._began = None
 
     def _watch(self, thread: int) -> None:
         while not self._closed.wait(0.1):
-            if (since := self._since) is not None and time.process_time() - since > PATIENCE:
+            began, patience = self._began, self._patience or PATIENCE
+            if began is not None and time.process_time() - began > patience:
+                self._began = None
                 interrupt = ctypes.pythonapi.PyThreadState_SetAsyncExc
                 interrupt(ctypes.c_ulong(thread), ctypes.py_object(Overdue))
-                return

@@ -1,16 +1,24 @@
 """What a check found, as text: short for reading, and in full for pasting into Python."""
 
+import sys
 from collections.abc import Mapping
 from dataclasses import dataclass
 from textwrap import indent
+from typing import cast
 
 from certron._support import excerpt, listing, mpq, plural, public
 from certron.testing._candidate import as_fractions
+from certron.testing._classifier import CLASSIFIER, classifier_of
 from certron.testing._strategies import Problem
 from certron.testing._trial import Trial
-from certron.verified import Vector, lemmas
+from certron.verified import TrainingSet, Vector, lemmas
 
 WELL_FORMED = "well_formed"  # what Coq's types give the paper for free
+WITHIN_FUEL = "within_fuel"
+_FINDINGS = {  # those that are no lemma of the paper
+    WELL_FORMED: "Every call returns, and equal arguments give one answer of the right shape.",
+    WITHIN_FUEL: "The learner converges within the bound on its fuel. Theorem 1 does not ask this.",
+}
 
 
 @public("certron.testing")
@@ -24,9 +32,8 @@ class Counterexample:
     code: str
 
     def __repr__(self) -> str:
-        statement = "Every call returns, and equal arguments give one answer of the right shape."
-        if self.lemma != WELL_FORMED:
-            statement = (getattr(lemmas, self.lemma).__doc__ or "").partition("\n")[0]
+        statement = _FINDINGS.get(self.lemma) or getattr(lemmas, self.lemma).__doc__ or ""
+        statement = statement.partition("\n")[0]
         return f"{self.lemma}: {statement}\nHere {self.reason}\n{indent(self.code, '    ')}"
 
 
@@ -47,6 +54,15 @@ class Report:
         return not self.broken
 
     def __repr__(self) -> str:
+        # To explain an assert, pytest escapes the line breaks of a repr and cuts out its middle.
+        if not sys._getframe(1).f_globals.get("__name__", "").endswith("_pytest._io.saferepr"):
+            return str(self)
+        if not self.broken:
+            return f"<No lemma is broken: tested on {plural(self.cases, 'case')}>"
+        reason = next(iter(self.broken.values())).reason.replace("\n", " ").removesuffix(".")
+        return f"<Broken: {', '.join(self.broken)}. Here {reason}>"
+
+    def __str__(self) -> str:
         if self.broken:
             first = next(iter(self.broken.values()))
             lines = [f"Broken: {', '.join(self.broken)}.", repr(first)]
@@ -59,7 +75,7 @@ class Report:
 
 def show(value: object) -> str:
     """Exact unless it is long. Rounding would hide the very differences that break a lemma."""
-    if isinstance(value, tuple):
+    if type(value) is tuple:
         items = listing(map(show, value), len(value), 7)
         if all(isinstance(item, tuple) and item and isinstance(item[-1], bool) for item in value):
             return f"[{items}]"  # examples
@@ -70,6 +86,8 @@ def show(value: object) -> str:
 def replay(trial: Trial) -> str:
     """Code that builds the case and repeats the calls that the theorem made, with their answers."""
     candidate = trial.candidate
+    if CLASSIFIER in candidate:
+        return _replay_of_class(trial)
     named: dict[str, object] = {"T": trial.T, "w0": trial.w0}
     if candidate.needs_fractions:
         lines = ["from fractions import Fraction"]
@@ -90,6 +108,13 @@ def replay(trial: Trial) -> str:
         answer = f"  # {excerpt(show(trial.answers[call]))}" if call in trial.answers else ""
         lines.append(f"{candidate.name(call.role)}({', '.join(arguments)}){answer}")
     return "\n".join(lines)
+
+
+def _replay_of_class(trial: Trial) -> str:
+    calls = [call for call in trial.asked if call.role == CLASSIFIER]
+    E, T = cast(tuple[int, TrainingSet], calls[0].arguments) if calls else (trial.E, trial.T)
+    answer = f"  # {trial.answers[calls[0]]}" if calls and calls[0] in trial.answers else ""
+    return "\n".join(classifier_of(trial).code(E, T)) + answer
 
 
 def _expression(trial: Trial, value: object) -> str:

@@ -1,11 +1,11 @@
 """The search for counterexamples: cases small enough to do by hand, then generated ones."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import replace
 from numbers import Integral
 from tempfile import TemporaryDirectory
+from typing import NamedTuple
 
 import hypothesis
 from hypothesis import strategies as st
@@ -14,9 +14,10 @@ from hypothesis.errors import Flaky
 
 from certron._support.progress import run_interruptibly
 from certron.testing._candidate import Candidate, Overdue, Watchdog
-from certron.testing._report import WELL_FORMED, Counterexample, replay, show
+from certron.testing._report import WELL_FORMED, WITHIN_FUEL, Counterexample, replay, show
+from certron.testing._simplify import simpler_problems
 from certron.testing._strategies import Problem, problems
-from certron.testing._theorems import THEOREMS, Broken
+from certron.testing._theorems import Broken, Statement
 from certron.testing._trial import Case, Malformed, Trial
 from certron.verified import qvec, training_set
 
@@ -45,12 +46,27 @@ _LANDMARKS = [
 ]
 # Over a hundred epochs. Its fuel is dear, so only a candidate that has passed all else gets it.
 _LONG_RUN = Case(15_000, _on_a_line([7, 8], [-1, 1], [0, 0], [-15, 2]))
+_REPEAT_SECONDS = 0.2  # for repeating long runs, to see whether their answers vary
 
 
 def cases(*, max_rows: int = 8, max_features: int = 3) -> st.SearchStrategy[Case]:
     """A problem, and fuel that ranges from none to enough for a long run."""
     fuel = st.sampled_from([0, 1, 2, 3, 4, 6, 9, 14, 25, 40, 40, 60, 60, 60])
     return st.builds(Case, fuel, problems(max_rows=max_rows, max_features=max_features))
+
+
+class Stages(NamedTuple):
+    """The cases of a search, in their order."""
+
+    by_hand: Sequence[Case]
+    generated: st.SearchStrategy[Case]
+    long_run: Case
+    suits: Callable[[Case], bool]  # whether the candidate may be given a case
+
+
+def stages(**sizes: int) -> Stages:
+    """For functions, which must take any case."""
+    return Stages(_LANDMARKS, cases(**sizes), _LONG_RUN, lambda _: True)
 
 
 class _Found(Exception):
@@ -81,26 +97,39 @@ def _counterexample(lemma: str, trial: Trial, reason: str) -> Counterexample:
 
 
 class Search:
-    """Tries the theorems `names` on a candidate. It ends with the first stage that breaks any."""
+    """Tries the statements on a candidate. It ends with the first stage that breaks any.
 
-    def __init__(self, candidate: Candidate, names: Sequence[str], watchdog: Watchdog) -> None:
-        self.candidate, self.names, self._watchdog = candidate, names, watchdog
+    A learner that is only slow goes on, to show whether it is sound and converges.
+    """
+
+    def __init__(
+        self, candidate: Candidate, statements: Mapping[str, Statement], watchdog: Watchdog
+    ) -> None:
+        self.candidate, self._statements, self._watchdog = candidate, statements, watchdog
         self.broken: dict[str, Counterexample] = {}
         self.met: Counter[str] = Counter()
         self.cases = 0
 
-    def run(self, strategy: st.SearchStrategy[Case], examples: int, seed: int) -> None:
+    def run(self, stages: Stages, examples: int, seed: int) -> None:
         try:
-            for case in _LANDMARKS:
+            for case in stages.by_hand:
                 self._try_whole(case)
-            if not self.broken and (found := self._generate(strategy, examples, seed)):
-                case, failure = self._drop_rows(*found)
+            while self._goes_on and (found := self._generate(stages.generated, examples, seed)):
+                case, failure = self._simplify(*found, stages.suits)
                 self._record(case, failure)
                 self._try_whole(case)
-            if not self.broken:
-                self._try_whole(_LONG_RUN)
+            if self._goes_on:
+                self._try_whole(stages.long_run)
         except _Stuck as stuck:
             self.broken[WELL_FORMED] = stuck.counterexample
+
+    @property
+    def _standing(self) -> list[str]:
+        return [name for name in self._statements if name not in self.broken]
+
+    @property
+    def _goes_on(self) -> bool:
+        return bool(self._standing) and self.broken.keys() <= {WITHIN_FUEL}
 
     @contextmanager
     def _watched(self, trial: Trial) -> Iterator[None]:
@@ -113,8 +142,7 @@ class Search:
 
     def _try_whole(self, case: Case) -> None:
         while WELL_FORMED not in self.broken:
-            standing = [name for name in self.names if name not in self.broken]
-            if not (standing and (failure := self._first_failure(case, standing))):
+            if not (self._standing and (failure := self._first_failure(case, self._standing))):
                 return
             self._record(case, failure)
 
@@ -142,7 +170,7 @@ class Search:
         def all_hold(case: Case) -> None:
             # While shrinking, keep to the lemma that failed first.
             target = found[0][1].lemma if found else None
-            names = [target] if target in THEOREMS else self.names
+            names = [target] if target and target in self._statements else self._standing
             failure = self._first_failure(case, names)
             if failure is not None and target in (None, failure.lemma):
                 found.append((case, failure))
@@ -152,16 +180,14 @@ class Search:
             all_hold()
         return found[-1] if found else None  # Hypothesis ends by replaying its smallest case
 
-    def _drop_rows(self, case: Case, failure: Counterexample) -> tuple[Case, Counterexample]:
-        """Hypothesis cannot drop a row without moving the separator that was built from it."""
-        E, problem = case
-        if problem.separator is None or failure.lemma == WELL_FORMED:
-            return case, failure
-        for i in range(len(problem.T)):
-            smaller = Case(E, replace(problem, T=problem.T[:i] + problem.T[i + 1 :]))
-            still = self._first_failure(smaller, [failure.lemma])
+    def _simplify(
+        self, case: Case, failure: Counterexample, suits: Callable[[Case], bool]
+    ) -> tuple[Case, Counterexample]:
+        names = [failure.lemma] if failure.lemma in self._statements else self._standing
+        for simpler in filter(suits, (Case(case.E, p) for p in simpler_problems(case.problem))):
+            still = self._first_failure(simpler, names)
             if still is not None and still.lemma == failure.lemma:
-                return self._drop_rows(smaller, still)
+                return self._simplify(simpler, still, suits)
         return case, failure
 
     def _first_failure(self, case: Case, names: Sequence[str]) -> Counterexample | None:
@@ -171,7 +197,7 @@ class Search:
             for name in names:
                 trial.asked.clear()
                 try:
-                    met += [name] if THEOREMS[name].holds(trial) else []
+                    met += [name] if self._statements[name](trial) else []
                 except Broken as error:
                     return _counterexample(name, trial, f"{error}.")
                 except Malformed as error:
@@ -188,11 +214,14 @@ class Search:
         """A candidate whose answers vary would be blamed for a lemma that it may not break."""
         if lemma == WELL_FORMED:
             return None
+        spare = self.candidate.spare_seconds
         seen: dict[object, object] = {}
         for _ in range(8):
+            if self.candidate.spare_seconds < spare - _REPEAT_SECONDS:
+                break
             trial = Trial(self.candidate, case)
             with self._watched(trial), suppress(Broken, Malformed):
-                THEOREMS[lemma].holds(trial)
+                self._statements[lemma](trial)
             for call, answer in trial.answers.items():
                 if seen.setdefault(call, answer) != answer:
                     trial.asked[:] = [call]

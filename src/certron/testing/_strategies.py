@@ -1,11 +1,15 @@
 """Hypothesis strategies for training sets, aimed at the places where learners go wrong."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
+import numpy as np
 from hypothesis import strategies as st
 
-from certron._support import mpq, public, require_count
+from certron._support import InputError, mpq, public, require_count
+from certron.data.convert import as_dataset
+from certron.data.dataset import Dataset
+from certron.data.memory.arrays import array_matrix
 from certron.verified import TrainingSet, Vector, consb, dot, scale, zero
 
 # One problem keeps to one kind of number: ties are common only among numbers of a kind.
@@ -31,6 +35,14 @@ class Problem:
     T: TrainingSet
     w0: Vector
     separator: Vector | None
+
+    def dataset(self) -> Dataset:
+        """T as data for `certron.plots`. Its classes are False and True, even if one has no row."""
+        if not self.T:
+            raise InputError("the problem has no rows, so there is nothing to draw")
+        X, labels = zip(*self.T, strict=True)
+        both = as_dataset([X[0]] * 2, [False, True])
+        return replace(both, matrix=array_matrix(X), codes=np.array(labels, dtype=np.intp))
 
 
 def rationals() -> st.SearchStrategy[mpq]:

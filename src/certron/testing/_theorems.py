@@ -176,6 +176,7 @@ def mistakes_bounded(t: Trial) -> bool:
 
 @theorem(("perceptron", "sufficient_fuel"))
 def perceptron_converges(t: Trial) -> bool:
+    """For the plain perceptron. Another learner may need more fuel: see `_convergence`."""
     if t.w_star is None:
         return False
     E0 = max(0, t.ask("sufficient_fuel", t.read.count, t.T, t.w0, t.w_star))

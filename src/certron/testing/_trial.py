@@ -1,5 +1,6 @@
 """One candidate on one case: each answer that the theorems ask for, read once and exactly."""
 
+import time
 from collections.abc import Callable, Iterable, Mapping, Set
 from decimal import Decimal
 from numbers import Rational
@@ -99,13 +100,17 @@ class Trial:
         self.read = Reader(len(self.w0))
         self.answers: dict[Call, object] = {}
         self.asked: list[Call] = []  # by the theorem that is running, for its report
+        self.longest_call = 0.0  # in seconds of processor time
+        self.fuels_tried: set[int] = set()  # in the search for enough
 
     def ask(self, role: str, read: Callable[[object], R], *arguments: object) -> R:
         call = Call(role, arguments)
         if call not in self.asked:
             self.asked.append(call)
         if call not in self.answers:
+            began = time.process_time()
             self.answers[call] = self._answer(call, read)
+            self.longest_call = max(self.longest_call, time.process_time() - began)
         return cast(R, self.answers[call])
 
     def perceptron(self, E: int) -> Vector | None:

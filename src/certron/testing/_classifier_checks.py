@@ -1,0 +1,100 @@
+"""What a class is asked: first how it wants its data, and then whether it learns."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import product
+
+from hypothesis import strategies as st
+
+from certron.testing._candidate import Candidate, Overdue, Watchdog
+from certron.testing._classifier import CLASSIFIER, Classifier, Convention, fitted
+from certron.testing._search import Stages, cases
+from certron.testing._strategies import Problem
+from certron.testing._theorems import AFFORDABLE_FUEL, Broken
+from certron.testing._trial import Case, Malformed, Trial
+from certron.verified import qvec, sufficient_fuel, training_set, zero
+
+_PROBE_SECONDS = 1.0  # under the wrong labels, a loop that waits for a clean epoch never ends
+_PROBE_FUEL = 300
+
+
+def _problem(X: Sequence[Sequence[int]], y: Sequence[int], separator: Sequence[int]) -> Problem:
+    return Problem(training_set(X, y), zero(len(X[0]) + 1), qvec(separator) if separator else None)
+
+
+_SQUARE = [[0, 0], [0, 1], [1, 0], [1, 1]]
+_EASY = [
+    _problem([[1], [-1]], [1, 0], [0, 1]),
+    _problem([[0], [1]], [1, 0], [1, -2]),
+    _problem([[2], [1]], [1, 0], [-3, 2]),
+    _problem(_SQUARE, [0, 0, 0, 1], [-3, 2, 2]),
+]
+_INSEPARABLE = [_problem([[0], [0]], [1, 0], []), _problem(_SQUARE, [0, 1, 1, 0], [])]
+_LONG_RUN = Case(15_000, _problem([[7], [8]], [0, 1], [-15, 2]))
+
+
+def soundness(t: Trial) -> bool:
+    fit = fitted(t, t.E)
+    if fit.claims_convergence and fit.wrong:
+        raise Broken(f"the model says that it converged, but predict gets row {fit.wrong[0]} wrong")
+    return fit.claims_convergence
+
+
+def stages(classifier: Classifier, **sizes: int) -> Stages:
+    """Data as a class expects it: both labels, a feature, and no initial weights."""
+
+    def suits(case: Case) -> bool:
+        T, w0, w_star = case.problem.T, case.problem.w0, case.problem.separator
+        if len(w0) < 2 or len({label for _, label in T}) < 2:
+            return False
+        if classifier.takes_epochs:
+            return True
+        # It may well run until it converges.
+        return w_star is not None and sufficient_fuel(T, w0, w_star) <= AFFORDABLE_FUEL
+
+    fixed = [Case(E, problem) for problem in _EASY + _INSEPARABLE for E in (1, 40)]
+    generated: st.SearchStrategy[Case] = cases(**sizes).map(_from_zero).filter(suits)
+    return Stages(list(filter(suits, fixed)), generated, _LONG_RUN, suits)
+
+
+def _from_zero(case: Case) -> Case:
+    return Case(case.E, replace(case.problem, w0=zero(len(case.problem.w0))))
+
+
+def choose_convention(candidate: Candidate, classifier: Classifier, watchdog: Watchdog) -> None:
+    """Settle on the convention under which the class does best on a few easy problems."""
+    marks: dict[Convention, tuple[int, int]] = {}
+    for arrays, negative in product((True, False), (-1, 0)):
+        for row_by_row in (False, True):
+            classifier.convention = Convention(arrays, negative, row_by_row)
+            try:
+                with watchdog.timing(_PROBE_SECONDS):
+                    marks[classifier.convention] = _faults(candidate, negative)
+            except Overdue:
+                marks[classifier.convention] = (1, 0)
+                break
+            if marks[classifier.convention] == (0, 0):
+                return
+    classifier.convention = min(marks, key=marks.__getitem__)
+
+
+def _faults(candidate: Candidate, negative: int) -> tuple[int, int]:
+    """The problems that got no answer, and the wrong labels, with foreign ones counted twice."""
+    unanswered = errors = 0
+    for problem in _EASY:
+        try:
+            fit = fitted(Trial(candidate, Case(_PROBE_FUEL, problem)), _PROBE_FUEL)
+        except Malformed:
+            unanswered += 1
+        else:
+            errors += len(fit.wrong) + sum(label not in (negative, 1) for label in fit.predictions)
+    return unanswered, errors
+
+
+def notes(candidate: Candidate) -> list[str]:
+    classifier = candidate.tested[CLASSIFIER]
+    assert isinstance(classifier, Classifier)
+    found = [str(classifier.convention)]
+    if not classifier.takes_epochs:
+        found.append("it takes no argument such as epochs or max_iter, so fit ran as it is.")
+    return found
