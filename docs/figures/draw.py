@@ -16,7 +16,7 @@ from playwright.sync_api import sync_playwright
 
 import certron
 from certron import plots
-from certron.data import Dataset, separable
+from certron.data import Dataset
 from certron.plots.canvas import save_figure
 
 
@@ -51,7 +51,7 @@ def photograph(page: plots.Replay, steps: int, path: Path) -> None:
         sys.exit(f"{path.name} needs Chromium on PATH: on Debian, apt-get install chromium")
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu"])
-        tab = browser.new_page(viewport={"width": 1200, "height": 795})
+        tab = browser.new_page(viewport={"width": 1280, "height": 720})
         tab.set_content(page.html)
         for _ in range(steps):
             tab.keyboard.press("ArrowRight")
@@ -62,7 +62,7 @@ def shrink(path: Path) -> None:
     """A palette makes the file a third of the size."""
     with Image.open(path) as image:
         small = image.convert("RGB").quantize(
-            128, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE
+            256, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE
         )
     small.save(path, optimize=True)
     print(f"{path}: {path.stat().st_size // 1000} kB")
@@ -72,7 +72,8 @@ def main(folder: Path) -> None:
     for name, figure in figures().items():
         save_figure(lambda ax, figure=figure: figure(ax=ax), folder / f"{name}.png")
         shrink(folder / f"{name}.png")
-    photograph(plots.replay(separable(30, 2, bound=9, seed=0)), 9, folder / "replay.png")
+    points = [[1, 3], [2, 1], [3, 4], [4, 2], [3, 2]], ["yes", "no", "yes", "no", "no"]
+    photograph(plots.replay(*points), 6, folder / "replay.png")
     shrink(folder / "replay.png")
 
 

@@ -1,6 +1,5 @@
 """What the figures draw, read back from their axes."""
 
-import re
 from fractions import Fraction
 from xml.etree import ElementTree
 
@@ -74,9 +73,20 @@ def test_sonar_is_sampled_and_stays_between_its_bounds():
     assert (square <= top * k / end).all()
 
 
-def test_a_loose_bound_gets_logarithmic_axes():
+def test_a_short_run_gets_a_parabola_and_a_close_up():
     ax = drawn(plots.ac_bound, certron.load("iris", positive="setosa"))
-    assert 10 ** curve(ax, "this run")[-1] == pytest.approx([5, 51.38])
+    k, lower = curve(ax, "$A\\,k^2$").T
+    assert lower == pytest.approx(1089 / 1975 * k * k)
+    (close_up,) = ax.child_axes
+    assert curve(close_up, "this run")[-1] == pytest.approx([5, 51.38])
+    assert close_up.get_xlim()[1] < 6 < 225 < ax.get_xlim()[1]
+
+
+def test_a_long_run_under_a_loose_bound_gets_logarithmic_axes():
+    data = [[7], [8], [100]], [0, 1, 1]
+    ax, mistakes = drawn(plots.ac_bound, *data), certron.train(*data).mistakes
+    assert 10 ** curve(ax, "this run")[-1, 0] == pytest.approx(mistakes)
+    assert not ax.child_axes
     assert ax.xaxis.get_major_formatter()(2, 0) == "$10^{2}$"
 
 
@@ -124,6 +134,16 @@ def test_given_weights_have_their_errors_marked():
         ax = drawn(figure, [[1], [2], [3]], [0, 0, 1], weights=[-2, 1])
         assert marks(ax, "s", "none") == [wrong]  # a score of 0 is wrong
         assert "misclassify 1 of 3 rows" in words(ax)
+
+
+@pytest.mark.parametrize("weights", [[-99, 1], [0, 0]])
+def test_a_given_line_that_misses_the_picture_is_announced(weights):
+    assert "no boundary in sight" in words(drawn(plots.boundary, *PAIR, weights=weights))
+
+
+def test_one_far_crossing_does_not_squeeze_the_others():
+    X, y = [[1], [2], [3], [4], [900]], [0, 0, 1, 1, 1]
+    assert drawn(plots.line_search, X, y, weights=[0, 1], direction=[-1, 0]).get_xlim()[1] < 5
 
 
 def test_the_hulls_of_xor_meet_in_the_middle():
@@ -180,6 +200,51 @@ def test_the_bracket_follows_the_search():
     assert "the fewest errors are 2" in words(ax)
 
 
+@pytest.mark.parametrize(
+    ("data", "options", "says"),
+    [
+        (PAIR, {}, "No step to show: the start makes no errors"),
+        (case("one stray point"), {"weights": [-5, 2], "direction": [-1, 0]}, "beats the start"),
+        (case("xor"), {"direction": [0, 0, 0]}, "changes no row's score"),
+    ],
+)
+def test_a_line_with_no_better_step_says_so(data, options, says):
+    ax = drawn(plots.line_search, *data, **options)
+    assert words(ax).startswith("No step to show")
+    assert says in words(ax)
+    assert not marks(ax, "*")
+
+
+@pytest.mark.parametrize(
+    ("data", "options", "says"),
+    [(PAIR, {}, "separates the data"), (case("xor"), {"steps": 0}, "more time or steps")],
+)
+def test_a_bracket_that_never_moved_says_so(data, options, says):
+    text = words(drawn(plots.bracket, *data, **options))
+    assert "Nothing to show" in text
+    assert says in text
+
+
+@pytest.mark.parametrize(
+    ("size", "layout"),
+    [
+        ((6.4, 4.8), None),
+        pytest.param((8, 5), "constrained", marks=pytest.mark.slow),
+        pytest.param((4, 3), "constrained", marks=pytest.mark.slow),
+        pytest.param((6.4, 4.8), "tight", marks=pytest.mark.slow),
+    ],
+)
+@pytest.mark.parametrize("kind", sorted(set(plots.__all__) - {"replay", "Replay"}))
+def test_the_legend_is_in_the_figure_and_covers_nothing(kind, size, layout):
+    figure = Figure(figsize=size, layout=layout)
+    y = hostile.SEPARABLE if kind in ("ac_bound", "boundary") else hostile.CROSSED
+    ax = getattr(plots, kind)(hostile.X, y, ax=figure.add_subplot())
+    figure.draw_without_rendering()
+    legend = ax.get_legend().get_window_extent()
+    assert legend.y1 <= ax.xaxis.label.get_window_extent().y0 < ax.bbox.y0
+    assert all(figure.bbox.contains(*corner) for corner in legend.corners())
+
+
 @pytest.mark.parametrize("hard", CASES, ids=lambda hard: hard.name)
 def test_hard_cases_stay_inside_the_axes(hard):
     data, splits = (hard.X, hard.y), hard.verdict == "complete"
@@ -188,9 +253,11 @@ def test_hard_cases_stay_inside_the_axes(hard):
     search = drawn(plots.line_search, *data)
     run = drawn(plots.ac_bound, *data, epochs=5)
     assert scores.get_title("left").lower().startswith(hard.verdict)
-    assert int(re.search(r"to (\d+)", words(search))[1]) >= hard.fewest_errors
+    assert (
+        min(errors for _, errors in marks(search, "*") + marks(search, "s")) >= hard.fewest_errors
+    )
     for ax in (main, scores, search, run):
-        x, y = np.transpose([p for marker in "o^*" for p in marks(ax, marker)])
+        x, y = np.transpose([p for marker in "o^*s" for p in marks(ax, marker)])
         (left, right), (bottom, top) = ax.get_xlim(), ax.get_ylim()
         assert ((left <= x) & (x <= right) & (bottom <= y) & (y <= top)).all()
 

@@ -1,11 +1,10 @@
 """The replay, in a real browser."""
 
-import shutil
 from dataclasses import replace
 from fractions import Fraction
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 import certron
 from certron import plots, verified
@@ -18,7 +17,6 @@ from tests.cases import BY_NAME
 from tests.plots import hostile
 
 PAIR = [[2], [1]], [1, 0]
-FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-sync"]
 READ_PICTURES = """() => {
     const path = (name) => document.querySelector(`figure > svg .${name}`);
     const d = (name) => path(name).getAttribute("d");
@@ -27,36 +25,6 @@ READ_PICTURES = """() => {
     const ringed = ["positive", "negative"].filter((name) => path(name).isPointInFill(centre));
     return [d("previous"), d("line"), path("room").getBBox().height, ringed, d("wrong")];
 }"""
-
-
-@pytest.fixture(scope="module")
-def tab():
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
-    if chromium is None:
-        pytest.skip("needs Chromium on PATH: on Debian, apt-get install chromium")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=FLAGS).new_page()
-
-
-@pytest.fixture
-def show(tab, tmp_path):
-    """Open some HTML as a file. It may ask for nothing else, and may raise no error."""
-    path, events = tmp_path / "run.html", []
-
-    def heard(event):
-        events.append(getattr(event, "url", event))
-
-    def opened(html):
-        path.write_text(html, encoding="utf-8")
-        tab.goto(path.as_uri())
-        return tab
-
-    for kind in ("request", "pageerror", "console"):
-        tab.on(kind, heard)
-    yield opened
-    for kind in ("request", "pageerror", "console"):
-        tab.remove_listener(kind, heard)
-    assert set(events) == {path.as_uri()}
 
 
 def lemmas(page):
@@ -131,7 +99,7 @@ def test_playing_pauses_ends_and_starts_again(show):
     page.clock.resume()
 
 
-def test_the_boundary_moves_past_the_ringed_point_and_the_bound_closes(show):
+def test_the_boundary_moves_past_the_ringed_point_and_the_room_follows_k(show):
     page = show(plots.replay(separable(30, 2, bound=9)).html)
     seen = []
     for key in ("ArrowRight", "ArrowRight", "End"):
@@ -141,7 +109,9 @@ def test_the_boundary_moves_past_the_ringed_point_and_the_bound_closes(show):
         assert f"({side}: " in status(page)
     previous, line, room, _, wrong = zip(*seen, strict=True)
     assert previous[1] == line[0] != line[1] != line[2]
-    assert room[0] > room[1] > room[2] > 0
+    assert [r / room[0] for r in room] == pytest.approx(
+        [1, 2, 25], rel=0.02
+    )  # C k - A k², early on
     assert wrong[0] != wrong[2] == ""
 
 

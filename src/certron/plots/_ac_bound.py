@@ -1,7 +1,8 @@
 """Figure 2 of Murphy, Gray and Stewart (2017), from a real run. The replay shows its chart too."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import TypeAlias
 
 import numpy as np
 
@@ -10,11 +11,14 @@ from certron._support.rationals import log_size
 from certron.data.convert import as_dataset
 from certron.plots import canvas as draw
 from certron.plots._plane import Box, Scale
-from certron.plots._run import SampledRun, run_of
+from certron.plots._run import SHORT, SampledRun, run_of
 from certron.training.trace import Step
 
 _SAMPLES = 400
 _POINTS = 60  # on a parabola
+_CORNER = 4  # a short run that gets less than 1 / _CORNER of the way to C / A gets a close-up
+_LABELS = "mistakes k", "squared length"
+Points: TypeAlias = Sequence[tuple[mpq, mpq]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,33 +32,51 @@ class Chart:
     upper: Floats
     lower: Floats  # at the same k, and along the bottom if there is no separator
     path: Floats  # one point for each step
+    close_up: "Chart | None" = None  # of a run that fills only a corner
+    title: str = ""  # of a close-up, which has no room for labels
 
     @classmethod
     def of(cls, run: SampledRun, steps: Sequence[Step]) -> "Chart":
-        C = run.positive_C
-        end = C / run.A if run.A else mpq(max(1, run.mistakes))
-        ks, distances = [mpq(s.k) for s in steps], [run.distance(s.after) for s in steps]
-        labels, whole = ("mistakes k", "squared length"), True
+        end = run.positive_C / run.A if run.A else mpq(max(1, run.mistakes))
+        points = [(mpq(step.k), run.distance(step.after)) for step in steps]
         if run.is_logarithmic:
-            x = np.array([0, log_size(end)])
-            upper, lower = log_size(C) + x, log_size(run.A) + 2 * x if run.A else np.full(2, np.inf)
-            # A length of 0 has no logarithm, and is drawn on the bottom edge.
-            logs = np.array([log_size(d) if d else np.inf for d in distances])
-            low = min(upper[0], lower[0], logs.min())
-            room = (upper[1] - low) * 0.06
-            lower[np.isinf(lower)] = logs[np.isinf(logs)] = low - room
-            path = np.column_stack([[log_size(k) for k in ks], logs])
-            box = (-0.02 * x[1], 1.06 * x[1], low - room, upper[1] + room)
-        else:
-            across, up = (Scale.covering(mpq(0), top, shift=False) for top in (end, C * end))
-            grid = [end * i / _POINTS for i in range(_POINTS + 1)]
-            x, upper = across.place(grid), up.place([C * k for k in grid])
-            lower = up.place([run.A * k * k for k in grid])
-            path = np.column_stack([across.place(ks), up.place(distances)])
-            labels = across.label(labels[0]), up.label(labels[1])
-            box, whole = (0, 1.06 * x[-1], 0, 1.06 * upper[-1]), not across.power
+            return cls._logarithmic(run, points, end)
+        whole = cls._linear(run, points, end, run.positive_C * end)
+        if not 0 < run.mistakes <= SHORT or end <= _CORNER * run.mistakes:
+            return whole
+        top = max(distance for _, distance in points) * 5 / 4
+        near = cls._linear(run, points, mpq(run.mistakes * 21, 20), top)
+        title = near.labels[1].replace(_LABELS[1], "the run, close up")
+        return replace(whole, close_up=replace(near, title=title))
+
+    @classmethod
+    def _linear(cls, run: SampledRun, points: Points, end: mpq, top: mpq) -> "Chart":
+        C, ceiling = run.positive_C, 2 * top  # out of sight, the line goes no higher
+        across, up = (Scale.covering(mpq(0), most, shift=False) for most in (end, top))
+        grid = sorted({end * i / _POINTS for i in range(_POINTS + 1)} | {min(end, ceiling / C)})
+        x = across.place(grid)
+        upper = np.column_stack([x, up.place([min(C * k, ceiling) for k in grid])])
+        lower = np.column_stack([x, up.place([run.A * k * k for k in grid])])
+        ks, distances = [k for k, _ in points], [distance for _, distance in points]
+        path = np.column_stack([across.place(ks), up.place(distances)])
+        labels = across.label(_LABELS[0]), up.label(_LABELS[1])
+        box = (0, 1.06 * x[-1], 0, 1.06 * up.place([top])[0])
+        return cls(False, not across.power, labels, box, upper, lower, path)
+
+    @classmethod
+    def _logarithmic(cls, run: SampledRun, points: Points, end: mpq) -> "Chart":
+        x = np.array([0, log_size(end)])
+        upper = log_size(run.positive_C) + x
+        lower = log_size(run.A) + 2 * x if run.A else np.full(2, np.inf)
+        # A length of 0 has no logarithm, and is drawn on the bottom edge.
+        logs = np.array([log_size(distance) if distance else np.inf for _, distance in points])
+        low = min(upper[0], lower[0], logs.min())
+        room = (upper[1] - low) * 0.06
+        lower[np.isinf(lower)] = logs[np.isinf(logs)] = low - room
+        path = np.column_stack([[log_size(k) for k, _ in points], logs])
+        box = (-0.02 * x[1], 1.06 * x[1], low - room, upper[1] + room)
         curves = np.column_stack([x, upper]), np.column_stack([x, lower])
-        return cls(run.is_logarithmic, whole, labels, box, *curves, path)
+        return cls(True, True, _LABELS, box, *curves, path)
 
 
 def ac_bound(
@@ -82,20 +104,34 @@ def ac_bound(
         title = "No separator, no lower bound: the run never ends"
     sampled = f" (sampled at {len(steps)} points)" * (len(steps) < run.mistakes)
     ax = draw.canvas(ax, title, run.ending + sampled, chart.labels)
+    _draw_chart(ax, run, chart)
+    if run.bound:
+        end, top = chart.upper[-1]
+        label = f"no run passes $\\lfloor C/A \\rfloor$ {about(mpq(run.bound))}"
+        ax.plot([end, end], [chart.box[2], top], ":", color=draw.GREY, label=label)
+    if chart.close_up is not None:
+        inset = ax.inset_axes((0.1, 0.56, 0.34, 0.37))  # above the line C k, where nothing is
+        _draw_chart(inset, run, chart.close_up)
+        size = 0.85 * float(ax.texts[0].get_fontsize())
+        inset.set_title(chart.close_up.title, fontsize=size, color=draw.GREY, pad=3)
+        inset.tick_params(labelsize=size, length=2, pad=2)
+    draw.legend(ax, formulas=True)
+    return ax
+
+
+def _draw_chart(ax: draw.Axes, run: SampledRun, chart: Chart) -> None:
     _draw_bounds(ax, run, chart)
-    marker = "o" if len(steps) <= 40 else ""
+    dots = len(chart.path) <= 40
     label = "$|w_k - w_0|^2$, this run"
-    ax.plot(*chart.path.T, color=draw.INK, linewidth=1.8, marker=marker, markersize=4, label=label)
-    if run.converged and steps:
+    ax.plot(*chart.path.T, "o-" if dots else "-", color=draw.INK, lw=1.8, markersize=4, label=label)
+    if run.converged and run.mistakes:
         label = f"converged, k = {run.mistakes:,}"
-        ax.plot(*chart.path[-1], "*", color=draw.INK, markersize=15, label=label)
+        ax.plot(*chart.path[-1], "*", color=draw.INK, markersize=15, label=label, clip_on=False)
     ax.set(xlim=chart.box[:2], ylim=chart.box[2:])
     draw.whole_ticks(ax, x=chart.whole, y=chart.logarithmic or chart.box[3] > 5)
     if chart.logarithmic:
         for axis in (ax.xaxis, ax.yaxis):
             axis.set_major_formatter(lambda power, _: f"$10^{{{round(power)}}}$")
-    draw.legend_of_formulas(ax, "lower right" if chart.logarithmic and run.A else "upper left")
-    return ax
 
 
 def _draw_bounds(ax: draw.Axes, run: SampledRun, chart: Chart) -> None:
@@ -106,6 +142,3 @@ def _draw_bounds(ax: draw.Axes, run: SampledRun, chart: Chart) -> None:
     if run.bound is not None:
         label = f"$A\\,k^2$, with $A$ {about(run.A)}"
         ax.plot(x, lower, "-.", color=draw.BLUE, linewidth=2.4, label=label)
-    if run.bound:
-        label = f"no run passes $\\lfloor C/A \\rfloor$ {about(mpq(run.bound))}"
-        ax.plot([x[-1]] * 2, [chart.box[2], upper[-1]], ":", color=draw.GREY, label=label)

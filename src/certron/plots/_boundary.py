@@ -58,7 +58,8 @@ def boundary(
     draw.draw_rows(ax, data, plane.points)
     box = box_around(plane.points, lanes=plane.has_lanes)
     beyond = box_around(corners(box), share=3)
-    _draw_sides(ax, plane, line, beyond)
+    is_seen = len(plane.split(line, box)[1]) > 0
+    _draw_sides(ax, plane, line, beyond, "boundary" if is_seen else "no boundary in sight")
     if not wrong:
         score = least_score(rows, line, above=0)
         above, below = (plane.split(line, beyond, level)[1] for level in (score, -score))
@@ -67,18 +68,17 @@ def boundary(
     draw.mark(ax, plane.points, wrong, "misclassified", "s")
     if plane.has_lanes:
         draw.lanes(ax)
-    powers = [scale.power for scale in plane.scales]
-    draw.frame(ax, box, same_units=not wrong and powers == powers[:1] * 2)
+    draw.frame(ax, box, same_units=not wrong and plane.has_one_unit)
     draw.legend(ax)
     return ax
 
 
-def _draw_sides(ax: draw.Axes, plane: Plane, weights: Vector, box: Box) -> None:
+def _draw_sides(ax: draw.Axes, plane: Plane, weights: Vector, box: Box, label: str) -> None:
     above, edge = plane.split(weights, box)
     below, _ = plane.split(tuple(-w for w in weights), box)
     draw.shade(ax, above, draw.BLUE, 0.08)
     draw.shade(ax, below, draw.ORANGE, 0.08)
-    _draw_line(ax, edge, "boundary", 2, "-")
+    _draw_line(ax, edge, label, 2, "-")
 
 
 def _draw_line(

@@ -36,6 +36,11 @@ def bracket(
     if X.optimal:
         title = f"The bracket closes: the fewest errors are {X.errors:,}"
     subtitle = "Better classifiers bring the top down, and checked witnesses push the bottom up"
+    idle = len({(moment.lower_bound, moment.errors) for moment in X.history}) == 1
+    if idle:
+        subtitle = f"Nothing to show: {_why_idle(X)}"
+    elif not X.errors:
+        subtitle = "The data is separable, so no witness exists and the bottom stays at 0"
     ax = draw.canvas(ax, title, subtitle, ("steps of the search", f"errors, of {rows}"))
     x = _positions([moment.step for moment in X.history])
     lower, upper = np.transpose([(moment.lower_bound, moment.errors) for moment in X.history])
@@ -47,10 +52,20 @@ def bracket(
         moves = np.flatnonzero(np.diff(end, prepend=-1)).tolist()
         ax.step(x, end, style, where="post", color=colour, lw=2.2, markevery=moves, label=label)
     right, top = max(1.0, x[-1]), max(1, int(upper.max()))
-    draw.frame(ax, (-0.03 * right, 1.03 * right, -0.04 * top, top))
+    draw.frame(ax, (-0.03 * right, 1.03 * right, -0.04 * top, 1.06 * top))
+    if idle:
+        draw.remark(ax, "Neither bound moved")
     draw.whole_ticks(ax, x=True, y=True)
     draw.legend(ax)
     return ax
+
+
+def _why_idle(result: Minimum) -> str:
+    if not result.errors:
+        return "the first classifier separates the data, so no search was needed"
+    if result.optimal:
+        return "the bounds were equal from the start"
+    return "the search stopped before it found anything. Give it more time or steps"
 
 
 def _positions(steps: list[int]) -> list[float]:

@@ -56,7 +56,7 @@ def _from_below(run: SampledRun, separator: Vector, a: mpq, k: int, weights: Vec
         Lemma("Each update gains on w*", None, ("a k", "w*·(wₖ - w₀)"), (a * k, gain)),
         Lemma("Cauchy-Schwarz", "Cauchy_Schwarz", ("(w*·(wₖ - w₀))²", "|w*|² |wₖ - w₀|²"), sides),
         Lemma("Lower bound", "AC_lower_bound", ("A k²", "|wₖ - w₀|²"), (run.A * k * k, distance)),
-        Lemma("Lemma 1, in whole constants", "MCE_bounded", chain, whole),
+        Lemma("Lemma 1", "MCE_bounded", chain, whole),
     ]
 
 

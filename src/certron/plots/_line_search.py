@@ -21,6 +21,7 @@ from certron.zero_one.learners.rcd import fisher
 _EXACT_CELLS = 100_000  # the errors of a larger table are counted only at sampled steps
 _STEPS = 200  # in that sample
 _FISHER_ROWS = 5000
+_OUTLYING = 10  # a crossing this many times as far out as the middle one is left out of the frame
 
 
 class Profile(NamedTuple):
@@ -43,7 +44,7 @@ def line_search(
     intercept: bool = True,
     ax: draw.Axes | None = None,
 ) -> draw.Axes:
-    """Draw the errors of w + t·d against t, and the step that RCD takes.
+    """Draw the errors of w + t·d against t, and the step that RCD takes, if any is better.
 
     `weights` and `direction` are w and d, bias first. By default w is RCD's start, Fisher's
     discriminant, and d is drawn from `seed`.
@@ -59,24 +60,44 @@ def line_search(
     d = d if direction is None else given_weights("direction", direction, rows)
     profile, start = _profile(rows, w, d), _errors_at(rows, w, d, mpq(0))
     least, _, step = min(zip(profile.errors, map(abs, profile.steps), profile.steps, strict=True))
-    if start < least:  # only among sampled steps
+    if start <= least:
         least, step = start, mpq(0)
-    subtitle = f"The count changes only where a row crosses. The best gap has t {about(step)}"
-    if not profile.complete:
-        subtitle = f"Sampled: exact counts at {len(profile.steps)} steps, the best t {about(step)}"
+    title, subtitle = _captions(profile, start, least, step)
     # Rows nearly parallel to the line cross very far out, and would squeeze the rest together.
     nearest = sorted(profile.crossings, key=lambda t: abs(t - step))
-    shown = [mpq(0), step, *nearest[: max(8, len(nearest) * 2 // 5)]]
+    nearest = nearest[: max(8, len(nearest) * 2 // 5)]
+    reach = _OUTLYING * abs(nearest[len(nearest) // 2] - step) if nearest else 0
+    shown = [mpq(0), step, *(t for t in nearest if abs(t - step) <= reach)]
     scale = Scale.covering(min(shown), max(shown), shift=False)
-    title = f"One step of RCD: from {plural(start, 'error')} to {least:,}"
     labels = scale.label("step t along w + t·d"), f"errors, of {plural(len(rows), 'row')}"
     ax = draw.canvas(ax, title, subtitle, labels)
     _draw_profile(ax, profile, scale, padded(scale.place(shown), 0.12), start)
     ax.plot(0, start, "s", color=draw.INK, markersize=9, zorder=4, label="start, t = 0")
-    best = scale.place([step])
-    ax.plot(best, [least], "*", color=draw.ORANGE, markersize=18, zorder=4, label="best step")
+    if least < start:
+        best = scale.place([step])
+        ax.plot(best, [least], "*", color=draw.ORANGE, markersize=18, zorder=4, label="best step")
     draw.legend(ax)
     return ax
+
+
+def _captions(profile: Profile, start: int, least: int, step: mpq) -> tuple[str, str]:
+    sampled = f"Sampled: exact counts at {plural(len(profile.steps), 'step')}"
+    if least < start:
+        title = f"One step of RCD: from {plural(start, 'error')} to {least:,}"
+        if not profile.complete:
+            return title, f"{sampled}, the best t {about(step)}"
+        return (
+            title,
+            f"The count changes only where a row crosses. The best gap has t {about(step)}",
+        )
+    if not start:
+        return "No step to show: the start makes no errors", "RCD has nothing left to improve"
+    title = f"No step to show: the best count stays at {start:,}"
+    if not profile.complete:
+        return title, f"{sampled}, and none beats the start. Try another seed or direction"
+    if not profile.crossings:
+        return title, "The direction changes no row's score. Try another seed or direction"
+    return title, "No point of this line beats the start. Try another seed or direction"
 
 
 def _default_line(rows: DenseRows, seed: int) -> tuple[Vector, Vector]:
@@ -116,7 +137,7 @@ def _draw_profile(
     edges = np.append(edges[visible], span[1])
     ax.step(edges, heights, where="post", color=draw.BLUE, linewidth=2, label="errors")
     bottom, top = padded(np.append(heights, [start, min(profile.errors)]), 0.14)
-    if profile.complete and len(crossings) <= draw.MANY:
+    if profile.complete and 0 < len(crossings) <= draw.MANY:
         inside = crossings[(span[0] < crossings) & (crossings < span[1])]
         floor = np.full(len(inside), bottom)
         ax.plot(inside, floor, linestyle="", marker=2, color=draw.GREY, label="a row crosses")

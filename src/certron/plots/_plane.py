@@ -18,6 +18,7 @@ Box: TypeAlias = tuple[float, float, float, float]  # left, right, bottom, top
 _PLAIN_POWERS = range(-4, 6)  # numbers of these magnitudes are drawn as they are
 _CROWDED = 10**4  # values this many times further from 0 than from each other get a new origin
 _SAFE = 1e100  # products of doubles between this and its inverse stay in range
+_ASPECT = 340 / 220  # of a plotting area in page/shapes.js
 
 
 @dataclass(frozen=True)
@@ -107,13 +108,21 @@ class Plane:
     def has_lanes(self) -> bool:
         return len(self.scales) == 1
 
-    def split(self, weights: Vector, box: Box, level: mpq | int = 0) -> tuple[Floats, Floats]:
-        """The corners of the part of the box that scores above `level`, and its edge in the box."""
+    @property
+    def has_one_unit(self) -> bool:
+        return not self.has_lanes and self.scales[0].power == self.scales[1].power
+
+    def line(self, weights: Vector, level: mpq | int = 0) -> Floats:
+        """c such that c·(1, point) is a positive multiple of the point's score less `level`."""
         slopes = weights[self.intercept :]
         bias = weights[0] if self.intercept else mpq(0)
         line = [bias - level + dot(slopes, (scale.origin for scale in self.scales))]
         line += [w * scale.unit for w, scale in zip(slopes, self.scales, strict=True)]
-        c = scale_to_doubles(line + [mpq(0)] * self.has_lanes)
+        return scale_to_doubles(line + [mpq(0)] * self.has_lanes)
+
+    def split(self, weights: Vector, box: Box, level: mpq | int = 0) -> tuple[Floats, Floats]:
+        """The corners of the part of the box that scores above `level`, and its edge in the box."""
+        c = self.line(weights, level)
         return _clip(corners(box), corners(box) @ c[1:] + c[0])
 
 
@@ -131,6 +140,14 @@ def padded(values: Floats, share: float) -> tuple[float, float]:
 
 def box_around(points: Floats, *, lanes: bool = False, share: float = 0.08) -> Box:
     return (*padded(points[:, 0], share), *((-2.5, 2.5) if lanes else padded(points[:, 1], share)))
+
+
+def with_square_units(box: Box) -> Box:
+    """The box, widened about its centre until a unit is as long across as up in the replay."""
+    left, right, bottom, top = box
+    across = max(0, (top - bottom) * _ASPECT - (right - left)) / 2
+    up = max(0, (right - left) / _ASPECT - (top - bottom)) / 2
+    return left - across, right + across, bottom - up, top + up
 
 
 def _clip(polygon: Floats, heights: Floats) -> tuple[Floats, Floats]:

@@ -16,6 +16,7 @@ from certron.certificates.codec import to_json
 from certron.data.convert import as_dataset
 from certron.data.dataset import Dataset
 from certron.plots._ac_bound import Chart
+from certron.plots._arrows import arrows
 from certron.plots._captions import class_names, name
 from certron.plots._lemmas import lemmas_at
 from certron.plots._run import SampledRun, run_of
@@ -24,7 +25,7 @@ from certron.training.bound import least_score
 from certron.training.trace import Step
 
 _MOST_WEIGHTS = 100  # listed at each step
-_PARTS = ("page.html", "style.css", "numbers.js", "charts.js", "player.js")
+_PARTS = ("page.html", "style.css", "numbers.js", "shapes.js", "charts.js", "player.js")
 
 
 @public("certron.plots")
@@ -76,7 +77,7 @@ def replay(
 
 
 def _content(data: Dataset, run: SampledRun, steps: Sequence[Step]) -> dict[str, object]:
-    scene, chart = Scene(data, run.rows, steps), Chart.of(run, steps)
+    scene, chart = Scene(data, run.rows, run.initial, steps), Chart.of(run, steps)
     a = None if run.separator is None else least_score(run.rows, run.separator, above=0)
     terms = ["(intercept)"] * run.rows.intercept + [name(column) for column in data.columns]
     return {
@@ -90,19 +91,20 @@ def _content(data: Dataset, run: SampledRun, steps: Sequence[Step]) -> dict[str,
         "separator": None if run.separator is None else _listed(run.separator),
         "constants": _constants(run, a),
         "scene": scene.fixed(),
+        "arrows": arrows(run, steps, terms),
         "chart": to_json(chart),
         "frames": [_frame(data, run, a, scene, step) for step in (None, *steps)],
     }
 
 
 def _constants(run: SampledRun, a: mpq | None) -> list[tuple[str, str, str]]:
-    found = [("C", "the largest |z|², less twice the least w₀·z", run.C)]
+    found = [("C", "max |z|² - 2 min w₀·z", run.C)]
     if run.separator is not None and a is not None:
         found += [
-            ("a", "the least w*·z, for the separator w*", a),
+            ("a", "min w*·z; w* separates", a),
             ("|w*|²", "its squared length", dot(run.separator, run.separator)),
             ("A", "a² / |w*|²", run.A),
-            ("B", "clears the denominators of A and C", run.B),
+            ("B", "makes BA and BC whole", run.B),
         ]
     return [(symbol, meaning, in_full(value)) for symbol, meaning, value in found]
 

@@ -20,7 +20,8 @@ from certron.training.trace import Step, trace
 _BUDGET = 0.6e9  # the engine's ticks, for a run that is given no number of epochs
 _FUTILE_EPOCHS = 20  # for such a run on inseparable data
 _WIDEST_CELLS = 1_000_000  # beyond this much work, the widest separator is not worth the wait
-_LINEAR = 8  # axes are linear if the run gets at least 1 / _LINEAR of the way to the bound
+SHORT = 100  # mistakes; a run of no more gets linear axes
+_LINEAR = 8  # so does one that gets at least 1 / _LINEAR of the way to the bound
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,10 +54,10 @@ class SampledRun:
 
     @property
     def is_logarithmic(self) -> bool:
-        """Whether the run would be lost in a corner of linear axes."""
-        if not self.mistakes:
+        """Whether the run is long, and would be lost in a corner of linear axes."""
+        if self.mistakes <= SHORT:
             return False
-        return self.mistakes > 100 if self.bound is None else self.bound > _LINEAR * self.mistakes
+        return self.bound is None or self.bound > _LINEAR * self.mistakes
 
     @property
     def ending(self) -> str:

@@ -57,11 +57,12 @@ def witness(
     draw.draw_rows(ax, data, points, faint=~np.isin(np.arange(len(data)), listed))
     _draw_hulls(ax, points, listed, signs > 0, together=not intercept and features > 1)
     places, style = meeting[None], "*"
-    if features == 1:
+    if features == 1:  # the star goes between the lanes, where it hides no row
         draw.lanes(ax)
-        places, style = np.array([[meeting[0], -1], [meeting[0], 1]]), "*:"
+        places, style = np.array([[meeting[0], height] for height in (-1, 0, 1)]), "*:"
     (star,) = ax.plot(*places.T, style, color=draw.INK, markersize=17, markeredgecolor="white")
     star.set(zorder=5, label="a point in both" if intercept else "the origin")
+    star.set_markevery([len(places) // 2])
     draw.frame(ax, box_around(np.vstack([points, meeting]), lanes=features == 1))
     draw.legend(ax)
     return ax

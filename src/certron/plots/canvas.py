@@ -5,8 +5,9 @@ from functools import partial
 from importlib import import_module
 from io import BytesIO
 from itertools import compress, product
+from math import ceil
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 
@@ -28,7 +29,6 @@ SIZE = (8.0, 5.0)  # inches
 MANY = 3000  # more marks than this are drawn small, and as pixels in an SVG
 _FULL_WIDTH = 6.2  # inches, of the axes of such a figure before its layout
 _MOST_MARKED = 1000  # more outlines would only blot out the rows
-_LEGEND_ROOM = 0.24
 T = TypeVar("T")
 
 _METADATA = {"png": {"Software": None}, "svg": {"Creator": None, "Date": None}}
@@ -69,12 +69,11 @@ def _zoom(ax: Axes) -> float:
 
 
 def frame(ax: Axes, box: Box, *, same_units: bool = False) -> None:
-    """Show the box with room above it for the legend. Right angles look right in the same units."""
+    """Show the box. Right angles look right in the same units."""
     left, right, bottom, top = box
-    top += (top - bottom) * _LEGEND_ROOM
     if same_units and 1 / 3 < (right - left) / (top - bottom) < 4:
         ax.set_aspect("equal", adjustable="datalim")
-        ax.update_datalim(corners((left, right, bottom, top)))
+        ax.update_datalim(corners(box))
         ax.margins(0)
     else:
         ax.set(xlim=(left, right), ylim=(bottom, top))
@@ -92,17 +91,46 @@ def whole_ticks(ax: Axes, *, x: bool = False, y: bool = False) -> None:
         axis.set_major_formatter("{x:,.0f}")
 
 
-def legend(ax: Axes) -> None:
-    """A legend in the room that `frame` leaves along the top."""
-    entries = len(ax.get_legend_handles_labels()[1])
-    columns = entries if entries < 3 else (entries + 1) // 2
-    box = ax.legend(loc="upper center", ncols=columns, fontsize=10 * _zoom(ax), framealpha=0.95)
-    box.set_in_layout(False)
-    _literal(*box.get_texts())
+def legend(ax: Axes, *, formulas: bool = False) -> None:
+    """A legend below the axes, where it covers nothing, in as few rows as their width allows."""
+    from matplotlib.transforms import ScaledTranslation
+
+    zoom, entries = _zoom(ax), len(ax.get_legend_handles_labels()[1])
+    drop = (15 + 25 * zoom) / 72  # inches, past the ticks and the label
+    below = ax.transAxes + ScaledTranslation(0, -drop, ax.figure.dpi_scale_trans)
+    for rows in range(1, entries + 1):
+        box = ax.legend(
+            loc="upper center",
+            bbox_to_anchor=(0.5, 0),
+            bbox_transform=below,
+            ncols=ceil(entries / rows),
+            fontsize=10.5 * zoom,
+            frameon=False,
+            borderaxespad=0,
+            columnspacing=1.4,
+        )
+        if not formulas:
+            _literal(*box.get_texts())
+        if (
+            extent := box.get_window_extent()
+        ).width <= 1.1 * ax.bbox.width:  # it may go under the ticks
+            break
+    if ax.figure.figure.get_layout_engine() is None:
+        _give_up_height(ax, extent.height)
 
 
-def legend_of_formulas(ax: Axes, corner: Literal["upper left", "lower right"]) -> None:
-    ax.legend(loc=corner, fontsize=11 * _zoom(ax), framealpha=1).set_in_layout(False)
+def _give_up_height(ax: Axes, pixels: float) -> None:
+    """With no layout engine to find room for the legend, the axes yield it from their own."""
+    left, bottom, width, height = ax.get_position(original=True).bounds
+    share = min(pixels / ax.figure.bbox.height, height / 2)
+    ax.set_position((left, bottom + share, width, height - share))
+    ax.set_in_layout(True)  # which set_position turns off, and a later tight_layout needs
+
+
+def remark(ax: Axes, text: str) -> None:
+    """Words in the middle of axes that have nothing else to show."""
+    style: dict[str, Any] = {"fontsize": 13 * _zoom(ax), "color": GREY, "ha": "center"}
+    ax.text(0.5, 0.62, text, transform=ax.transAxes, in_layout=False, **style)
 
 
 def draw_rows(ax: Axes, data: Dataset, points: Floats, faint: Bools | None = None) -> None:

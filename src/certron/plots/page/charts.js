@@ -1,91 +1,14 @@
-// The two pictures. Each function draws what is fixed, and returns one that draws a frame.
-
-const WIDTH = 560, HEIGHT = 330;
-const LEFT = 82, RIGHT = 548, TOP = 8, BOTTOM = 286; // the edges of the plotting area
-
-function shape(parent, tag, attributes, text = "") {
-  const node = document.createElementNS(parent.namespaceURI, tag);
-  for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
-  node.textContent = text;
-  return parent.appendChild(node);
-}
-
-// Outlines, as SVG path data.
-const through = (points) => points.map(([x, y], i) => `${i ? "L" : "M"}${x},${y}`).join("");
-const circle = ([x, y], r) => `M${x - r},${y}a${r},${r} 0 1 0 ${2 * r},0a${r},${r} 0 1 0 ${-2 * r},0`;
-const square = ([x, y], r) => `M${x - r},${y - r}h${2 * r}v${2 * r}h${-2 * r}z`;
-const triangle = ([x, y], r) => `M${x},${y - 1.2 * r}l${1.15 * r},${2 * r}h${-2.3 * r}z`;
-
-/** Round positions between low and high, each with its label. */
-function ticks(low, high, { logarithmic = false, whole = logarithmic }) {
-  const rough = Math.max((high - low) / 6, whole ? 1 : 0);
-  const power = 10 ** Math.floor(Math.log10(rough));
-  const step = power * [1, 2, 5, 10].find((factor) => power * factor >= rough);
-  const raised = (n) => String(n).replace(/./g, (c) => "⁰¹²³⁴⁵⁶⁷⁸⁹"[c] ?? "⁻");
-  const found = [];
-  for (let i = Math.ceil(low / step); i * step <= high; i++) {
-    const at = Number((i * step).toPrecision(12));
-    const plain = at.toLocaleString("en-US", { maximumFractionDigits: 15 });
-    found.push([at, logarithmic ? `10${raised(at)}` : plain]);
-  }
-  return found;
-}
-
-/** Draw the axes of a box, and return the map from its points to the picture's. */
-function axes(svg, [left, right, bottom, top], labels, across, up) {
-  const place = ([x, y]) => [
-    LEFT + ((x - left) / (right - left)) * (RIGHT - LEFT),
-    BOTTOM - ((y - bottom) / (top - bottom)) * (BOTTOM - TOP),
-  ];
-  svg.setAttribute("viewBox", `0 0 ${WIDTH} ${HEIGHT}`);
-  shape(svg, "path", { class: "axis", d: `M${LEFT},${TOP}V${BOTTOM}H${RIGHT}` });
-  for (const [at, text] of across) {
-    const [x] = place([at, bottom]);
-    shape(svg, "path", { class: "axis", d: `M${x},${BOTTOM}v4` });
-    shape(svg, "text", { class: "tick", x, y: BOTTOM + 18 }, text);
-  }
-  for (const [at, text] of up) {
-    const [, y] = place([left, at]);
-    shape(svg, "path", { class: "axis", d: `M${LEFT},${y}h-4` });
-    shape(svg, "text", { class: "tick left", x: LEFT - 7, y: y + 4 }, text);
-  }
-  const turned = `translate(12,${(TOP + BOTTOM) / 2}) rotate(-90)`;
-  fit(shape(svg, "text", { x: (LEFT + RIGHT) / 2, y: HEIGHT - 6 }, labels[0]), RIGHT - LEFT);
-  fit(shape(svg, "text", { transform: turned }, labels[1]), BOTTOM - TOP);
-  return place;
-}
-
-function fit(text, room) {
-  if (text.getComputedTextLength() <= room) return;
-  text.setAttribute("textLength", room);
-  text.setAttribute("lengthAdjust", "spacingAndGlyphs");
-}
-
-/** One empty path for each class name, from back to front. */
-function layers(svg, names) {
-  const paths = Object.fromEntries(names.map((name) => [name, shape(svg, "path", { class: name })]));
-  return (name, outline) => paths[name].setAttribute("d", outline);
-}
-
-/** A legend of [class name, outline, text] entries. */
-function key(svg, entries) {
-  for (const [name, d, text] of entries) {
-    const icon = document.createElementNS(svg.namespaceURI, "svg");
-    shape(icon, "path", { class: name, d });
-    svg.nextElementSibling.append(element("span", "", icon, text));
-  }
-}
-
-const MIDDLE = [12, 8], STROKE = "M0,8h24"; // of an icon in a legend
+// The three pictures. Each function draws what is fixed, and returns one that draws a frame.
 
 /** The rows with the boundary, or on wide data with their scores. */
 function sceneIn(svg, { scene, classes }) {
   const { box, kind, sides } = scene;
   const wide = kind === "scores";
   const up = kind === "lanes" ? [[-1, "negative"], [1, "positive"]] : ticks(box[2], box[3], {});
-  const place = axes(svg, box, scene.labels, ticks(box[0], box[1], { whole: wide }), up);
+  label(svg, scene.labels);
+  const place = axes(svg, box, ticks(box[0], box[1], { whole: wide }), up);
   const draw = layers(svg, [
-    "above", "below", "positive", "negative", "wrong", "previous", "line", "mistake",
+    "above", "below", "positive", "negative", "wrong", "previous", "line", "normal", "mistake",
   ]);
   const r = Math.max(2.2, Math.min(6, 12 / sides.length ** 0.25));
   key(svg, [
@@ -93,8 +16,9 @@ function sceneIn(svg, { scene, classes }) {
     ["negative", triangle(MIDDLE, 5), classes[0]],
     ["mistake", circle(MIDDLE, 6), "this mistake"],
     ["wrong", square(MIDDLE, 6), "wrong after it"],
-    ["previous", STROKE, wide ? "its score's move" : "boundary before"],
-    ["line", STROKE, wide ? "score 0" : "boundary after"],
+    ["previous", STROKE, wide ? "its score's move" : "before"],
+    ["line", STROKE, wide ? "score 0" : "after"],
+    ...(scene.square ? [["normal", ARROW, "direction of wₖ"]] : []),
   ]);
   return ({ scene: now }) => {
     const points = (scene.points ?? now.scores.map((y, i) => [scene.rows[i], y])).map(place);
@@ -106,7 +30,17 @@ function sceneIn(svg, { scene, classes }) {
     for (const name of ["above", "below", "line", "previous"]) {
       draw(name, through(shapes[name].map(place)));
     }
+    const hasNormal = scene.square && !now.note;
+    draw("normal", hasNormal ? normal(now.line.map(place), now.above.map(place)) : "");
   };
+}
+
+/** An arrow at right angles to a line, from its middle to the side that holds the polygon. */
+function normal([[x0, y0], [x1, y1]], polygon) {
+  const [x, y] = [(x0 + x1) / 2, (y0 + y1) / 2], [dx, dy] = [y0 - y1, x1 - x0];
+  const side = Math.sign(polygon.reduce((sum, [a, b]) => sum + (a - x) * dx + (b - y) * dy, 0));
+  const size = (28 * side) / Math.hypot(dx, dy);
+  return arrow([x, y], [x + size * dx, y + size * dy]);
 }
 
 function scoreShapes({ box: [left, right, bottom, top], rows }, { place, scores, was }) {
@@ -119,27 +53,80 @@ function scoreShapes({ box: [left, right, bottom, top], rows }, { place, scores,
   };
 }
 
+/** The weights before, z from their tip, and their sum. */
+function arrowsIn(svg, { arrows: { box, labels, before, after, separator } }) {
+  label(svg, labels);
+  const place = axes(svg, box, ticks(box[0], box[1], {}), ticks(box[2], box[3], {}));
+  const [origin, tips] = [place([0, 0]), after.map(place)];
+  const draw = layers(clipped(svg, AREA), ["grid", "goal", "trail", "w-before", "w-after", "z"]);
+  const names = ["w-after", "z"].map((name) => shape(svg, "text", { class: `name of-${name}` }));
+  draw("grid", `M0,${origin[1]}H${WIDTH}M${origin[0]},0V${HEIGHT}`);
+  const far = 2 * (box[1] - box[0]) / (Math.hypot(...(separator ?? [0])) || 1);
+  if (separator) draw("goal", through([origin, place(separator.map((x) => far * x))]));
+  key(svg, [
+    ["w-before", ARROW, "wₖ₋₁"],
+    ["z", ARROW, "z"],
+    ["w-after", ARROW, "wₖ"],
+    ["trail", STROKE, "earlier w"],
+    ...(separator ? [["goal", STROKE, "direction of w*"]] : []),
+  ]);
+  return (_, index) => {
+    const [from, tip] = [place(before[index]), tips[index]];
+    draw("trail", through(tips.slice(0, index)));
+    draw("w-before", index ? arrow(origin, from) : "");
+    draw("z", index ? arrow(from, tip) : "");
+    draw("w-after", arrow(origin, tip));
+    const side = Math.sign(turn(origin, from, tip)) || 1; // names go outside the triangle
+    beside(names[0], origin, tip, side, index ? "wₖ" : "w₀");
+    beside(names[1], from, tip, -side, index ? "z" : "");
+  };
+}
+
+const turn = ([x, y], [a, b], [c, d]) => (a - x) * (d - y) - (b - y) * (c - x);
+
+/** Put a name by the middle of an arrow, on one side of it. */
+function beside(node, [x0, y0], [x1, y1], side, text) {
+  const angle = Math.atan2(y1 - y0, x1 - x0) + (side * Math.PI) / 2;
+  node.setAttribute("x", (x0 + x1) / 2 + 14 * Math.cos(angle));
+  node.setAttribute("y", (y0 + y1) / 2 + 14 * Math.sin(angle) + 5);
+  node.textContent = text;
+}
+
+const CLOSE_UP = [126, 238, 90, 24]; // above the line C k, where nothing is
+
 /** The run between its two bounds, and the room that is left between them. */
 function chartIn(svg, { chart, separator }) {
-  const { box, logarithmic } = chart;
-  const across = ticks(box[0], box[1], { logarithmic, whole: chart.whole });
-  const place = axes(svg, box, chart.labels, across, ticks(box[2], box[3], { logarithmic }));
-  const [upper, lower, path] = [chart.upper, chart.lower, chart.path].map((c) => c.map(place));
-  const draw = layers(svg, ["band", "upper", "lower", "ahead", "room", "run", "now"]);
-  draw("band", through([...upper, ...[...lower].reverse()]));
-  draw("upper", through(upper));
-  draw("lower", separator ? through(lower) : "");
-  draw("ahead", through(path));
+  label(svg, chart.labels);
   key(svg, [
     ["upper", STROKE, "C k"],
     ["run", STROKE, "|wₖ - w₀|²"],
     ...(separator ? [["lower", STROKE, "A k²"]] : []),
     ["room", "M12,0v16", "the room left at this k"],
   ]);
-  return (_, index) => {
+  const parts = [boundsIn(svg, chart, separator, AREA, 5)];
+  if (chart.close_up) {
+    const [left, right, , top] = CLOSE_UP, at = { class: "tick", x: (left + right) / 2, y: top - 7 };
+    fit(shape(svg, "text", at, chart.close_up.title), 1.5 * (right - left));
+    parts.push(boundsIn(svg, chart.close_up, separator, CLOSE_UP, 4));
+  }
+  return (_, index) => parts.forEach((draw) => draw(index));
+}
+
+function boundsIn(svg, chart, separator, area, most) {
+  const { box, logarithmic, whole } = chart;
+  const across = ticks(box[0], box[1], { logarithmic, whole, most });
+  const place = axes(svg, box, across, ticks(box[2], box[3], { logarithmic, most }), area);
+  const [upper, lower, path] = [chart.upper, chart.lower, chart.path].map((c) => c.map(place));
+  const draw = layers(clipped(svg, area), ["band", "upper", "lower", "ahead", "room", "run"]);
+  const now = shape(svg, "path", { class: "now" });
+  draw("band", through([...upper, ...[...lower].reverse()]));
+  draw("upper", through(upper));
+  draw("lower", separator ? through(lower) : "");
+  draw("ahead", through(path));
+  return (index) => {
     const point = path[index - 1];
     draw("run", through(path.slice(0, index)));
-    draw("now", point ? circle(point, 4.5) : "");
+    now.setAttribute("d", point ? circle(point, 4) : "");
     draw("room", point ? through([upper, lower].map((curve) => pointAt(curve, point[0]))) : "");
   };
 }

@@ -1,7 +1,7 @@
 // Exact numbers. They arrive as text, "-13/10" or "1.3" or "4e+800", and never become doubles.
 "use strict";
 
-const LONGEST = 22; // characters; a longer number is shown below a rounding of it
+const LONGEST = 11; // characters; a longer number is shown rounded
 
 /** A numerator and a positive denominator. */
 function fraction(text) {
@@ -41,20 +41,17 @@ function element(tag, className, ...children) {
   return node;
 }
 
-/** An exact value after an optional name, with a rounding where that is easier to read. */
+/** An exact value after an optional name. A long one is rounded, and opens to show its digits. */
 function valueOf(text, name = "") {
   const isLong = text.length > LONGEST;
   const lead = element("span", "term", name ? `${name} ${isLong ? "≈" : "="} ` : isLong ? "≈ " : "");
   if (!isLong) {
     const hint = element("span", "quiet", text.includes("/") ? ` ≈ ${rounded(text)}` : "");
-    return element("div", "", lead, element("span", "value exact", text), hint);
+    return element("div", "number", lead, element("span", "value exact", text), hint);
   }
-  let full = element("div", "quiet exact", text);
-  if (text.length > 3 * LONGEST) {
-    const summary = element("summary", "", `exact: ${counted(text.length)} characters`);
-    full = element("details", "quiet", summary, full);
-  }
-  return element("div", "", lead, element("span", "value", rounded(text)), full);
+  const summary = element("summary", "", lead, element("span", "value", rounded(text)));
+  summary.title = "Show the exact value";
+  return element("details", "number", summary, element("div", "quiet exact", text));
 }
 
 function counted(n) {

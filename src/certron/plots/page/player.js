@@ -3,7 +3,11 @@
 const byId = (id) => document.getElementById(id);
 const content = JSON.parse(byId("content").textContent);
 const last = content.frames.length - 1;
-const pictures = [sceneIn(byId("scene"), content), chartIn(byId("chart"), content)];
+const pictures = [
+  sceneIn(byId("scene"), content),
+  arrowsIn(byId("arrows"), content),
+  chartIn(byId("chart"), content),
+];
 const PAUSE = Math.max(120, Math.min(700, 25000 / (last + 1))); // milliseconds on each frame
 
 let index = 0;
@@ -28,7 +32,7 @@ function lemmaRow({ title, name, terms, values, relation }) {
 function showWeights({ before, z, after }) {
   const columns = [["wₖ₋₁", before], ["z", z], ["wₖ", after]];
   if (content.separator) columns.push(["w*", content.separator]);
-  const titles = ["column", ...columns.map(([title]) => title)];
+  const titles = ["weight", ...columns.map(([title]) => title)];
   const rows = content.terms.map((term, j) =>
     tableRow(term, ...columns.map(([, vector]) => (vector ? valueOf(vector[j]) : ""))),
   );
@@ -55,6 +59,7 @@ function show(wanted) {
   byId("slider").setAttribute("aria-valuetext", `${counted(frame.k)} mistakes`);
   byId("status").textContent = statusOf(frame);
   byId("lemmas").tBodies[0].replaceChildren(...frame.lemmas.map(lemmaRow));
+  byId("scene-note").textContent = frame.scene.note ?? "";
   showWeights(frame);
   for (const draw of pictures) draw(frame, index);
 }
@@ -103,9 +108,11 @@ function showFixedParts() {
   byId("subject").textContent = content.subject;
   byId("summary").textContent = content.summary;
   byId("scene-title").textContent = (scene.points ? "The boundary" : "Each row's score") + some;
-  byId("chart-title").textContent = separator
-    ? "The AC bound: the run must end before the curves meet"
-    : "Half the AC bound: nothing closes in from below";
+  byId("arrows-note").textContent = content.arrows.note;
+  byId("chart-title").textContent = separator ? "The AC bound" : "Half the AC bound";
+  byId("chart-note").textContent =
+    (separator ? "The run must end before the curves meet" : "Nothing closes in from below") +
+    (content.chart.logarithmic ? " (log axes)" : "");
   byId("inseparable").hidden = separator !== null;
   for (const [symbol, meaning, value] of content.constants) {
     byId("constants").tBodies[0].append(tableRow(symbol, meaning, valueOf(value)));
