@@ -37,8 +37,9 @@ def test_a_correct_class_passes_in_any_style(model, says, capsys):
 
 def test_an_instance_keeps_its_settings_and_is_left_as_it_was():
     model = students.Signs(eta=0.5, max_epochs=1)
+    model.epoch = 0  # a counter, and not the limit
     assert check_learner(model).met["soundness"] > 0
-    assert vars(model) == {"eta": 0.5, "max_epochs": 1}
+    assert vars(model) == {"eta": 0.5, "max_epochs": 1, "epoch": 0}
 
 
 @pytest.mark.parametrize(
@@ -71,6 +72,7 @@ def test_a_class_that_is_too_slow_to_judge_does_not_pass(monkeypatch):
     assert list(check_learner(students.NoBias).broken) == ["within_fuel"]
 
 
+@pytest.mark.slow
 def test_a_class_can_bring_a_bound():
     assert check_learner(students.Lists, sufficient_fuel=verified.sufficient_fuel)
     report = check_learner(students.Lists, sufficient_fuel=lambda T, w, w_star: 1)

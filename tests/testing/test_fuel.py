@@ -79,6 +79,7 @@ def test_a_learner_passes_by_its_own_bound(learner, fuel):
     assert report.met["within_fuel"] > 10
 
 
+@pytest.mark.slow
 def test_its_own_mistake_bound_replaces_our_constants():
     margin = Slower(threshold=1)
     check = partial(check_learner, margin.perceptron, margin.MCE, sufficient_fuel=margin_fuel)
@@ -100,11 +101,13 @@ def test_a_huge_own_bound_excuses_nothing():
     assert list(report.broken) == ["perceptron_converges"]
 
 
+@pytest.mark.slow
 def test_being_slow_hides_no_other_fault():
     report = check_learner(lambda E, T, w: Slower("1/4").perceptron(E, T[:2], w))
     assert list(report.broken) == ["soundness", "within_fuel"]
 
 
+@pytest.mark.slow
 def test_a_learner_that_never_converges_breaks_theorem_1_alone():
     report = check_learner(learners.BiasForgotten().perceptron)
     assert list(report.broken) == ["perceptron_converges"]

@@ -76,7 +76,7 @@ class Classifier:
         parameters = signature(self.given).parameters if self._is_class else {}
         required = [name for name, parameter in parameters.items() if _is_required(parameter)]
         self._features = _first(_FEATURES, required)
-        self._epochs = _first(_EPOCHS, parameters if self._is_class else dir(maker))
+        self._epochs = _first(_EPOCHS, parameters if self._is_class else _attributes(maker))
         self._fit_epochs = _first(_EPOCHS, signature(maker.fit).parameters)
         if unknown := [name for name in required if name not in (self._features, self._epochs)]:
             raise InputError(
@@ -152,6 +152,12 @@ def fitted(t: Trial, E: int) -> Fit:
 def _is_required(parameter: Parameter) -> bool:
     many = parameter.kind in (Parameter.VAR_POSITIONAL, Parameter.VAR_KEYWORD)
     return parameter.default is Parameter.empty and not many
+
+
+def _attributes(instance: object) -> list[str]:
+    """Those that the constructor takes come first, as the others may be counters."""
+    taken = signature(type(instance).__init__).parameters
+    return sorted(dir(instance), key=lambda name: name not in taken)
 
 
 def _first(pattern: re.Pattern[str], names: Iterable[str]) -> str | None:
