@@ -1,7 +1,9 @@
 """Classes with `fit` and `predict`."""
 
+import time
 from functools import partial
 
+import numpy as np
 import pytest
 from sklearn.linear_model import Perceptron
 
@@ -77,6 +79,35 @@ def test_a_class_can_bring_a_bound():
     assert check_learner(students.Lists, sufficient_fuel=verified.sufficient_fuel)
     report = check_learner(students.Lists, sufficient_fuel=lambda T, w, w_star: 1)
     assert list(report.broken) == ["within_fuel"]
+
+
+class Averaged(students.Signs):
+    def fit(self, X, y):
+        self.visited = []
+        self.w = np.mean(super().fit(X, y).visited or [self.w], axis=0)
+
+    def update(self, x, label):
+        super().update(x, label)
+        self.visited.append(self.w.copy())
+
+
+def test_a_class_that_says_it_converged_is_not_accused_of_the_opposite():
+    assert list(check_learner(Averaged).broken) == ["soundness"]
+
+
+@pytest.mark.slow
+def test_a_slow_first_call_does_not_choose_the_wrong_labels():
+    class Compiles(students.Signs):
+        is_ready = False
+
+        def fit(self, X, y):
+            began = time.process_time()
+            while not Compiles.is_ready and time.process_time() - began < 0.6:
+                pass
+            Compiles.is_ready = True
+            return super().fit(X, y)
+
+    assert "NumPy arrays of floats and the labels -1 and 1" in check_learner(Compiles).notes[0]
 
 
 class Crashes(students.Signs):

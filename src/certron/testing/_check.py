@@ -160,6 +160,11 @@ def _report(search: Search, names: list[str], *, whole: bool) -> Report:
         notes.append(f"no lemma is broken, and it converged on {plural(met[_CONVERGES], 'case')}.")
         if "sufficient_fuel" not in candidate.tested:
             notes.append("if it is meant to be slower, give its own bound as sufficient_fuel=.")
+    if CLASSIFIER in candidate and _CONVERGES in broken:
+        notes.append(
+            "without converged_ = True, only right predictions show that a class converged. "
+            "An averaged or voted perceptron can converge without them."
+        )
     if CLASSIFIER in candidate and met.get("soundness") == 0 and not broken:
         notes.append("soundness is about a model that sets converged_ to True, and none did.")
     return Report(broken, met, search.cases, tuple(notes))

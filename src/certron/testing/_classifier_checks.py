@@ -1,6 +1,7 @@
 """What a class is asked: first how it wants its data, and then whether it learns."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from itertools import product
 
@@ -64,17 +65,24 @@ def _from_zero(case: Case) -> Case:
 def choose_convention(candidate: Candidate, classifier: Classifier, watchdog: Watchdog) -> None:
     """Settle on the convention under which the class does best on a few easy problems."""
     marks: dict[Convention, tuple[int, int]] = {}
+
+    def returns_in_time(convention: Convention, seconds: float | None) -> bool:
+        classifier.convention, marks[convention] = convention, (1, 0)
+        with suppress(Overdue), watchdog.timing(seconds):
+            marks[convention] = _faults(candidate, convention.negative)
+            return True
+        return False
+
+    first_was_late = False
     for arrays, negative in product((True, False), (-1, 0)):
         for row_by_row in (False, True):
-            classifier.convention = Convention(arrays, negative, row_by_row)
-            try:
-                with watchdog.timing(_PROBE_SECONDS):
-                    marks[classifier.convention] = _faults(candidate, negative)
-            except Overdue:
-                marks[classifier.convention] = (1, 0)
+            if not returns_in_time(Convention(arrays, negative, row_by_row), _PROBE_SECONDS):
+                first_was_late |= len(marks) == 1
                 break
             if marks[classifier.convention] == (0, 0):
                 return
+    if first_was_late:  # perhaps only from importing or compiling something
+        returns_in_time(Convention(), None)
     classifier.convention = min(marks, key=marks.__getitem__)
 
 

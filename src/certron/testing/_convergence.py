@@ -113,7 +113,7 @@ def _growing(fuel: int, most: int) -> Iterator[int]:
 
 def _converges(t: Trial, E: int) -> bool:
     if CLASSIFIER in t.candidate:
-        return not fitted(t, E).wrong
+        return fitted(t, E).claims_convergence or not fitted(t, E).wrong
     return t.perceptron(E) is not None
 
 
