@@ -8,6 +8,7 @@ from operator import mul
 import numpy as np
 
 from certron._support.arrays import Floats
+from certron._support.wide import WIDE, distinct_objects
 from certron.verified.errors import InputError
 from certron.verified.gmp import mpq
 from certron.verified.shapes import Vector
@@ -53,6 +54,12 @@ def to_float(value: mpq) -> float:
         return np.inf if value > 0 else -np.inf
 
 
+def to_doubles(vector: Sequence[mpq]) -> Floats:
+    """Each entry by `to_float`."""
+    values, codes = distinct_objects(vector)
+    return np.array(list(map(to_float, values)))[codes]
+
+
 def read_binary(double: float) -> mpq:
     """The value that the processor holds, which is not the decimal that a cell would mean."""
     return mpq(*double.as_integer_ratio())
@@ -60,8 +67,9 @@ def read_binary(double: float) -> mpq:
 
 def scale_to_doubles(vector: Sequence[mpq]) -> Floats:
     """A vector of any size as doubles, divided by the size of its largest entry."""
-    largest = largest_size(vector) or 1
-    return np.array([to_float(x / largest) for x in vector])
+    values, codes = distinct_objects(vector) if len(vector) > WIDE else (vector, slice(None))
+    largest = largest_size(values) or 1
+    return np.array([to_float(x / largest) for x in values])[codes]
 
 
 def with_unit_slopes(weights: Vector, intercept: bool) -> Vector:
@@ -69,7 +77,8 @@ def with_unit_slopes(weights: Vector, intercept: bool) -> Vector:
     if not (largest := largest_size(weights[intercept:])):
         return weights
     length = hypot(*scale_to_doubles(weights[intercept:]).tolist())
-    return tuple(w / largest / read_binary(length) for w in weights)
+    unit = largest * read_binary(length)
+    return tuple(w and w / unit for w in weights)
 
 
 def largest_size(vector: Iterable[mpq]) -> mpq:
