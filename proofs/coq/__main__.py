@@ -14,11 +14,12 @@ from certron.certificates.checking import aligned, check_file, require_subject
 from certron.certificates.issue import CheckFailed
 from certron.cli.check import caveats, scope_lines
 from certron.cli.terminal import say
+from certron.prover.coq import INSTALL_HINT, SOURCE, BuildFailure, has_coq
+from certron.prover.translator.kinds import Refusal
+from certron.prover.translator.modules import translate
 from certron.verified.errors import InputError
-from proofs.coq.build import INSTALL_HINT, SOURCE, Build, BuildFailure, has_coq
+from proofs.coq.build import Build
 from proofs.coq.check import holds, questions
-from proofs.coq.translator.kinds import Refusal
-from proofs.coq.translator.modules import translate
 
 
 class CannotRun(click.ClickException):

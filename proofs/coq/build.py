@@ -1,70 +1,18 @@
-"""Compile the theories against a translation, and audit what Coq accepted."""
+"""Compile all the theories against a translation, and audit what Coq accepted."""
 
-import hashlib
 import re
-import shutil
-import subprocess
 from collections.abc import Collection, Iterable, Iterator
-from pathlib import Path
 
-from certron import verified
-from certron.verified.number import excerpt
-from proofs.coq.translator.modules import Translation
+from certron.prover.coq import CLOSED, THEOREM, BuildFailure, Library, Rejected
 
-THEORIES = Path(__file__).parent / "theories"
-SOURCE = Path(verified.__file__).parent
-INSTALL_HINT = "needs Coq 8.16: on Debian, run `sudo apt-get install coq`"
-
-_REQUIRE = re.compile(r"^From Certron Require (?:Import |Export )?([\w\s]+)\.", re.MULTILINE)
-_THEOREM = re.compile(
-    r"^\s*(?:Theorem|Lemma|Example|Corollary|Fact|Remark|Proposition) ([\w']+)", re.MULTILINE
-)
 _MODULE = re.compile(r"^Module (\w+)\.(.*?)^End \1\.", re.MULTILINE | re.DOTALL)
 _UNPROVED = re.compile(
     r"\b(Admitted|admit|Admit|Abort|Axioms?|Parameters?|Conjectures?|Unset|bypass_check)\b"
 )
 
 
-class BuildFailure(Exception):
-    """Coq rejected a file, or the audit found a gap."""
-
-
-class Rejected(BuildFailure):
-    """Coq rejected a file, at or after the start of `theorem` (empty if before the first)."""
-
-    def __init__(self, file: str, text: str, report: str) -> None:
-        lines = re.findall(r"line (\d+)", report.partition("\nError")[0])
-        before = "\n".join(text.splitlines()[: int(lines[-1]) if lines else 0])
-        self.theorem = "".join(_THEOREM.findall(before)[-1:])
-        place = f"{file}.v at {self.theorem}" if self.theorem else f"{file}.v"
-        super().__init__(f"Coq rejects {place}:\n{excerpt(report.strip(), 1500)}")
-
-
-class Build:
-    """The theories and the generated code, in a scratch directory. Only what changed is rebuilt."""
-
-    def __init__(self, directory: Path, translation: Translation, theories: Path = THEORIES):
-        self.directory = directory
-        self.translation = translation
-        self.texts = {path.stem: path.read_text("utf-8") for path in sorted(theories.glob("*.v"))}
-        self.texts["Generated"] = translation.gallina
-        self.texts["Hazards"] = translation.hazards
-
-    def compile(self, name: str) -> str:
-        """Compile a file after those that it requires. Returns a digest of them all."""
-        text = self.texts[name]
-        digest = hashlib.sha256("".join([text, *self._require(text)]).encode()).hexdigest()
-        stamp = self.directory / f"{name}.digest"
-        if not (stamp.exists() and stamp.read_text() == digest):
-            stamp.unlink(missing_ok=True)
-            self._coqc(name, text)
-            stamp.write_text(digest)
-        return digest
-
-    def run(self, text: str) -> str:
-        """What Coq prints for a script that uses the theories."""
-        self._require(text)
-        return self._coqc("Script", text)
+class Build(Library):
+    """The library, with the audit that its theorems are the ones that the docs cite."""
 
     def prove(self) -> list[str]:
         """Build everything. Each theorem must say what is pinned, and rest on no assumption."""
@@ -135,19 +83,8 @@ class Build:
         """Run a script, and see that the named theorems rest on nothing. `Admitted` exits 0."""
         uses = "".join(f"let _ := @{name} in\n" for name in names)
         printed = self.run(f"{script}\nDefinition audit := {uses} I.\nPrint Assumptions audit.\n")
-        if printed.strip() != "Closed under the global context":
+        if printed.strip() != CLOSED:
             raise BuildFailure(f"a theorem rests on an assumption:\n{printed}")
-
-    def _require(self, text: str) -> list[str]:
-        return [self.compile(name) for line in _REQUIRE.findall(text) for name in line.split()]
-
-    def _coqc(self, name: str, text: str) -> str:
-        (self.directory / f"{name}.v").write_text(text, "utf-8")
-        command = ["coqc", "-q", "-noglob", "-Q", ".", "Certron", f"{name}.v"]
-        done = subprocess.run(command, cwd=self.directory, capture_output=True, encoding="utf-8")
-        if done.returncode:
-            raise Rejected(name, text, done.stderr)
-        return done.stdout
 
 
 def _no_proof(goal: str) -> BuildFailure:
@@ -158,7 +95,7 @@ def _no_proof(goal: str) -> BuildFailure:
 
 def theorems(files: Iterable[tuple[str, str]]) -> list[str]:
     """The full name of each theorem, lemma and example in the (name, text) pairs."""
-    return [f"{file}.{name}" for file, text in files for name in _THEOREM.findall(text)]
+    return [f"{file}.{name}" for file, text in files for name in THEOREM.findall(text)]
 
 
 def pinned(files: Iterable[tuple[str, str]]) -> dict[str, str]:
@@ -170,7 +107,3 @@ def pinned(files: Iterable[tuple[str, str]]) -> dict[str, str]:
                 if (other := pins.setdefault(f"{theory}.{name}", file)) != file:
                     raise BuildFailure(f"{other}.v and {file}.v both pin {theory}.{name}: keep one")
     return pins
-
-
-def has_coq() -> bool:
-    return shutil.which("coqc") is not None

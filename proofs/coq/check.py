@@ -7,10 +7,11 @@ from certron._kernel.claims import Errors, Inseparable, Margin, SeparatedRows, S
 from certron._kernel.models import Linear
 from certron.certificates.certificate import Certificate
 from certron.data.rows import DenseRows
+from certron.prover.coq import Rejected
+from certron.prover.translator.kinds import BOOL, INT, MPQ, product, sequence
 from certron.verified.errors import InputError
-from proofs.coq.build import Build, Rejected
+from proofs.coq.build import Build
 from proofs.coq.literals import literal
-from proofs.coq.translator.kinds import BOOL, INT, MPQ, product, sequence
 
 VECTOR = sequence(MPQ)
 EXAMPLES = sequence(product(VECTOR, BOOL))

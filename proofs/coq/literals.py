@@ -1,7 +1,7 @@
 """Python values as Gallina terms. Only digits and fixed words come out, never anybody's text."""
 
+from certron.prover.translator.kinds import Kind
 from certron.verified.gmp import mpq
-from proofs.coq.translator.kinds import Kind
 
 
 def literal(value: object, kind: Kind) -> str:

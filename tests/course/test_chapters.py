@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from proofs.coq.build import INSTALL_HINT, THEORIES, has_coq
+from certron.prover.coq import INSTALL_HINT, THEORIES, has_coq
 from tests.shared import ROOT
 from tests.test_docs import BLOCK
 

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from proofs.coq.build import INSTALL_HINT, has_coq
+from certron.prover.coq import INSTALL_HINT, has_coq
 from tests.shared import ROOT
 
 COURSE = ROOT / "docs" / "course"

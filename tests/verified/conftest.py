@@ -2,8 +2,9 @@ import shutil
 
 import pytest
 
-from proofs.coq.build import INSTALL_HINT, SOURCE, Build, has_coq
-from proofs.coq.translator.modules import translate
+from certron.prover.coq import INSTALL_HINT, SOURCE, has_coq
+from certron.prover.translator.modules import translate
+from proofs.coq.build import Build
 
 
 @pytest.fixture(scope="session")

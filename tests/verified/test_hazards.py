@@ -8,10 +8,11 @@ from collections import Counter
 
 import pytest
 
+from certron.prover.coq import BuildFailure
+from certron.prover.translator.modules import translate
 from certron.verified.gmp import mpq
-from proofs.coq.build import Build, BuildFailure
+from proofs.coq.build import Build
 from proofs.coq.literals import literal
-from proofs.coq.translator.modules import translate
 
 pytestmark = pytest.mark.xdist_group("coq")
 

@@ -10,9 +10,9 @@ from py_compile import PycInvalidationMode
 
 import pytest
 
-from proofs.coq.build import SOURCE
-from proofs.coq.translator.kinds import Refusal
-from proofs.coq.translator.modules import translate
+from certron.prover.coq import SOURCE
+from certron.prover.translator.kinds import Refusal
+from certron.prover.translator.modules import translate
 from tests.shared import ROOT
 
 
@@ -23,7 +23,7 @@ def source(tmp_path):
 
 def test_the_default_source_is_the_package_that_python_imports(tmp_path):
     copy = shutil.copytree(SOURCE.parent, tmp_path / "certron")
-    command = [sys.executable, "-c", "from proofs.coq.build import SOURCE; print(SOURCE)"]
+    command = [sys.executable, "-c", "from certron.prover.coq import SOURCE; print(SOURCE)"]
     environment = os.environ | {"PYTHONPATH": str(tmp_path)}
     done = subprocess.run(command, cwd=ROOT, env=environment, capture_output=True, text=True)
     assert done.stdout.strip() == str(copy / "verified")

@@ -6,9 +6,9 @@ import shutil
 
 import pytest
 
+from certron.prover.translator.kinds import Refusal
+from certron.prover.translator.modules import translate
 from proofs.coq.build import Build
-from proofs.coq.translator.kinds import Refusal
-from proofs.coq.translator.modules import translate
 from tests.verified.test_translator import HEAD, IMPORTS, disagreements, runs
 
 SAMPLE = """
@@ -54,7 +54,9 @@ def test_items_change_as_they_do_in_python(build, tmp_path):
         ("a = b = list(v)", "outside"),
         ("b, c = list(v)", "outside"),
         ("b = list(s)", "expected a tuple"),
-        ("a[0] = q", "must be names"),
+        ("a[0] = n", "has type int, expected mpq"),
+        ("a[1:] = v", "outside"),
+        ("a[0], a[1] = q, q", "must be names"),
         ("a[q] += q", "has type mpq, expected int"),
         ("b = list(range(n))\n    b[0] += q", "has type mpq, expected int"),
         ("b = list(range(n))\n    b[0] /= 2", "outside"),

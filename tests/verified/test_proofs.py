@@ -7,8 +7,9 @@ from pathlib import Path
 
 import pytest
 
-from proofs.coq.build import SOURCE, BuildFailure, Rejected, pinned
-from proofs.coq.translator.modules import translate
+from certron.prover.coq import SOURCE, BuildFailure, Rejected
+from certron.prover.translator.modules import translate
+from proofs.coq.build import pinned
 
 pytestmark = pytest.mark.xdist_group("coq")
 

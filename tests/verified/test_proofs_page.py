@@ -4,9 +4,10 @@ import importlib
 import re
 
 from certron._kernel import primitives
+from certron.prover.coq import SOURCE, THEORIES
+from certron.prover.translator.modules import BOUNDARY, translate
 from certron.verified import lemmas
-from proofs.coq.build import SOURCE, THEORIES, pinned, theorems
-from proofs.coq.translator.modules import BOUNDARY, translate
+from proofs.coq.build import pinned, theorems
 from tests.shared import ROOT
 
 PAGE = (ROOT / "docs" / "proofs.md").read_text("utf-8")

@@ -13,12 +13,12 @@ from types import SimpleNamespace
 import pytest
 from icontract import ViolationError
 
+from certron.prover.translator.kinds import INT, MPQ, Record, Refusal, product, sequence
+from certron.prover.translator.modules import translate
 from certron.verified import consb, dot
 from certron.verified.gmp import mpq
 from proofs.coq.build import Build
 from proofs.coq.literals import literal
-from proofs.coq.translator.kinds import INT, MPQ, Record, Refusal, product, sequence
-from proofs.coq.translator.modules import translate
 from tests.verified.claim_cases import CASES
 from tests.verified.plain_oracle import plain_oracle
 
@@ -36,11 +36,11 @@ RECORD = CLASS + "ask: Callable[[int], int]\ndef g(r: R) -> int:\n    "
 BODIES = [
     ("return q * 0.5", "`0.5` is outside"),
     ("return q * (n / 2)", "`n / 2` is outside"),
-    ("return q ** 2", "outside"),
+    ("return q ** n", "outside"),
     ("return n", "has type int, expected mpq"),
     ("return q + True", "has type bool, expected a number"),
     ("return mpq('0.1')", "outside"),
-    ("return abs(q)", "outside"),
+    ("return abs(v)", "expected a number"),
     ("return f(n, q, v, s)", "outside"),
     ("return sum(x for x in v)", "outside"),
     ("return sum((a for a, _ in zip(v, v)), mpq(0))", "`zip(v, v)` is outside"),
@@ -57,7 +57,10 @@ BODIES = [
     ("assert n > 0\n    return q", "outside"),
     ("print(q)\n    return q", "outside"),
     ("if n > 0:\n        return q", "can end without a return"),
-    ("for x in v:\n        q += x\n        break\n    return q", "`break` is outside"),
+    (
+        "for x in v:\n        q += x\n        break\n        n = 1\n    return q",
+        "`break` is outside",
+    ),
     ("for x in v:\n        q += x\n    return x", "`x` is not a variable"),
     ("for q in v:\n        n += 1\n    return q", "must be new names"),
     ("for x in v:\n        n = x\n    return q", "changes the type"),
@@ -74,7 +77,7 @@ BODIES = [
     (COUNTER + "return q if n in c else q", "must not be shared"),
     (COUNTER + "return mpq(c.total())", "must not be shared"),
     (COUNTER + "c += c\n    return q", "must not be shared"),
-    (COUNTER + "c[n] = 1\n    return q", "must be names"),
+    (COUNTER + "c[n] = 1\n    return q", "needs a local list"),
     (COUNTER + "c[n] *= 2\n    return q", "outside"),
     (COUNTER + "c[n] += q\n    return q", "has type mpq, expected int"),
     (COUNTER + "c[q] += 1\n    return q", "has type mpq, expected int"),
@@ -87,8 +90,8 @@ BODIES = [
 ]
 MODULES = [
     ("import math", "not a new function"),
-    ("from fractions import Fraction", "not a new function"),
-    ("from certron.verified.boundary import qvec", "not a new function"),
+    ("from fractions import Fraction", "not translated"),
+    ("from certron.verified.boundary import qvec", "not translated"),
     ("from certron.verified.guards import exact as typed", "not a new function"),
     ("LIMIT = 3", "not a new function"),
     ("class C: ...", "not a new function"),
@@ -121,7 +124,7 @@ MODULES = [
     ("def f(n: int = 1) -> int:\n    return n", "plain parameters"),
     ("def f(n: float) -> int:\n    return 1", "not a type"),
     ("@cache\n" + HEAD + "return q", "is not a guard, or"),
-    ("from certron.verified.contracts import ensures", "not a new function"),
+    ("from certron.verified.contracts import ensures", "not translated"),
     ("@require(lambda n: n > 0)\n" + HEAD + "return q", "is not a guard, or"),
 ]
 CONTRACTS = """import icontract

@@ -5,10 +5,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
+from certron.prover.coq import INSTALL_HINT, SOURCE, has_coq
+from certron.prover.translator.kinds import Refusal
+from certron.prover.translator.modules import translate
 from certron.verified import correctly_classified, definitions, layers, training_set, zero
-from proofs.coq.build import INSTALL_HINT, SOURCE, has_coq
-from proofs.coq.translator.kinds import Refusal
-from proofs.coq.translator.modules import translate
 
 T = training_set([[2], [1]], [+1, -1])
 IMPORTS = """\

@@ -46,6 +46,8 @@ Ltac lift t :=
   | ?a * ?b => let p := lift a in let q := lift b in constr:(lift_mult p q)
   | ?a - ?b => lift (a + - b)
   | - ?a => let p := lift a in constr:(lift_opp p)
+  | _ ^ O => lift 1
+  | ?a ^ S ?n => lift (a * a ^ n)
   | Q2Qc ?q => constr:(Qred_correct q : (Q2Qc q == q)%Q)
   | _ => constr:(Qeq_refl (this t))
   end.

@@ -43,7 +43,7 @@ Ltac small_values :=
             |first [exists 1|exists 1%Z|exists [1]|exists true]; small_values]
   | _ => now vm_compute
   end.
-Ltac by_defaults := red; small_values.
+Ltac by_defaults := red; lazymatch goal with |- exists _, _ => small_values end.
 
 Lemma least_spec xs : xs <> [] -> In (least xs) xs /\ forall x, In x xs -> least xs <= x.
 Proof.

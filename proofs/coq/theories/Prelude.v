@@ -33,6 +33,10 @@ Definition numerator (q : Qc) : Z := Qnum q.
 Definition denominator (q : Qc) : Z := Zpos (Qden q).
 Definition floor_div (a b : Qc) : Z := Qfloor (a / b)%Qc.
 
+Definition Qcabs (a : Qc) : Qc := if Qcleb 0 a then a else - a.
+Definition Qcmin (a b : Qc) : Qc := if Qcleb a b then a else b.
+Definition Qcmax (a b : Qc) : Qc := if Qcleb b a then a else b.
+
 Fixpoint extreme (better : Qc -> Qc -> bool) (xs : list Qc) : Qc :=
   match xs with
   | [] => 0
@@ -75,6 +79,6 @@ Definition add_count {A} `{Equal A} (counts : counter A) (key : A) (n : Z) : cou
 Definition demands (test : bool) : bool := test.
 Create HintDb returns.
 
-(** A [for] loop that may return. The body goes on by calling its last argument. *)
+(** A [for] loop that may return or break. The body goes on by calling its last argument. *)
 Definition loop {S A R} (body : S -> A -> (S -> R) -> R) (after : S -> R) : list A -> S -> R :=
   fix go xs state := match xs with [] => after state | x :: xs => body state x (go xs) end.

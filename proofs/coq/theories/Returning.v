@@ -102,7 +102,7 @@ Ltac opened t :=
 Ltac first_time t :=
   lazymatch goal with _ : seen t |- _ => fail | _ => assert (seen t) by exact I end.
 
-Ltac tidy := cbv beta iota zeta delta [demands]; cbn [fst snd is_none].
+Ltac tidy := cbv beta iota zeta delta [demands Qcabs Qcmin Qcmax]; cbn [fst snd is_none].
 Ltac run := fail. (* defined below, and needed here for premises *)
 
 (** * Hypotheses. Those still to be looked at wait as premises of the goal *)
@@ -248,12 +248,27 @@ Ltac follow t :=
     eassert (H : Yields t _ (eq true)) by typeclasses eauto; symmetry; apply H; clear H
   | let body := opened t in change (body = true) ].
 
+(** A user's file has this apply [enter_call] to a call of one of its own functions in t. *)
+Ltac enter_own_call t := fail.
+
+Ltac enter_call call :=
+  let f := head call in
+  let body := eval cbv beta delta [f] in call in
+  pattern call; lazymatch goal with |- ?P _ => change (such body P) end.
+
 Ltac step :=
   tidy;
+  repeat (lazymatch goal with
+    | |- ?P -> _ => enter_own_call P
+    | |- such ?t _ => enter_own_call t
+    | |- ?P => enter_own_call P
+    end; tidy);
   lazymatch goal with
-  | |- ?P -> _ =>
-      lazymatch type of P with Prop => absorb P | _ => let x := fresh "x" in intro x; unpack x end
-  | |- forall y, _ => let x := fresh y in intro x; unpack x
+  | |- forall y : ?P, _ =>
+      lazymatch type of P with
+      | Prop => absorb P
+      | _ => first [let x := fresh y in intro x; unpack x|let x := fresh "x" in intro x; unpack x]
+      end
   | |- True => exact I
   | |- true = true => reflexivity
   | |- _ /\ _ => split

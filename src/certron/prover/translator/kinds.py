@@ -2,12 +2,15 @@
 
 import ast
 import builtins
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
+
+from certron._support import InputError
+from certron.prover.translator.advice import conversion, outside
 
 
-class Refusal(Exception):
+class Refusal(InputError):
     """The source is outside the subset."""
 
 
@@ -92,6 +95,16 @@ class Signature:
         return " ".join(f"v_{name}" for name in self.parameters)
 
 
+Rest: TypeAlias = Callable[["Scope"], str]  # the code for whatever follows, given the scope there
+
+
+class Jumps(NamedTuple):
+    """What follows `continue` and `break` in the innermost loop."""
+
+    onward: Rest
+    out: Rest
+
+
 @dataclass(frozen=True)
 class Scope:
     """`names` holds the module's aliases, functions, and imports from the boundary (as text)."""
@@ -99,14 +112,20 @@ class Scope:
     file: str
     names: Mapping[str, Kind | Signature | str]
     variables: Mapping[str, Kind]
+    jumps: Jumps | None = None
 
-    def refuse(self, node: ast.expr | ast.stmt, reason: str = "is outside the subset") -> Refusal:
-        source = ast.unparse(node).partition("\n")[0]
-        return Refusal(f"{self.file}:{node.lineno}: `{source}` {reason}")
+    def refuse(self, node: ast.expr | ast.stmt, reason: str = "") -> Refusal:
+        lines = ast.unparse(node).splitlines()
+        source = next(line for line in lines if not line.startswith("@"))
+        return Refusal(f"{self.file}:{node.lineno}: `{source}` {reason or outside(node)}")
+
+    def mistyped(self, node: ast.expr, found: Kind, wanted: Kind | str) -> Refusal:
+        way = conversion(found.name, wanted if isinstance(wanted, str) else wanted.name)
+        return self.refuse(node, f"has type {found}, expected {wanted}{way}")
 
     def require_unclaimed(self, node: ast.expr | ast.stmt, name: str) -> None:
         if name in self.names or hasattr(builtins, name) or not name.isascii():
-            raise self.refuse(node, f"needs another name than {name}")
+            raise self.refuse(node, f"needs another name than {name}, which is taken or not ASCII")
 
     def with_variable(self, node: ast.expr | ast.stmt, name: str, kind: Kind) -> "Scope":
         self.require_unclaimed(node, name)
@@ -145,7 +164,11 @@ class Scope:
                     return sequence(self.annotation(item))
             case ast.Subscript(ast.Name("tuple"), ast.Tuple(items)) if len(items) > 1:
                 return product(*map(self.annotation, items))
-        raise self.refuse(node, "is not a type of the subset")
+        raise self.refuse(
+            node,
+            "is not a type of the subset: use int, bool, mpq, tuple[A, ...], tuple[A, B], "
+            "A | None, or an alias such as Vector",
+        )
 
 
 def binder(pattern: str, kind: Kind) -> str:

@@ -6,12 +6,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from proofs.coq.translator.contracts import Contracts, read_contracts
-from proofs.coq.translator.hazards import SAFE
-from proofs.coq.translator.imported import module_names
-from proofs.coq.translator.kinds import INT, Kind, Record, Refusal, Scope, Signature
-from proofs.coq.translator.returning import Returning, returning
-from proofs.coq.translator.statements import block, nested
+from certron import verified
+from certron.prover.translator.contracts import Contracts, read_contracts
+from certron.prover.translator.hazards import SAFE
+from certron.prover.translator.imported import module_names
+from certron.prover.translator.kinds import INT, Kind, Record, Refusal, Scope, Signature
+from certron.prover.translator.returning import Returning, returning
+from certron.prover.translator.statements import block, nested
 
 PACKAGE = "certron.verified."
 BOUNDARY = {
@@ -19,12 +20,24 @@ BOUNDARY = {
     *("gmp", "guards", "labels", "number"),
 }
 TRUSTED_IMPORTS = {
+    "__future__": {"annotations"},
     "collections": {"Counter"},
     "collections.abc": {"Callable"},
     "icontract": {"ensure", "require"},
     "typing": {"NamedTuple", "TypeAlias"},
     PACKAGE + "gmp": {"mpq"},
     PACKAGE + "guards": {"exact", "remembered", "typed"},
+}
+IMPORTS = "write `from certron.verified import dot` or `from icontract import ensure`, and the like"
+TOP_LEVEL = (
+    "pass a constant as an argument, write an alias as `Rows: TypeAlias = ...`, and put "
+    'other code last, under `if __name__ == "__main__":`'
+)
+COQ_KEYWORDS = {
+    *("_", "as", "at", "by", "cofix", "else", "end", "exists", "exists2", "fix", "for", "forall"),
+    *("fun", "if", "in", "let", "match", "mod", "return", "then", "using", "where", "with"),
+    *("Axiom", "CoFixpoint", "Definition", "Fixpoint", "Hypothesis", "Parameter", "Theorem"),
+    *("Prop", "SProp", "Set", "Type", "Variable"),
 }
 HEADER = "From Certron Require Import Prelude.\n"
 
@@ -44,14 +57,20 @@ class Translation:
     claims: list[str] = field(default_factory=list)  # the @typed functions of the claim modules
     returnings: dict[str, Returning] = field(default_factory=dict)
     used: set[str] = field(default_factory=set)  # the functions that translated code names
+    promises: dict[str, list[str]] = field(default_factory=dict)  # obligation: it, in words
+    library: "Translation | None" = None  # for a user's file, the package that it imports
 
     @property
     def gallina(self) -> str:
+        return "\n".join([HEADER, *self.declarations])
+
+    @property
+    def declarations(self) -> list[str]:
         statements = [
             f"Definition goal_{name} : Prop :=\n  " + " /\\\n  ".join(parts) + ".\n"
             for name, parts in self.obligations.items()
         ]
-        return "\n".join([HEADER, *self.records.values(), *self.definitions.values(), *statements])
+        return [*self.records.values(), *self.definitions.values(), *statements]
 
     @property
     def hazards(self) -> str:
@@ -82,21 +101,42 @@ def translate(source: Path) -> Translation:
     return translation
 
 
+def translate_file(path: Path, library: Translation) -> Translation:
+    """A user's file. A last block that runs only in a script is left out: an import skips it."""
+    body = _parsed(path)
+    match body:
+        case [*before, ast.If(test, _, [])] if ast.unparse(test) == "__name__ == '__main__'":
+            body = before
+    translation = Translation(path, library=library)
+    _declare_all(translation, path, body)
+    return translation
+
+
 def _module(translation: Translation, name: str) -> Scope | None:
     if name not in translation.modules:
         translation.modules[name] = None
         path = translation.source / f"{name}.py"
-        try:
-            tree = ast.parse(path.read_bytes())
-        except SyntaxError as error:
-            raise Refusal(f"{path.name}:{error.lineno}: {error.msg}") from None
-        scope = Scope(path.name, {}, {})
-        for node in _without_docstring(tree.body):
-            for defined, meaning in _declaration(translation, node, scope):
-                scope.require_unclaimed(node, defined)
-                scope = Scope(scope.file, {**scope.names, defined: meaning}, {})
-        translation.modules[name] = scope
+        translation.modules[name] = _declare_all(translation, path, _parsed(path))
     return translation.modules[name]
+
+
+def _parsed(path: Path) -> list[ast.stmt]:
+    source = path.read_bytes()
+    try:
+        compile(source, path.name, "exec", dont_inherit=True)  # the parser allows a stray `break`
+        return _without_docstring(ast.parse(source).body)
+    except (SyntaxError, ValueError) as error:
+        place, message = getattr(error, "lineno", None) or 1, getattr(error, "msg", error)
+        raise Refusal(f"{path.name}:{place}: {message}") from None
+
+
+def _declare_all(translation: Translation, path: Path, body: Sequence[ast.stmt]) -> Scope:
+    scope = Scope(path.name, {}, {})
+    for node in body:
+        for defined, meaning in _declaration(translation, node, scope):
+            scope.require_unclaimed(node, defined)
+            scope = Scope(scope.file, {**scope.names, defined: meaning}, {})
+    return scope
 
 
 def _without_docstring(body: list[ast.stmt]) -> list[ast.stmt]:
@@ -112,24 +152,30 @@ def _declaration(
     match node:
         case ast.ImportFrom(str(module), aliases, 0) if not any(a.asname for a in aliases):
             offered = _exports(translation, module)
-            if all(alias.name in offered for alias in aliases):
-                return [(alias.name, offered[alias.name]) for alias in aliases]
+            if missing := [alias.name for alias in aliases if alias.name not in offered]:
+                raise scope.refuse(
+                    node, f"imports {missing[0]}, which is not translated: {IMPORTS}"
+                )
+            return [(alias.name, offered[alias.name]) for alias in aliases]
         case ast.Import([ast.alias("icontract", None)]):
             return [("icontract", "icontract")]
         case ast.AnnAssign(ast.Name(name), ast.Name("TypeAlias"), ast.expr() as value):
             if name != "mpq":
                 return [(name, scope.annotation(value))]
         case ast.FunctionDef(name) if name not in translation.signatures and name != "mpq":
+            if name.startswith(
+                tuple(f"{r}_" for r in (translation.library or translation).records)
+            ):
+                raise scope.refuse(node, "needs another name: this one could be a record's field")
             return [(name, _function(translation, node, scope))]
         case ast.ClassDef(name, [ast.Name("NamedTuple")], [], _, []) if (
             scope.names.get("NamedTuple") == "NamedTuple"
             and name not in (*translation.records, "mpq")
-            and not getattr(node, "type_params", None)
+            and not (getattr(node, "type_params", None) or translation.library)
         ):
             return [(name, _record(translation, node, scope))]
-    raise scope.refuse(
-        node, "is not a new function, a NamedTuple, a type alias or an import of translated code"
-    )
+    way = IMPORTS if isinstance(node, ast.Import | ast.ImportFrom) else TOP_LEVEL
+    raise scope.refuse(node, f"is not a new function, a type alias or a plain import: {way}")
 
 
 def _record(translation: Translation, node: ast.ClassDef, scope: Scope) -> Record:
@@ -161,6 +207,9 @@ def _field_kind(node: ast.expr, scope: Scope) -> Kind:
 
 
 def _exports(translation: Translation, module: str) -> Mapping[str, Kind | Signature | str]:
+    if translation.library and module == verified.__name__:
+        return _public(translation.library)
+    translation = translation.library or translation
     name = module.removeprefix(PACKAGE)
     if name == module or name in BOUNDARY or not (translation.source / f"{name}.py").exists():
         return {trusted: trusted for trusted in TRUSTED_IMPORTS.get(module, ())}
@@ -168,12 +217,18 @@ def _exports(translation: Translation, module: str) -> Mapping[str, Kind | Signa
     return scope.names if scope else {}
 
 
+def _public(library: Translation) -> Mapping[str, Kind | Signature | str]:
+    """The package's own names. The untranslated ones can be imported, and never used."""
+    known = {k: v for scope in library.modules.values() if scope for k, v in scope.names.items()}
+    return {name: known.get(name, name) for name in verified.__all__}
+
+
 def _function(translation: Translation, node: ast.FunctionDef, scope: Scope) -> Signature:
     """A function joins the scope only afterwards, so there is no recursion."""
     given = node.args
     fancy = given.posonlyargs or given.vararg or given.kwonlyargs or given.kwarg or given.defaults
     if fancy or not given.args or not node.returns or getattr(node, "type_params", None):
-        raise scope.refuse(node, "needs plain parameters and a return type")
+        raise scope.refuse(node, "needs plain parameters, with no defaults, and a return type")
     for parameter in given.args:
         if not parameter.annotation or parameter.arg == "_":
             raise scope.refuse(node, f"needs a name and a type for {parameter.arg}")
@@ -181,7 +236,7 @@ def _function(translation: Translation, node: ast.FunctionDef, scope: Scope) -> 
     signature = Signature(node.name, scope.variables, scope.annotation(node.returns))
 
     def falls_off(_: Scope) -> str:
-        raise scope.refuse(node, "can end without a return")
+        raise scope.refuse(node, "can end without a return: end it with one, such as `return None`")
 
     body = block(_without_docstring(node.body), scope, signature.result, falls_off)
     head = f"Definition py_{node.name} {signature.binders} : {signature.result.coq} :="
@@ -201,18 +256,32 @@ def _function(translation: Translation, node: ast.FunctionDef, scope: Scope) -> 
     return translation.signatures[node.name]
 
 
+def _with_result(code: str, call: str) -> str:
+    """A test for None binds the name anew, and the call can then not stand in its place."""
+    if "Some v_result =>" in code:
+        return f"(let v_result := {call} in {code})"
+    return re.sub(r"\bv_result\b", call, code)
+
+
 def _state(translation: Translation, function: Signature, contracts: Contracts) -> None:
     """Each postcondition must follow from the preconditions, and those must be satisfiable."""
     call = f"(py_{function.name} {function.arguments})"
     premises = [f"{condition.code} = true" for condition in contracts.preconditions]
     for condition in contracts.postconditions:
-        conclusion = re.sub(r"\bv_result\b", call, f"{condition.code} = true")
+        if condition.name in COQ_KEYWORDS or condition.name.endswith("_returns"):
+            reason = f"cannot have the name {condition.name} in Coq: give it another description"
+            raise condition.scope.refuse(condition.body, reason)
+        conclusion = f"{_with_result(condition.code, call)} = true"
         statement = f"(forall {function.binders}, {' -> '.join([*premises, conclusion])})"
         translation.obligations.setdefault(condition.name, []).append(statement)
         translation.lemmas.add(condition.name)
+        words = f"{function.name} ensures {ast.unparse(condition.body)}"
+        translation.promises.setdefault(condition.name, []).append(words)
     if premises:
         statement = f"(exists {function.binders}, " + " /\\ ".join(premises) + ")"
         translation.obligations.setdefault(f"{function.name}_is_callable", []).append(statement)
+        words = f"some arguments meet the preconditions of {function.name}"
+        translation.promises.setdefault(f"{function.name}_is_callable", []).append(words)
     for condition in *contracts.preconditions, *contracts.postconditions:
         if condition.predicate:
             translation.conditions.add(condition.predicate)

@@ -6,7 +6,7 @@ from importlib.util import cache_from_source
 from pathlib import Path
 from types import CodeType
 
-from proofs.coq.translator.kinds import Refusal
+from certron.prover.translator.kinds import Refusal
 
 
 class _CacheReader(SourceFileLoader):

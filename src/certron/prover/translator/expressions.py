@@ -2,14 +2,16 @@
 
 import ast
 from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import pairwise
 
-from proofs.coq.translator.kinds import (
+from certron.prover.translator.kinds import (
     BOOL,
     INT,
     MPQ,
     Kind,
     Record,
+    Rest,
     Scope,
     Signature,
     Term,
@@ -39,6 +41,7 @@ ORDER: dict[type[ast.cmpop], str] = {
 }
 EXTREMES = {"min": "least", "max": "greatest"}
 PREFIX = {INT: "Z.", MPQ: "Qc"}
+HIGHEST_POWER = 64
 
 
 def check(node: ast.expr, scope: Scope, want: Kind) -> str:
@@ -48,7 +51,7 @@ def check(node: ast.expr, scope: Scope, want: Kind) -> str:
         return code
     if want == Kind("optional", (kind,)):
         return f"(Some {code})"
-    raise scope.refuse(node, f"has type {kind}, expected {want}")
+    raise scope.mistyped(node, kind, want)
 
 
 def infer(node: ast.expr, scope: Scope, want: Kind | None = None) -> Term:
@@ -62,7 +65,7 @@ def infer(node: ast.expr, scope: Scope, want: Kind | None = None) -> Term:
         case ast.Attribute():
             return _attribute(node, scope)
         case ast.BoolOp():
-            return Term(_connective(node, scope), BOOL)
+            return Term(_connective(node, scope, partial(check, want=BOOL)), BOOL)
         case ast.Compare(first, operators, others):
             links = zip(operators, pairwise([first, *others]), strict=True)
             codes = [_compare(node, operator, *sides, scope) for operator, sides in links]
@@ -78,9 +81,19 @@ def infer(node: ast.expr, scope: Scope, want: Kind | None = None) -> Term:
     raise scope.refuse(node)
 
 
-def branch(
-    test: ast.expr, scope: Scope, yes: Callable[[Scope], str], no: Callable[[Scope], str]
-) -> str:
+def truth(test: ast.expr, scope: Scope) -> str:
+    """A bool, where Python asks only whether a value is true. A sequence is, unless it is empty."""
+    if isinstance(test, ast.BoolOp):
+        return _connective(test, scope, truth)
+    code, kind = read_at_once(test, scope)
+    if kind.name == "tuple":
+        return f"(Z.ltb 0%Z (len {code}))"
+    if kind != BOOL:
+        raise scope.mistyped(test, kind, BOOL)
+    return code
+
+
+def branch(test: ast.expr, scope: Scope, yes: Rest, no: Rest) -> str:
     """A conditional. Where the test shows that a variable is not None, its type narrows."""
     match _none_test(test, scope):
         case (name, is_none):
@@ -88,7 +101,7 @@ def branch(
             narrowed = scope.with_variable(test, name, scope.variables[name].parts[0])
             cases = f"| None => {absent(scope)} | Some v_{name} => {present(narrowed)}"
             return f"match v_{name} with {cases} end"
-    return f"(if {check(test, scope, BOOL)} then {yes(scope)} else {no(scope)})"
+    return f"(if {truth(test, scope)} then {yes(scope)} else {no(scope)})"
 
 
 def iterable(node: ast.expr, scope: Scope, *, any_order: bool = False) -> Term:
@@ -96,6 +109,9 @@ def iterable(node: ast.expr, scope: Scope, *, any_order: bool = False) -> Term:
     match node:
         case ast.Call(ast.Name("range"), [n], []):
             return Term(f"(range {check(n, scope, INT)})", INT)
+        case ast.Call(ast.Name("range"), [start, stop], []):
+            first, end = check(start, scope, INT), check(stop, scope, INT)
+            return Term(f"(map (Z.add {first}) (range (Z.sub {end} {first})))", INT)
         case ast.Call(ast.Name("enumerate"), [inner], []):
             code, item = iterable(inner, scope)
             return Term(f"(enumerate {code})", product(INT, item))
@@ -105,7 +121,7 @@ def iterable(node: ast.expr, scope: Scope, *, any_order: bool = False) -> Term:
     code, kind = infer(node, scope)
     if kind.name == "tuple" or (any_order and kind.name == "frozenset"):
         return Term(code, kind.parts[0])
-    raise scope.refuse(node, f"has type {kind}, expected a tuple")
+    raise scope.mistyped(node, kind, "a tuple")
 
 
 def _atom(node: ast.expr, scope: Scope, want: Kind | None) -> Term:
@@ -117,7 +133,9 @@ def _atom(node: ast.expr, scope: Scope, want: Kind | None) -> Term:
                 raise scope.refuse(node, "is a Counter, which must not be shared: read one count")
             return Term(f"v_{name}", scope.variables[name])
         case ast.Name():
-            raise scope.refuse(node, "is not a variable here")
+            raise scope.refuse(
+                node, "is not a variable here: pass it in, or set it before the loop or the `if`"
+            )
         case ast.Constant(bool(truth)):
             return Term("true" if truth else "false", BOOL)
         case ast.Constant(int(number)):
@@ -149,7 +167,7 @@ def _display(node: ast.Tuple, scope: Scope, want: Kind | None) -> Term:
     elif len(node.elts) > 1:
         terms = [infer(item, scope) for item in node.elts]
     else:
-        raise scope.refuse(node, "needs an annotation")
+        raise scope.refuse(node, "needs an annotation, as in `v: Vector = ()`")
     return Term(f"({', '.join(t.code for t in terms)})", product(*(t.kind for t in terms)))
 
 
@@ -165,23 +183,29 @@ def _as_mpq(term: Term) -> str:
     return term.code if term.kind == MPQ else literals.get(term.code, f"(of_Z {term.code})")
 
 
+def _number(node: ast.expr, scope: Scope) -> Term:
+    term = infer(node, scope)
+    if term.kind not in PREFIX:
+        raise scope.mistyped(node, term.kind, "a number")
+    return term
+
+
 def _numbers(left: ast.expr, right: ast.expr, scope: Scope) -> tuple[str, str, Kind]:
     """Two operands of one numeric kind. Beside an mpq, gmpy2 reads an int exactly."""
-    a, b = infer(left, scope), infer(right, scope)
-    for node, term in (left, a), (right, b):
-        if term.kind not in PREFIX:
-            raise scope.refuse(node, f"has type {term.kind}, expected a number")
+    a, b = _number(left, scope), _number(right, scope)
     return (a.code, b.code, INT) if a.kind == b.kind == INT else (_as_mpq(a), _as_mpq(b), MPQ)
 
 
 def _arithmetic(node: ast.expr, scope: Scope) -> Term:
     match node:
         case ast.UnaryOp(ast.Not(), operand):
-            return Term(f"(negb {check(operand, scope, BOOL)})", BOOL)
+            return Term(f"(negb {truth(operand, scope)})", BOOL)
         case ast.UnaryOp(ast.USub(), operand):
-            code, kind = infer(operand, scope)
-            if kind in PREFIX:
-                return Term(f"({PREFIX[kind]}opp {code})", kind)
+            code, kind = _number(operand, scope)
+            return Term(f"({PREFIX[kind]}opp {code})", kind)
+        case ast.BinOp(base, ast.Pow(), ast.Constant(n)) if type(n) is int and n <= HIGHEST_POWER:
+            code, kind = _number(base, scope)
+            return Term(f"(Z.pow {code} {n}%Z)" if kind == INT else f"(Qcpower {code} {n})", kind)
         case ast.BinOp(left, operator, right):
             a, b, kind = _numbers(left, right, scope)
             if rule := ARITHMETIC.get((type(operator), kind)):
@@ -218,16 +242,16 @@ def _none_test(node: ast.expr, scope: Scope) -> tuple[str, bool] | None:
     return None
 
 
-def _connective(node: ast.BoolOp, scope: Scope) -> str:
+def _connective(node: ast.BoolOp, scope: Scope, operand: Callable[[ast.expr, Scope], str]) -> str:
     first, *others = node.values
     rest = ast.copy_location(ast.BoolOp(node.op, others), node) if others[1:] else others[0]
     either = isinstance(node.op, ast.Or)
     if not _none_test(first, scope):
-        operands = [check(first, scope, BOOL), check(rest, scope, BOOL)]
+        operands = [operand(first, scope), operand(rest, scope)]
         return _chain("orb" if either else "andb", operands)
     if either:
-        return branch(first, scope, lambda _: "true", lambda s: check(rest, s, BOOL))
-    return branch(first, scope, lambda s: check(rest, s, BOOL), lambda _: "false")
+        return branch(first, scope, lambda _: "true", lambda s: operand(rest, s))
+    return branch(first, scope, lambda s: operand(rest, s), lambda _: "false")
 
 
 def _compare(
@@ -321,8 +345,12 @@ def _builtin(node: ast.Call, name: str, args: Sequence[ast.expr], scope: Scope) 
             return Term(f"(Qcdiv {top} {bottom})", MPQ)
         case "int", [n]:
             return Term(check(n, scope, INT), INT)
-        case (("min" | "max"), [a, b]):
-            return Term(f"(Z.{name} {check(a, scope, INT)} {check(b, scope, INT)})", INT)
+        case "abs", [a]:
+            code, kind = _number(a, scope)
+            return Term(f"({PREFIX[kind]}abs {code})", kind)
+        case (("min" | "max"), [_, _, *_]):  # all of one type, as the result is one of them
+            kind = MPQ if MPQ in {_number(a, scope).kind for a in args} else INT
+            return Term(_chain(PREFIX[kind] + name, [check(a, scope, kind) for a in args]), kind)
         case (("min" | "max"), [items]):
             return Term(f"({EXTREMES[name]} {check(items, scope, sequence(MPQ))})", MPQ)
         case "len", [items]:
@@ -364,7 +392,7 @@ def _generator(
     items, item = iterable(loop.iter, scope, any_order=any_order)
     pattern, scope = scope.bind(loop.target, item, fresh=True)
     for test in loop.ifs:
-        items = f"(filter (fun {binder(pattern, item)} => {check(test, scope, BOOL)}) {items})"
+        items = f"(filter (fun {binder(pattern, item)} => {truth(test, scope)}) {items})"
     body = _generator(element, inner, scope, each, any_order) if inner else infer(element, scope)
     walk = "flat_map" if inner and each == "map" else each
     return Term(f"({walk} (fun {binder(pattern, item)} => {body.code}) {items})", body.kind)

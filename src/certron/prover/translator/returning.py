@@ -9,11 +9,20 @@ import ast
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from proofs.coq.translator.contracts import Contracts
-from proofs.coq.translator.expressions import check
-from proofs.coq.translator.hazards import SAFE, every, safe, safe_block
-from proofs.coq.translator.kinds import BOOL, INT, MPQ, Record, Scope, Signature, product, sequence
-from proofs.coq.translator.statements import nested
+from certron.prover.translator.contracts import Contracts
+from certron.prover.translator.expressions import check
+from certron.prover.translator.hazards import SAFE, every, safe, safe_block
+from certron.prover.translator.kinds import (
+    BOOL,
+    INT,
+    MPQ,
+    Record,
+    Scope,
+    Signature,
+    product,
+    sequence,
+)
+from certron.prover.translator.statements import nested
 
 VECTOR = sequence(MPQ)
 TRAINING_SET = sequence(product(VECTOR, BOOL))

@@ -1,15 +1,24 @@
 """Statements. A block becomes one expression, with `rest` translating whatever follows it."""
 
 import ast
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from textwrap import indent
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
-from proofs.coq.translator.expressions import branch, check, counted, infer, iterable
-from proofs.coq.translator.kinds import INT, Kind, Scope, Term, binder, product, sequence
-from proofs.coq.translator.list_items import list_assignment
-
-Rest: TypeAlias = Callable[[Scope], str]
+from certron.prover.translator.expressions import branch, check, counted, infer, iterable
+from certron.prover.translator.kinds import (
+    INT,
+    Jumps,
+    Kind,
+    Rest,
+    Scope,
+    Term,
+    binder,
+    product,
+    sequence,
+)
+from certron.prover.translator.list_items import list_assignment
 
 
 def block(statements: Sequence[ast.stmt], scope: Scope, result: Kind, rest: Rest) -> str:
@@ -30,8 +39,16 @@ def block(statements: Sequence[ast.stmt], scope: Scope, result: Kind, rest: Rest
             return branch(test, scope, arm(yes), arm(no))
         case ast.For(orelse=[]):
             return _loop(first, scope, result, then)
+        case ast.Break() | ast.Continue() if scope.jumps and not others:
+            return jump(first, scope.jumps)(scope)
+        case ast.Pass():
+            return then(scope)
     pattern, code, scope = assignment(first, scope)
     return let(pattern, code) + then(scope)
+
+
+def jump(node: ast.Break | ast.Continue, jumps: Jumps) -> Rest:
+    return jumps.out if isinstance(node, ast.Break) else jumps.onward
 
 
 def assignment(node: ast.stmt, scope: Scope) -> tuple[str, str, Scope]:
@@ -53,6 +70,8 @@ def let(pattern: str, code: str) -> str:
 def _assignment(node: ast.stmt, scope: Scope) -> tuple[ast.expr, Term]:
     """A list or a Counter is never shared, so to change it is only to assign to its one name."""
     match node:
+        case ast.Assign([ast.Subscript()]):
+            raise scope.refuse(node, "needs a local list: copy a tuple with `xs = list(v)` first")
         case ast.Assign([target], value):
             return target, infer(value, scope, _kind_of(target, scope))
         case ast.AugAssign(ast.Name() as target, operator, value):
@@ -97,37 +116,63 @@ class Loop(NamedTuple):
     items: str
     each: str  # the binder of an item
     inner: Scope
+    breaks: bool
+    node: ast.For
+
+    def passed_to(self, function: str) -> Rest:
+        """The state as it then is. An optional variable may be known not to be None by then."""
+
+        def state(last: Scope) -> str:
+            values = []
+            for name, kind in self.state.items():
+                now = last.variables[name]
+                if kind not in (now, Kind("optional", (now,))):
+                    raise last.refuse(self.node, f"changes the type of {name} from {kind} to {now}")
+                values.append(f"v_{name}" if now == kind else f"(Some v_{name})")
+            return function + (f"({', '.join(values)})" if values[1:] else "".join(values) or "tt")
+
+        return state
+
+    def code(self, body: str, after: str) -> str:
+        """The general form. The body goes on with `next`, and breaks with `leave`."""
+        step = f"(fun {self.before} {self.each} next =>{nested(body)})"
+        last = f"(fun {self.before} =>{nested(after)})"
+        if self.breaks:
+            return f"{let('leave', last)}loop {step} leave {self.items} {self.values}"
+        return f"loop {step} {last} {self.items} {self.values}"
 
 
 def loop_parts(node: ast.For, scope: Scope) -> Loop:
     changed = {_changes(part) for statement in node.body for part in ast.walk(statement)}
     state = {name: kind for name, kind in scope.variables.items() if name in changed}
-    if not state:
-        raise scope.refuse(node, "changes no variable: use all() or any()")
-    names = ", ".join(f"v_{name}" for name in state)
+    names, kinds = ", ".join(f"v_{name}" for name in state), list(state.values())
     values = names if len(state) == 1 else f"({names})"
-    kinds = list(state.values())
     before = binder(values, kinds[0] if len(state) == 1 else product(*kinds))
+    if not state:
+        values, before = "tt", "(_ : unit)"
     items, item = iterable(node.iter, scope)
     pattern, inner = scope.bind(node.target, item, fresh=True)
-    return Loop(state, values, before, items, binder(pattern, item), inner)
+    breaks = any(map(_breaks, node.body))
+    return Loop(state, values, before, items, binder(pattern, item), inner, breaks, node)
+
+
+def _breaks(node: ast.AST) -> bool:
+    """Whether this holds a `break` that is not an inner loop's."""
+    inside = () if isinstance(node, ast.For) else ast.iter_child_nodes(node)
+    return isinstance(node, ast.Break) or any(map(_breaks, inside))
 
 
 def _loop(node: ast.For, scope: Scope, result: Kind, rest: Rest) -> str:
-    """A fold over the state."""
-    state, values, before, items, each, inner = loop_parts(node, scope)
-    returns = any(isinstance(part, ast.Return) for part in ast.walk(node))
+    """A fold over the state, if the loop always runs to its end."""
+    loop = loop_parts(node, scope)
+    ends_early = loop.breaks or any(isinstance(part, ast.Return) for part in ast.walk(node))
 
-    def again(last: Scope) -> str:
-        if any(last.variables[name] != kind for name, kind in state.items()):
-            raise scope.refuse(node, "changes the type of a variable")
-        return f"next {values}" if returns else values
-
-    body = nested(block(node.body, inner, result, again))
-    if returns:
-        step = f"(fun {before} {each} next =>{body})"
-        return f"loop {step} (fun {before} =>{nested(rest(scope))}) {items} {values}"
-    return let(values, f"fold_left (fun {before} {each} =>{body}) {items} {values}") + rest(scope)
+    jumps = Jumps(loop.passed_to("next " if ends_early else ""), loop.passed_to("leave "))
+    body = block(node.body, replace(loop.inner, jumps=jumps), result, jumps.onward)
+    if ends_early:
+        return loop.code(body, rest(scope))
+    step = f"(fun {loop.before} {loop.each} =>{nested(body)})"
+    return let(loop.values, f"fold_left {step} {loop.items} {loop.values}") + rest(scope)
 
 
 def _changes(node: ast.AST) -> str | None:

@@ -6,20 +6,30 @@ for too much: every operand of a chain of comparisons, and every item given to `
 
 import ast
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
-from proofs.coq.translator.expressions import branch, check, counted, infer, iterable, read_at_once
-from proofs.coq.translator.kinds import (
-    BOOL,
+from certron.prover.translator.expressions import (
+    branch,
+    check,
+    counted,
+    infer,
+    iterable,
+    read_at_once,
+    truth,
+)
+from certron.prover.translator.kinds import (
     INT,
     MPQ,
+    Jumps,
     Kind,
     Record,
+    Rest,
     Scope,
     Signature,
     binder,
     sequence,
 )
-from proofs.coq.translator.statements import Rest, assignment, let, loop_parts, nested
+from certron.prover.translator.statements import assignment, jump, let, loop_parts
 
 SAFE = "true"
 
@@ -48,6 +58,10 @@ def safe_block(statements: Sequence[ast.stmt], scope: Scope, rest: Rest) -> str:
             return _fork(test, scope, arm(yes), arm(no))
         case ast.For():
             return every([safe(first.iter, scope), _loop(first, scope, then)])
+        case ast.Break() | ast.Continue() if scope.jumps:
+            return jump(first, scope.jumps)(scope)
+        case ast.Pass():
+            return then(scope)
     pattern, code, after = assignment(first, scope)
     later = then(after)
     return every([_evaluated(first, scope), SAFE if later == SAFE else let(pattern, code) + later])
@@ -55,11 +69,13 @@ def safe_block(statements: Sequence[ast.stmt], scope: Scope, rest: Rest) -> str:
 
 def _loop(node: ast.For, scope: Scope, rest: Rest) -> str:
     loop, after = loop_parts(node, scope), rest(scope)
-    if after == SAFE == safe_block(node.body, loop.inner, lambda _: SAFE):
+
+    def body(jumps: Jumps) -> str:
+        return safe_block(node.body, replace(loop.inner, jumps=jumps), jumps.onward)
+
+    if after == SAFE == body(Jumps(lambda _: SAFE, lambda _: SAFE)):
         return SAFE
-    body = nested(safe_block(node.body, loop.inner, lambda _: f"next {loop.values}"))
-    step = f"(fun {loop.before} {loop.each} next =>{body})"
-    return f"loop {step} (fun {loop.before} =>{nested(after)}) {loop.items} {loop.values}"
+    return loop.code(body(Jumps(loop.passed_to("next "), loop.passed_to("leave "))), after)
 
 
 def _evaluated(node: ast.stmt, scope: Scope) -> str:
@@ -68,6 +84,8 @@ def _evaluated(node: ast.stmt, scope: Scope) -> str:
             return safe(ast.copy_location(ast.BinOp(target, operator, value), node), scope)
         case ast.Assign([ast.Name() | ast.Tuple()], value):
             return safe(value, scope)
+        case ast.Assign([ast.Subscript() as place], value):
+            return every([safe(value, scope), safe(place, scope)])
         case ast.AnnAssign(ast.Name(), _, ast.expr() as value):
             return safe(value, scope)
         case ast.Expr(ast.Call(_, [value], [])):  # append or extend
@@ -99,7 +117,7 @@ def safe(node: ast.expr, scope: Scope) -> str:
             go_on, stop = (lambda s: safe(later, s)), (lambda _: SAFE)
             either = isinstance(operator, ast.Or)
             return _fork(first, scope, stop, go_on) if either else _fork(first, scope, go_on, stop)
-        case ast.GeneratorExp(element, loops):
+        case ast.GeneratorExp(element, loops) | ast.ListComp(element, loops):
             return _generator(element, loops, scope)
     parts = [part for part in ast.iter_child_nodes(node) if isinstance(part, ast.expr)]
     return every([*(safe(part, scope) for part in parts), _operation(node, scope)])
@@ -115,7 +133,7 @@ def _generator(element: ast.expr, loops: Sequence[ast.comprehension], scope: Sco
             return _generator(element, inner, here)
         # The translation of a generator's `if` narrows no type, and so neither does this.
         later = past(tests[1:], here)
-        passed = f"(if {check(tests[0], here, BOOL)} then {later} else true)"
+        passed = f"(if {truth(tests[0], here)} then {later} else true)"
         return every([safe(tests[0], here), SAFE if later == SAFE else passed])
 
     items, item = iterable(loop.iter, scope, any_order=True)

@@ -4,9 +4,11 @@ import ast
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
+from certron.prover.translator.expressions import check
+from certron.prover.translator.kinds import BOOL, Scope, Signature
 from certron.verified.conditions import called
-from proofs.coq.translator.expressions import check
-from proofs.coq.translator.kinds import BOOL, Scope, Signature
+
+_PLAIN = "use `from icontract import ensure, require`, with a lambda or a predicate"
 
 
 class Condition(NamedTuple):
@@ -48,7 +50,7 @@ def read_contracts(node: ast.FunctionDef, function: Signature, scope: Scope) -> 
                 after = scope.with_variable(decorator, "result", function.result)
                 contracts.postconditions.append(_condition(decorator, node.name, after))
             case _:
-                raise scope.refuse(decorator, "is not a guard, or icontract's require or ensure")
+                raise scope.refuse(decorator, f"is not a guard, or a plain contract: {_PLAIN}")
     return contracts
 
 

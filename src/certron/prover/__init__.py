@@ -1,0 +1,10 @@
+"""Prove the contracts of one's own Python file in Coq. This is what `certron prove` runs.
+
+`translator` turns the file into Gallina, and `coq` builds the theories that a proof may use.
+"""
+
+from certron.prover._attempt import Stop
+from certron.prover._prove import Outcome, Verdict, prove
+from certron.prover._workspace import write_project, write_skeleton
+
+__all__ = ["Outcome", "Stop", "Verdict", "prove", "write_project", "write_skeleton"]
