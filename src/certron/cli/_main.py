@@ -20,6 +20,7 @@ _MODULES = {
     "check": "check",
     "evaluate": "_evaluate",
     "predict": "_predict",
+    "prove": "_prove",
 }
 
 
