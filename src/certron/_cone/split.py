@@ -110,7 +110,7 @@ def _first_pool(space: Subspace) -> Indices:
     if _is_short(space):
         return np.arange(len(space))
     seen = sample_rows(len(space), 100 * space.width)
-    cells = space.rows.take(seen).floats()
+    cells = space.rows.take(seen).rough_floats()
     ends = seen[np.concatenate([cells.argmin(axis=0), cells.argmax(axis=0)])]
     return np.union1d(sample_rows(len(space), 8 * space.width + 100), ends)
 

@@ -14,7 +14,7 @@ import numpy as np
 from certron._cone._algebra import Sparse, dense
 from certron._cone.decide import Separator, Witness, decide
 from certron._cone.sparse.descent import Descent, descend
-from certron._cone.sparse.opposites import opposite_groups
+from certron._cone.sparse.opposites import likely_opposites, opposite_groups
 from certron._cone.sparse.parts import MAX_TIED_COLUMNS, Part, TieClaim, require_narrow
 from certron._cone.sparse.peeling import entries_of, lift, peel
 from certron._cone.sparse.ties import Span, completed, lifted_evidence
@@ -73,6 +73,8 @@ def _decide_core(core: Rows) -> Separator | Witness:
 
 def _split_core(core: Rows, search: Search) -> Separator | Split:
     """A `Split` from here lists its separated rows, but its balance may not list all the others."""
+    if not _is_narrow(core) and (found := _from_many_opposites(core, search)):
+        return found
     groups = opposite_groups(core)
     paired = SeparatedRows((), (), {i: share for group in groups for i, share in group.items()})
     witness = _pair(groups[0]) if groups else None
@@ -85,7 +87,7 @@ def _split_core(core: Rows, search: Search) -> Separator | Split:
         barred = np.array(core.take(chosen).filled_columns(), np.intp)
         if groups and (weights := _descend(core.take(outside), barred, []).weights):
             return _answer(paired, outside, weights, witness)
-        if found := _grow(core, paired, witness, search):
+        if found := _grow(core, chosen, paired, witness, search):
             return found
     part = Part.of(core, np.arange(len(core)))
     if isinstance(whole := search(part.rows), Separator):
@@ -95,12 +97,25 @@ def _split_core(core: Rows, search: Search) -> Separator | Split:
     return _answer(evidence, separated, part.lift_weights(direction), witness or whole.witness)
 
 
+def _from_many_opposites(core: Rows, search: Search) -> Separator | Split | None:
+    """With more pairs than columns, as in a model of counts, a sample spans nearly all of them."""
+    names, matched = likely_opposites(core)
+    if len(matched) <= 2 * len(core.take(matched).filled_columns()):
+        return None
+    sample = _sample(core, matched[names[matched] > 0], 1)
+    chosen = matched[np.isin(np.abs(names[matched]), names[sample])]
+    part = Part.of(core, chosen)
+    if not isinstance(found := search(part.rows), Split):
+        return None
+    evidence = lifted_evidence(part, found.claim)
+    return _grow(core, chosen, evidence, _lifted(part, found.witness), search)
+
+
 def _grow(
-    core: Rows, paired: SeparatedRows, witness: Witness | None, search: Search
+    core: Rows, chosen: Indices, evidence: TieClaim, witness: Witness | None, search: Search
 ) -> Separator | Split | None:
     """Widen the span of the tied rows, until the descent separates those outside it."""
-    evidence: TieClaim = paired
-    chosen, span = np.array(sorted(paired.balance), np.intp), Span.of(core, paired)
+    span = Span.of(core, evidence)
     for attempt in range(_ROUNDS):
         if not len(outside := span.outside(core)):
             return _answer(evidence, outside, dense({}, core.width), witness)
