@@ -61,7 +61,7 @@ def express(rows: Rows, listed: Sequence[int], targets: Sequence[Vector]) -> lis
 def express_along(
     rows: Rows, listed: Sequence[int], target: Vector, weights: Sequence[Sparse]
 ) -> Sparse | None:
-    """λ of any sign on the listed rows, such that these weights score Σ λ z as they do the target."""
+    """λ of any sign on the listed rows, for which the weights score Σ λ z like the target."""
     vectors = [*map(rows.z, listed), target]
     lines = ([sum((z[j] * x for j, x in w.items()), mpq(0)) for z in vectors] for w in weights)
     form = echelon([over_one_denominator(line)[0] for line in lines])

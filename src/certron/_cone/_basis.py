@@ -140,7 +140,7 @@ def _mixes(
         return mixes[settled]
     targets, sizes = np.array(pending)[live], np.sqrt(gram.diagonal()[settled])[:, None]
     cosines = gram[np.ix_(settled, settled)] / sizes / sizes.T
-    found, errors = mixes[:, live], gram[np.ix_(settled, targets)]
+    found, errors = mixes[:, live], gram[:, targets][settled]
     for _ in range(2):
         found[settled] += np.linalg.solve(cosines, errors / sizes) / sizes
         errors = (((cells[:, targets] - cells @ found).T * factors**2) @ cells).T[settled]

@@ -1,15 +1,17 @@
-"""Multipliers λ > 0 with Σ λ z nearly 0, from Newton's method on the loss Σ √(1 + s²) - s.
+"""Multipliers λ > 0 with Σ λ z nearly 0, from Newton's method on the loss of `descent`.
 
-The loss falls with each score s, and its slopes are such λ where it is least. There is no need to
-get that far: the slopes that a Newton step predicts balance already, so the search ends once those
-are positive. A separated row's score grows without end, and the row is then set aside.
+Where the loss is least, its slopes are such λ. There is no need to get that far: the slopes that a
+Newton step predicts balance already, so the search ends once those are positive.
+A separated row's score grows without end, and the row is then set aside.
 """
 
 from collections.abc import Callable
+from itertools import islice, takewhile
 from typing import NamedTuple
 
 import numpy as np
 
+from certron._cone.descent import descent, slopes_at, step_length
 from certron._cone.watch import checkpoint
 from certron._kernel.spans import as_sparse
 from certron._support import Floats, Indices
@@ -40,10 +42,11 @@ def near_balance(cells: Floats, scores: Floats | None = None, *, far: float = FA
     u, alive = np.zeros(cells.shape[1]), np.ones(len(cells), np.bool_)
     s, gram = np.zeros(len(cells)) if scores is None else scores, gram_of(cells)
     if scores is None and cells.shape[1] >= WIDE:
-        s = cells @ (u := _conjugate_gradients(cells))
+        start = islice(descent(cells), cells.shape[1] // 64)  # cheaper than one step of Newton's
+        u, s = [(u, s), *takewhile(lambda point: point[1].max() < 100, start)][-1]
     for _ in range(MOST_STEPS):
         checkpoint("balancing the rows")
-        slopes, roots = _slopes(s) * alive, (1 + s * s) ** -0.75 * alive
+        slopes, roots = slopes_at(s) * alive, (1 + s * s) ** -0.75 * alive
         if far > FAR:
             step = np.linalg.lstsq(cells * roots[:, None], slopes / (roots + ~alive), 1e-14)[0]
         else:
@@ -52,35 +55,13 @@ def near_balance(cells: Floats, scores: Floats | None = None, *, far: float = FA
         predicted = (slopes - roots * roots * change)[alive]
         if (predicted > slopes[alive] / 4).all():
             return Balance(np.flatnonzero(alive), predicted, s[alive])
-        length = _step_length(s[alive], change[alive])
+        length = step_length(s[alive], change[alive])
         u, s = u + length * step, s + length * change
         if not s[alive].min() <= 0:
             break
         alive &= s < far
     found = scores is None and s.min() > 0 and np.isfinite(u).all()
     return Balance(np.arange(0), s[:0], s[:0], u if found else None)
-
-
-def _conjugate_gradients(cells: Floats) -> Floats:
-    """A start from steps that together cost less than one of Newton's."""
-    u, s = np.zeros(cells.shape[1]), np.zeros(len(cells))
-    step, last = u, np.ones_like(u)
-    for _ in range(cells.shape[1] // 64):
-        gradient = _slopes(s) @ cells
-        step = gradient + max(gradient @ (gradient - last) / (last @ last), 0) * step
-        change = cells @ step
-        length = (gradient @ step) / ((1 + s * s) ** -1.5 @ change**2)
-        length *= _step_length(s, length * change)
-        if not (s + length * change).max() < 100:
-            break
-        u, s, last = u + length * step, s + length * change, gradient
-    return u
-
-
-def _slopes(scores: Floats) -> Floats:
-    """1 - s / √(1 + s²), without cancellation."""
-    root = np.sqrt(1 + scores * scores)
-    return np.where(scores > 0, 1 / (root * (root + np.abs(scores))), 1 - scores / root)
 
 
 def _solve(curvature: Floats, gradient: Floats) -> Floats:
@@ -90,19 +71,3 @@ def _solve(curvature: Floats, gradient: Floats) -> Floats:
     curvature /= sizes[:, None]
     np.fill_diagonal(curvature, 1 + 1e-13)
     return np.linalg.solve(curvature, gradient / sizes) / sizes
-
-
-def _step_length(scores: Floats, change: Floats) -> float:
-    """About where the loss stops falling, which is far off when rows are being separated."""
-
-    def falls(length: float) -> bool:
-        return bool(_slopes(scores + length * change) @ change > 0)
-
-    low = 1.0
-    while low < 1000 and falls(2 * low):
-        low *= 2
-    while low > 1e-9 and not falls(low):
-        low /= 2
-    for share in (1.4, 1.2):
-        low *= share if falls(low * share) else 1
-    return low

@@ -17,7 +17,7 @@ from certron._cone.subspace import Scaling, scaling_of
 from certron._kernel.claims import Overlap, SeparatedRows
 from certron._kernel.rows import Rows
 from certron._kernel.spans import rounded_coordinates
-from certron._support import Floats, Indices, blocks, to_float
+from certron._support import Floats, Indices, blocks, sample_rows, to_float
 from certron.verified.overlap_claim import leads
 
 DOUBLE, SINGLE = 1e-12, 1e-6  # the changes to withstand, for cells of 64 and of 32 bits
@@ -43,8 +43,16 @@ def fragile_ties(rows: Rows, claim: Overlap | SeparatedRows, change: float) -> S
     if isinstance(claim, Overlap) and _leeway(rows, claim, columns, scaling, spreads) > change:
         return None
     tied = np.delete(np.arange(len(rows)), list(claim.rows))
-    cells = np.clip(scaling.floats(tied), -1e150, 1e150) / spreads
-    if (found := _weak_directions(cells, rank, change)) is None:
+    listed = list(claim.multipliers if isinstance(claim, Overlap) else claim.balance)
+    some = np.union1d(listed, tied[sample_rows(len(tied), 100 * rank + 1000)])
+
+    def examine(chosen: Indices) -> tuple[Indices, Floats] | None:
+        cells = np.clip(scaling.floats(chosen), -1e150, 1e150) / spreads
+        return _weak_directions(cells, rank, change)
+
+    if len(some) < len(tied) and not examine(some):  # robust rows tie all the rest
+        return None
+    if not (found := examine(tied)):
         return None
     lifted, sizes = found
     if scaling.anchor is not None:

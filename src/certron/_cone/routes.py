@@ -21,6 +21,7 @@ from certron._support import Vector, sample_rows
 __all__ = [
     "TooWide",
     "decide",
+    "decide_without_solving",
     "fates",
     "fragile_ties",
     "overlap_fates",
@@ -34,6 +35,10 @@ _MEASURED_CELLS = 5_000_000  # of rows that are read only for the spreads of the
 
 def decide(rows: Rows) -> Separator | Witness:
     return deciding.decide(rows) if rows.entries() is None else decide_sparse(rows)
+
+
+def decide_without_solving(rows: Rows) -> Separator | Witness | Overlap:
+    return split.decide_without_solving(rows) if rows.entries() is None else decide_sparse(rows)
 
 
 def split_rows(rows: Rows) -> Separator | Split:

@@ -23,6 +23,7 @@ from certron._kernel.rows import Rows
 from certron._support import Floats, Indices, Vector, mpq, rational, sample_rows
 from certron._support.rationals import largest_size
 
+SMALL = 1000  # cells. So few have an exact balance as soon, and a reader can check that by hand
 NARROW = 40  # up to this width an exact witness costs next to nothing
 
 
@@ -36,7 +37,8 @@ class Split:
 
 def split_rows(rows: Rows) -> Separator | Split:
     """A separator on few columns, or the claim that says which rows are separated."""
-    return split_in_doubles(rows) or split_exactly(rows)
+    is_small = len(rows) * rows.width <= SMALL
+    return (None if is_small else split_in_doubles(rows)) or split_exactly(rows)
 
 
 def split_exactly(rows: Rows) -> Separator | Split:
@@ -188,7 +190,7 @@ def _claim(ties: _Ties, outside: Indices, direction: Vector) -> Split | None:
 
 
 def _least_singular_value(cosines: Floats) -> float:
-    """A power of 4 that is below it, or 0. Cholesky's method is far cheaper than the eigenvalues."""
+    """A power of 4 that is below it, or 0. Cholesky's method costs less than eigenvalues."""
     for least in 0.25 ** np.arange(1, 12):
         with suppress(np.linalg.LinAlgError):
             np.linalg.cholesky(cosines - least**2 * np.eye(len(cosines)))

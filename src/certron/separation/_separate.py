@@ -90,7 +90,7 @@ class Separation(Result):
 
     @property
     def fragile_columns(self) -> tuple[str, ...]:
-        """If fragile, the columns that all but separate those rows, or that are all but collinear."""
+        """If fragile, the columns that all but separate those rows, or are all but collinear."""
         columns = self._suspects.columns if self._suspects else ()
         return tuple(self.certificate.subject.terms_at(columns))
 

@@ -1,6 +1,7 @@
 """The two ends of the bracket, and the climb of the lower one."""
 
 from collections.abc import Generator, Iterator
+from functools import cached_property
 from math import inf
 from time import monotonic
 from typing import NamedTuple
@@ -9,7 +10,8 @@ import numpy as np
 
 from certron._kernel.claims import Leaf, LowerBound
 from certron._kernel.gate import Checked, Question
-from certron._support import Vector, public
+from certron._support import Vector, mpq, public
+from certron.zero_one.bracket._rough import is_large, rough_search
 from certron.zero_one.bracket._tree import BoundSearch
 from certron.zero_one.distinct_rows import DistinctRows
 from certron.zero_one.learners.rcd import fisher
@@ -29,7 +31,7 @@ class Bounds(NamedTuple):
     weights: Vector
     errors: int
     lower_bound: int
-    checked: Checked  # the claim of that bound
+    checked: Checked | None  # the claim of that bound. A large table has none for 0
 
 
 class Bracket:
@@ -37,20 +39,33 @@ class Bracket:
 
     def __init__(self, question: Question, started: float, deadline: float) -> None:
         self.question, self.started, self.deadline = question, started, deadline
-        rows = question.rows
-        self.problem = DistinctRows.of(rows)
+        self.halfway, rows = (started + deadline) / 2, question.rows
         self.step = 0
         self.history: list[Moment] = []
+        self.rough = rough_search(rows) if is_large(rows) else None
+        if self.rough:
+            weights = next(self.rough) or (mpq(0),) * rows.width
+            self._move(Bounds(weights, self._errors(weights), 0, None))
+            return
         weights = self.problem.exact(fisher(self.problem)) if rows.width else ()
         nothing = Checked(question, None, LowerBound(0, (), (Leaf({}),)))
-        self._move(Bounds(weights, int(self.problem.error(weights)), 0, nothing))
+        self._move(Bounds(weights, self._errors(weights), 0, nothing))
+
+    @cached_property
+    def problem(self) -> DistinctRows:
+        return DistinctRows.of(self.question.rows.dense())
+
+    def _errors(self, weights: Vector) -> int:
+        if self.rough:
+            return int(np.count_nonzero(self.question.rows.signs(weights) <= 0))
+        return int(self.problem.error(weights))
 
     @property
     def closed(self) -> bool:
         return self.state.errors == self.state.lower_bound
 
     def offer(self, weights: Vector | None) -> None:
-        if weights is not None and (errors := int(self.problem.error(weights))) < self.state.errors:
+        if weights is not None and (errors := self._errors(weights)) < self.state.errors:
             self._move(self.state._replace(weights=weights, errors=errors))
 
     def climb(self, rng: np.random.Generator) -> Iterator[None]:

@@ -1,7 +1,7 @@
 """The fewest errors: a classifier and a certified lower bound, closing in on each other."""
 
 from collections.abc import Callable, Iterator
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import dataclass, field
 from itertools import islice, takewhile
 from math import inf
@@ -13,7 +13,7 @@ from time import monotonic
 import numpy as np
 
 from certron._cone.decide import Separator
-from certron._cone.split import decide_without_solving
+from certron._cone.routes import TooWide, decide_without_solving
 from certron._cone.watch import OutOfTime, stopping_at, watching
 from certron._kernel.models import Linear
 from certron._support import InputError, Progress, Vector, public, require_count
@@ -22,6 +22,7 @@ from certron.certificates.issue import issue
 from certron.certificates.result import Result
 from certron.data.convert import as_dataset
 from certron.zero_one.bracket._climb import Bracket, Moment
+from certron.zero_one.bracket._rough import can_search
 from certron.zero_one.bracket._search import search
 
 PIECES_PER_STEP = 100  # of the tree's work: nodes and exact solves
@@ -80,7 +81,7 @@ def minimize_errors(
         interrupted = True
     weights, _, bound, checked = bracket.state
     wrong = errors_of(Linear(weights), question)
-    certificate = issue(data, intercept, Linear(weights), [wrong, checked])
+    certificate = issue(data, intercept, Linear(weights), [wrong, *filter(None, [checked])])
     errors, history = len(wrong.rows), tuple(bracket.history)
     optimal = errors == bound
     return Minimum(certificate, errors, bound, optimal, weights, wrong.rows, history, interrupted)
@@ -118,7 +119,7 @@ class _Searcher:
         bracket.offer(result)
         return True
 
-    def finish(self) -> None:
+    def close(self) -> None:
         """The thread ends after its step. Waiting long would delay the answer to Ctrl-C."""
         self.stop.set()
         if self.thread.is_alive():
@@ -126,7 +127,34 @@ class _Searcher:
 
 
 def _close(bracket: Bracket, steps: int | None, seed: int, report: Callable[[], None]) -> None:
-    """Climb in this thread and search in another, until the bracket closes or the budget ends.
+    """Work until the bracket closes or the budget ends."""
+
+    def running() -> bool:
+        report()
+        return not bracket.closed and monotonic() < bracket.deadline
+
+    if bracket.rough and running() and steps != 0:
+        with suppress(OutOfTime), stopping_at(bracket.halfway), watching(lambda _: report()):
+            _decide(bracket)
+    if running() and can_search(bracket.question.rows, bracket.deadline - monotonic()):
+        _climb_and_search(bracket, steps, seed, running)
+    elif running():
+        for weights in takewhile(lambda _: running(), islice(bracket.rough or (), steps)):
+            bracket.step += 1
+            bracket.offer(weights)
+
+
+def _decide(bracket: Bracket) -> None:
+    """This comes first, as a separator closes the bracket at once."""
+    with suppress(TooWide):
+        if isinstance(found := decide_without_solving(bracket.question.rows), Separator):
+            bracket.offer(found.weights)
+
+
+def _climb_and_search(
+    bracket: Bracket, steps: int | None, seed: int, has_budget: Callable[[], bool]
+) -> None:
+    """Climb in this thread and search in another.
 
     The search never hears from the tree. Under a budget of steps the tree takes one result of the
     search per step, so timing decides nothing.
@@ -138,38 +166,26 @@ def _close(bracket: Bracket, steps: int | None, seed: int, report: Callable[[], 
     def running() -> bool:
         while steps is None and searcher.deliver(bracket, 0):
             pass
-        report()
-        return not bracket.closed and monotonic() < bracket.deadline
+        return has_budget()
 
     def watch(_: str) -> None:
         if not running():
             raise OutOfTime
+        if monotonic() > bracket.halfway:  # a slow decision must not leave the search no time
+            searcher.start()
 
-    try:
-        with suppress(OutOfTime), watching(watch):
-            if running() and steps != 0:
-                _decide_first(bracket)
-            while running() and bracket.step != steps:
-                if bracket.step or bracket.problem.z.size > TINY_CELLS:
-                    searcher.start()
-                bracket.step += 1
-                pieces = sum(
-                    1 for _ in takewhile(lambda _: running(), islice(climb, PIECES_PER_STEP))
-                )
-                while (steps is not None or not pieces) and running():
-                    searcher.start()
-                    if searcher.deliver(bracket, PULSE):
-                        break
-    finally:
-        searcher.finish()
-
-
-def _decide_first(bracket: Bracket) -> None:
-    """A separator closes the bracket at once. Half the time is kept for the search."""
-    halfway = (monotonic() + bracket.deadline) / 2
-    with suppress(OutOfTime), stopping_at(halfway):
-        if isinstance(found := decide_without_solving(bracket.problem.rows), Separator):
-            bracket.offer(found.weights)
+    with closing(searcher), suppress(OutOfTime), watching(watch):
+        if not bracket.rough and steps != 0:
+            _decide(bracket)
+        while running() and bracket.step != steps:
+            if bracket.step or bracket.problem.z.size > TINY_CELLS:
+                searcher.start()
+            bracket.step += 1
+            pieces = sum(1 for _ in takewhile(lambda _: running(), islice(climb, PIECES_PER_STEP)))
+            while (steps is not None or not pieces) and running():
+                searcher.start()
+                if searcher.deliver(bracket, PULSE):
+                    break
 
 
 def _reporter(

@@ -1,0 +1,34 @@
+import pytest
+
+from tests.benchmarks import shapes
+from tests.separation.test_fragile import ROUNDED
+
+
+def csv(X, y):
+    lines = [[*(f"c{j}" for j in range(len(X[0]))), "y"]]
+    lines += [[*row, int(label)] for row, label in zip(X, y, strict=True)]
+    return "".join(",".join(map(str, line)) + "\n" for line in lines)
+
+
+@pytest.mark.parametrize("name", ROUNDED)
+def test_the_first_line_warns_and_strict_fails(certron, name):
+    X, y, before, (row,) = ROUNDED[name]
+    shown = certron("separate rounded --coefficients", rounded=csv(X, y), exact=csv(before, y))
+    first = shown.out.splitlines()[0]
+    assert shown.code == 0
+    assert "the estimate may exist only on paper" in first
+    assert f"line {row + 2} would be separated, by 'c0'" in first
+    strict = certron("separate rounded --strict --json")
+    assert (strict.code, strict.json["fragile"], strict.json["fragile_rows"]) == (1, True, [row])
+    plain = certron("separate exact --strict --json")
+    assert (plain.code, plain.json["fragile"]) == (0, False)
+
+
+def test_json_has_the_witness_unless_told_not_to(certron, monkeypatch):
+    table = csv(*shapes.embeddings(250, 45))
+    assert len(certron("separate wide --json", wide=table).json["witness"]) == 47
+    assert "Witness:" in certron("separate wide").out
+    monkeypatch.setattr("certron.separation._separate.witness_of", None)
+    assert certron("separate wide --json --no-witness").json["witness"] is None
+    assert "Witness:" not in certron("separate wide --no-witness -o saved.json").out
+    assert certron("check wide saved.json").code == 0
