@@ -10,11 +10,14 @@ from certron.zero_one import AdaBoost
 LINE = [[1, 5], [2, 3], [4, 4], [5, 1]], [0, 0, 1, 1]
 XOR = [[0, 0], [1, 1], [0, 1], [1, 0], [1, 1], [2, 0], [3, 3], [0, 3]], [0, 0, 1, 1, 1, 0, 1, 0]
 QUASI = [[x, int(x > 17), 2 * x] for x in range(20)], [*[0, 1] * 9, 1, 1]
+LONG = QUASI[0] * 13, QUASI[1] * 13  # too many cells for an exact balance
 
 MAKERS = {
     "separator": (LINE, certron.train, {}),
     "margin": (LINE, certron.max_margin, {}),
     "fates": (QUASI, certron.separate, {"coefficients": True}),
+    "near": (LONG, certron.separate, {}),
+    "near-fates": (LONG, certron.separate, {"coefficients": True}),
     "overlap": (XOR, certron.separate, {}),
     "no-intercept": (XOR, certron.separate, {"intercept": False}),
     "voted": (XOR, certron.train, {"algorithm": "voted", "epochs": 2}),

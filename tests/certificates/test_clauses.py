@@ -24,10 +24,14 @@ def linear(*weights):
 
 def case(xs, y, model, name, **claim):
     X = [[x] for x in xs]
-    return X, y, document(X, model, {"claim": name} | claim)
+    version = 2 if name.startswith("overlap") else 1
+    return X, y, document(X, model, {"claim": name} | claim) | {"version": version}
 
 
 BLOCK_UP, BLOCK_DOWN = {"multipliers": {"0": "1"}}, {"multipliers": {"1": "1"}}
+NOTHING = {"multipliers": {}}
+NEAR = {"rows": [3, 4], "direction": ["0", "1"], "multipliers": {"0": "100", "1": "101"}}
+NEAR |= {"axes": [[[0, "1"]]], "normals": []}
 TRUE = {
     "separates": case([1, 2], [0, 1], linear(-3, 2), "separates"),
     "errors": case([1, 2, 3, 4], [1, 0, 1, 1], linear(-3, 1), "errors", rows=[0, 2]),
@@ -63,6 +67,33 @@ TRUE = {
         direction=["0", "1"],
         balance={"0": "1", "1": "1"},
         normals=[["0", "1"]],
+    ),
+    "overlap": case([0, 0, 0, 1, 2], [0, 1, 1, 1, 1], None, "overlap", **NEAR),
+    "collinear": case(
+        [3, 3, 3, 4],
+        [0, 1, 1, 1],
+        None,
+        "overlap-fates",
+        overlap={"claim": "overlap"}
+        | NEAR
+        | {"rows": [3], "direction": ["-3", "1"], "normals": [[[1, "1"], [0, "-3"]]]},
+        fates=[
+            {"fate": "-inf", "positive": {"multipliers": {"3": "3"}}, "negative": {"index": 0}},
+            {"fate": "+inf", "positive": {"index": 0}, "negative": {"multipliers": {"3": "1"}}},
+        ],
+        rays=[["-3", "1"]],
+    ),
+    "finite": case(
+        [0, 0, 0, 1, 2],
+        [0, 1, 1, 1, 1],
+        None,
+        "overlap-fates",
+        overlap={"claim": "overlap"} | NEAR,
+        fates=[
+            {"fate": "finite", "positive": NOTHING, "negative": NOTHING},
+            {"fate": "+inf", "positive": {"index": 0}, "negative": {"multipliers": {"3": "1"}}},
+        ],
+        rays=[["0", "1"]],
     ),
     "margin": case(
         [0, 1, 3],
@@ -135,6 +166,40 @@ FALSE = [
     ("quasi", HIDING, "normal 0 has w·z = 1 on row 3"),
     ("quasi", HIDING | {"normals": []}, "rank 1, expected 2"),
     ("quasi", {"model": linear(1, 1)}, "no claim is about the model"),
+    ("overlap", {"rows": [2, 3, 4]}, "w·z = 0 on row 2"),
+    ("overlap", {"rows": [3]}, "w·z = 2 on row 4, expected 0"),
+    ("overlap", {"rows": [4, 3]}, "increasing"),
+    ("overlap", {"direction": ["0"]}, "1 entries"),
+    ("overlap", {"multipliers": {"1": "100", "2": "-100"}}, "λ = -100 on row 2"),
+    ("overlap", {"multipliers": {"0": "100", "5": "100"}}, "names row 5"),
+    ("overlap", {"multipliers": {"0": "100", "3": "100"}}, "row 3, which is listed as separated"),
+    ("overlap", {"multipliers": {"1": "100", "2": "100"}}, "too rough"),
+    ("overlap", {"multipliers": {"0": "1", "1": "1"}}, "too rough"),
+    ("overlap", {"multipliers": {}}, "too rough"),
+    ("overlap", {"axes": []}, "row 0 is tied and not 0 in entry 0"),
+    ("overlap", {"axes": [[]]}, "axis 0 does not start with a value"),
+    ("overlap", {"axes": [[[2, "1"]]]}, "axis 0 names entry 2"),
+    ("overlap", {"axes": [[[0, "1"], [1, "1"]]]}, "entry 1, which leads no earlier axis"),
+    ("overlap", {"axes": [[[0, "1"]], [[0, "1"]]]}, "too rough"),
+    ("overlap", HIDING, "row 3 is tied and not 0 in entry 1"),
+    ("overlap", HIDING | {"axes": [[[0, "1"]], [[1, "1"]]]}, "too rough"),
+    ("overlap", HIDING | {"normals": [[[1, "1"]]]}, "normal 0 has w·z = 1 on row 3"),
+    ("overlap", HIDING | {"normals": [[[1, "0"]]]}, "normal 0 does not start with a value"),
+    ("overlap", HIDING | {"normals": [[[1, "1"], [1, "-1"]]]}, "leads no earlier axis"),
+    ("collinear", {"overlap.normals": []}, "row 0 is tied and not 0 in entry 1"),
+    ("collinear", {"fates": []}, "0 fates"),
+    ("collinear", {"rays": [["-1", "1"]]}, "ray 0 has w·z = -2 on row 0"),
+    ("collinear", {"rays": []}, "names ray 0"),
+    ("collinear", {"rays": [["0", "0"]]}, "where it is 0"),
+    ("collinear", {"fates.0.fate": "finite"}, "called finite, and shown to be -inf"),
+    ("collinear", {"fates.0.fate": "finite", "fates.0.negative": NOTHING}, "along normal 0"),
+    ("collinear", {"fates.0.positive": {"multipliers": {"3": "2"}}}, "off by -1 along normal 0"),
+    (
+        "collinear",
+        {"fates.1.fate": "finite", "fates.1.positive": {"multipliers": {"3": "-1"}}},
+        "λ = -1",
+    ),
+    ("finite", {"fates.1.fate": "finite", "fates.1.positive": NOTHING}, "entry 1, expected -1"),
     ("margin", {"model": linear(2, -1)}, "w·z = -2 on row 0"),
     ("margin", {"lower_squared": f"{10**40 + 1}/{10**40}"}, "row 1 has (w·z)² = 1"),
     ("margin", {"upper_squared": "99/100"}, "|Σ λ z|² = 1"),
@@ -209,6 +274,8 @@ def test_a_false_claim_is_rejected_with_its_reason(name, edits, reason, referenc
         ("voted", 0, "-3/5"),
         ("witness", 1, "2.000000000000000000001"),
         ("quasi", 2, "1e-400"),
+        ("overlap", 2, "1e-400"),
+        ("collinear", 2, "3.000000000000000000001"),
         ("margin", 2, "2.999999999999999999999"),
         ("fates", 2, "2"),
         ("bound", 3, "5.000000000000000000001"),

@@ -15,7 +15,7 @@ from certron._kernel.models import Linear
 from certron.certificates import issue as issuing
 from certron.certificates.issue import CheckFailed, issue
 from certron.data.convert import as_dataset
-from certron.verified import bound_claim, claims, error_claims, qvec, separated_claim
+from certron.verified import bound_claim, claims, error_claims, overlap_claim, qvec, separated_claim
 from tests.certificates.samples import LINE, MAKERS, sample
 from tests.certificates.test_clauses import TRUE, edited
 
@@ -42,6 +42,17 @@ def test_a_default_check_and_every_result_go_by_the_proved_predicate(
     assert not certron.check(X, y, certificate=document)
     with pytest.raises(certron.CertronError, match="fails"):
         MAKERS[kind][1](X, y, **MAKERS[kind][2])
+
+
+@pytest.mark.parametrize(("name", "kind"), [("overlap", "near"), ("overlap_fates", "near-fates")])
+def test_an_overlap_that_its_predicate_rejects_gives_way_to_an_exact_balance(
+    name, kind, monkeypatch
+):
+    X, y, document = sample(kind)
+    assert certron.check(X, y, certificate=document)
+    monkeypatch.setattr(overlap_claim, name, lambda *_: False)
+    assert not certron.check(X, y, certificate=document)
+    assert "separated-rows" in repr(certron.separate(X, y, **MAKERS[kind][2]).certificate)
 
 
 def test_nothing_but_the_predicate_objects_to_a_false_claim(monkeypatch):

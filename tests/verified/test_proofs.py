@@ -45,6 +45,16 @@ HARMFUL = {
     "any rank": ("separated_claim", "has_full_rank(Z, spanning)", "True", "SeparatedRows"),
     "any modulus": ("separated_claim", "p > 1 and len", "p != 0 and len", "FullRank"),
     "a short inverse": ("separated_claim", "len(inverse) == Z", "len(inverse) <= Z", "FullRank"),
+    "rounding ignored": (
+        "overlap_claim",
+        "for r in sums) + rounding",
+        "for r in sums)",
+        "OverlapBound",
+    ),
+    "any imbalance": ("overlap_claim", "4 * sum(r * r", "0 * sum(r * r", "OverlapBound"),
+    "a level below the floor": ("overlap_claim", "level > floor and ", "", "OverlapBound"),
+    "a lead of 0": ("overlap_claim", "value != 0 for", "value == value for", "OverlapFrame"),
+    "axes in a circle": ("overlap_claim", "basis[:k], axis", "basis, axis", "OverlapFrame"),
     "copies counted twice": ("oracle", "-= counts[z]", "-= 1", "PlainOracle"),
     "ties always right": ("oracle", " and tie)", ")", "PlainOracle"),
     "too little doubt": ("sign_filter", "(cell_size + 2)", "(cell_size + 1)", "Filter"),
@@ -60,6 +70,8 @@ UNSOUND = {
     "ensemble_errors": ("error_claims", "(tallies) if tally <=", "(tallies) if tally <", "Errors"),
     "voted_errors": ("error_claims", "0 <= k < len", "k < len", "Errors"),
     "separated_rows": ("separated_claim", NORMALS, "True", "SeparatedRows"),
+    "overlap": ("overlap_claim", "and S.orthogonal(rows, normals)", "and True", "Overlap"),
+    "overlap_fates": ("overlap_claim", "j not in loose", "True", "Overlap"),
     "lower_bound": ("bound_claim", "not all(inseparable", "not any(inseparable", "LowerBound"),
 }
 

@@ -15,6 +15,7 @@ from certron._support import Bools, CertronError, mpq
 from certron.verified import bound_claim, error_claims, new_rows, overlap_claim, separated_claim
 from certron.verified import claims as rules
 from certron.verified.oracle import Oracle
+from certron.verified.span_oracle import SpanOracle
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,14 +54,16 @@ class Checked:
 
     def __post_init__(self) -> None:
         oracle = (plain_oracle if self.reference else fast_oracle)(self.question.rows)
-        if not _holds(oracle, self.question, self.model, self.claim, self.reference):
+        if isinstance(self.claim, claims.Overlap | claims.OverlapFates):
+            spans = (plain_spans if self.reference else fast_spans)(self.question.rows)
+            holds = _overlap_holds(oracle, spans, self.claim)
+        else:
+            holds = _holds(oracle, self.question, self.model, self.claim)
+        if not holds:
             raise Rejected(f"claim '{claims.NAMES[type(self.claim)]}' fails")
 
 
-def _holds(
-    Z: Oracle, question: Question, model: Model | None, claim: claims.Claim, reference: bool
-) -> bool:
-    spans = plain_spans if reference else fast_spans
+def _holds(Z: Oracle, question: Question, model: Model | None, claim: claims.Claim) -> bool:
     match claim, model:
         case claims.Separates(), Linear(w):
             return rules.separates(Z, w)
@@ -74,17 +77,12 @@ def _holds(
             return error_claims.voted_errors(Z, tuple(question.ties.tolist()), lineage, rows)
         case claims.ErrorBound(rows, confidence, bound), _:
             counts = len(question.examples(rows)), Z.length // question.rows_per_example
-            is_counted = _holds(Z, question, model, claims.Errors(rows), reference)
+            is_counted = _holds(Z, question, model, claims.Errors(rows))
             return is_counted and new_rows.true_error_bound(*counts, 1 - confidence, bound)
         case claims.Inseparable(witness), _:
             return rules.inseparable(Z, _pairs(witness))
         case claims.SeparatedRows(rows, direction, balance, normals), _:
             return separated_claim.separated_rows(Z, rows, direction, _pairs(balance), normals)
-        case claims.Overlap(rows, direction) as tied, _:
-            return overlap_claim.overlap(Z, spans(question.rows), rows, direction, _balance(tied))
-        case claims.OverlapFates(tied, fates, rays), _:
-            evidence = tied.rows, tied.direction, _balance(tied), rays, tuple(map(_fate, fates))
-            return overlap_claim.overlap_fates(Z, spans(question.rows), *evidence)
         case claims.Margin(lower, upper, hull), Linear(w):
             return rules.margin_bounds(Z, question.bias, w, lower, upper, _pairs(hull))
         case claims.Coefficients(fates, rays), _:
@@ -95,12 +93,16 @@ def _holds(
     return False  # the claim is about a model of another kind
 
 
+def _overlap_holds(Z: Oracle, S: SpanOracle, claim: claims.Overlap | claims.OverlapFates) -> bool:
+    tied = claim if isinstance(claim, claims.Overlap) else claim.overlap
+    evidence = tied.rows, tied.direction, (_pairs(tied.multipliers), tied.axes, tied.normals)
+    if isinstance(claim, claims.Overlap):
+        return overlap_claim.overlap(Z, S, *evidence)
+    return overlap_claim.overlap_fates(Z, S, *evidence, claim.rays, tuple(map(_fate, claim.fates)))
+
+
 def _pairs(multipliers: claims.Multipliers) -> rules.Combination:
     return tuple(multipliers.items())
-
-
-def _balance(claim: claims.Overlap) -> overlap_claim.NearBalance:
-    return _pairs(claim.multipliers), claim.axes, claim.normals
 
 
 def _node(node: claims.Branch | claims.Leaf) -> tuple[int | None, tuple[tuple[int, int], ...]]:

@@ -42,7 +42,7 @@ def _invert(cells: Integers, p: int) -> Integers | None:
 
 
 def near_root(gram: IntVectors, floor: int) -> tuple[int, IntVectors]:
-    """A level above the floor by more than rounding costs, and L with L Lᵀ near gram - level · I."""
+    """A level that clears the floor and the rounding, and L with L Lᵀ near gram - level · I."""
     size = len(gram)
     try:
         square = np.array(gram, np.float64).reshape(size, size)

@@ -62,11 +62,9 @@ def _faults(question: Question, model: Model | None, claim: claims.Claim) -> Fau
             yield from _witness("the witness", witness, rows)
         case claims.SeparatedRows(), _:
             yield from _separated_rows(claim, rows)
-        case claims.Overlap(), _:
-            yield from _overlap(claim, rows)
-        case claims.OverlapFates(), _:
-            yield from _overlap(claim.overlap, rows)
-            yield from _coefficients(claim, rows)
+        case claims.Overlap() | claims.OverlapFates(), _:
+            yield from _overlap(claim if isinstance(claim, claims.Overlap) else claim.overlap, rows)
+            yield from _coefficients(claim, rows) if isinstance(claim, claims.OverlapFates) else ()
         case claims.Margin(), Linear(w):
             yield from _margin(claim, w, question)
         case claims.Coefficients(), _:
@@ -141,6 +139,8 @@ def _overlap(claim: claims.Overlap, rows: Rows) -> Faults:
     yield from _direction(claim, rows)
     yield from _positive("the balance", claim.multipliers, rows)
     tied, basis = ~np.isin(np.arange(len(rows)), claim.rows), set[int]()
+    for i in (i for i in claim.multipliers if not tied[i]):
+        yield f"the balance has row {i}, which is listed as separated", i
     for k, axis in enumerate(claim.axes):
         yield from _terms(f"axis {k}", axis, basis, rows)
         basis.add(axis[0][0])
@@ -174,6 +174,10 @@ def _beside_ties(
     what: str, blocked: claims.Blocked, target: Sequence[int], tied: claims.Overlap, rows: Rows
 ) -> Faults:
     """Σ λ z must differ from the target by a vector in the span of the tied rows."""
+    if not any(target[j] for normal in tied.normals for j, _ in normal) and any(
+        target[j] for j in leads(tied.axes)
+    ):
+        return  # the coefficient is finite, and its evidence is ignored
     yield from _positive(what, blocked.multipliers, rows)
     rest = tuple(a - b for a, b in zip(rows.combine(blocked.multipliers), target, strict=True))
     spanned = leads((*tied.axes, *tied.normals))

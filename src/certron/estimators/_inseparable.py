@@ -145,6 +145,7 @@ class MinimumErrorClassifier(Classifier):
                 raise KeyboardInterrupt  # or Ctrl-C would skip one fit of a grid search
             return found.certificate
 
-        bounds = [claims_of(each, LowerBound)[0].errors for each in self._fit(X, y, solve)]
+        shown = (claims_of(each, LowerBound) for each in self._fit(X, y, solve))
+        bounds = [claims[0].errors if claims else 0 for claims in shown]
         self.lower_bound_ = per_class(bounds)
         return self

@@ -2,24 +2,25 @@
 
 import warnings
 from abc import abstractmethod
-from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any, ClassVar, Literal, Self
+from typing import Any, ClassVar, Literal, Self, cast
 
 import numpy as np
 from sklearn.exceptions import ConvergenceWarning
 
 from certron._cone.decide import Separator, Witness
-from certron._cone.routes import TooWide, decide
-from certron._kernel.claims import Claim, Inseparable, Separates
-from certron._kernel.gate import Checked
+from certron._cone.routes import TooWide, decide, decide_without_solving
+from certron._kernel.claims import Inseparable, Overlap, Separates
+from certron._kernel.gate import Checked, Rejected
 from certron._kernel.models import Linear
-from certron._support import InputError, hyperplane, mpq, public, require_count, show, some
-from certron.certificates.certificate import Certificate, Subject, claims_of
+from certron._support import InputError, hyperplane, public, require_count, show, some
+from certron.certificates.certificate import Certificate, Subject
 from certron.certificates.issue import issue
 from certron.data.dataset import Dataset
 from certron.data.sparse_matrix import SparseMatrix
 from certron.estimators._base import Classifier, per_class
+from certron.estimators._witnesses import Witnesses, witness_in
 from certron.separation import max_margin
 from certron.training import train
 
@@ -44,6 +45,8 @@ class InseparableWarning(UserWarning):
 class Separating(Classifier):
     """Sets `status_` and `witness_`, and warns unless the status is "converged"."""
 
+    witness_ = Witnesses()
+
     @abstractmethod
     def _solve(self, data: Dataset) -> Certificate: ...
 
@@ -51,24 +54,29 @@ class Separating(Classifier):
         certificates = self._fit(X, y, self._solve)
         statuses = [str(c.reported.get("status", "converged")) for c in certificates]
         self.status_ = per_class(statuses)
-        self.witness_ = per_class([_witness(certificate) for certificate in certificates])
+        self.witness_ = per_class(list(map(witness_in, certificates)))
         for certificate, status in zip(certificates, statuses, strict=True):
             if status in _ADVICE:
                 kind = InseparableWarning if status == "inseparable" else ConvergenceWarning
                 warnings.warn(self._advice(certificate.subject, status), kind, stacklevel=2)
         return self
 
+    def __getstate__(self) -> dict[str, Any]:
+        """A witness is found before pickling, as a saved model should not hold the rows."""
+        found = {"witness_": self.witness_} if "witness_" in vars(self) else {}
+        return cast("dict[str, Any]", super().__getstate__()) | found
+
     def _advice(self, subject: Subject, status: str) -> str:
         origin = "" if self.fit_intercept else f" by a {hyperplane(False)}"
         return f"Class {show(subject.positive)} {_ADVICE[status].format(origin)}"
 
-    def _few_errors(self, data: Dataset, witness: Mapping[int, mpq]) -> Certificate:
+    def _few_errors(self, data: Dataset, evidence: Checked) -> Certificate:
         is_large = len(data) * len(data.columns) > _MOST_DENSE_CELLS
         if is_large and isinstance(data.matrix, SparseMatrix):
             found = train(data, algorithm="averaged", epochs=30, intercept=self.fit_intercept)
         else:
             found = train(data, algorithm="rcd", intercept=self.fit_intercept)
-        return _with_witness(found.certificate, data, witness)
+        return _inseparable(found.certificate, data, evidence)
 
 
 @public("certron.estimators")
@@ -87,8 +95,8 @@ class CertifiedPerceptron(Separating):
     def _solve(self, data: Dataset) -> Certificate:
         require_count("epochs", self.epochs)
         found = _decided(data, self.fit_intercept)
-        if isinstance(found, Witness):
-            return self._few_errors(data, found.multipliers)
+        if isinstance(found, Checked):
+            return self._few_errors(data, found)
         run = train(data, epochs=self.epochs, intercept=self.fit_intercept)
         if run.status == "converged":
             return run.certificate
@@ -132,8 +140,10 @@ class MaxMarginClassifier(Separating):
     fit_intercept: bool = True
 
     def _solve(self, data: Dataset) -> Certificate:
-        found = max_margin(data, intercept=self.fit_intercept)
-        return found.certificate if found.witness is None else self._few_errors(data, found.witness)
+        if isinstance(decided := _decided(data, self.fit_intercept), Checked):
+            return self._few_errors(data, decided)
+        found = max_margin(data, intercept=self.fit_intercept).certificate
+        return found if found.model else self._few_errors(data, found.checked[0])
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
@@ -150,8 +160,8 @@ class Variant(Separating):
         run = train(data, algorithm=self._algorithm, epochs=self.epochs, intercept=intercept)
         if run.status != "out-of-fuel":
             return run.certificate
-        if isinstance(found := _decided(data, intercept), Witness):
-            return _with_witness(run.certificate, data, found.multipliers)
+        if isinstance(found := _decided(data, intercept), Checked):
+            return _inseparable(run.certificate, data, found)
         return run.certificate if found else _undecided(run.certificate, data)
 
 
@@ -169,12 +179,20 @@ class VotedPerceptron(Variant):
     _algorithm = "voted"
 
 
-def _decided(data: Dataset, intercept: bool) -> Separator | Witness | None:
-    """None for a sparse table that is past the limit."""
+def _decided(data: Dataset, intercept: bool) -> Separator | Checked | None:
+    """A separator, or a claim that rules one out. None for a sparse table past the limit."""
+    question = data.question(intercept)
     try:
-        return decide(data.question(intercept).rows)
+        found = decide_without_solving(question.rows)
     except TooWide:
         return None
+    if isinstance(found, Overlap):
+        with suppress(Rejected):
+            return Checked(question, None, found)
+        found = decide(question.rows)
+    if isinstance(found, Witness):
+        return Checked(question, None, Inseparable(found.multipliers))
+    return found
 
 
 def _undecided(found: Certificate, data: Dataset) -> Certificate:
@@ -182,13 +200,6 @@ def _undecided(found: Certificate, data: Dataset) -> Certificate:
     return issue(data, found.subject.intercept, found.model, found.checked, reported)
 
 
-def _witness(certificate: Certificate) -> Mapping[int, mpq] | None:
-    """By the table's rows."""
-    found = claims_of(certificate, Inseparable)
-    return certificate.checked[0].question.by_example(found[0].witness) if found else None
-
-
-def _with_witness(found: Certificate, data: Dataset, witness: Mapping[int, mpq]) -> Certificate:
-    claims: list[Claim | Checked] = [*found.checked, Inseparable(witness)]
+def _inseparable(found: Certificate, data: Dataset, evidence: Checked) -> Certificate:
     reported = {**found.reported, "status": "inseparable"}
-    return issue(data, found.subject.intercept, found.model, claims, reported)
+    return issue(data, found.subject.intercept, found.model, [*found.checked, evidence], reported)

@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 
 from certron._kernel.entries import Entries
-from certron._support import Floats, InputError, blocks, plural, rational, show, to_float
-from certron._support.arrays import map_in_threads
+from certron._support import Floats, InputError, plural, rational, show, to_float
 from certron.data._limits import MAX_CELLS, check_size, stays_sparse
 from certron.data.matrix import Matrix, is_plain, refuse_flushed
+from certron.data.memory.singles import widened
 from certron.data.memory.sparse import compressed_rows, is_sparse
 from certron.data.sparse_matrix import SparseMatrix, split_long
 from certron.data.table.cells import Cells, Notation, factorize, objects, text_of
@@ -169,15 +169,7 @@ def doubles(cells: Cells) -> Floats:
         values, codes = np.unique(flat, return_inverse=True)
         result = np.array([float(np.format_float_scientific(value)) for value in values])[codes]
         return result.reshape(cells.shape)
-    from certron.data.arrow import to_arrow, to_numpy
-
-    result = np.empty(cells.size)
-
-    def convert(block: slice) -> None:
-        result[block] = to_numpy(to_arrow(flat[block]).cast("string").cast("double"))
-
-    map_in_threads(convert, blocks(cells.size, 1), cells.size)
-    return result.reshape(cells.shape)
+    return widened(flat).reshape(cells.shape)
 
 
 def wide_columns(cells: Cells) -> list[int]:
