@@ -28,7 +28,7 @@ def test_four_rows_with_a_high_index(command, tmp_path):  # noqa: F811
     assert saved["model"]["weights"]["length"] == 1_000_000
     assert (tmp_path / "saved.json").stat().st_size < 1000
     assert "It is the same table" in command("check four.svm saved.json --strict").out
-    new = {"new.svm": "0 999999:1\n1 3:1\n"}
+    new = {"new.svm": "0 2:3\n1 1:1 3:1\n"}  # the last two rows, with the wrong labels
     assert command("predict saved.json new.svm", **new).out.split() == ["label", "1", "0"]
     assert "errs on 2 of 2 rows" in command("evaluate saved.json new.svm").out
     assert command("certify four.svm saved.json").code == 0

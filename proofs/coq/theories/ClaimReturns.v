@@ -44,8 +44,12 @@ Section Oracle.
   Qed.
 
   #[global] Instance combination_yields m :
-    Yields (py_combination oracle m) promises (fun v => len v = width).
-  Proof. intros ?%width_nonneg. unfold py_combination, py_weighted_sum. returns. Qed.
+    Yields (py_combination oracle m) (promises /\ py_are_positive oracle m = true)
+      (fun v => len v = width).
+  Proof.
+    intros [(R & n & F) Hm%(are_positive_sound F)]. pose proof (rows_have_width _ _ _ F) as [].
+    rewrite (combination_agrees F), combination_entries, (true_width _ _ _ F) by easy. returns.
+  Qed.
 End Oracle.
 
 #[global] Hint Resolve length_nonneg width_nonneg : returns.
@@ -87,5 +91,6 @@ Theorem plain_oracle_answers : Statements.ClaimReturns.plain_oracle_answers.
 Proof.
   intros R n hint. unfold all_of_width. intros H. cbv zeta.
   repeat split; intros *; cbv beta delta [Oracle_answers_whole Oracle_answers_signs
-    Oracle_answers_tallies plain_oracle py_Oracle_length py_Oracle_width demands]; returns.
+    Oracle_answers_tallies Oracle_answers_combine py_are_positive plain_oracle py_Oracle_length
+    py_Oracle_width demands]; returns.
 Qed.

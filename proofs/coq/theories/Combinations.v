@@ -23,10 +23,7 @@ Section Faithful.
   Proof. intros Hm. apply F. now intros i ([j c] & <- & ?%Hm)%in_map_iff. Qed.
 
   Lemma combination_agrees m : positive_on R m -> py_combination oracle m = combination R n m.
-  Proof.
-    intros Hm. unfold py_combination. rewrite firsts, seconds, (true_width _ _ _ F).
-    apply weighted_sum_agrees; [apply F|easy|now apply wholes_of].
-  Qed.
+  Proof. apply F. Qed.
 
   Lemma sums_to_sound m v :
     py_sums_to oracle m v = true -> positive_on R m /\ combination R n m = v.

@@ -3,7 +3,7 @@
     Each covers only the questions that are well formed, so no other answer can sway a predicate.
     There is none for [inverse], which is a hint. *)
 
-From Certron Require Export ClaimSpec Generated.
+From Certron Require Export RuleSpec Generated.
 
 Definition all_of_width {A} (n : Z) (vectors : list (list A)) : Prop :=
   forall v, In v vectors -> len v = n.
@@ -36,7 +36,8 @@ Record faithful (oracle : py_Oracle) (R : list vec) (n : Z) : Prop := {
     map of_Z (py_Oracle_tallies oracle ties (w, updates, sequence, votes)) =
     map (lead (voters_of w updates sequence votes)) (combine R ties);
   true_products k us vs : all_of_width k us -> all_of_width k vs ->
-    py_Oracle_products oracle us vs = map (fun u => map (int_dot u) vs) us
+    py_Oracle_products oracle us vs = map (fun u => map (int_dot u) vs) us;
+  true_combine m : positive_on R m -> py_Oracle_combine oracle m = combination R n m
 }.
 
 (** The well-formed questions. An oracle may raise on any other, so a predicate must not ask one. *)
@@ -56,6 +57,7 @@ Definition Oracle_answers_tallies oracle (ties : list bool)
     (len votes =? len sequence + 1) && are_below (len updates) sequence)%Z.
 Definition Oracle_answers_products (_ : py_Oracle) (us vs : list (list Z)) :=
   demands (forallb (fun u => are_as_long (len u) (us ++ vs)) (us ++ vs)).
+Definition Oracle_answers_combine oracle (m : multipliers) := demands (py_are_positive oracle m).
 Definition Oracle_answers_inverse oracle (vectors : list (list Z)) :=
   demands (are_as_long (py_Oracle_width oracle) vectors).
 
@@ -68,6 +70,7 @@ Definition plain_oracle (R : list vec) (n : Z) hint : py_Oracle := {|
   py_Oracle_sizes _ := py_plain_sizes R;
   py_Oracle_tallies := py_plain_tallies R;
   py_Oracle_products := py_plain_products;
+  py_Oracle_combine := py_plain_combination R n;
   py_Oracle_inverse := hint
 |}.
 

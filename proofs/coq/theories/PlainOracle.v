@@ -84,7 +84,7 @@ Theorem plain_oracle_faithful R n hint :
   (0 <= n)%Z -> all_of_width n R -> faithful (plain_oracle R n hint) R n.
 Proof.
   intros Hn Hwidth. split; try easy; cbn [plain_oracle py_Oracle_whole py_Oracle_signs
-    py_Oracle_sizes py_Oracle_tallies py_Oracle_products].
+    py_Oracle_sizes py_Oracle_tallies py_Oracle_products py_Oracle_combine].
   - intros rows _. induction rows; constructor; auto using whole_spec.
   - intros w level _. apply map_ext. intros z. now rewrite dot_agrees.
   - apply plain_sizes_agrees.
@@ -92,6 +92,8 @@ Proof.
     rewrite zip_combine, map_map by easy. apply map_ext. intros []. now apply running_tally_agrees.
   - intros k us vs Hus Hvs. apply map_ext_in. intros u Hu%Hus. apply map_ext_in. intros v Hv%Hvs.
     rewrite zip_combine by congruence. apply int_dot_agrees.
+  - intros m Hm. unfold py_plain_combination. rewrite firsts, seconds.
+    apply weighted_sum_agrees; [easy..|]. induction (map fst m); constructor; auto using whole_spec.
 Qed.
 
 (** The same with hypotheses that Coq can evaluate, for `python -m proofs.coq check`. *)

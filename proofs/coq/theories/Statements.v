@@ -84,6 +84,7 @@ Module ClaimReturns.
        Oracle_answers_signs oracle w level = true -> admits_plain_signs R w level = true) /\
     (forall ties lineage, Oracle_answers_tallies oracle ties lineage = true ->
        admits_plain_tallies R ties lineage = true) /\
+    (forall m, Oracle_answers_combine oracle m = true -> admits_plain_combination R n m = true) /\
     (forall us vs, Oracle_answers_products oracle us vs = true -> admits_plain_products us vs = true).
 End ClaimReturns.
 

@@ -12,6 +12,7 @@ from certron._kernel.spans import as_integers, long_products
 from certron._kernel.votes import voted_tallies
 from certron._support import Vector, mpq
 from certron.verified import oracle
+from certron.verified.claims import Combination, plain_combination, weighted_sum
 from certron.verified.oracle import Ints, IntVectors, Lineage, Oracle, Ties, Whole
 
 
@@ -43,8 +44,14 @@ def fast_oracle(rows: Rows) -> Oracle:
             map(tuple, long_products(left, left if us is vs else as_integers(vs)).tolist())
         )
 
+    def combine(multipliers: Combination) -> Vector:
+        named, weights = tuple(i for i, _ in multipliers), tuple(x for _, x in multipliers)
+        if rows.entries() is None:
+            return weighted_sum(rows.width, weights, whole(named))
+        return rows.take(np.array(named, np.intp)).combine(dict(enumerate(weights)))
+
     hint = partial(left_inverse, rows.width)
-    return Oracle(len(rows), rows.width, whole, signs, sizes, tallies, multiply, hint)
+    return Oracle(len(rows), rows.width, whole, signs, sizes, tallies, multiply, combine, hint)
 
 
 def plain_oracle(rows: Rows) -> Oracle:
@@ -52,5 +59,6 @@ def plain_oracle(rows: Rows) -> Oracle:
     Z = tuple(map(rows.z, range(len(rows))))
     whole, signs = partial(oracle.plain_whole, Z), partial(oracle.plain_signs, Z)
     sizes, tallies = partial(oracle.plain_sizes, Z), partial(oracle.plain_tallies, Z)
-    hint = partial(left_inverse, rows.width)
-    return Oracle(len(Z), rows.width, whole, signs, sizes, tallies, oracle.plain_products, hint)
+    combine, hint = partial(plain_combination, Z, rows.width), partial(left_inverse, rows.width)
+    answers = whole, signs, sizes, tallies, oracle.plain_products, combine, hint
+    return Oracle(len(Z), rows.width, *answers)

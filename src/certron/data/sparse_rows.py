@@ -60,7 +60,7 @@ class SparseRows(Rows):
         return ((block, chosen.take(block)) for block in chosen.entries().blocks())
 
     def signs(self, w: Sequence[mpq], level: mpq | int = 0) -> Signs:
-        """A search, its contracts and the gate all ask about the same tuple, which cannot change."""
+        """A search, its contracts and the gate all ask about one tuple, which cannot change."""
         asked = self._latest.get("signs")
         if not (asked and asked[0] is w and asked[1] == level and isinstance(w, tuple)):
             asked = self._latest["signs"] = w, level, super().signs(w, level)

@@ -5,9 +5,11 @@ Coq proves that if one holds, so does its claim. Each checks lengths, indices an
 
 from typing import TypeAlias
 
+from icontract import require
+
 from certron.verified.gmp import mpq
 from certron.verified.guards import typed
-from certron.verified.oracle import Ints, Oracle, Vectors, Whole, common_denominator
+from certron.verified.oracle import Ints, Oracle, Vectors, Whole, common_denominator, plain_whole
 from certron.verified.shapes import Vector
 from certron.verified.vectors import dot, normsq, scale, zero
 
@@ -46,9 +48,16 @@ def weighted_sum(n: int, weights: Vector, rows: tuple[Whole, ...]) -> Vector:
     return tuple(mpq(sum(factor * cells[j] for factor, cells in terms), common) for j in range(n))
 
 
+@require(lambda Z, n: all(len(z) == n for z in Z))
+@require(lambda Z, multipliers: all(0 <= i < len(Z) for i, _ in multipliers))
+def plain_combination(Z: Vectors, n: int, multipliers: Combination) -> Vector:
+    rows = plain_whole(Z, tuple(i for i, _ in multipliers))
+    return weighted_sum(n, tuple(weight for _, weight in multipliers), rows)
+
+
 def combination(Z: Oracle, multipliers: Combination) -> Vector:
-    rows = Z.whole(tuple(i for i, _ in multipliers))
-    return weighted_sum(Z.width, tuple(weight for _, weight in multipliers), rows)
+    """Σ λ z. It is the oracle's to give, so that sparse rows cost only their entries."""
+    return Z.combine(multipliers)
 
 
 def sums_to(Z: Oracle, multipliers: Combination, target: Vector) -> bool:

@@ -32,6 +32,7 @@ class Oracle(NamedTuple):
     sizes: Callable[[], Ints]
     tallies: Callable[[Ties, Lineage], Ints]
     products: Callable[[IntVectors, IntVectors], IntVectors]
+    combine: Callable[[tuple[tuple[int, mpq], ...]], Vector]  # Σ λ z over pairs (row, λ)
     inverse: Callable[[IntVectors], tuple[int, IntVectors]]  # a hint, with no promise
 
 

@@ -34,7 +34,7 @@ def require_narrow(rows: int, columns: int, which: str = "seem tied") -> None:
 
 @dataclass(frozen=True, eq=False)
 class Part:
-    """Row k and column k here are row names[k] and column columns[k] of the table. Both increase."""
+    """Row k here is the table's row names[k], and column k its columns[k]. Both lists increase."""
 
     table: Rows
     names: Indices

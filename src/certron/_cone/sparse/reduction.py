@@ -141,7 +141,7 @@ def _descend(rows: Rows, barred: Indices, normals: list[Sparse]) -> Descent:
 
 
 def _sample(core: Rows, suspects: Indices, depth: int) -> Indices:
-    """Suspects enough to be tied among themselves: `depth` for each sign of each column, or more."""
+    """Enough suspects to be tied among themselves: at least `depth` for each sign of a column."""
     part = core.take(suspects)
     columns = len(part.filled_columns())
     require_narrow(len(suspects), columns)

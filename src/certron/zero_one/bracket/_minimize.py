@@ -70,7 +70,7 @@ def minimize_errors(
         require_count("steps", steps)
     if time_limit is not None and not (isinstance(time_limit, Real) and time_limit >= 0):
         raise InputError(f"time_limit is {time_limit!r}: give seconds, or None for no limit")
-    data = as_dataset(X, y, positive)
+    data = as_dataset(X, y, positive).dense()
     question = data.question(intercept)
     seconds = inf if time_limit is None or steps is not None else float(time_limit)
     bracket, interrupted = Bracket(question, started, started + seconds), False
