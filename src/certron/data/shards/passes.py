@@ -1,0 +1,126 @@
+"""One pass over the pieces, as a Dask graph: a task for each, and a tree that merges the answers."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
+from functools import partial, reduce
+from itertools import count
+from typing import Any, TypeVar
+
+from certron._support import InputError, MissingExtraError, Progress, Reporter, show
+from certron.data.shards.pieces import Piece
+from certron.data.table.table import Table
+
+T = TypeVar("T")
+
+_FAN_IN = 4
+_CONNECT_SECONDS = 10
+_progress: ContextVar[Reporter] = ContextVar("progress", default=None)
+
+
+def require_dask() -> Any:
+    try:
+        import dask
+    except ImportError:
+        raise MissingExtraError.needs("a table in shards", "dask") from None
+    return dask
+
+
+@contextmanager
+def reporting_passes(progress: Reporter) -> Iterator[None]:
+    token = _progress.set(progress)
+    try:
+        yield
+    finally:
+        _progress.reset(token)
+
+
+@contextmanager
+def connected(address: str | None) -> Iterator[None]:
+    """Run the passes on the cluster whose scheduler has this address, if there is one."""
+    if address is None:
+        yield
+        return
+    try:
+        from distributed import Client
+    except ImportError:
+        raise MissingExtraError.needs("--scheduler", "dask") from None
+    try:
+        client = Client(address, timeout=_CONNECT_SECONDS)
+    except (OSError, ValueError) as error:
+        raise InputError(
+            f"cannot reach a Dask scheduler at {show(address)} ({show(str(error))}): give the "
+            "address that it printed, such as tcp://host:8786"
+        ) from None
+    with client:
+        yield
+
+
+def run_pass(
+    pieces: Sequence[Piece],
+    work: Callable[[int, Iterator[Table]], T],
+    merge: Callable[[T, T], T],
+    doing: str,
+) -> T:
+    """`work` takes a piece's position and its blocks. The driver gets only the merged answer."""
+    dask = require_dask()
+    shared, task = dask.delayed(partial(work), traverse=False), dask.delayed(_work_on_piece)
+    level = leaves = [
+        task(shared, k, partial(piece.read), *piece.inputs) for k, piece in enumerate(pieces)
+    ]
+    join = dask.delayed(partial(_merge_answers, merge), name="merge")
+    while len(level) > 1:
+        level = [join(*level[k : k + _FAN_IN]) for k in range(0, len(level), _FAN_IN)]
+    progress, done = _progress.get(), count(1)
+
+    def tick() -> None:
+        if progress:
+            progress(Progress(next(done), len(pieces), "pieces", doing))
+
+    client = getattr(dask.base.get_scheduler(), "__self__", None)
+    is_cluster = hasattr(client, "cancel")
+    found: T = (
+        _on_cluster(client, level[0], leaves, tick) if is_cluster else _here(level[0], leaves, tick)
+    )
+    return found
+
+
+def _work_on_piece(
+    work: Callable[[int, Iterator[Table]], T],
+    k: int,
+    read: Callable[..., Iterator[Table]],
+    *inputs: Any,
+) -> T:
+    return work(k, read(*inputs))
+
+
+def _merge_answers(merge: Callable[[T, T], T], *answers: T) -> T:
+    return reduce(merge, answers)
+
+
+def _here(root: Any, leaves: list[Any], tick: Callable[[], None]) -> Any:
+    from dask.callbacks import Callback
+
+    keys = {leaf.key for leaf in leaves}
+    with Callback(posttask=lambda key, *_: key in keys and tick()):
+        return root.compute()
+
+
+def _on_cluster(client: Any, root: Any, leaves: list[Any], tick: Callable[[], None]) -> Any:
+    """A future for a piece would keep its answer in memory, so a task after it is watched."""
+    from dask import delayed
+    from distributed import as_completed
+
+    answer, *marks = futures = client.compute([root, *map(delayed(_mark), leaves)])
+    try:
+        for mark in as_completed(marks):
+            mark.result() if mark.status != "finished" else tick()
+            mark.release()  # or the loss of its worker would have the piece read again
+        return answer.result()
+    finally:
+        with suppress(Exception):  # the scheduler may be what has failed
+            client.cancel(futures)
+
+
+def _mark(_: object) -> None:
+    """A piece is done."""
