@@ -54,7 +54,9 @@ def renumbered(claim: C, number: Callable[[int], int]) -> C:
         return claims.Blocked(moved(evidence.multipliers))
 
     def fates(entries: tuple[claims.Coefficient, ...]) -> tuple[claims.Coefficient, ...]:
-        return tuple(claims.Coefficient(c.fate, sign(c.positive), sign(c.negative)) for c in entries)
+        return tuple(
+            claims.Coefficient(c.fate, sign(c.positive), sign(c.negative)) for c in entries
+        )
 
     found: Claim = claim
     match found:

@@ -33,6 +33,7 @@ from certron.certificates.checking import (
     aligned,
     is_about_new_rows,
     question_for,
+    refuse_huge,
     require_classes,
     require_subject,
 )
@@ -196,6 +197,8 @@ def check_in_parts(
     """As `check`. A folder is read the way that the certificate remembers."""
     subject, family = saved.subject, saved.subject.family
     require_checkable(subject, saved.model, saved.claims)
+    if not reference:
+        refuse_huge(saved.claims)
     intercept = subject.intercept if intercept is None else bool(intercept)
     table, misfit = _table_for(shards, saved, positive, intercept)
     parts = _TableParts(table.posing(intercept, family))

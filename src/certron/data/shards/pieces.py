@@ -48,7 +48,9 @@ def folder_pieces(folder: str | os.PathLike[str]) -> tuple[list[Piece], list[str
             else:
                 others.append(str(path))
     if len(others) == len(paths):
-        raise InputError(f"{folder} is a folder with no Parquet file: give one with some, or a file")
+        raise InputError(
+            f"{folder} is a folder with no Parquet file: give one with some, or a file"
+        )
     return pieces, others
 
 
@@ -102,7 +104,9 @@ def _file_pieces(path: Path) -> Iterator[Piece]:
             groups, first = [], end
 
 
-def _read_groups(path: Path, name: str, groups: list[int], first: int, rows: int) -> Iterator[Table]:
+def _read_groups(
+    path: Path, name: str, groups: list[int], first: int, rows: int
+) -> Iterator[Table]:
     """In blocks of one size, so that a large row group is never held whole."""
     import pyarrow.parquet
 
@@ -128,7 +132,9 @@ def dask_pieces(X: Any, y: Any, sides: Mapping[str, Any]) -> list[Piece]:
     apart = {name: v for name, v in {**sides, "y": y}.items() if not isinstance(v, str | None)}
     columns = [_partitions(X), *(_beside(X, name, values) for name, values in apart.items())]
     read = partial(_read_partition, tuple(apart))
-    return [Piece(f"partition {k}", read, each) for k, each in enumerate(zip(*columns, strict=True))]
+    return [
+        Piece(f"partition {k}", read, each) for k, each in enumerate(zip(*columns, strict=True))
+    ]
 
 
 def _partitions(collection: Any) -> list[Any]:

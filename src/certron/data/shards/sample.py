@@ -30,7 +30,9 @@ class Sample(NamedTuple):
     def numbers_of_z(self) -> list[int]:
         """The number that each z of this data has among those of the whole table."""
         shifts = self.starts - (np.cumsum(self.counts) - self.counts)
-        numbers: list[int] = (np.repeat(shifts, self.counts) + np.arange(self.counts.sum())).tolist()
+        numbers: list[int] = (
+            np.repeat(shifts, self.counts) + np.arange(self.counts.sum())
+        ).tolist()
         return numbers
 
     def take(self, rows: Indices) -> "Sample":
@@ -56,7 +58,9 @@ def _taken(data: Dataset, rows: Indices) -> Dataset:
 
 def _stacked(*parts: Matrix) -> Matrix:
     exact = {
-        j: np.concatenate([np.asarray(m.exact.get(j, m.floats[:, j])).astype(object) for m in parts])
+        j: np.concatenate(
+            [np.asarray(m.exact.get(j, m.floats[:, j])).astype(object) for m in parts]
+        )
         for j in sorted({j for m in parts for j in m.exact})
     }
     return Matrix(np.concatenate([m.floats for m in parts]), exact)

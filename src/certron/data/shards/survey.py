@@ -152,7 +152,9 @@ def specimen(survey: Survey, reading: Reading, sides: Collection[str] = ()) -> T
         for name, column in survey.columns.items()
     ]
     table = columns_table(cells, height, tuple(survey.columns))
-    declared = frozenset(j for j, column in enumerate(survey.columns.values()) if column.is_declared)
+    declared = frozenset(
+        j for j, column in enumerate(survey.columns.values()) if column.is_declared
+    )
     facts = vars(table) | {"named": survey.named, "texts": declared, "categorical": declared}
     facts |= {"lines": np.arange(1, height + 1) if survey.in_files else None, "reading": reading}
     facts["orders"] = {name: c.order for name, c in survey.columns.items() if c.order}

@@ -69,7 +69,11 @@ class Shards:
         given = Request.of(options, Reading()).explicit - _OPTIONS
         if options.get("drop_missing"):
             raise refusal(option("drop_missing"), "use a Dask frame's dropna, or mend the files")
-        if strangers := given - {"drop_missing"} - {"format" * (options.get("format") == "parquet")}:
+        if (
+            strangers := given
+            - {"drop_missing"}
+            - {"format" * (options.get("format") == "parquet")}
+        ):
             raise refusal(option(min(strangers)), "leave it out")
         columns = {side: v if isinstance(v, str) else side for side, v in sides.items()}
         label, is_apart = y if isinstance(y, str) else None, not isinstance(y, str | None)

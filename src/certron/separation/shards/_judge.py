@@ -5,9 +5,9 @@ from functools import partial
 
 from certron._kernel.claims import Counted, ErrorBound, Errors, Separates
 from certron._kernel.models import Linear
-from certron._kernel.row_lists import bare
-from certron._support import Vector, mpq, some
+from certron._support import Vector, some
 from certron.certificates.certificate import Certificate
+from certron.certificates.checking import is_about_new_rows
 from certron.certificates.shards import issue_in_parts, require_checkable
 from certron.data.shards.table import Block, ShardedTable, Shards
 from certron.data.table.labels import ANY_CLASSES
@@ -16,6 +16,7 @@ from certron.separation._alignment import arrange, orientation
 from certron.separation._evaluate import (
     TRAINING_TABLE,
     certificates_in,
+    confidence_of,
     foreign_model,
     least_bound,
     own_model,
@@ -42,9 +43,9 @@ def certify_in_parts(
 
 
 def evaluate_in_parts(
-    shards: Shards, model: object, level: mpq, positive: object, intercept: bool
+    shards: Shards, model: object, confidence: object, positive: object, intercept: bool
 ) -> tuple[Evaluation, ShardedTable]:
-    notes = shards.notes
+    level, notes = confidence_of(confidence), shards.notes
     if trained := certificates_in(model):
         subject, linear = own_model(trained, positive)
         require_checkable(subject, linear)
@@ -66,7 +67,7 @@ def evaluate_in_parts(
 
 
 def _warning(trained: list[Certificate], digest: str | None) -> dict[str, str | int]:
-    is_training = trained and not any(isinstance(bare(c), ErrorBound) for c in trained[-1].claims)
+    is_training = trained and not is_about_new_rows(trained[-1])
     return {"warning": TRAINING_TABLE} if is_training and trained[-1].digest == digest else {}
 
 

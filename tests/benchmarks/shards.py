@@ -1,0 +1,95 @@
+"""Parquet files on a cluster of two workers with 1 GB each, against one Dask `sum` over them.
+
+    python -m tests.benchmarks.shards [ROWS [VERDICT ...]]
+
+The table has 50 columns of random doubles, which take 400 bytes a row in a temporary folder.
+"""
+
+import logging
+import resource
+import sys
+import tempfile
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from tests.benchmarks.harness import best_time, header, row, seconds
+
+COLUMNS = 50
+FILE_ROWS = 250_000
+VERDICTS = ("complete", "quasi-complete", "overlap")
+
+
+def write_table(folder, rows, verdict):
+    """Complete: labels from a hyperplane, with no margin. Overlap: the same with logistic noise.
+
+    Quasi-complete: as overlap, but the last column marks a rare level, whose rows are all positive.
+    """
+    weights = np.random.default_rng(0).normal(size=COLUMNS)
+    for k, first in enumerate(range(0, rows, FILE_ROWS)):
+        random, height = np.random.default_rng(k + 1), min(FILE_ROWS, rows - first)
+        cells = random.normal(size=(COLUMNS, height))
+        scores = weights @ cells + 0.5
+        if verdict != "complete":
+            scores += 4 * random.logistic(size=height)
+        if verdict == "quasi-complete":
+            cells[-1] = random.random(height) < 1e-5
+            cells[-1, -1] = first + height == rows
+            scores[cells[-1] > 0] = 1
+        columns = {f"x{j + 1}": cells[j] for j in range(COLUMNS)} | {"y": (scores > 0).view("i1")}
+        pq.write_table(pa.table(columns), folder / f"part.{k}.parquet", use_dictionary=False)
+
+
+def total(folder, address):
+    import dask.dataframe as dd
+    from distributed import Client
+
+    with Client(address):
+        return best_time(lambda: dd.read_parquet(folder).sum().compute(), 2)[0]
+
+
+def drive(folder, address):
+    """In a process of its own, whose peak memory so is the driver's."""
+    from distributed import Client
+
+    import certron
+
+    with Client(address):
+        deciding, result = best_time(lambda: certron.separate(folder), 1)
+        result.save(saved := folder / "_certificate.json")
+        checking, checked = best_time(lambda: certron.check(folder, certificate=saved), 1)
+    assert checked.valid
+    assert checked.same_table
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+    return result.verdict, result.passes, deciding, checking, peak, saved.stat().st_size
+
+
+def apart(work, *arguments):
+    with ProcessPoolExecutor(1, get_context("spawn")) as process:
+        return process.submit(work, *arguments).result()
+
+
+def main(rows=1_000_000, *verdicts):
+    from distributed import LocalCluster
+
+    limits = {"n_workers": 2, "threads_per_worker": 1, "memory_limit": "1GB"}
+    local = {"host": "127.0.0.1", "dashboard_address": None, "silence_logs": logging.ERROR}
+    titles = "Passes", "Dask's `sum`", "`separate`", "Ratio", "A later `check`", "Driver's peak"
+    header("Rows", "Verdict", *titles, "Certificate")
+    for verdict in verdicts or VERDICTS:
+        with tempfile.TemporaryDirectory() as name, LocalCluster(**limits, **local) as cluster:
+            folder, address = Path(name), cluster.scheduler_address
+            apart(write_table, folder, int(rows), verdict)
+            summing = apart(total, folder, address)
+            found, passes, deciding, checking, peak, size = apart(drive, folder, address)
+        assert found == verdict
+        times = seconds(summing), seconds(deciding), f"{deciding / summing:.1f}", seconds(checking)
+        row(f"{int(rows):,}", verdict, passes, *times, f"{peak:.0f} MB", f"{size / 1000:.0f} kB")
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
