@@ -1,3 +1,7 @@
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, Self
+
 from pyarrow import BufferReader, Table
 
 class RowGroupMetaData:
@@ -12,5 +16,11 @@ class FileMetaData:
 
 class ParquetFile:
     metadata: FileMetaData
-    def __init__(self, source: BufferReader) -> None: ...
+    schema_arrow: Any
+    def __init__(self, source: BufferReader | Path, **options: object) -> None: ...
+    def __enter__(self) -> Self: ...
+    def __exit__(self, *error: object) -> None: ...
+    def iter_batches(
+        self, batch_size: int, row_groups: list[int], columns: list[str], *, use_threads: bool
+    ) -> Iterator[Any]: ...
     def read(self, *, use_threads: bool = ...) -> Table: ...

@@ -149,10 +149,22 @@ class LowerBound:
     tree: tuple[Branch | Leaf, ...]
 
 
+Listing: TypeAlias = Errors | ErrorBound | SeparatedRows | Overlap | OverlapFates
+
+
+@dataclass(frozen=True)
+class Counted:
+    """`claim` holds once its list, which is left empty, is filled from `count` of the table's rows.
+
+    The list is of the rows that the linear model gets wrong, or that the direction scores above 0.
+    """
+
+    count: int
+    claim: Listing
+
+
 AboutModel: TypeAlias = Separates | Errors | ErrorBound | Margin
-Claim: TypeAlias = (
-    AboutModel | Inseparable | SeparatedRows | Overlap | OverlapFates | Coefficients | LowerBound
-)
+Claim: TypeAlias = AboutModel | Listing | Inseparable | Coefficients | LowerBound | Counted
 
 NAMES: Mapping[type[Claim], str] = {  # in files and in messages
     Separates: "separates",
@@ -165,4 +177,5 @@ NAMES: Mapping[type[Claim], str] = {  # in files and in messages
     Margin: "margin",
     Coefficients: "coefficients",
     LowerBound: "lower-bound",
+    Counted: "counted",
 }

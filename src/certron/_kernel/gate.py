@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from certron._kernel import claims
 from certron._kernel._oracles import fast_oracle, plain_oracle
 from certron._kernel.models import Ensemble, Linear, Model, Voted
+from certron._kernel.row_lists import listed_rows, spelt_out
 from certron._kernel.rows import Rows
 from certron._kernel.spans import fast_spans, plain_spans
 from certron._support import Bools, CertronError, mpq
@@ -54,13 +55,18 @@ class Checked:
 
     def __post_init__(self) -> None:
         oracle = (plain_oracle if self.reference else fast_oracle)(self.question.rows)
-        if isinstance(self.claim, claims.Overlap | claims.OverlapFates):
+        claim, is_count_right = self.claim, True
+        if isinstance(given := claim, claims.Counted):
+            claim = spelt_out(self.question.rows, self.model, given.claim)
+            count = len(self.question.examples(listed_rows(claim)))
+            is_count_right = count == given.count and not listed_rows(given.claim)
+        if isinstance(claim, claims.Overlap | claims.OverlapFates):
             spans = (plain_spans if self.reference else fast_spans)(self.question.rows)
-            holds = _overlap_holds(oracle, spans, self.claim)
+            holds = _overlap_holds(oracle, spans, claim)
         else:
-            holds = _holds(oracle, self.question, self.model, self.claim)
-        if not holds:
-            raise Rejected(f"claim '{claims.NAMES[type(self.claim)]}' fails")
+            holds = _holds(oracle, self.question, self.model, claim)
+        if not (holds and is_count_right):
+            raise Rejected(f"claim '{claims.NAMES[type(claim)]}' fails")
 
 
 def _holds(Z: Oracle, question: Question, model: Model | None, claim: claims.Claim) -> bool:

@@ -11,6 +11,7 @@ from certron._kernel import claims
 from certron._kernel.gate import Checked, Question, Rejected
 from certron._kernel.hints import rank
 from certron._kernel.models import Ensemble, Linear, Model, Voted, widths
+from certron._kernel.row_lists import listed_rows, spelt_out
 from certron._kernel.rows import Rows
 from certron._kernel.spans import fast_spans
 from certron._support import Bools, Signs, Vector, dot, mpq, number
@@ -23,6 +24,11 @@ Faults: TypeAlias = Iterator[Fault]  # only the first is read, so later ones may
 
 
 def explain(question: Question, model: Model | None, claim: claims.Claim) -> Fault:
+    if isinstance(given := claim, claims.Counted):
+        claim = spelt_out(question.rows, model, given.claim)
+        count = len(question.examples(listed_rows(claim)))
+        if count != given.count and not any(_misfits(question.rows, model, claim)):
+            return f"it counts {given.count:,} rows, and there are {count:,}", None
     faults = chain(_misfits(question.rows, model, claim), _faults(question, model, claim))
     reason, row = next(faults, ("its predicate is false", None))
     if row is None or (type(question) is Question and question.rows_per_example == 1):

@@ -18,9 +18,10 @@ from certron._kernel.claims import (
     Separates,
 )
 from certron._kernel.models import Linear, Model
-from certron._support import InputError
+from certron._kernel.row_lists import bare
+from certron._support import Bools, InputError
 from certron.certificates.certificate import Subject
-from certron.certificates.digest import table_digest
+from certron.certificates.digest import digest_of_sum, table_digest
 from certron.data.dataset import Dataset
 from certron.data.families import Family, Polynomial, Regression
 from certron.data.matrix import Matrix
@@ -32,6 +33,7 @@ def require_fit(subject: Subject, model: Model | None, claims: Iterable[Claim]) 
     """A claim that is true of a family's rows, but would not mean what it says, is malformed."""
     if (family := subject.family) is None:
         return
+    claims = map(bare, claims)
     if isinstance(family, Regression):
         if model or not all(isinstance(claim, _ABOUT_THE_CONE) for claim in claims):
             raise InputError("a regression has no model, and only claims about all coefficients")
@@ -63,10 +65,23 @@ def uncovered_witness(data: Dataset, family: Family | None, claims: Sequence[Cla
     return None
 
 
-def digest_of(data: Dataset, family: Family | None) -> str | None:
-    """If a family reads more than the label's sign, that of the features and of the rest."""
+def digested_tables(data: Dataset, family: Family | None) -> list[tuple[Matrix, Bools]]:
+    """If a family reads more than the label's sign, the features and the rest go apart."""
     if not (outcomes := family.outcomes(data) if family else []):
-        return table_digest(data.matrix, data.is_positive)
+        return [(data.matrix, data.is_positive)]
     tables = data.matrix, Matrix(np.column_stack(outcomes).astype(np.float64))
-    features, labels = (table_digest(table, np.ones(len(data), np.bool_)) for table in tables)
-    return features and sha256(f"{features},{labels}".encode()).hexdigest()
+    return [(table, np.ones(len(data), np.bool_)) for table in tables]
+
+
+def digest_of(data: Dataset, family: Family | None) -> str | None:
+    digests = [table_digest(*table) for table in digested_tables(data, family)]
+    return _joined([*filter(None, digests)]) if all(digests) else None
+
+
+def digest_of_sums(rows: int, sums: Sequence[tuple[int, int]]) -> str:
+    """The same from each of those tables' width and `sum_of_row_hashes`."""
+    return _joined([digest_of_sum(rows, width, total) for width, total in sums])
+
+
+def _joined(digests: Sequence[str]) -> str:
+    return digests[0] if len(digests) == 1 else sha256(",".join(digests).encode()).hexdigest()

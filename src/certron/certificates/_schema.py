@@ -219,6 +219,15 @@ class SavedLowerBound(Record, tag_field="claim", tag="lower-bound"):
     tree: tuple[SavedNode, ...]
 
 
+class SavedCounted(Record, tag_field="claim", tag="counted"):
+    count: Count
+    of: SavedErrors | SavedErrorBound | SavedSeparatedRows | SavedOverlap | SavedOverlapFates
+
+    def __post_init__(self) -> None:
+        if (self.of.overlap if isinstance(self.of, SavedOverlapFates) else self.of).rows:
+            raise ValueError("counts its rows, and so must list none")
+
+
 SavedModel: TypeAlias = SavedLinear | SavedEnsemble | SavedVoted | None
 SavedClaim: TypeAlias = (
     SavedSeparates
@@ -231,6 +240,7 @@ SavedClaim: TypeAlias = (
     | SavedMargin
     | SavedCoefficients
     | SavedLowerBound
+    | SavedCounted
 )
 
 

@@ -1,7 +1,7 @@
 """What each claim says, in words."""
 
 from certron._kernel import claims
-from certron._support import hyperplane, listing, number, plural
+from certron._support import hyperplane, listing, mpq, number, plural
 from certron.certificates.certificate import Subject
 from certron.data.families import Regression
 
@@ -9,6 +9,36 @@ ASSUMPTION = "the rows are independent draws that had no part in choosing the mo
 
 
 def statement(claim: claims.Claim, subject: Subject, intercept: bool) -> str:
+    if isinstance(claim, claims.Counted):
+        return _counted(claim.count, claim.claim, subject, intercept)
+    return _listed(claim, subject, intercept)
+
+
+def _counted(count: int, claim: claims.Listing, subject: Subject, intercept: bool) -> str:
+    origin, rows = "" if intercept else " through the origin", plural(count, "row")
+    match claim:
+        case claims.Errors():
+            return f"the model{origin} errs on exactly {rows}"
+        case claims.ErrorBound(_, confidence, bound):
+            errors = _counted(count, claims.Errors(()), subject, intercept)
+            return _with_bound(errors, confidence, bound)
+        case claims.OverlapFates(overlap, fates, rays):
+            of_fates = _listed(claims.Coefficients(fates, rays), subject, intercept)
+            return f"{_counted(count, overlap, subject, intercept)}, and {of_fates}"
+    which = "" if intercept or subject.family else f" by a hyperplane{origin}"
+    if not count:
+        return f"no row is separated{which}"
+    return f"the rows separated{which} are exactly the {count:,} that the direction scores above 0"
+
+
+def _with_bound(errors: str, confidence: mpq, bound: mpq) -> str:
+    return (
+        f"{errors}, so with confidence {number(confidence)} its true error is at most "
+        f"{number(bound)}, if {ASSUMPTION}"
+    )
+
+
+def _listed(claim: claims.Claim, subject: Subject, intercept: bool) -> str:
     if isinstance(subject.family, Regression):
         return _about_inequalities(claim)
     origin = "" if intercept else " through the origin"
@@ -20,10 +50,7 @@ def statement(claim: claims.Claim, subject: Subject, intercept: bool) -> str:
             wrong = {i // (len(subject.classes) - 1) for i in rows}
             return f"the model{origin} errs on exactly {plural(len(wrong), 'row')}"
         case claims.ErrorBound(rows, confidence, bound):
-            return (
-                f"{statement(claims.Errors(rows), subject, intercept)}, so with confidence "
-                f"{number(confidence)} its true error is at most {number(bound)}, if {ASSUMPTION}"
-            )
+            return _with_bound(_listed(claims.Errors(rows), subject, intercept), confidence, bound)
         case claims.Inseparable(witness):
             named = {i // (len(subject.classes) - 1) for i in witness}
             return f"no {rivals} separates the classes, by a witness of {plural(len(named), 'row')}"
@@ -43,6 +70,7 @@ def statement(claim: claims.Claim, subject: Subject, intercept: bool) -> str:
             return f"the coefficients' fates{origin and f' in a model{origin}'} are {listed}"
         case claims.LowerBound(errors):
             return f"every hyperplane{origin} errs on at least {plural(errors, 'row')}"
+    raise TypeError("a counted claim lists no rows")
 
 
 def _about_inequalities(claim: claims.Claim) -> str:

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from certron._kernel.claims import NAMES, Claim, Errors
 from certron._kernel.gate import Checked
 from certron._kernel.models import Linear, Model, widths
+from certron._kernel.row_lists import bare
 from certron._support import InputError, public, write_atomically
 from certron._support.records import OnDemand
 from certron.certificates._schema import SavedClaim, SavedModel
@@ -101,7 +102,7 @@ class Certificate:
             vars(self).update(subject=subject, model=from_record(model), claims=from_record(claims))
 
     def __repr__(self) -> str:
-        claims = ", ".join(NAMES[type(claim)] for claim in self.claims)
+        claims = ", ".join(NAMES[type(bare(claim))] for claim in self.claims)
         shape = f"{self.subject.rows:,} x {len(self.subject.columns):,}"
         return f"<Certificate about {shape} data: {claims}>"
 

@@ -8,6 +8,7 @@ from typing import Any, Unpack
 
 from certron._kernel import claims
 from certron._kernel.gate import Question
+from certron._kernel.row_lists import bare
 from certron._support import InputError, fold, mpq, plural, public, show, some
 from certron._support.rationals import bounded_denominator
 from certron._support.records import OnDemand
@@ -26,6 +27,7 @@ from certron.data.held_out import held_out
 from certron.data.memory.models import is_statsmodels
 from certron.data.names import numbered
 from certron.data.reading import Options, Reading, made_up_names
+from certron.data.shards import is_sharded
 from certron.data.table.labels import ANY_CLASSES, find_class
 from certron.data.table.roles import SIDES
 
@@ -77,7 +79,7 @@ def check(
     """Check a certificate's claims against data, exactly.
 
     Args:
-        X: The features, or a `Dataset`, which needs no `y`.
+        X: The features, a `Dataset`, which needs no `y`, or a table in shards.
         y: The labels.
         certificate: A result, its certificate, the path of a saved one, or that file's parsed JSON.
         positive: The positive class. By default, the certificate's.
@@ -92,7 +94,12 @@ def check(
     subject = saved.subject
     given = dict(zip(SIDES, (failures, time, strata, example_weights), strict=True))
     sides = {side: values for side, values in given.items() if values is not None}
-    is_held_out = _is_about_new_rows(saved) and positive is None
+    if is_sharded(X):
+        from certron.certificates.shards import check_in_parts
+        from certron.data.shards.table import Shards
+
+        return check_in_parts(Shards.of(X, y, sides), saved, positive, intercept, reference)[0]
+    is_held_out = is_about_new_rows(saved) and positive is None
     if isinstance(subject.family, Regression) or sides or is_statsmodels(X):
         data = regression_table(X, y, subject, sides, positive)
     elif is_held_out:
@@ -101,30 +108,39 @@ def check(
         data = as_dataset(X, y, _positive(X, subject) if positive is None else positive)
     intercept = subject.intercept if intercept is None else bool(intercept)
     if not reference:
-        _refuse_huge(saved.claims)
+        refuse_huge(saved.claims)
     else:
         data = data.dense()
     try:
         data = aligned(data, subject)
-        _require_classes(data, subject)
-        question = _question(data, intercept, subject)
+        require_classes(data, subject)
+        question = question_for(data, intercept, subject)
         check_claims(question, saved.model, saved.claims, reference)
         require_subject(data, subject, may_rename=positive is not None)
         if uncovered := uncovered_witness(data, subject.family, saved.claims):
             raise CheckFailed(uncovered)
-        reason, row = None, None
-    except CheckFailed as failure:
-        reason, row = str(failure), failure.row
+        failure = None
+    except CheckFailed as caught:
+        failure = caught
+    given_data = X if is_held_out and isinstance(X, Dataset) else data
+    return account(data, saved, intercept, failure, given_data)
+
+
+def account(
+    data: Dataset, saved: Certificate, intercept: bool, failure: CheckFailed | None, given: Dataset
+) -> Check:
+    """`given` is the data before it was put in the model's terms."""
+    subject = saved.subject
     return Check(
-        valid=reason is None,
-        reason=reason,
-        row=row,
+        valid=failure is None,
+        reason=None if failure is None else str(failure),
+        row=None if failure is None else failure.row,
         claims=tuple(statement(claim, subject, intercept) for claim in saved.claims),
         **data.description(),
         intercept=intercept,
         read_as=_read_as(data),
         reported=saved.reported,
-        not_plain=_misnamed(X if is_held_out and isinstance(X, Dataset) else data, subject),
+        not_plain=_misnamed(given, subject),
         same_table=lambda: same_table(data, saved),
         classes=subject.classes if isinstance(subject.family, Multiclass) else None,
         regression=str(subject.family) if isinstance(subject.family, Regression) else None,
@@ -144,7 +160,7 @@ def check_file(
     subject = certificate.subject
     given: dict[str, Any] = {"label": label, "positive": positive}
     spec = replace(subject, **{name: value for name, value in given.items() if value is not None})
-    if (_is_about_new_rows(certificate) and positive is None) or isinstance(
+    if (is_about_new_rows(certificate) and positive is None) or isinstance(
         subject.family, Regression
     ):
         spec = replace(spec, positive=ANY_CLASSES)
@@ -183,12 +199,12 @@ def _digest(data: Dataset, family: Family | None) -> str | None:
         return "another table"
 
 
-def _is_about_new_rows(certificate: Certificate) -> bool:
+def is_about_new_rows(certificate: Certificate) -> bool:
     """Such rows are put in the model's terms, which changes no claim about that model alone."""
-    return all(isinstance(claim, claims.ErrorBound) for claim in certificate.claims)
+    return all(isinstance(bare(claim), claims.ErrorBound) for claim in certificate.claims)
 
 
-def _question(data: Dataset, intercept: bool, subject: Subject) -> Question:
+def question_for(data: Dataset, intercept: bool, subject: Subject) -> Question:
     """A regression that cannot be made of this data is a false claim about it."""
     try:
         return question_of(data, intercept, subject.family)
@@ -198,7 +214,7 @@ def _question(data: Dataset, intercept: bool, subject: Subject) -> Question:
         raise
 
 
-def _require_classes(data: Dataset, subject: Subject) -> None:
+def require_classes(data: Dataset, subject: Subject) -> None:
     if isinstance(subject.family, Multiclass):
         found = {find_class(subject.classes, label) for label in data.classes}
         if found != set(range(len(subject.classes))):
@@ -232,7 +248,7 @@ def _certificate(source: object) -> Certificate:
     return reparsed(source)
 
 
-def _refuse_huge(evidence: Any) -> None:
+def refuse_huge(evidence: Any) -> None:
     """The predicates put each vector and each set of multipliers over one denominator."""
     parts = vars(evidence) if is_dataclass(evidence) else evidence
     parts = tuple(parts.values()) if isinstance(parts, Mapping) else parts
@@ -240,7 +256,7 @@ def _refuse_huge(evidence: Any) -> None:
         bounded_denominator([*filter(None, parts)])
     elif isinstance(parts, tuple) and set(map(type, parts)) != {int}:
         for part in {id(part): part for part in parts}.values():
-            _refuse_huge(part)
+            refuse_huge(part)
 
 
 def _positive(X: object, subject: Subject) -> object:
@@ -275,10 +291,12 @@ def aligned(data: Dataset, subject: Subject) -> Dataset:
     return replace(data, matrix=data.matrix.select(order), columns=columns)
 
 
-def require_subject(data: Dataset, subject: Subject, *, may_rename: bool = False) -> None:
+def require_subject(
+    data: Dataset, subject: Subject, *, may_rename: bool = False, rows: int | None = None
+) -> None:
     """The certificate describes the data truly, as `predict` relies on that description."""
-    if len(data) != subject.rows:
-        found = plural(len(data), "row")
+    if (rows := len(data) if rows is None else rows) != subject.rows:
+        found = plural(rows, "row")
         raise CheckFailed(f"the data has {found}, and the certificate is about {subject.rows:,}")
     if data.reading.levels and _levels(data.reading) != _levels(subject.reading):
         raise CheckFailed("the data's categories have other levels than the certificate's")

@@ -42,6 +42,7 @@ _RECORDS: dict[type, tuple[Any, ...]] = {
     claims.Ray: (schema.SavedSign, "index"),
     claims.Blocked: (schema.SavedSign, "multipliers"),
     claims.LowerBound: (schema.SavedLowerBound,),
+    claims.Counted: (schema.SavedCounted,),
     claims.Branch: (schema.SavedNode, "row"),
     claims.Leaf: (schema.SavedNode, "uses"),
 }

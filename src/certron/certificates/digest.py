@@ -23,15 +23,23 @@ def table_digest(matrix: Matrix, positive: Bools) -> str | None:
     """None if the caller has changed its array, so that the table is no longer to be had."""
     if matrix.has_changed():
         return None
+    return digest_of_sum(len(positive), matrix.shape[1], sum_of_row_hashes(matrix, positive))
+
+
+def digest_of_sum(rows: int, width: int, total: int) -> str:
+    return sha256(f"{rows},{width},{total % 2**256:064x}".encode()).hexdigest()
+
+
+def sum_of_row_hashes(matrix: Matrix, positive: Bools, first: int = 0) -> int:
+    """Of rows that are numbered from `first`. The sums of a table's parts add up to its own."""
     total, parts = 0, _sparse(matrix) if isinstance(matrix, SparseMatrix) else _dense(matrix)
     for block, counts, packed, texts in parts:
         start, labels = 0, positive[block].tolist()
         for i, (count, label) in enumerate(zip(counts.tolist(), labels, strict=True), block.start):
-            record = _HEAD.pack(i, label, count) + packed[start : start + 12 * count]
+            record = _HEAD.pack(first + i, label, count) + packed[start : start + 12 * count]
             total += int.from_bytes(sha256(record + texts.get(i, b"")).digest())
             start += 12 * count
-    summary = f"{len(positive)},{matrix.shape[1]},{total % 2**256:064x}"
-    return sha256(summary.encode()).hexdigest()
+    return total
 
 
 def _sparse(matrix: SparseMatrix) -> Iterator[_Part]:

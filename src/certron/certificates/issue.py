@@ -7,6 +7,7 @@ from functools import partial
 from certron._kernel.claims import AboutModel, Claim
 from certron._kernel.gate import Checked, Question, Rejected
 from certron._kernel.models import Model
+from certron._kernel.row_lists import bare
 from certron.certificates._explain import explain
 from certron.certificates._families import digest_of, uncovered_witness
 from certron.certificates.certificate import Certificate, Subject
@@ -46,18 +47,22 @@ def check_claims(
 ) -> tuple[Checked, ...]:
     """Every claim holds, and some claim vouches for the model. None is checked twice."""
     checked = tuple(_checked(question, model, claim, reference) for claim in claims)
-    if not checked:
-        raise CheckFailed("there is no claim")
-    if model is not None and not any(isinstance(c.claim, AboutModel) for c in checked):
-        raise CheckFailed("no claim is about the model")
+    require_claim_on_model(model, [c.claim for c in checked])
     return checked
+
+
+def require_claim_on_model(model: Model | None, claims: Sequence[Claim]) -> None:
+    if not claims:
+        raise CheckFailed("there is no claim")
+    if model is not None and not any(isinstance(bare(claim), AboutModel) for claim in claims):
+        raise CheckFailed("no claim is about the model")
 
 
 def _checked(
     question: Question, model: Model | None, claim: Claim | Checked, reference: bool
 ) -> Checked:
     if isinstance(claim, Checked):
-        same_model = claim.model is model or not isinstance(claim.claim, AboutModel)
+        same_model = claim.model is model or not isinstance(bare(claim.claim), AboutModel)
         if claim.question is question and same_model:
             return claim
         claim = claim.claim

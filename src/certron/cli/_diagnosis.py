@@ -20,7 +20,12 @@ _MODELS = {
 
 
 def diagnosis(
-    result: Separation, data: Dataset, witness: Mapping[int, mpq] | None, with_fates: bool
+    result: Separation,
+    data: Dataset,
+    witness: Mapping[int, mpq] | None,
+    with_fates: bool,
+    *,
+    with_culprits: bool = True,
 ) -> list[str]:
     subject = result.certificate.subject
     family = subject.family if isinstance(subject.family, Regression) else None
@@ -29,7 +34,7 @@ def diagnosis(
     )
     if witness and not family:
         lines.append(witness_line(data, witness, subject.intercept))
-    lines += _culprits(result, data)
+    lines += _culprits(result, data) if with_culprits else []
     return lines + (_fates(result) if with_fates else _direction(result))
 
 

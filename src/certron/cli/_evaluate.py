@@ -3,6 +3,7 @@
 import warnings
 from dataclasses import replace
 from decimal import ROUND_CEILING, Context, Decimal
+from typing import TypeAlias
 
 import click
 
@@ -10,7 +11,7 @@ import certron
 from certron._support import in_full, mpq
 from certron.certificates import Certificate
 from certron.certificates.certificate import classifier
-from certron.cli._options import DATA, LABEL, Job, open_saved, output_option, takes_job
+from certron.cli._options import DATA, LABEL, SCHEDULER, Job, open_saved, output_option, takes_job
 from certron.cli._phrases import error_count, places
 from certron.cli.terminal import Exit
 from certron.data import Dataset
@@ -18,13 +19,14 @@ from certron.data.formats.source import read_source
 from certron.data.held_out import held_out
 from certron.data.reread import load_again
 from certron.data.table.labels import ANY_CLASSES
+from certron.separation import Evaluation
 
 
 @click.command()
 @click.argument("file")
 @DATA
 @click.option("--confidence", default="0.95", metavar="P", help="Between 0 and 1. [default: 0.95]")
-@takes_job(output_option("Save the model with its bound."), LABEL)
+@takes_job(output_option("Save the model with its bound."), LABEL, SCHEDULER)
 def evaluate(job: Job, file: str, confidence: str) -> Exit:
     """Count a saved model's errors on held-out rows, and bound its true error.
 
@@ -33,11 +35,9 @@ def evaluate(job: Job, file: str, confidence: str) -> Exit:
     job.protect(file)
     saved = open_saved(file, "evaluate FILE DATA")
     classifier(saved)
-    data = _load(job, saved)
-    job.report.tell(*data.notes)
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always", UserWarning)
-        result = certron.evaluate(data, model=saved, confidence=confidence)
+        result, data, rows = (_of_folder if job.is_sharded else _of_file)(job, saved, confidence)
     job.report.tell(*(str(warning.message) for warning in caught))
     bound, level = _percent_rounded_up(result.error_bound), in_full(100 * result.confidence)
     lines = [
@@ -49,9 +49,28 @@ def evaluate(job: Job, file: str, confidence: str) -> Exit:
     ]
     if result.errors:
         lines.append(f"Wrong: {places(data, result.misclassified_rows)}.")
-    names = "errors rows error_bound confidence misclassified_rows"
-    replace(job, intercept=saved.subject.intercept).finish(data, result, lines, names)
+    names = "errors rows error_bound confidence"
+    replace(job, intercept=saved.subject.intercept).finish(data, result, lines, names, **rows)
     return Exit.ANSWER
+
+
+_Found: TypeAlias = tuple[Evaluation, Dataset, dict[str, object]]  # with JSON's fields for rows
+
+
+def _of_file(job: Job, saved: Certificate, confidence: str) -> _Found:
+    data = _load(job, saved)
+    job.report.tell(*data.notes)
+    result = certron.evaluate(data, model=saved, confidence=confidence)
+    return result, data, {"misclassified_rows": result.misclassified_rows}
+
+
+def _of_folder(job: Job, saved: Certificate, confidence: str) -> _Found:
+    from certron.cli._shards import counted, described, opened
+    from certron.separation.shards import evaluate_in_parts
+
+    with opened(job) as shards:
+        result, table = evaluate_in_parts(shards, saved, confidence, None, True)
+    return result, described(table), counted(misclassified_rows=result.misclassified_rows)
 
 
 def _load(job: Job, saved: Certificate) -> Dataset:

@@ -43,7 +43,8 @@ class _LazyGroup(click.Group):
     cls=_LazyGroup,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     epilog="DATA is a file, - for standard input, or a bundled set: iris, sonar, ionosphere, "
-    "breast. Try: certron train sonar",
+    "breast. For separate, certify, check and evaluate it may be a folder of Parquet files. "
+    "Try: certron train sonar",
 )
 @click.version_option(package_name="certron")
 def certron() -> None:

@@ -15,7 +15,9 @@ from certron.certificates import Certificate, Result, load_certificate
 from certron.certificates.codec import to_json
 from certron.cli.terminal import Exit, Report, note, say
 from certron.data import Dataset, load
+from certron.data.formats.source import BUNDLED
 from certron.data.reading import FORMATS, Options
+from certron.data.shards import is_sharded
 from certron.data.table.labels import ANY_CLASSES
 
 Decorator: TypeAlias = Callable[[Callable[..., Exit]], Callable[..., Exit]]
@@ -79,6 +81,9 @@ def output_option(text: str, *, required: bool = False) -> Decorator:
     return click.option("-o", "--output", metavar="FILE", required=required, help=text)
 
 
+SCHEDULER = click.option(
+    "--scheduler", metavar="ADDRESS", help="The Dask cluster that is to read a folder of Parquet."
+)
 FINDER = (output_option("Save the model and its claims."), SEED, *PROBLEM)
 
 
@@ -95,6 +100,16 @@ class Job:
     as_json: bool = False
     output: str | None = None
     seed: int = 0
+    scheduler: str | None = None
+
+    @property
+    def is_sharded(self) -> bool:
+        """Whether DATA is a folder. A bundled set goes before a folder that has its name."""
+        if is_sharded(self.source) and not (self.source in BUNDLED and self.scheduler is None):
+            return True
+        if self.scheduler is not None:
+            raise InputError("--scheduler is for a folder of Parquet files: give one as DATA")
+        return False
 
     @property
     def with_intercept(self) -> bool:

@@ -22,6 +22,8 @@ def _class(label: object) -> str:
 
 def places(data: Dataset, rows: Sequence[int]) -> str:
     """Rows as the user finds them in the file."""
+    if place := getattr(data, "place", None):  # of a table in shards
+        return listing(map(place, rows), len(rows), 3)
     noun = "row" if data.lines is None else "line"
     numbers = (str(i if data.lines is None else data.lines[i]) for i in rows)
     return f"{noun}{'s' * (len(rows) != 1)} {listing(numbers, len(rows), 12)}"

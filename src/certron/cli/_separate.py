@@ -8,10 +8,11 @@ import click
 from certron._cone.watch import reporting_to
 from certron._support import either
 from certron.cli._diagnosis import diagnosis
-from certron.cli._options import DATA, FINDER, Job, choice, takes_job
+from certron.cli._options import DATA, FINDER, SCHEDULER, Job, choice, takes_job
 from certron.cli.terminal import Exit, note, progress_bar
 from certron.data.families import Kind
 from certron.data.regression import Asked, pose_file
+from certron.separation import Separation
 from certron.separation.verdict import Verdict, answer
 
 WITNESS_COLUMNS = 100  # beyond this a witness is slow to find, and too long to help a reader
@@ -36,7 +37,7 @@ FATE_COLUMNS = 200  # up to here the text gives the fates without being asked
 @click.option("--strict", is_flag=True, help="Exit with 1 if rounding may hide separation.")
 @click.option("--coefficients", is_flag=True, help="Also certify each coefficient's fate.")
 @click.option("--no-witness", is_flag=True, help="Leave out the witness, slow on wide data.")
-@takes_job(*FINDER)
+@takes_job(*FINDER, SCHEDULER)
 def separate(
     job: Job,
     /,
@@ -54,6 +55,43 @@ def separate(
     family, formula = model.pop("family"), model.pop("formula")
     sides = {side: column for side, column in model.items() if column is not None}
     asked = Asked(family, formula, sides, job.positive, job.with_intercept)
+    expected = expect[0] if len(expect) == 1 else expect or None
+    if job.is_sharded:
+        result = _of_folder(job, asked, coefficients, expected)
+    else:
+        result = _of_file(job, asked, coefficients, no_witness, expected)
+    if expect and result.verdict not in expect:
+        note(f"Expected {either(expect)}, found {result.verdict}.")
+        return Exit.FALSE
+    return Exit.FALSE if strict and result.fragile else Exit.ANSWER
+
+
+def _of_folder(job: Job, asked: Asked, coefficients: bool, expected: object) -> Separation:
+    from certron.cli._shards import counted, described, opened
+    from certron.separation.shards import separate_in_parts
+
+    with opened(job, asked.sides) as shards:
+        result, table = separate_in_parts(shards, asked, coefficients)
+    job.report.tell(*result.notes)
+    data = described(table)
+    replace(job, intercept=table.intercept).finish(
+        data,
+        result,
+        diagnosis(result, data, None, coefficients, with_culprits=False),
+        "verdict weights fragile fragile_rows fragile_columns passes",
+        **counted(separated_rows=result.separated_rows),
+        family=asked.family,
+        terms=result.columns,
+        witness=vars(result)["witness"],
+        coefficients=result.coefficients if coefficients else None,
+        expected=expected,
+    )
+    return result
+
+
+def _of_file(
+    job: Job, asked: Asked, coefficients: bool, no_witness: bool, expected: object
+) -> Separation:
     posed = pose_file(job.source, job.label, asked, **job.reading)
     job.report.tell(*posed.data.notes)
     with progress_bar() as progress, reporting_to(progress):
@@ -74,15 +112,12 @@ def separate(
         result,
         lines,
         names,
-        family=family,
+        family=asked.family,
         terms=result.columns if job.as_json else None,
         witness=witness,
         coefficients=result.coefficients
         if coefficients or (posed.family and shows_fates)
         else None,
-        expected=expect[0] if len(expect) == 1 else expect or None,
+        expected=expected,
     )
-    if expect and result.verdict not in expect:
-        note(f"Expected {either(expect)}, found {result.verdict}.")
-        return Exit.FALSE
-    return Exit.FALSE if strict and result.fragile else Exit.ANSWER
+    return result

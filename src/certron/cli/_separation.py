@@ -5,7 +5,7 @@ import click
 import certron
 from certron._cone.watch import reporting_to
 from certron._support.text import hyperplane, plural
-from certron.cli._options import DATA, FINDER, Job, takes_job
+from certron.cli._options import DATA, FINDER, SCHEDULER, Job, takes_job
 from certron.cli._phrases import classes, error_count, places, weight_lines, witness_line
 from certron.cli.terminal import Exit, progress_bar
 
@@ -13,13 +13,15 @@ from certron.cli.terminal import Exit, progress_bar
 @click.command()
 @DATA
 @click.argument("weights")
-@takes_job(*FINDER)
+@takes_job(*FINDER, SCHEDULER)
 def certify(job: Job, weights: str) -> Exit:
     """Check a separator that was found elsewhere.
 
     WEIGHTS is a text or JSON file of numbers, bias first, or a result that certron saved.
     """
     job.protect(weights)
+    if job.is_sharded:
+        return _certify_folder(job, weights)
     data = job.load()
     result = certron.certify(data, model=weights, intercept=job.with_intercept)
     job.report.tell(*result.notes)
@@ -36,6 +38,24 @@ def certify(job: Job, weights: str) -> Exit:
     if len(wrong) == len(data):
         lines.append("They separate with the classes swapped: see --positive.")
     job.finish(data, result, lines, "misclassified_rows tied_rows weights")
+    return Exit.ANSWER if result else Exit.FALSE
+
+
+def _certify_folder(job: Job, weights: str) -> Exit:
+    from certron.cli._shards import counted, described, opened
+    from certron.separation.shards import certify_in_parts
+
+    with opened(job) as shards:
+        result, table = certify_in_parts(shards, weights, job.positive, job.with_intercept)
+    job.report.tell(*table.like.notes, *result.notes)
+    data, wrong, tied = described(table), result.misclassified_rows, result.tied_rows
+    lines = [f"Certified: the weights separate {classes(data)} on all {plural(len(data), 'row')}."]
+    if wrong:
+        lines = [f"Not a separator: the weights err on {error_count(len(wrong), data)}."]
+        lines.append(f"Wrong: {places(data, wrong)}.")
+    if tied:
+        lines.append(f"Of those, tied, with a score of exactly 0: {places(data, tied)}.")
+    job.finish(data, result, lines, "weights", **counted(misclassified_rows=wrong, tied_rows=tied))
     return Exit.ANSWER if result else Exit.FALSE
 
 

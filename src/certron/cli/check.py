@@ -8,7 +8,7 @@ import click
 from certron._support import listing, plural, show, some
 from certron.certificates import Check
 from certron.certificates.checking import check_file
-from certron.cli._options import DATA, PROBLEM, Job, open_saved, takes_job
+from certron.cli._options import DATA, PROBLEM, SCHEDULER, Job, open_saved, takes_job
 from certron.cli._phrases import places
 from certron.cli.terminal import Exit
 from certron.data import Dataset
@@ -26,7 +26,7 @@ _TABLE = {
 @click.argument("file")
 @click.option("--reference", is_flag=True, help="Run the proved rules with no shortcut (slow).")
 @click.option("--strict", is_flag=True, help=_STRICT)
-@takes_job(*PROBLEM)
+@takes_job(*PROBLEM, SCHEDULER)
 def check(job: Job, file: str, reference: bool, strict: bool) -> Exit:
     """Check a saved result against its data.
 
@@ -34,7 +34,16 @@ def check(job: Job, file: str, reference: bool, strict: bool) -> Exit:
     """
     saved = open_saved(file, "check DATA FILE")
     problem = job.label, job.positive, job.intercept
-    result, data = check_file(job.source, saved, *problem, reference, **job.reading)
+    if job.is_sharded:
+        from certron.certificates.shards import check_in_parts
+        from certron.cli._shards import described, opened
+
+        with opened(job) as shards:
+            result, table = check_in_parts(shards, saved, job.positive, job.intercept, reference)
+        job.report.tell(*shards.notes)
+        data = described(table)
+    else:
+        result, data = check_file(job.source, saved, *problem, reference, **job.reading)
     job.report.tell(*data.notes)
     job.answer(data, _verdict(result, data) + scope_lines(result), asdict(result))
     return Exit.ANSWER if result and not (strict and caveats(result)) else Exit.FALSE
@@ -56,7 +65,7 @@ def _verdict(result: Check, data: Dataset) -> list[str]:
         return [f"Valid: every claim holds exactly{but}.", *(f"  - {c}" for c in result.claims)]
     also = f" Also, {caveats(result)[0]}." if result.not_plain else ""
     lines = [f"Not valid: {result.reason}.{also}"]
-    if result.row is not None and data.lines is not None:
+    if result.row is not None and (data.lines is not None or hasattr(data, "place")):
         lines.append(f"Row {result.row} is {places(data, [result.row])} of the data.")
     return lines
 

@@ -109,32 +109,35 @@ def pose_file(
     """Nothing in the formula is run, so it may have only what is built exactly."""
     source, request = read_source(path), Request.of(options, Reading())
     with blaming(source.name):
-        table = read_table(source, request)
-        table.require_rows()
-        sides = tuple(
-            (side, table.names[table.column(name, side)]) for side, name in asked.sides.items()
-        )
-        if asked.formula is None:
-            data = assemble(table, request, label, ANY_CLASSES, roles=Roles(sides))
-            if label is None and len(data.classes) == 1:  # a guess that may well be wrong
-                choose_positive(data.classes, None, data.label)
-            posed = _with_family(data, asked, sides, None, data.label)
-        else:
-            formula = _parsed(asked, table, sides)
-            if label is not None and table.find(formula.responses[0]) != table.column(
-                label, "label"
-            ):
-                raise InputError(f"the formula names the outcome: leave out {option('label')}")
-            if formula.transforms:
-                raise InputError(
-                    "the command takes products, whole powers and C(...), and not "
-                    f"{some(formula.transforms)}: "
-                    "add that to the file as a column, or call certron.separate in Python"
-                )
-            roles = _roles(formula, sides, [])
-            data = assemble(table, request, formula.responses[0], ANY_CLASSES, roles=roles)
-            posed = _with_terms(data, asked, roles, formula, table, None)
+        posed = pose_table(read_table(source, request), request, label, asked)
     return posed._replace(data=replace(posed.data, notes=source.worth_saying(posed.data.notes)))
+
+
+def pose_table(table: Table, request: Request, label: str | None, asked: Asked) -> Posed:
+    """For a table that has the outcome and the sides among its columns."""
+    table.require_rows()
+    sides = tuple(
+        (side, table.names[table.column(name, side)]) for side, name in asked.sides.items()
+    )
+    if asked.formula is None:
+        data = assemble(table, request, label, ANY_CLASSES, roles=Roles(sides))
+        if label is None and len(data.classes) == 1:  # a guess that may well be wrong
+            choose_positive(data.classes, None, data.label)
+        posed = _with_family(data, asked, sides, None, data.label)
+    else:
+        formula = _parsed(asked, table, sides)
+        if label is not None and table.find(formula.responses[0]) != table.column(label, "label"):
+            raise InputError(f"the formula names the outcome: leave out {option('label')}")
+        if formula.transforms:
+            raise InputError(
+                "a file or a table in shards takes products, whole powers and C(...), and not "
+                f"{some(formula.transforms)}: "
+                "add that as a column, or call certron.separate in Python on a frame in memory"
+            )
+        roles = _roles(formula, sides, [])
+        data = assemble(table, request, formula.responses[0], ANY_CLASSES, roles=roles)
+        posed = _with_terms(data, asked, roles, formula, table, None)
+    return posed
 
 
 def _parsed(asked: Asked, table: Table, sides: Sequence[tuple[str, str]]) -> Formula:

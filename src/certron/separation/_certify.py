@@ -10,6 +10,7 @@ from certron._support import Vector, public, some
 from certron.certificates.issue import issue
 from certron.certificates.result import Result
 from certron.data.convert import as_dataset
+from certron.data.shards import is_sharded
 from certron.separation._alignment import arrange, orientation
 from certron.separation._foreign import read_model
 
@@ -42,6 +43,11 @@ def certify(
     >>> certify([[1], [2], [3]], [0, 0, 1], model=[-2, 1])
     Certification(separates=False, misclassified_rows=(1,), tied_rows=(1,), weights=(-2, 1))
     """
+    if is_sharded(X):
+        from certron.data.shards.table import Shards
+        from certron.separation.shards import certify_in_parts
+
+        return certify_in_parts(Shards.of(X, y), model, positive, bool(intercept))[0]
     data = as_dataset(X, y, positive)
     foreign = read_model(model)
     which, sign, notes = orientation(foreign, data)

@@ -14,11 +14,10 @@ from certron._support.rationals import with_unit_slopes
 from certron.certificates.certificate import (
     Certificate,
     Subject,
-    claims_of,
     classifier,
     listed_errors,
 )
-from certron.certificates.checking import same_table
+from certron.certificates.checking import is_about_new_rows, same_table
 from certron.certificates.decisions import errors_of
 from certron.certificates.file import load_certificate
 from certron.certificates.issue import issue
@@ -27,6 +26,7 @@ from certron.data.convert import as_dataset
 from certron.data.dataset import Dataset
 from certron.data.families import Family, Multiclass, question_of
 from certron.data.held_out import held_out, with_classes
+from certron.data.shards import is_sharded
 from certron.data.table.labels import ANY_CLASSES, choose_positive, find_class
 from certron.separation._alignment import arrange, orientation
 from certron.separation._foreign import read_model
@@ -34,6 +34,7 @@ from certron.verified.new_rows import true_error_bound
 
 _DIGITS = 9
 _MEANINGLESS = "the bound says nothing about new rows: evaluate on rows that were held out"
+TRAINING_TABLE = f"This is the table that the model was trained on, so {_MEANINGLESS}."
 
 
 @public("certron.separation")
@@ -72,7 +73,7 @@ def evaluate(
     (5, 100, 0.102253378)
 
     Args:
-        X: The features, or a `Dataset`, which needs no `y`.
+        X: The features, a `Dataset`, which needs no `y`, or a table in shards.
         y: The labels.
         model: A result, certificate or estimator of certron's, the path of a saved one, or anything
             that `certify` takes.
@@ -83,18 +84,23 @@ def evaluate(
     Warns:
         UserWarning: The rows are the ones that the model was trained on.
     """
-    level = _confidence(confidence)
-    trained, notes = _certificates_in(model), tuple[str, ...]()
+    level = confidence_of(confidence)
+    if is_sharded(X):
+        from certron.data.shards.table import Shards
+        from certron.separation.shards import evaluate_in_parts
+
+        return evaluate_in_parts(Shards.of(X, y), model, confidence, positive, bool(intercept))[0]
+    trained, notes = certificates_in(model), tuple[str, ...]()
     if trained:
-        subject, found = _own_model(trained, positive)
+        subject, found = own_model(trained, positive)
         data, family = held_out(X, y, subject, subject.classes), subject.family
         intercept = subject.intercept
     else:
-        data, family, found, notes = _foreign_model(X, y, model, positive, bool(intercept))
+        data, family, found, notes = foreign_model(X, y, model, positive, bool(intercept))
     question = question_of(data, intercept, family)
     errors = errors_of(found, question)
     wrong = question.examples(errors.rows)
-    claim = ErrorBound(errors.rows, level, _least_bound(len(wrong), len(data), 1 - level))
+    claim = ErrorBound(errors.rows, level, least_bound(len(wrong), len(data), 1 - level))
     warning = _training_table(data, trained, len(wrong)) if trained else None
     if warning:
         warnings.warn(warning, stacklevel=2)
@@ -104,7 +110,7 @@ def evaluate(
     return Evaluation(certificate, len(wrong), len(data), claim.bound, level, wrong, notes)
 
 
-def _confidence(given: object) -> mpq:
+def confidence_of(given: object) -> mpq:
     try:
         level = rational(given)
     except InputError:
@@ -117,7 +123,7 @@ def _confidence(given: object) -> mpq:
     return level
 
 
-def _own_model(trained: list[Certificate], positive: object) -> tuple[Subject, Model]:
+def own_model(trained: list[Certificate], positive: object) -> tuple[Subject, Model]:
     """An estimator's models for each class against the rest are joined as it joins them."""
     if positive is not None:
         known = [each.subject.positive for each in trained]
@@ -138,7 +144,7 @@ def _own_model(trained: list[Certificate], positive: object) -> tuple[Subject, M
     return replace(subject, family=family), Linear(weights)
 
 
-def _foreign_model(
+def foreign_model(
     X: object, y: object, model: object, positive: object, intercept: bool
 ) -> tuple[Dataset, Family | None, Linear, tuple[str, ...]]:
     """If the model names the rows' classes, it chooses among all of its own."""
@@ -160,7 +166,7 @@ def _foreign_model(
     return data, None, Linear(tuple(w and sign * w for w in vector)), foreign.notes + notes
 
 
-def _certificates_in(model: object) -> list[Certificate]:
+def certificates_in(model: object) -> list[Certificate]:
     """Those of a model of certron's own: one, or an estimator's for each class."""
     if isinstance(model, str | PathLike):
         with suppress(InputError):  # it is then read as a file of weights, which says what is wrong
@@ -171,7 +177,7 @@ def _certificates_in(model: object) -> list[Certificate]:
     return [each for each in listed if isinstance(each, Certificate)]
 
 
-def _least_bound(errors: int, rows: int, risk: mpq) -> mpq:
+def least_bound(errors: int, rows: int, risk: mpq) -> mpq:
     """SciPy's quantile, rounded up, and then raised until the proved rule accepts it."""
     from scipy.special import betainccinv
 
@@ -188,11 +194,11 @@ def _training_table(data: Dataset, trained: list[Certificate], errors: int) -> s
     """A warning, by the digest, or without one by the numbers of rows and errors."""
     certificate = trained[-1]
     subject = certificate.subject
-    if len(data) != subject.rows or claims_of(certificate, ErrorBound):
+    if len(data) != subject.rows or is_about_new_rows(certificate):
         return None
     if certificate.digest:
         if same_table(data, certificate):
-            return f"This is the table that the model was trained on, so {_MEANINGLESS}."
+            return TRAINING_TABLE
     elif errors == listed_errors(certificate):
         return f"This may be the table that the model was trained on. If it is, {_MEANINGLESS}."
     return None

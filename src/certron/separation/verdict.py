@@ -49,6 +49,7 @@ from certron.data.families import (
     question_of,
 )
 from certron.data.regression import Asked, Posed, pose
+from certron.data.shards import is_sharded
 from certron.data.table.cells import Notation
 from certron.data.table.roles import SIDES
 from certron.separation._diagnosis import (
@@ -256,6 +257,7 @@ def separate(
 
     Args:
         X: The features, a `Dataset`, a frame with all that `formula` names, or a statsmodels model.
+            Or a table in shards: a Dask array or frame, or a folder of Parquet files.
         y: The outcome: two classes, or what `family` takes.
         positive: Of two classes, the one that counts as 1. By default, the one that sorts last.
         intercept: False if X has a constant column of its own.
@@ -271,6 +273,12 @@ def separate(
     given = dict(zip(SIDES, (failures, time, strata, example_weights), strict=True))
     sides = {side: values for side, values in given.items() if values is not None}
     asked, caller = Asked(family, formula, sides, positive, bool(intercept)), sys._getframe(1)
+    if is_sharded(X):
+        from certron.data.shards.table import Shards
+        from certron.separation.shards import separate_in_parts
+
+        shards = Shards.of(X, y, sides, drop_missing=drop_missing)
+        return separate_in_parts(shards, asked, coefficients)[0]
     context = {} if formula is None else caller.f_globals | caller.f_locals
     posed = pose(X, y, asked, bool(drop_missing), context)
     result = answer(posed, coefficients, () if isinstance(X, Dataset) else posed.data.notes)
