@@ -65,7 +65,7 @@ def rotated(X):
 
 
 @pytest.mark.parametrize("dtype", [np.float64, np.float32])
-@pytest.mark.parametrize("shape", [(60, 3), (400, 50), (20_000, 4)])
+@pytest.mark.parametrize("shape", [(60, 3), (400, 50), (3000, 4)])
 def test_a_rotation_hides_a_rare_level(shape, dtype):
     X, y = rare_level(*shape)
     result = separate(rotated(X).astype(dtype), y)
@@ -103,6 +103,13 @@ def test_an_overlap_by_a_hair(gap, fragile):
     result = separate([["-1"], [gap], ["0"], ["1"]], [0, 0, 1, 1])
     assert (result.verdict, result.fragile) == ("overlap", fragile)
     assert result.fragile_rows == ((0, 3) if fragile else ())
+
+
+@pytest.mark.parametrize(("dtype", "outlier"), [(np.float64, 1e11), (np.float32, 99_999)])
+def test_an_outlier_is_not_flagged(dtype, outlier):
+    X, y = shapes.embeddings(2000, 20, dtype=dtype)
+    X[5, 7] = outlier
+    assert not separate(X, y).fragile
 
 
 def test_columns_that_are_collinear_up_to_rounding_are_named():

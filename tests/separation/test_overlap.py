@@ -7,7 +7,7 @@ from time import monotonic
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
 import certron
@@ -24,9 +24,13 @@ from certron.verified.span_oracle import score_of
 from tests.benchmarks import shapes
 from tests.separation import brute
 from tests.separation.sabotage import floats
-from tests.separation.test_separate import MODES, assert_evidence, layered
+from tests.separation.test_separate import assert_evidence, layered
 
 SIZES = st.sampled_from([1, -1, 3, mpq(1, 7), 10**6, 10**15, 10**40, mpq(1, 10**320), 10**320])
+
+
+def slow(*values):
+    return pytest.param(*values, marks=pytest.mark.slow)
 
 
 def rows_of(X, y):
@@ -39,7 +43,7 @@ def accepts(question, claim):
     return False
 
 
-@pytest.mark.parametrize("mode", MODES)
+@pytest.mark.parametrize("mode", ["working", slow("stall"), slow("lie")])
 @given(data=brute.hard_data() | brute.float_data(), intercept=st.booleans())
 def test_tiny_tables_sent_to_the_rule_agree_with_brute_force(data, intercept, mode):
     Z = brute.signed(*data, intercept)
@@ -52,12 +56,14 @@ def test_tiny_tables_sent_to_the_rule_agree_with_brute_force(data, intercept, mo
     assert result.fragile <= (result.verdict != "complete")
 
 
+@pytest.mark.slow
 @given(st.integers(0, 10**6))
 def test_the_rule_and_the_exact_way_agree(seed):
     X, y = layered(seed, rows=60, columns=4)
     exact, rows = certron.separate(X, y), rows_of(X, y)
     found = split.split_in_doubles(rows).claim
     assert found.rows == exact.separated_rows
+    assume(isinstance(found, Overlap))
     claim = Checked(as_dataset(X, y).question(True), None, overlap_fates(rows, found)).claim
     assert tuple(entry.fate for entry in claim.fates) == exact.coefficients
 
@@ -66,8 +72,8 @@ def test_the_rule_and_the_exact_way_agree(seed):
 def test_true_evidence_is_not_accepted_where_it_is_false(seed, data):
     """One cell, label or fate is changed, or the separated rows are denied."""
     X, y = layered(seed, rows=10, columns=2)
-    if not isinstance(found := split.split_in_doubles(rows_of(X, y)), split.Split):
-        return
+    found = split.split_in_doubles(rows_of(X, y))
+    assume(isinstance(found, split.Split) and isinstance(found.claim, Overlap))
     claim, i = overlap_fates(rows_of(X, y), found.claim), data.draw(st.integers(2, 9))
     change = data.draw(st.sampled_from(["cell", "label", "fate", "rows"]))
     if change == "cell":
@@ -123,7 +129,7 @@ def test_long_products_are_exact(seed, bits, same):
     assert long_products(us, vs).tolist() == (us @ vs.T).tolist()
 
 
-@pytest.mark.parametrize("bits", [20, 28, 31])
+@pytest.mark.parametrize("bits", [slow(20), 28, slow(31)])
 def test_a_large_sparse_product_is_exact(bits):
     random = np.random.default_rng(0)
     us = random.integers(1, 2**bits, (700, 1100)) * (random.random((700, 1100)) < 0.02)
@@ -160,6 +166,17 @@ class TestWideData:
         assert isinstance(claim, OverlapFates)
         assert [[j for j, _ in normal] for normal in claim.overlap.normals] == [[2, 1]]
 
+    def test_a_few_contradictions_in_wide_separable_data_get_an_exact_balance(self):
+        X, y = shapes.embeddings(500, 130, noise=0)
+        X[-3:], y[-3:] = X[:3], ~y[:3]
+        found = split.split_in_doubles(rows_of(X, y))
+        assert (found.claim.rows, found.claim.normals) == (tuple(range(3, 497)), ())
+        assert accepts(as_dataset(X, y).question(True), found.claim)
+
+    @pytest.mark.parametrize(("rows", "answer"), [(7, Separator), (16, Witness)])
+    def test_cells_far_beyond_the_doubles(self, rows, answer):
+        assert isinstance(decide(rows_of(*shapes.huge_exponents(rows, 4, 1000))), answer)
+
     def test_wide_separable_data(self):
         assert certron.separate(*shapes.embeddings(900, 130, noise=0)).verdict == "complete"
 
@@ -169,7 +186,7 @@ class TestWideData:
             (shapes.low_rank(200, 20, 3), Witness),
             (shapes.low_rank(30, 90, 3), Separator),
             (shapes.low_rank(45, 40, 3), Separator),
-            (shapes.polynomial(400, 28), Witness),
+            slow(shapes.polynomial(400, 28), Witness),
         ],
     )
     def test_columns_dependent_up_to_rounding_need_no_search_in_rationals(self, table, answer):

@@ -39,7 +39,7 @@ def fragile_ties(rows: Rows, claim: Overlap | SeparatedRows, change: float) -> S
     if not rank:
         return None
     scaling = scaling_of(rows if len(columns) == rows.width else rows.select(columns))
-    spreads = _spreads(scaling)
+    spreads = _spreads(scaling, change)
     if isinstance(claim, Overlap) and _leeway(rows, claim, columns, scaling, spreads) > change:
         return None
     tied = np.delete(np.arange(len(rows)), list(claim.rows))
@@ -73,13 +73,18 @@ def _span(rows: Rows, claim: Overlap | SeparatedRows) -> tuple[list[int], int]:
     return used.tolist(), nmod_mat((cells[:, used] % _PRIME).tolist(), _PRIME).rank()
 
 
-def _spreads(scaling: Scaling) -> Floats:
-    """Each column's root mean square about its centre, in its unit. A median would follow noise."""
+def _spreads(scaling: Scaling, change: float) -> Floats:
+    """Each column's root mean square about its centre, in its unit, or 1 if that is less.
+
+    The unit is a typical distance, which outliers do not stretch. But where the typical cells are
+    just the last digits of the large ones, they are taken for noise, and the large ones count.
+    """
     every, squares = np.arange(len(scaling.rows)), np.zeros(scaling.rows.width)
     for block in blocks(len(every), len(squares) // 4):
         cells = scaling.floats(every[block])
         squares += np.minimum(np.einsum("ij,ij->j", cells, cells), 1e300)
-    return np.where(squares > 0, np.sqrt(squares / len(every)), 1)
+    spreads = np.where(squares > 0, np.sqrt(squares / len(every)), 1)
+    return np.where(squares * change**2 > 1, spreads, np.minimum(spreads, 1))
 
 
 def _leeway(
@@ -103,18 +108,21 @@ def _leeway(
 
 def _weak_directions(cells: Floats, rank: int, change: float) -> tuple[Indices, Floats] | None:
     """The rows that weak directions lift, and each column's part in those. None if none is weak."""
-    reach = 2 * change * sqrt(rank)  # how far the changes move Σ λ z, for each unit of Σ λ
+    reach = change * sqrt(rank)  # how far the changes move Σ λ z, for each unit of Σ λ
     _, values, axes = np.linalg.svd(np.linalg.qr(cells, mode="r"), full_matrices=False)
     seen = int(np.count_nonzero(values[:rank] > reach * sqrt(len(cells))))
     along = cells @ axes[:seen].T
     balance = near_balance(along / values[:seen] * sqrt(len(cells)), far=10 / sqrt(change))
+    multipliers = np.bincount(balance.kept, balance.multipliers, len(cells))
     weak = np.eye(seen)
     if len(balance.kept) and seen:
-        weighted = along[balance.kept] * balance.multipliers[:, None]
-        _, strengths, turned = np.linalg.svd(np.linalg.qr(weighted, mode="r"))
-        weak = turned[np.count_nonzero(strengths > reach * balance.multipliers.sum()) :]
+        shares, strengths, turned = np.linalg.svd(along * multipliers[:, None], full_matrices=False)
+        # No row holds more than this of any direction, so the scores add up to more than their norm.
+        share = np.linalg.norm(shares, axis=1).max()
+        weak = turned[strengths <= 2 * share * reach * multipliers.sum()]
     if not len(weak):
         return None if seen == rank else (np.arange(0), np.linalg.norm(axes[seen:rank], axis=0))
     lifts = np.linalg.norm(along @ weak.T, axis=1)
-    lifted = np.flatnonzero(lifts > lifts.max() * sqrt(change))
-    return lifted, np.linalg.norm(weak @ axes[:seen], axis=0)
+    lifted = (lifts > lifts.max() * sqrt(change)) & (multipliers <= multipliers.max() / 100)
+    lifted &= lifts[~lifted].max(initial=0) < lifts.max() / 10  # or else the columns are to blame
+    return np.flatnonzero(lifted), np.linalg.norm(weak @ axes[:seen], axis=0)

@@ -66,12 +66,12 @@ def find_separated_rows(rows: Rows) -> tuple[Separator | Witness, SeparatedRows 
         rest = space.within(ties.outside, ties.normals)
         found = separate_or_confirm(rest, partial(_grow, rows, ties, rest), few_columns=True)
         if isinstance(found, Separator):
-            return first, _claim(rows, ties, found.weights)
+            return first, exact_claim(rows, ties, found.weights)
         ties = TiedRows.of(rows, found.multipliers, ties.outside)
-    return first, _claim(rows, ties, dense({}, rows.width))
+    return first, exact_claim(rows, ties, dense({}, rows.width))
 
 
-def _claim(rows: Rows, ties: TiedRows, direction: tuple[mpq, ...]) -> SeparatedRows:
+def exact_claim(rows: Rows, ties: TiedRows, direction: tuple[mpq, ...]) -> SeparatedRows:
     """List all the tied rows if that is no longer than showing that they lie in a span."""
     separated, tied = tuple(ties.outside.tolist()), len(rows) - len(ties.outside)
     if tied > len(ties.balance) + max(20, 4 * len(ties.normals)):

@@ -16,7 +16,7 @@ from certron._cone._basis import Basis, basis_of
 from certron._cone._newton import WIDE, Balance, gram_of, near_balance
 from certron._cone._search import Guess
 from certron._cone.decide import Separator, Witness, decide, float_guess, rounded_separator
-from certron._cone.separated_rows import find_separated_rows
+from certron._cone.separated_rows import TiedRows, exact_claim, find_separated_rows
 from certron._cone.subspace import Subspace
 from certron._kernel.claims import Overlap, SeparatedRows, Terms
 from certron._kernel.rows import Rows
@@ -52,9 +52,9 @@ def split_exactly(rows: Rows) -> Separator | Split:
 def decide_without_solving(rows: Rows) -> Separator | Witness | Overlap:
     """As `decide`, except that an overlap stands in for a witness where that would be dear."""
     found = split_in_doubles(rows) if rows.width > NARROW else None
-    if isinstance(found, Split) and isinstance(found.claim, Overlap):
-        return found.claim
-    return found if isinstance(found, Separator) else decide(rows)
+    if isinstance(found, Split):
+        return found.claim if isinstance(found.claim, Overlap) else found.witness or decide(rows)
+    return found or decide(rows)
 
 
 def witness_of(rows: Rows, claim: Overlap) -> Witness:
@@ -90,7 +90,7 @@ def _split(space: Subspace) -> Separator | Split | None:
         cells, sizes = space.floats(pool)
         balance, ties = near_balance(cells), None
         if 0 < 2 * len(balance.kept) < np.count_nonzero(cells[balance.kept[:100]].any(axis=0)):
-            return None  # so few rows have a balance far shorter than their normals
+            return _few_ties(space, pool[balance.kept])
         if len(balance.kept):
             ties = _ties(space, pool, cells, sizes, balance)
         if rank >= (rank := len(ties.basis.axes) if ties else -1):
@@ -105,6 +105,23 @@ def _split(space: Subspace) -> Separator | Split | None:
         if weights := rounded_separator(rest, guess, few_columns=True):
             return _claim(ties, outside, weights) if ties else Separator(weights)
         pool = np.union1d(pool, outside[guess.pool])
+
+
+def _few_ties(space: Subspace, suspects: Indices) -> Split | None:
+    """Far fewer rows than columns have an exact balance that is much shorter than their normals."""
+    rows, names = space.rows, suspects.tolist()
+    if not isinstance(found := split_exactly(rows.take(suspects)), Split) or not found.witness:
+        return None
+    assert isinstance(found.claim, SeparatedRows)
+    witness, balance = (
+        {names[i]: weight for i, weight in multipliers.items()}
+        for multipliers in (found.witness.multipliers, found.claim.balance)
+    )
+    ties, direction = TiedRows.of(rows, balance, np.arange(len(rows))), dense({}, rows.width)
+    if len(ties.outside):
+        rest = space.within(ties.outside, ties.normals)
+        direction = rounded_separator(rest, _guess(rest, None), few_columns=True) or ()
+    return Split(exact_claim(rows, ties, direction), Witness(witness)) if direction else None
 
 
 def _first_pool(space: Subspace) -> Indices:
