@@ -80,7 +80,7 @@ def _verdict(result: Separation, data: Dataset) -> list[str]:
             f"The maximum-likelihood estimate of a logistic regression exists{given}.",
         ]
     slopes = result.weights[subject.intercept :]
-    used = [name for name, weight in zip(subject.columns, slopes, strict=True) if weight]
+    used = [subject.columns[j] for j, weight in enumerate(slopes) if weight]
     return [
         f"Quasi-complete separation: {error_count(len(result.separated_rows), data)} can be "
         "predicted perfectly, and the others overlap.",

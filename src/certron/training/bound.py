@@ -55,6 +55,8 @@ def least_score(rows: Rows, weights: Vector, above: float) -> mpq:
     """The least w·z, or a close lower bound on it that is greater than `above`."""
     if not any(weights):
         return mpq(0)
+    if 2 * len(filled := rows.filled_columns()) < rows.width:
+        return least_score(rows.select(filled), tuple(weights[j] for j in filled), above)
     values, codes = distinct_objects(weights)
     largest = largest_size(values)
     with np.errstate(all="ignore"):

@@ -14,6 +14,7 @@ from certron.data.table.cells import require_number
 from certron.data.table.table import Table
 
 _PAIR = re.compile(r"([0-9]{1,18}):([^\s:]+)")
+_ONLY_PAIRS = re.compile(r"(?:[0-9]{1,18}:[^ :]++ ?)++")
 _LABELS = r"[+-]?[0-9]++(?:,[+-]?[0-9]++)++"
 _PAIRS = r"(?:qid:\S++[ \t]++)?(?:[0-9]++:[^\s:,;]++\s*+)++"
 _ROW = re.compile(rf"(?:(?:{_LABELS}|[^\s:,;]++)[ \t]++)?{_PAIRS}".encode())
@@ -67,6 +68,10 @@ def read_libsvm(text: bytes, reading: Reading, max_cells: int) -> Table:
 
 
 def _pairs(words: list[str], line: int) -> dict[int, str]:
+    if _ONLY_PAIRS.fullmatch(joined := " ".join(words)):  # all at once, unless there is a fault
+        parts = joined.replace(":", " ").split(" ")
+        if len(found := dict(zip(map(int, parts[::2]), parts[1::2], strict=True))) == len(words):
+            return found
     pairs: dict[int, str] = {}
     for word in words[1:] if words and words[0].startswith("qid:") else words:
         if not (pair := _PAIR.fullmatch(word)):
