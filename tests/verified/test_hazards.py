@@ -96,22 +96,28 @@ def returns(function, arguments):
     return True
 
 
-def test_the_generated_tests_are_true_exactly_where_python_returns(build, tmp_path):
-    (tmp_path / "sample.py").write_text(SAMPLE)
-    translation, functions = translate(tmp_path), runpy.run_path(str(tmp_path / "sample.py"))
+def outcomes(sample, functions):
+    """Seeded calls: the name, the arguments, and whether it returns by Python and by Coq."""
     rng, calls, script = random.Random(0), [], []
-    for name, signature in translation.signatures.items():
+    for name, signature in sample.translation.signatures.items():
         for _ in range(60):
             kinds = signature.parameters.values()
             arguments = [value(rng, kind) for kind in kinds]
             calls.append((name, arguments, returns(functions[name], arguments)))
             codes = " ".join(map(literal, arguments, kinds))
             script.append(f"Eval vm_compute in admits_{name} {codes} && returns_{name} {codes}.")
-    sample = Build(shutil.copytree(build.directory, tmp_path / "build"), translation)
     printed = sample.run("\n".join(["From Certron Require Import Prelude Hazards.", *script]))
-    verdicts = [word == "true" for word in re.findall(r"= (true|false)", printed)]
-    assert [call for call, safe in zip(calls, verdicts, strict=True) if call[2] != safe] == []
-    assert len(Counter((name, safe) for name, _, safe in calls)) == 2 * len(translation.signatures)
+    verdicts = re.findall(r"= (true|false)", printed)
+    return [(*call, word == "true") for call, word in zip(calls, verdicts, strict=True)]
+
+
+def test_the_generated_tests_are_true_exactly_where_python_returns(build, tmp_path):
+    (tmp_path / "sample.py").write_text(SAMPLE)
+    translation, functions = translate(tmp_path), runpy.run_path(str(tmp_path / "sample.py"))
+    sample = Build(shutil.copytree(build.directory, tmp_path / "build"), translation)
+    found = outcomes(sample, functions)
+    assert [call for *call, in_python, in_coq in found if in_python != in_coq] == []
+    assert len(Counter(call[::2] for call in found)) == 2 * len(translation.signatures)
 
 
 def test_a_helper_is_covered_by_its_callers_and_all_else_has_a_goal(tmp_path):

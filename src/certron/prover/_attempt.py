@@ -6,15 +6,18 @@ Nothing here is trusted: an admitted proof counts for nothing when the goals are
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 from pathlib import Path
 
-from certron.prover.coq import THEOREM, run_coq
+from certron.prover.coq import run_coq
 
 MODULE = "Attempt.Proofs"
 _MOST_STOPS = 10
 _ERROR = re.compile(r"line (\d+), characters (-?\d+)-\d+:\nError:\s*(.*)", re.DOTALL)
-_STARTS = "Proof|Goal|Theorem|Lemma|Example|Corollary|Fact|Remark|Proposition"
-_EDGE = re.compile(rf"\b(?:({_STARTS})\b|(?:Qed|Defined|Admitted|Abort)\s*\.)")
+_EDGE = re.compile(
+    r"\b(?:(?P<start>Proof\b|Goal\b|(?:Theorem|Lemma|Example|Corollary|Fact|Remark|Proposition)"
+    r"\s+(?P<name>[\w']+))|(?:Qed|Defined|Admitted|Abort)\s*\.)"
+)
 
 
 @dataclass(frozen=True)
@@ -43,9 +46,9 @@ def compile_proofs(proofs: bytes, folder: Path, flags: Sequence[str], seconds: i
         code = _without_comments(text)
         start = _sentence_start(code, place)
         edges = [*_EDGE.finditer(code, 0, start)]
-        in_proof = bool(edges and edges[-1][1])
-        found.append((line, "".join(THEOREM.findall(code, 0, start)[-1:]) * in_proof, message))
-        if in_proof:
+        opening = [*takewhile(lambda edge: edge["start"], reversed(edges))]
+        found.append((line, next((edge["name"] for edge in opening if edge["name"]), ""), message))
+        if opening:
             text = _admitted(text, code, start, f"state{len(found)}")
         else:
             text = text[:start] + _closing(code[:start])
@@ -80,8 +83,8 @@ def _sentence_start(code: str, place: int) -> int:
 def _admitted(text: str, code: str, start: int, file: str) -> str:
     """Give up the rest of a proof, and have Coq save its state. The lines keep their numbers."""
     end = len(text)
-    if edge := next((e for e in _EDGE.finditer(code, start) if e[1] != "Proof"), None):
-        end = edge.start() if edge[1] else edge.end()
+    if edge := next((e for e in _EDGE.finditer(code, start) if e["start"] != "Proof"), None):
+        end = edge.start() if edge["start"] else edge.end()
     lines = "\n" * text.count("\n", start, end)
     return f'{text[:start]} Redirect "{file}" Show. Admitted. {lines}{text[end:]}'
 

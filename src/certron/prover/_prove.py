@@ -75,7 +75,7 @@ def prove(
             own = [*flags, "-Q", str(folder / "proofs"), MODULE.partition(".")[0]]
             stops = compile_proofs(text, folder / "proofs", own, seconds)
             given = _ask(_audit(goals), folder, own)
-        left = [name for name in goals.words if given.get(f"{name}.rests") != CLOSED]
+        left = [name for name in goals.words if not given.get(f"{name}.rests")]
         found = _ask(_attempts(goals, left), folder, flags)
     verdicts = {name: _verdict(name, words, given, found) for name, words in goals.words.items()}
     return Outcome(verdicts, tuple(stops), goals.module, library, files)
@@ -113,13 +113,14 @@ def _audit(goals: Goals) -> Iterable[str]:
 
 
 def _attempts(goals: Goals, names: Iterable[str]) -> Iterable[str]:
+    """The user's proofs are not loaded, and the library has no axiom for the tactic to use."""
     yield f"From {ROOT} Require Import {goals.module}. Set Printing Width 92."
     for name in goals.words:
         yield f'Goal goal_{name}. red. Redirect "{name}.statement" Show. Abort.'
     for name in names:
         yield f"Lemma unaided_{name} : goal_{name}. Timeout {_TACTIC_SECONDS} unaided. Qed."
         yield "Abort All."
-        yield f'Redirect "{name}.rests" Print Assumptions unaided_{name}.'
+        yield f'Redirect "{name}.unaided" Check unaided_{name}.'
 
 
 def _ask(script: Iterable[str], scratch: Path, flags: Sequence[str]) -> dict[str, str]:
@@ -134,7 +135,7 @@ def _verdict(name: str, words: str, given: Mapping[str, str], found: Mapping[str
     shown = found.get(f"{name}.statement", "").rpartition("=====\n")[2]
     statement = "\n".join(line.removeprefix("  ") for line in shown.splitlines())
     rests = given.get(f"{name}.rests", "")
-    if CLOSED in (rests, found.get(f"{name}.rests")):
+    if rests == CLOSED or found.get(f"{name}.unaided"):
         return Verdict(name, words, statement, proved=True, automatic=rests != CLOSED)
     listed = re.findall(r"^[\w.']+", rests.partition("\n")[2], re.MULTILINE)
     assumed = tuple(each.rpartition(".")[2] for each in listed)

@@ -263,7 +263,7 @@ def _compare(
     if isinstance(operator, ast.Is | ast.IsNot):
         code, kind = infer(left, scope)
         if kind.name != "optional" or ast.unparse(right) != "None":
-            raise scope.refuse(node, "must compare an optional value with None")
+            raise scope.refuse(node, f"must compare an optional value with None, not {kind}")
         return f"(is_none {code})" if isinstance(operator, ast.Is) else f"(negb (is_none {code}))"
     if isinstance(operator, ast.In | ast.NotIn):
         b, kind = iterable(right, scope, any_order=True)
