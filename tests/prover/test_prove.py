@@ -150,7 +150,7 @@ def test_each_stop_has_its_line_and_goal_and_the_rest_still_counts(cached):
     header, proof = PROOF.split("\n\n")
     lines = [
         header,
-        "Lemma first (n : Z) : n = n /\\ (n < n)%Z. (* ≤ ≤ ≤. Qed. *) split. - easy. - lia.",
+        "Lemma first (n : Z) : n = n /\\ (n < n)%Z. (* ≤ ≤ ≤. Qed. *) split. - easy. - exact I.",
         "Qed.",
         "Lemma endless : True. Proof. do 99999999 (do 99999999 idtac). Qed.",
         "Lemma short : 1 = 1 /\\ True. Proof. split. easy. Qed.",
@@ -166,6 +166,7 @@ def test_each_stop_has_its_line_and_goal_and_the_rest_still_counts(cached):
         (5, "short", "True"),
         (6 + proof.count("\n"), "", ""),
     ]
+    assert outcome.stops[0].message.startswith('The term "I"')
     assert "Timeout" in outcome.stops[1].message
     assert all(goal.proved for goal in outcome.goals.values())
     assert not outcome

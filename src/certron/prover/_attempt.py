@@ -14,6 +14,7 @@ from certron.prover.coq import run_coq
 MODULE = "Attempt.Proofs"
 _MOST_STOPS = 10
 _ERROR = re.compile(r"line (\d+), characters (-?\d+)-\d+:\nError:\s*(.*)", re.DOTALL)
+_ENVIRONMENT = re.compile(r"^In environment\n(?:(?:[\w', ]+ :.*| .*)\n)*")  # the state shows it
 _EDGE = re.compile(
     r"\b(?:(?P<start>Proof\b|Goal\b|(?:Theorem|Lemma|Example|Corollary|Fact|Remark|Proposition)"
     r"\s+(?P<name>[\w']+))|(?:Qed|Defined|Admitted|Abort)\s*\.)"
@@ -35,18 +36,20 @@ def compile_proofs(proofs: bytes, folder: Path, flags: Sequence[str], seconds: i
     text = proofs.removeprefix(b"\xef\xbb\xbf").decode("latin-1")  # Coq counts columns in bytes
     command = ["coqc", "-q", "-noglob", "-set", f"Default Timeout={seconds}", *flags, "Proofs.v"]
     found: list[tuple[int, str, str]] = []
+    report = ""
     while len(found) <= _MOST_STOPS:
         (folder / "Proofs.v").write_bytes(text.encode("latin-1"))
         done = run_coq(command, folder)
         if done.returncode == 0:
             break
         line, place, message = _located(done.stderr, text)
-        if found and (place == len(text) or found[-1][::2] == (line, message)):
+        if found and (place == len(text) or done.stderr == report):
             break  # the repair did not help
-        code = _without_comments(text)
+        report, code = done.stderr, _without_comments(text)
         start = _sentence_start(code, place)
         edges = [*_EDGE.finditer(code, 0, start)]
         opening = [*takewhile(lambda edge: edge["start"], reversed(edges))]
+        message = _ENVIRONMENT.sub("", message) if opening else message
         found.append((line, next((edge["name"] for edge in opening if edge["name"]), ""), message))
         if opening:
             text = _admitted(text, code, start, f"state{len(found)}")
