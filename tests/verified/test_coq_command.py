@@ -77,6 +77,7 @@ def test_other_claims_are_sent_to_the_reference_checker(check):
     assert "--reference" in result.output
 
 
+@pytest.mark.slow
 def test_the_whole_build_reports_its_audit(check):
     assert "every contract, with no axioms" in invoke().output
 

@@ -5,9 +5,10 @@ import os
 import re
 import shutil
 import subprocess
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from graphlib import TopologicalSorter
+from itertools import takewhile
 from pathlib import Path
 
 from certron import verified
@@ -80,20 +81,33 @@ class Library:
             for name, digest in self._digests(names).items()
             if not self._is_compiled(name, digest)
         }
-        order = TopologicalSorter({n: stale.keys() & _required(self.texts[n]) for n in stale})
+        if failure := self._build_side_by_side(stale, progress):
+            failed, error = failure
+            for name in takewhile(failed.__ne__, stale):  # so that no race picks the file to blame
+                if not self._is_compiled(name, stale[name]):
+                    self._build(name, stale[name])
+            raise error
+
+    def _build_side_by_side(
+        self, digests: Mapping[str, str], progress: Reporter
+    ) -> tuple[str, BaseException] | None:
+        """Stops at a file that fails, and gives it with its error."""
+        order = TopologicalSorter({n: digests.keys() & _required(self.texts[n]) for n in digests})
         order.prepare()
         running: dict[Future[None], str] = {}
         pool = ThreadPoolExecutor(min(_MOST_AT_ONCE, os.cpu_count() or 1))
         try:
-            for done in range(len(stale)):
-                running |= {pool.submit(self._build, n, stale[n]): n for n in order.get_ready()}
+            for done in range(len(digests)):
+                running |= {pool.submit(self._build, n, digests[n]): n for n in order.get_ready()}
                 if progress:
-                    progress(Progress(done, len(stale), "files", next(iter(running.values()))))
+                    progress(Progress(done, len(digests), "files", next(iter(running.values()))))
                 finished = wait(running, return_when=FIRST_COMPLETED).done.pop()
-                finished.result()
+                if error := finished.exception():
+                    return running[finished], error
                 order.done(running.pop(finished))
         finally:
             pool.shutdown(cancel_futures=True)
+        return None
 
     def run(self, text: str) -> str:
         """What Coq prints for a script that uses the theories."""
@@ -101,7 +115,7 @@ class Library:
         return self._coqc("Script", text)
 
     def _digests(self, names: Iterable[str]) -> dict[str, str]:
-        """For these files and all that they require, a digest of the file and of what it does."""
+        """These files, each after all that it requires, with a digest of it and of those."""
         digests: dict[str, str] = {}
 
         def digest(name: str) -> str:
