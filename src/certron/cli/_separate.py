@@ -12,7 +12,8 @@ from certron.cli._options import DATA, FINDER, Job, choice, takes_job
 from certron.cli.terminal import Exit, note, progress_bar
 from certron.data.families import Kind
 from certron.data.regression import Asked, pose_file
-from certron.separation.verdict import Verdict, answer
+from certron.separation.result import Verdict
+from certron.separation.verdict import answer
 
 WITNESS_COLUMNS = 100  # beyond this a witness is slow to find, and too long to help a reader
 FATE_COLUMNS = 200  # up to here the text gives the fates without being asked

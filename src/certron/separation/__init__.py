@@ -7,7 +7,8 @@ from certron.separation._certify import Certification, certify
 from certron.separation._evaluate import Evaluation, evaluate
 from certron.separation._foreign import FloatRun
 from certron.separation._margin import MaxMargin, max_margin
-from certron.separation.verdict import Separation, separate
+from certron.separation.result import Separation
+from certron.separation.verdict import separate
 
 if TYPE_CHECKING:
     from certron.training.floating import float_perceptron, float_perceptron_bound
