@@ -18,7 +18,8 @@ from tests.benchmarks.harness import best_time, header, peak_bytes, row, seconds
 from tests.shared import DATA
 
 R_PROGRAM = """
-library(detectseparation); d <- read.csv(commandArgs(TRUE)[1]); X <- cbind(1, as.matrix(d[-ncol(d)]))
+library(detectseparation)
+d <- read.csv(commandArgs(TRUE)[1]); X <- cbind(1, as.matrix(d[-ncol(d)]))
 cat(system.time(detect_separation(X, d[[ncol(d)]], family = binomial()))[["elapsed"]])
 """
 

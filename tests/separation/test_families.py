@@ -237,9 +237,7 @@ def test_sparse_storage_changes_nothing(name, monkeypatch):
 
 @pytest.mark.parametrize("number", range(1, 13))
 def test_the_poisson_files_of_ppmlhdfe(number):
-    frame = pd.read_csv(
-        public_data(f"models/poisson/{number:02}.csv"), float_precision="round_trip"
-    )
+    frame = pd.read_csv(public_data(f"models/poisson/{number:02}.csv"))
     terms = [f"C({name})" if name.startswith("id") else name for name in frame.columns[1:-1]]
     result = certron.separate(frame, formula="y ~ " + " + ".join(terms), family="poisson")
     assert result.separated_rows == tuple(np.flatnonzero(frame["separated"]))

@@ -187,6 +187,7 @@ def models():
     yield ConditionalLogit(y, X, groups=more["strata"]), expected
 
 
+@pytest.mark.filterwarnings("ignore:The Log link")
 def test_statsmodels_models():
     for model, expected in models():
         result = certron.separate(model)

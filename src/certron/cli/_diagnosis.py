@@ -8,6 +8,7 @@ from certron.data import Dataset
 from certron.data.families import Regression
 from certron.separation import Separation
 
+_HINT = "--coefficients decides which coefficients diverge. A penalised fit keeps them finite."
 _MODELS = {
     "binary": "a logistic regression",
     "binomial": "a binomial regression",
@@ -29,8 +30,10 @@ def diagnosis(
     )
     if witness and not family:
         lines.append(witness_line(data, witness, subject.intercept))
-    lines += _culprits(result, data)
-    return lines + (_fates(result) if with_fates else _direction(result))
+    if result.verdict == "complete" and result.weights and not (family or with_fates):
+        lines += weight_lines(subject, result.weights)
+    hint = [_HINT] * (result.verdict != "overlap")
+    return lines + _culprits(result, data) + (_fates(result) if with_fates else hint)
 
 
 def _warning(result: Separation, data: Dataset) -> list[str]:
@@ -104,15 +107,6 @@ def _culprits(result: Separation, data: Dataset) -> list[str]:
         more = f", and {plural(len(groups) - 1, 'more such group')}" * (len(groups) > 1)
         lines.append(f"Equal rows with different labels: {places(data, groups[0])}{more}.")
     return lines
-
-
-def _direction(result: Separation) -> list[str]:
-    if result.weights is None:
-        return []
-    hint = "--coefficients decides which coefficients diverge. A penalised fit keeps them finite."
-    if result.verdict == "complete" and not result.certificate.subject.family:
-        return [*weight_lines(result.certificate.subject, result.weights), hint]
-    return [hint]
 
 
 def _fates(result: Separation) -> list[str]:

@@ -1,8 +1,11 @@
 """From what callers pass as X and y to a `Dataset`."""
 
+import sys
 import warnings
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import takewhile
+from traceback import walk_stack
 from typing import Any
 
 import numpy as np
@@ -145,7 +148,9 @@ def warn_if_reordered(X: Any, y: Any) -> None:
     is_pandas = hasattr(rows, "equals") and hasattr(getattr(y, "index", None), "equals")
     if is_pandas and not rows.equals(y.index) and set(rows) == set(y.index):
         found = "X and y have the same index in another order, and are paired by position"
-        warnings.warn(f"{found}: to pair them by index, pass y.loc[X.index]", stacklevel=4)
+        modules = (frame.f_globals.get("__name__", "") for frame, _ in walk_stack(sys._getframe()))
+        own = sum(1 for _ in takewhile(lambda name: name.startswith("certron."), modules))
+        warnings.warn(f"{found}: to pair them by index, pass y.loc[X.index]", stacklevel=own + 1)
 
 
 def label_name(y: object) -> str:

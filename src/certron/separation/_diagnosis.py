@@ -48,9 +48,8 @@ def separating_columns(rows: Inequalities, kind: str, intercept: bool, design: M
         lows, highs = (np.array(ends) for ends in zip(*ranges, strict=True))
         if not has_threshold:
             return np.asarray(_about_zero(lows, highs, is_exact) & (kind != "multinomial"))
-        return _in_turn(lows, highs, kind) & (
-            (lows.min(axis=0) < highs.max(axis=0)) | (not is_exact)
-        )
+        varies = (lows.min(axis=0) < highs.max(axis=0)) | (not is_exact)
+        return np.asarray(_in_turn(lows, highs, kind) & varies)
 
     long = sorted(table_rows(design, False).long_columns())
     found = test(values := _doubles(design), is_exact=True)

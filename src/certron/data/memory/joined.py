@@ -58,6 +58,7 @@ class Joined:
             or (self.drop_missing and not isinstance(X, Dataset))
         ):
             return self._side_by_side()
+        warn_if_reordered(X, self.y)
         if self.y is not None or label is None:
             label = self._label
         request = Request.of({"drop_missing": self.drop_missing}, Reading())
@@ -120,7 +121,6 @@ class Joined:
                 f"X has a column {clash[0]!r}: give {option(clash[0], clash[0])}, or rename it"
             )
         if isinstance(X, Dataset) or self.y is not None:
-            warn_if_reordered(X, self.y)
             apart[self._label] = objects(X.classes)[X.codes] if isinstance(X, Dataset) else self.y
         apart |= {name: cells for name, cells in self.computed if name not in table.names}
         return _beside(table, self._apart(apart, len(table))) if apart else table
