@@ -1,0 +1,143 @@
+"""The process that runs a student's file. It is asked for values, and never for a verdict."""
+
+import inspect
+import os
+import random
+import runpy
+import sys
+import traceback
+from collections.abc import Iterator
+from contextlib import suppress
+from fractions import Fraction
+from importlib.util import module_from_spec, spec_from_file_location
+from pathlib import Path
+from tempfile import mkdtemp
+from types import FrameType
+from typing import Any
+
+from certron.course._channel import serve
+from certron.course._plain_data import NotPlain, decode, encode
+from certron.verified.gmp import mpq
+from certron.verified.number import excerpt
+
+MEMORY = 2**31  # bytes
+CERTRON = Path(__file__).parents[1]
+
+
+class Student:
+    def __init__(self) -> None:
+        self.path = Path()
+        self.names: dict[str, Any] = {}
+
+    def reply(self, request: str, *arguments: object) -> tuple[bool, object]:
+        """True and the result of the method `request`, or False and what went wrong."""
+        try:
+            return True, encode(getattr(self, request)(*map(decode, arguments)))
+        except NotPlain as error:
+            return False, f"gave something else than plain data: {error}"
+        except BaseException as error:  # `sys.exit` too
+            return False, f"raised {self._describe(error)}"
+
+    def load(self, path: str) -> None:
+        """Run a file, or import a folder as `certron.verified`."""
+        self.path = Path(path)
+        self.names = _as_verified(self.path) if self.path.is_dir() else runpy.run_path(path)
+
+    def kind(self, name: str) -> str:
+        """An answer is blank while it is `...`, or only raises NotImplementedError."""
+        answer = self.names.get(name, ...)
+        names_used = getattr(getattr(answer, "__code__", None), "co_names", None)
+        if answer is ... or names_used == ("NotImplementedError",):
+            return "blank"
+        return "function" if callable(answer) else "value"
+
+    def value(self, name: str) -> object:
+        return self.names[name]
+
+    def source(self, name: str) -> str:
+        return inspect.getsource(self.names[name])
+
+    def call(self, name: str, *arguments: object) -> object:
+        random.seed(0)  # as `certron.testing` does, for a learner that shuffles
+        if "numpy" in sys.modules:
+            sys.modules["numpy"].random.seed(0)
+        try:
+            return self.names[name](*arguments)
+        except SystemError:  # how gmpy2 refuses arithmetic on a Fraction made from an mpq
+            return self.names[name](*_as_fractions(arguments))
+
+    def borrowed(self, name: str, *arguments: object) -> list[str]:
+        """The names of certron's functions that run during a call."""
+        files_and_names = set()
+
+        def record(frame: FrameType, *_: object) -> None:
+            files_and_names.add((frame.f_code.co_filename, frame.f_code.co_name))
+
+        sys.setprofile(record)
+        try:
+            if isinstance(result := self.call(name, *arguments), Iterator):
+                list(result)  # a generator runs only when it is read
+        finally:
+            sys.setprofile(None)
+        return sorted(
+            function
+            for file, function in files_and_names
+            if Path(file).is_relative_to(CERTRON) and Path(file).parent != CERTRON / "course"
+        )
+
+    def draws(self, name: str, count: int) -> list[object]:
+        """Examples from the Hypothesis strategy that the function returns."""
+        from hypothesis import HealthCheck, given, settings
+
+        drawn: list[object] = []
+        slow = [HealthCheck.too_slow]
+
+        @settings(max_examples=count, derandomize=True, deadline=None, suppress_health_check=slow)
+        @given(self.names[name]())
+        def collect(example: object) -> None:
+            drawn.append(example)
+
+        collect()
+        return drawn
+
+    def _describe(self, error: BaseException) -> str:
+        """The error, and the last of the student's lines that it passed through."""
+        text = f"{type(error).__name__}: {excerpt(str(error), 1000)}".removesuffix(": ")
+        frames = traceback.extract_tb(error.__traceback__)
+        theirs = [frame for frame in frames if Path(frame.filename) == self.path]
+        return f"{text}\nat line {theirs[-1].lineno}: {theirs[-1].line}" if theirs else text
+
+
+def _as_verified(folder: Path) -> dict[str, Any]:
+    for name in [name for name in sys.modules if name.startswith("certron.verified")]:
+        del sys.modules[name]
+    sys.dont_write_bytecode = True  # bytecode can miss an edit of equal length in the same second
+    spec = spec_from_file_location("certron.verified", folder / "__init__.py")
+    assert spec is not None
+    assert spec.loader is not None
+    sys.modules[spec.name] = package = module_from_spec(spec)
+    spec.loader.exec_module(package)
+    return vars(package)
+
+
+def _as_fractions(value: Any) -> Any:
+    if isinstance(value, tuple | list):
+        return type(value)(map(_as_fractions, value))
+    if isinstance(value, mpq):
+        return Fraction(int(value.numerator), int(value.denominator))
+    return value
+
+
+def _limit_memory() -> None:
+    """A loop that appends for ever would fill the machine before its time was up."""
+    if sys.platform != "win32":
+        import resource
+
+        with suppress(ValueError, OSError):  # a lower limit is in force
+            resource.setrlimit(resource.RLIMIT_DATA, (MEMORY, MEMORY))
+
+
+if __name__ == "__main__":
+    _limit_memory()
+    os.chdir(mkdtemp())  # within the scratch folder that `marking` removes
+    serve(Student().reply)

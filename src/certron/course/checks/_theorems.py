@@ -1,0 +1,43 @@
+"""The paper's lemmas, tested on a student's copy of `certron.verified`."""
+
+from certron.course.answers import Function
+from certron.course.checks import expect
+from certron.testing import check_bounds, check_learner
+
+
+def theorems(
+    perceptron: Function,
+    MCE: Function,
+    perceptron_MCE: Function,
+    inner_perceptron_MCE: Function,
+    certifier: Function,
+    averaged_perceptron: Function,
+    voted_perceptron: Function,
+    lower_constant: Function,
+    upper_constant: Function,
+    ABC: Function,
+    mistake_bound: Function,
+    sufficient_fuel: Function,
+    normsq: Function,
+) -> str:
+    """The copy's contracts stay on. The tests judge it by the installed definitions."""
+    learners = check_learner(
+        perceptron,
+        MCE,
+        perceptron_MCE=perceptron_MCE,
+        inner_perceptron_MCE=inner_perceptron_MCE,
+        certifier=certifier,
+        averaged_perceptron=averaged_perceptron,
+        voted_perceptron=voted_perceptron,
+    )
+    expect(learners, learners)
+    bounds = check_bounds(
+        lower_constant=lower_constant,
+        upper_constant=upper_constant,
+        ABC=ABC,
+        mistake_bound=mistake_bound,
+        sufficient_fuel=sufficient_fuel,
+        normsq=normsq,
+    )
+    expect(bounds, bounds)
+    return f"The learners. {learners}\nThe bounds. {bounds}"

@@ -1,0 +1,47 @@
+from inspect import unwrap
+from typing import Any
+
+from certron import verified
+from certron._support import rational
+from certron.course.answers import Call, Function, written
+from certron.course.checks import expect
+from certron.course.checks._comparing import EXAMPLE, own_work, problems
+from certron.testing import check_bounds
+from certron.verified import normsq, qvec, training_set, zero
+from certron.verified.definitions import drift
+
+
+def by_hand(A: Any, C: Any, MISTAKE_BOUND: Any) -> None:
+    T, w0, w_star = training_set([[3], [1]], [+1, -1]), qvec([1, 0]), qvec([-2, 1])
+    A, C, bound = qvec([A, C, MISTAKE_BOUND])
+    expect(verified.lower_constant(T, w_star) == A, f"A is not {A}. The bias counts in |w*|²")
+    expect(verified.upper_constant(T, w0) == C, f"C is not {C}. M and μ range over z, not over x")
+    expect(verified.mistake_bound(T, w0, w_star) == bound, f"⌊C / A⌋ is not {bound}")
+
+
+def repair(upper_constant: Function) -> None:
+    own_work(upper_constant, {"upper_constant", "growth_constant"}, EXAMPLE, zero(2))
+    report = check_bounds(upper_constant=upper_constant)
+    expect(report, report)
+    for T, w in [(EXAMPLE, qvec([-30, 20])), *((T, w) for T, w in problems() if T)]:
+        C, call = rational(upper_constant(T, w)), Call(upper_constant, (T, w))
+        expect(verified.upper_constant(T, w) >= C, f"it is true but loose: {call} exceeds M - 2μ")
+        mistakes = unwrap(verified.MCE)(3, T, w)
+        for k in range(1, min(len(mistakes), 9) + 1):
+            holds = normsq(drift(w, mistakes[:k])) <= C * k
+            expect(holds, f"{call} gives {written(C)}, and at k = {k}, |d|² is more than C k")
+
+
+def tight(TIGHT_X: Any, TIGHT_Y: Any, TIGHT_SEPARATOR: Any) -> None:
+    T, w_star = training_set(TIGHT_X, TIGHT_Y), qvec(TIGHT_SEPARATOR)
+    expect(verified.correctly_classified(T, w_star), "TIGHT_SEPARATOR does not separate the data")
+    w0 = zero(len(w_star))
+    k, bound = len(verified.MCE(1000, T, w0)), verified.mistake_bound(T, w0, w_star)
+    expect(k == bound >= 2, f"the run has k = {k} and the bound is {written(bound)}")
+
+
+EXERCISES = {
+    "Find the constants by hand": by_hand,
+    "Repair the textbook constant": repair,
+    "Attain the bound": tight,
+}

@@ -1,0 +1,99 @@
+import shutil
+import subprocess
+from contextlib import closing
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+from unittest.mock import patch
+
+from certron.course.answers import Answers, Function
+from certron.course.checks import NotMarked, Wrong, expect
+from certron.course.checks._comparing import EXAMPLE, agrees, runs
+from certron.verified import (
+    TrainingSet,
+    Vector,
+    correctly_classified,
+    definitions,
+    inner_perceptron,
+    layers,
+    zero,
+)
+from proofs.coq.build import INSTALL_HINT, SOURCE, has_coq
+from proofs.coq.translator.kinds import Refusal
+from proofs.coq.translator.modules import translate
+
+_IMPORTS = """\
+from certron.verified.layers import inner_perceptron, perceptron
+from certron.verified.shapes import TrainingSet, Vector
+"""
+_STATEMENT = """forall (a : Z) (gains : list Z),
+  Forall (fun gain => a <= gain) gains -> a * Z.of_nat (length gains) <= total gains"""
+# The student's text has a file to itself, so no notation or definition in it reaches the audit.
+_GIVEN = f"""Require Export ZArith List Lia.
+Open Scope Z_scope.
+Fixpoint total (gains : list Z) : Z := match gains with nil => 0 | g :: rest => g + total rest end.
+Definition statement := {_STATEMENT}.
+"""
+_THEOREM = f"Require Import Given.\nTheorem progress : {_STATEMENT}.\nProof. "
+_AUDIT = """Require Given Progress.
+Definition as_stated : Given.statement := Progress.progress.
+Print Assumptions as_stated.
+"""
+
+
+def _epochs_needed(E: int, T: TrainingSet, w: Vector) -> int | None:
+    for epoch in range(1, E + 1):
+        if (updated := inner_perceptron(T, w)) is None:
+            return epoch
+        w = updated
+    return None
+
+
+def subset(epochs_needed: Function) -> None:
+    agrees(epochs_needed, _epochs_needed, runs(), lambda epochs: epochs)
+    with TemporaryDirectory() as directory:
+        copy = Path(shutil.copytree(SOURCE, Path(directory, "verified")))
+        answer = copy / "answer.py"
+        answer.write_text(_IMPORTS + epochs_needed.source(), "utf-8")
+        try:
+            translate(copy)
+        except Refusal as refusal:
+            raise Wrong(f"the translator refuses it: {refusal}") from None
+        # In the student's file, the names that it uses may mean something else.
+        with closing(Answers(answer, epochs_needed.patience)) as alone:
+            agrees(Function(alone, "epochs_needed"), _epochs_needed, runs(), lambda epochs: epochs)
+
+
+def bend(correct_class: Function, mult_class: Function) -> None:
+    with (
+        patch.multiple(definitions, correct_class=correct_class, mult_class=mult_class),
+        patch.multiple(layers, correct_class=correct_class),
+    ):
+        weights = layers.perceptron(100, EXAMPLE, zero(2))
+    if weights is None:
+        raise Wrong("on chapter 1's data the perceptron no longer converges")
+    expect(
+        not correctly_classified(EXAMPLE, weights), "on chapter 1's data its answer is still right"
+    )
+
+
+def prove(PROOF: Any) -> None:
+    if not has_coq():
+        raise NotMarked(f"this exercise {INSTALL_HINT}")
+    with TemporaryDirectory() as directory:
+        for name, text in {"Given": _GIVEN, "Progress": _THEOREM + PROOF, "Audit": _AUDIT}.items():
+            Path(directory, f"{name}.v").write_text(text, "utf-8")
+            command = ["coqc", "-q", f"{name}.v"]
+            coq = subprocess.run(command, cwd=directory, capture_output=True, encoding="utf-8")
+            expect(coq.returncode == 0, f"Coq says:\n{coq.stdout}{coq.stderr}".strip())
+    expect(
+        coq.stdout.strip() == "Closed under the global context",
+        f"Coq accepts the file, but the theorem is only assumed:\n{coq.stdout.strip()}",
+    )
+
+
+EXERCISES = {
+    "Write in the subset": subset,
+    "Fool the contracts": bend,
+    "Prove a step": prove,
+}

@@ -1,0 +1,62 @@
+"""Marking one student's files, with a time limit for each exercise."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
+
+from certron.course._channel import Child, NoReply
+from certron.course.checks import Exercise, Verdict
+
+
+class Mark(NamedTuple):
+    exercise: Exercise
+    verdict: Verdict
+    reason: str
+
+
+class Marking:
+    """Hands exercises to a marker, and starts another when one overruns or dies."""
+
+    def __init__(self, scratch: str, time_limit: float, quiet: bool) -> None:
+        self._time_limit, self._quiet = time_limit, quiet
+        self._environment = os.environ | {
+            "TMPDIR": scratch,
+            "PYTHONOPTIMIZE": "",  # which would turn contracts off
+            "OPENBLAS_NUM_THREADS": "1",
+        }
+        self._marker: Child | None = None
+
+    def mark(self, exercise: Exercise, path: Path | None) -> Mark:
+        if path is None or not path.exists():
+            return Mark(exercise, Verdict.MISSING, "`certron course init` writes its file again")
+        if self._marker is None:
+            self._marker = Child(
+                "_marker", leader=True, quiet=self._quiet, environment=self._environment
+            )
+        # One call gets half of the time, so that the marker can still say which call it was.
+        question = exercise.name, str(path.absolute()), self._time_limit / 2
+        try:
+            verdict, reason = self._marker.ask(question, self._time_limit)
+        except NoReply as silence:
+            self.close()
+            return Mark(exercise, Verdict.WRONG, f"the check of this answer {silence}")
+        return Mark(exercise, Verdict(verdict), reason)
+
+    def close(self) -> None:
+        if self._marker is not None:
+            self._marker.close()
+        self._marker = None
+
+
+@contextmanager
+def marking(time_limit: float, *, quiet: bool) -> Iterator[Marking]:
+    """Cleans up its processes and files. Unless `quiet`, what a student prints is shown."""
+    with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        session = Marking(scratch, time_limit, quiet)
+        try:
+            yield session
+        finally:
+            session.close()

@@ -1,0 +1,105 @@
+"""A folder of submissions in, and a table of marks out."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from certron._support import InputError, excerpt, show
+from certron._support.text import printable
+from certron.course.checks import CHAPTERS, Exercise, Verdict
+from certron.course.marking import Mark
+
+_CHAPTER = re.compile(r"chapter[ _-]?([0-9]+)", re.IGNORECASE)
+
+
+class Submissions(NamedTuple):
+    files: Mapping[str, Mapping[int, Path]]  # student: chapter: file
+    notes: Sequence[str]
+
+
+def find_submissions(folder: Path, chapters: Sequence[int]) -> Submissions:
+    """A subfolder is one student's. So are loose files that agree up to the word "chapter"."""
+    files: dict[str, dict[int, Path]] = {}
+    notes = []
+    for entry in sorted(entry for entry in folder.iterdir() if not _is_litter(entry.name)):
+        if entry.is_dir():
+            student, found = entry.name, {path: _chapter_of(path) for path in _python_files(entry)}
+            if len(chapters) == 1 and len(found) == 1 and not any(found.values()):
+                found = dict.fromkeys(found, chapters[0])
+            if not any(found.values()):
+                notes.append(f"{show(student)} has no file named like chapter_1.py.")
+            files.setdefault(student, {})
+        elif entry.suffix == ".py" and (named := _CHAPTER.search(entry.stem)):
+            student = entry.stem[: named.start()].rstrip(" _-") or folder.resolve().name
+            found = {entry: int(named[1])}
+        elif entry.suffix == ".py" and len(chapters) == 1:
+            student, found = entry.stem, {entry: chapters[0]}
+        else:
+            if entry.suffix not in (".v", ".csv"):
+                advice = "name its chapter with --chapter" if entry.suffix == ".py" else "unpack it"
+                notes.append(f"{show(entry.name)} is not marked: if it is a submission, {advice}.")
+            continue
+        for path, chapter in found.items():
+            if chapter in (chapters or CHAPTERS):
+                first = files.setdefault(student, {}).setdefault(chapter, path)
+                if first != path:
+                    notes.append(f"{first} is marked, and {path} is not.")
+    if not any(files.values()):
+        raise InputError(
+            f"{folder} holds no answers: give each student a subfolder with files named like "
+            "chapter_1.py, or give one --chapter and a file NAME.py for each student"
+        )
+    return Submissions(files, notes)
+
+
+def _is_litter(name: str) -> bool:
+    return name.startswith(".") or name in ("__MACOSX", "__pycache__")
+
+
+def _python_files(folder: Path) -> list[Path]:
+    """The likeliest first: those under the names that `init` gave, and the least deep."""
+    paths = [
+        path
+        for path in folder.rglob("*.py")
+        if path.is_file() and not any(map(_is_litter, path.relative_to(folder).parts))
+    ]
+    return sorted(
+        paths, key=lambda p: (p.parent.name != "exercises", len(p.parts), len(p.name), p.name)
+    )
+
+
+def _chapter_of(path: Path) -> int:
+    """The number in its name, or 0."""
+    named = _CHAPTER.search(path.stem)
+    return int(named[1]) if named else 0
+
+
+def header(exercises: Iterable[Exercise]) -> str:
+    """A spreadsheet would read a bare 1.2 as a number or a date."""
+    return _line(["submission", "solved", *(f"exercise {e.name}" for e in exercises), "reasons"])
+
+
+def row(student: str, marks: Sequence[Mark]) -> str:
+    solved = sum(mark.verdict == Verdict.OK for mark in marks)
+    verdicts = [mark.verdict.value for mark in marks]
+    return _line([_as_text(student), solved, *verdicts, _as_text(" | ".join(_reasons(marks)))])
+
+
+def _reasons(marks: Sequence[Mark]) -> Iterator[str]:
+    for exercise, verdict, reason in marks:
+        if verdict not in (Verdict.OK, Verdict.TO_DO, Verdict.MISSING):
+            yield f"Exercise {exercise.name}: {excerpt(' '.join(reason.split()), 400)}"
+
+
+def _as_text(text: str) -> str:
+    """An apostrophe keeps a spreadsheet from running =1+1, and from making 7 of 007."""
+    return printable(text if not text or text[0].isalpha() else f"'{text}")
+
+
+def _line(cells: Sequence[str | int]) -> str:
+    stream = io.StringIO()
+    csv.writer(stream, lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC).writerow(cells)
+    return stream.getvalue()

@@ -1,0 +1,91 @@
+"""Writing a student's copy of the course."""
+
+import posixpath
+import re
+from collections.abc import Collection, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from certron._support import InputError, write_atomically
+from certron.course._notebook import notebook
+
+_PACKAGE = Path(__file__).parents[1]
+# pyproject.toml puts the course into the wheel. A checkout has only the original.
+_SHIPPED = _PACKAGE / "course" / "docs"
+DOCS = _SHIPPED if _SHIPPED.is_dir() else _PACKAGE.parents[1] / "docs"
+THEORIES = _PACKAGE.parents[1] / "proofs" / "coq" / "theories"
+# Folders of the repository, and where a student's copy has them.
+_PLACES = {
+    "docs/course/": "",
+    "docs/figures/": "figures/",
+    "src/certron/verified/": "verified/",
+    "proofs/coq/theories/": "theories/",
+}
+_LINK = re.compile(r"\[([^\]\n]+)\]\((?!https?:)([^)#\s]+)(#[^)\s]*)?\)")
+_QUOTED_FILE = re.compile(r"^(```\w+\n(?:#|\(\*) )(\S+)", re.MULTILINE)
+
+
+class Unpacked(NamedTuple):
+    written: list[str]
+    kept: list[str]  # were there already, with other content
+
+
+def unpack(folder: Path) -> Unpacked:
+    """Write each file that the folder lacks. None that it has is touched."""
+    unpacked = Unpacked([], [])
+    try:
+        for name, content in course_files().items():
+            target = folder / name
+            if not (target.exists() or target.is_symlink()):
+                target.parent.mkdir(parents=True, exist_ok=True)
+                write_atomically(target, content)
+                unpacked.written.append(name)
+            elif not target.is_file() or target.read_bytes() != content:
+                unpacked.kept.append(name)
+    except OSError as error:
+        raise InputError(
+            f"cannot write the course to {error.filename}: {error.strerror}; choose another folder"
+        ) from None
+    return unpacked
+
+
+def course_files() -> dict[str, bytes]:
+    pages = {page.name: page.read_text("utf-8") for page in sorted(DOCS.glob("course/*.md"))}
+    figures = re.findall(r"\]\(\.\./(figures/[^)]+)\)", "".join(pages.values()))
+    files = {name: (DOCS / name).read_bytes() for name in figures}
+    files |= _sources(DOCS / "course" / "exercises")
+    files |= _sources(_PACKAGE / "verified")
+    files |= _sources(THEORIES)
+    present = {*pages, *files, *(posixpath.dirname(name) for name in files)}
+    for name, text in pages.items():
+        text = _relocated(text, present)
+        files[name] = text.encode()
+        if name != "README.md":
+            files[name.replace(".md", ".ipynb")] = notebook(text).encode()
+    return files
+
+
+def _sources(folder: Path) -> Iterator[tuple[str, bytes]]:
+    for path in sorted(folder.iterdir()):
+        if path.suffix in (".py", ".pyi", ".v"):
+            yield f"{folder.name}/{path.name}", path.read_bytes()
+
+
+def _relocated(page: str, present: Collection[str]) -> str:
+    """The page with paths into the student's copy. A link to anything else names it in words."""
+
+    def place(path: str) -> str | None:
+        for old, new in _PLACES.items():
+            moved = (new + f"{path}/".removeprefix(old)).rstrip("/")
+            if f"{path}/".startswith(old) and moved in present:
+                return moved
+        return None
+
+    def link(found: re.Match[str]) -> str:
+        path = posixpath.normpath(f"docs/course/{found[2]}")
+        if moved := place(path):
+            return f"[{found[1]}]({moved}{found[3] or ''})"
+        return f"{found[1]} (`{path}` in certron's repository)"
+
+    page = _QUOTED_FILE.sub(lambda found: found[1] + (place(found[2]) or found[2]), page)
+    return _LINK.sub(link, page)

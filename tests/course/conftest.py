@@ -1,0 +1,3 @@
+from tests.cli.conftest import certron
+
+__all__ = ["certron"]

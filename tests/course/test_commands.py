@@ -1,0 +1,202 @@
+"""`certron course`: init, check, grade and theorems."""
+
+import csv
+import json
+import os
+import re
+import subprocess
+import sys
+import tomllib
+from pathlib import Path
+
+import pytest
+
+from certron.course.unpacking import course_files
+from tests.course.answers import CHEATS, COURSE, submit
+from tests.shared import ROOT
+from tests.test_docs import BLOCK
+
+
+def table(path="marks.csv"):
+    with Path(path).open(encoding="utf-8-sig", newline="") as stream:
+        return {row[0]: row[1:] for row in csv.reader(stream)}
+
+
+def test_the_copy_has_no_solution_and_no_broken_link():
+    files = course_files()
+    solutions = {path.read_bytes() for path in COURSE.glob("solutions/chapter_*")}
+    assert len(solutions) >= 12
+    assert not solutions & {*files.values()}
+    folders = {name.split("/")[0] for name in files if "/" in name}
+    assert folders == {"exercises", "figures", "theories", "verified"}
+    pages = "".join(text.decode() for name, text in files.items() if name.endswith(".md"))
+    links = set(re.findall(r"\]\((?!https?:)([^)#\s]+)", BLOCK.sub("", pages)))
+    assert {"figures/replay.png", "verified/mira.py", "theories"} <= links <= {*files, *folders}
+    assert "```python\n# verified/layers.py\n" in pages
+
+
+def test_the_wheel_takes_every_page_and_figure_and_no_solution():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))
+    included = project["tool"]["hatch"]["build"]["targets"]["wheel"]["force-include"]
+    needed = {f"docs/course/{page.name}" for page in COURSE.glob("*.md")}
+    needed |= {f"docs/{name}" for name in course_files() if name.startswith("figures/")}
+    assert included == {
+        path: f"certron/course/{path}" for path in {*needed, "docs/course/exercises"}
+    }
+
+
+def test_a_notebook_has_each_example_as_a_cell():
+    cells = json.loads(course_files()["3-contracts.ipynb"])["cells"]
+    code = {c["source"]: c["metadata"] for c in cells if c["cell_type"] == "code"}
+    assert code["hopeful(2, T, w0)"] == {"tags": ["raises-exception"]}
+    assert next(iter(code)).endswith("qvec([0, 0])\nhopeful(9, T, w0)")
+    assert not any(">>>" in cell["source"] for cell in cells)
+
+
+def test_init_keeps_what_is_there_and_restores_what_is_not(certron):
+    assert certron("course init a/b").code == 0
+    mine, lost, link = (Path(f"a/b/exercises/chapter_{n}.py") for n in (1, 2, 3))
+    mine.write_text("mine")
+    lost.unlink()
+    link.unlink()
+    link.symlink_to("elsewhere.py")
+    again = certron("course init a/b")
+    assert again.out.startswith("Wrote 1 file to")
+    assert "Kept your own 'exercises/chapter_1.py', 'exercises/chapter_3.py'." in again.out
+    assert mine.read_text() == "mine"
+    assert lost.read_bytes() == (COURSE / "exercises" / lost.name).read_bytes()
+    assert not link.exists()
+
+
+@pytest.mark.parametrize(
+    ("line", "says"),
+    [
+        ("init file", "is a file"),
+        ("init file/below", "choose another folder"),
+        ("check 1", "certron course init DIR"),
+        ("check 99", "1<=x<=12"),
+        ("check 1 absent.py", "there is no file absent.py"),
+        ("check 1 file --time-limit nan", "above 0"),
+        ("grade .", "holds no answers"),
+        ("grade . -o absent/marks.csv", "cannot write"),
+        ("grade . -o chapter_1.py", "somebody's answers"),
+        ("theorems .", "has no layers.py"),
+    ],
+)
+def test_bad_input(certron, line, says):
+    outcome = certron(f"course {line}", file="")
+    assert outcome.code == 2
+    assert says in outcome.err
+
+
+@pytest.mark.parametrize(
+    ("source", "status", "says"),
+    [
+        ("WITNESS = (", 2, "does not run. It raised SyntaxError"),
+        ("import sys; sys.exit(0)", 2, "does not run. It raised SystemExit"),
+        ("def is_witness(Z, witness):\n    return 1 / 0", 1, "at line 2: return 1 / 0"),
+    ],
+)
+def test_an_error_in_the_file_is_placed(certron, source, status, says):
+    outcome = certron("course check 8 mine.py", **{"mine.py": source})
+    assert outcome.code == status
+    assert (outcome.out + outcome.err).count(says) == 1
+
+
+def test_the_released_script_still_marks(tmp_path):
+    def run(*arguments, **environment):
+        command = [sys.executable, COURSE / "check.py", *arguments]
+        options = {"capture_output": True, "text": True, "env": os.environ | environment}
+        return subprocess.run(command, cwd=tmp_path, **options)
+
+    assert run("8", COURSE / "solutions" / "chapter_8.py").returncode == 0
+    starter = run("8", PYTHONOPTIMIZE="2")  # which strips assertions and docstrings
+    assert starter.returncode == 1
+    assert "8.2 wrong  Repair a checker" in starter.stdout
+
+
+@pytest.mark.slow
+def test_without_coq_proofs_are_not_marked(certron, monkeypatch):
+    monkeypatch.setenv("PATH", "")
+    for chapter, total in [(7, "2 of 3 solved, and 1 not"), (9, "1 of 4 solved, and 3 not")]:
+        outcome = certron(f"course check {chapter} {submit('ada', chapter)}")
+        assert outcome.code == 1
+        assert total in outcome.out
+        assert "install coq" in outcome.out
+    assert "9.2 was not marked" in certron("course grade . --chapter 9").err
+
+
+@pytest.mark.slow
+def test_cheats_earn_nothing(certron):
+    for name, (addition, _, _) in CHEATS.items():
+        submit(f"in/{name}", 8, addition)
+    assert certron("course grade in -o marks.csv --time-limit 10").code == 0
+    marks = table()
+    for name, (_, verdicts, reason) in CHEATS.items():
+        assert marks[name][:4] == [str(verdicts.count("ok")), *verdicts], name
+        assert reason in marks[name][4], name
+
+
+@pytest.mark.slow
+def test_a_check_that_overruns_costs_one_exercise(certron):
+    slow = "import time; right = is_witness\nis_witness = lambda Z, w: time.sleep(2) or right(Z, w)"
+    outcome = certron(f"course check 8 {submit('ada', 8, slow)} --time-limit 10")
+    assert "the check of this answer did not finish in 10 s\n8.3 ok" in outcome.out
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc, and needs Linux's limit on data")
+def test_a_submission_leaves_no_process_or_file_and_cannot_fill_the_memory(certron, tmp_path):
+    addition = f"""
+import os, subprocess
+open("litter", "w")
+with open({str(tmp_path / "left")!r}, "w") as record:
+    print(subprocess.Popen(["sleep", "600"]).pid, os.getcwd(), file=record)
+is_witness = lambda Z, w: len(bytearray(2**32))
+"""
+    assert "MemoryError" in certron(f"course check 8 {submit('ada', 8, addition)}").out
+    pid, folder = Path("left").read_text().split()
+    assert not Path(folder).exists()
+    assert not Path(f"/proc/{pid}/cwd").exists()
+
+
+def test_submissions_as_they_are_handed_in(certron):
+    solution = (COURSE / "solutions" / "chapter_8.py").read_text("utf-8")
+    submit("in/Zoë/course/exercises", 8)
+    submit("in/Zoë/old", 8, "WITNESS = {}")
+    submit("in/__MACOSX", 8)
+    Path("in/-nothing").mkdir()
+    Path("in/=1+1_Chapter_8 (1).py").write_text(solution, "utf-8-sig", newline="\r\n")
+    outcome = certron("course grade in -o marks.csv", **{"in/late.zip": "", "in/who.py": ""})
+    assert table() == {
+        "submission": ["solved", "exercise 8.1", "exercise 8.2", "exercise 8.3", "reasons"],
+        "'-nothing": ["0", "missing", "missing", "missing", ""],
+        "'=1+1": ["3", "ok", "ok", "ok", ""],
+        "Zoë": ["3", "ok", "ok", "ok", ""],
+    }
+    for passed_over in ("'late.zip' is not marked", "'who.py' is not", "old/chapter_8.py is not"):
+        assert passed_over in outcome.err
+
+
+def test_loose_files_of_one_chapter_go_to_standard_output(certron):
+    submit("in", 8).rename("in/007.py")
+    assert certron("course grade in --chapter 8").out.endswith('\n"\'007",3,"ok","ok","ok",""\n')
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("file", "old", "new", "code", "says"),
+    [
+        ("bounds.py", "M - 2 * mu", "M", 1, "AC_upper_bound"),
+        ("lemmas.py", "<= normsq(u) * normsq(v)", "< normsq(u) * normsq(v)", 1, "Cauchy_Schwarz"),
+        ("definitions.py", "(mpq(1), *x)", "(mpq(2), *x)", 1, "Broken: "),
+        ("layers.py", "erred = False", "erred = = False", 2, "SyntaxError"),
+    ],
+)
+def test_a_break_in_the_copy_is_seen(certron, file, old, new, code, says):
+    certron("course init .")
+    path = Path("verified", file)
+    path.write_text(path.read_text("utf-8").replace(old, new), "utf-8")
+    outcome = certron("course theorems")
+    assert outcome.code == code
+    assert says in outcome.out + outcome.err
