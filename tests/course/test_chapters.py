@@ -1,20 +1,15 @@
-"""What the chapters quote is still so. tests/test_docs.py runs their other examples."""
+"""What the chapters quote is still so. tests/test_docs.py and installed.py run their examples."""
 
-import os
 import re
-import subprocess
-import sys
-from itertools import pairwise
-from pathlib import Path
 
 import pytest
 
-from proofs.coq.build import INSTALL_HINT, THEORIES, has_coq
+from certron.course.unpacking import course_files
+from tests.course.answers import COURSE
 from tests.shared import ROOT
 from tests.test_docs import BLOCK
 
-CHAPTERS = sorted((ROOT / "docs" / "course").glob("[0-9]-*.md"))
-ON_COQ = CHAPTERS[6].read_text("utf-8")
+CHAPTERS = sorted(COURSE.glob("*-*.md"))
 
 
 @pytest.mark.parametrize("page", CHAPTERS, ids=lambda page: page.stem)
@@ -32,24 +27,20 @@ def test_quotations_match_their_source(page):
 
 
 def test_the_coq_files_that_are_named_exist():
-    named = set(re.findall(r"`(\w+\.v)`", ON_COQ))
+    named = set(re.findall(r"`(\w+\.v)`", "".join(page.read_text("utf-8") for page in CHAPTERS)))
     assert named
-    assert named <= {path.name for path in THEORIES.glob("*.v")}
+    assert named <= {name.rpartition("/")[2] for name in course_files()}
 
 
-@pytest.mark.skipif(not has_coq(), reason=INSTALL_HINT)
-def test_coq_rejects_the_slip_as_the_chapter_says(tmp_path):
-    blocks = BLOCK.findall(ON_COQ)
-    ((_, commands), (_, expected)) = next(pair for pair in pairwise(blocks) if pair[1][0] == "text")
-    for name in ("src", "proofs"):
-        (tmp_path / name).symlink_to(ROOT / name)
-    path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
-    done = subprocess.run(
-        commands,
-        shell=True,
-        cwd=tmp_path,
-        env=os.environ | {"PATH": path},
-        capture_output=True,
-        text=True,
-    )
-    assert done.stderr.startswith(expected)
+def test_the_tables_side_by_side_quote_the_files_at_their_heads():
+    rows = re.findall(r"^\| (.*) \|$", (COURSE / "side-by-side.md").read_text("utf-8"), re.M)
+    files, quoted = [], 0
+    for cells in (row.split(" | ") for row in rows):
+        if cells[0] == "The paper":
+            files = [COURSE / re.search(r"\((.*)\)", cell)[1] for cell in cells[1:]]
+            continue
+        for cell, file in zip(cells[1:], files, strict=False):
+            if code := re.fullmatch(r"`([^`]* [^`]*)`", cell):
+                assert code[1].replace("\\|", "|") in file.read_text("utf-8")
+                quoted += 1
+    assert quoted >= 24

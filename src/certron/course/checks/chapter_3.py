@@ -1,3 +1,6 @@
+from inspect import unwrap
+from itertools import chain
+from time import monotonic
 from typing import Any
 
 from certron.course.answers import Function, written
@@ -7,12 +10,20 @@ from certron.course.checks._comparing import (
     agrees,
     as_weights,
     from_nothing,
+    long_run,
     problems,
     runs,
     some_rows,
 )
 from certron.testing import check_learner
-from certron.verified import averaged_perceptron, misclassified, zero
+from certron.verified import (
+    TrainingSet,
+    Vector,
+    averaged_perceptron,
+    misclassified,
+    perceptron,
+    zero,
+)
 from certron.verified.lemmas import soundness
 
 
@@ -28,9 +39,22 @@ def too_weak(idler: Function) -> None:
         any(T and as_weights(idler(E, T, w)) for E, T, w in runs()),
         "it never returns weights for data that has rows, which is too easy",
     )
-    report = check_learner(idler, only=["perceptron_converges"])
-    expect(not report, "this learner converges")
-    expect("perceptron_converges" in report.broken, report)
+    easy = ((T, w) for T, w in problems() if unwrap(perceptron)(100, T, w))
+    expect(
+        any(_never_converges(idler, T, w) for T, w in chain(easy, [long_run()[1:]])),
+        "this learner converges on all the separable data that was tried, given fuel enough",
+    )
+
+
+def _never_converges(learner: Function, T: TrainingSet, w: Vector) -> bool:
+    """No test can try every fuel. Ten million is taken for all, or less if a run is slow."""
+    for digits in range(2, 8):
+        start = monotonic()
+        if learner(10**digits, T, w) is not None:
+            return False
+        if digits >= 5 and monotonic() - start > 1:
+            break
+    return True
 
 
 def bad_average(AVERAGE_X: Any, AVERAGE_Y: Any) -> None:
