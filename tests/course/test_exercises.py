@@ -4,7 +4,7 @@ import pytest
 
 from certron.course.checks import CHAPTERS, exercises
 from certron.course.marking import marking
-from proofs.coq.build import INSTALL_HINT, has_coq
+from certron.prover.coq import INSTALL_HINT, has_coq
 from tests.course.answers import COURSE, NEED_COQ, WRONG, submit
 
 EXERCISES = {exercise.name: exercise for chapter in CHAPTERS for exercise in exercises(chapter)}

@@ -1,5 +1,6 @@
 (** What Python's built-in operations mean. Trusted, with the translator.
-    Where Python raises, these go on with a default, so nothing may be read into those cases. *)
+    Where Python raises, these go on with a default, so nothing may be read into those cases.
+    The generated Hazards.v says that they do not occur. *)
 
 From Coq Require Import Qround.
 From Certron Require Export Basics.
@@ -32,6 +33,10 @@ Definition numerator (q : Qc) : Z := Qnum q.
 Definition denominator (q : Qc) : Z := Zpos (Qden q).
 Definition floor_div (a b : Qc) : Z := Qfloor (a / b)%Qc.
 
+Definition Qcabs (a : Qc) : Qc := if Qcleb 0 a then a else - a.
+Definition Qcmin (a b : Qc) : Qc := if Qcleb a b then a else b.
+Definition Qcmax (a b : Qc) : Qc := if Qcleb b a then a else b.
+
 Fixpoint extreme (better : Qc -> Qc -> bool) (xs : list Qc) : Qc :=
   match xs with
   | [] => 0
@@ -59,6 +64,7 @@ Definition position {A} (xs : list A) (i : Z) : nat :=
 Definition item {A} `{Default A} (xs : list A) (i : Z) : A := nth (position xs i) xs default.
 Definition take {A} (xs : list A) (i : Z) : list A := firstn (position xs i) xs.
 Definition drop {A} (xs : list A) (i : Z) : list A := skipn (position xs i) xs.
+Definition has_index {A} (xs : list A) (i : Z) : bool := (- len xs <=? i)%Z && (i <? len xs)%Z.
 
 (** The list after [xs[i] = x]. *)
 Definition set_item {A} (xs : list A) (i : Z) (x : A) : list A := take xs i ++ x :: tl (drop xs i).
@@ -69,6 +75,10 @@ Definition no_counts {A} : counter A := fun _ => 0%Z.
 Definition add_count {A} `{Equal A} (counts : counter A) (key : A) (n : Z) : counter A :=
   fun k => if equal k key then (counts k + n)%Z else counts k.
 
-(** A [for] loop that may return. The body goes on by calling its last argument. *)
+(** Marks the definitions of Hazards.v, for the tactic that unfolds them. *)
+Definition demands (test : bool) : bool := test.
+Create HintDb returns.
+
+(** A [for] loop that may return or break. The body goes on by calling its last argument. *)
 Definition loop {S A R} (body : S -> A -> (S -> R) -> R) (after : S -> R) : list A -> S -> R :=
   fix go xs state := match xs with [] => after state | x :: xs => body state x (go xs) end.
