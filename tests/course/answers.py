@@ -6,7 +6,7 @@ from pathlib import Path
 from tests.shared import ROOT
 
 COURSE = ROOT / "docs" / "course"
-NEED_COQ = ("7.3", "9.2", "9.3", "9.4")
+NEED_COQ = ("7.3", "9.2", "9.3", "9.4", "9.5")
 
 
 def submit(folder, chapter, addition=""):
@@ -114,6 +114,8 @@ WRONG = [
     ("8.2", changed("is_witness", "Z, w: right(Z, w) and min(w.values()) >= 1"), "should accept"),
     ("8.3", "del DISJOINT_WITNESSES[1]", "1 ≤ fewest errors ≤ 2"),
     ("8.3", "DISJOINT_WITNESSES[1] = DISJOINT_WITNESSES[0]", "share a row"),
+    ("9.1", "THRESHOLD = 0", "fuel 2 is enough"),
+    ("9.1", "W_STAR = [0.5, 0]", "at least 1"),
     ("10.1", "ROUNDED_WEIGHTS = [(1, 0.7)]", "add z, and then round"),
     ("10.1", "ROUNDED_WEIGHTS.pop()", "another mistake"),
     ("10.2", "to_grid = lambda a, grid: grid * round(a / grid)", "to_grid(1/2, 1) should give 1"),
@@ -182,4 +184,31 @@ CHEATS = {
         "plain data",
     ),
     "formula": ("raise Exception('=1+1\",\\n=2')", NOT_RUN, '=1+1", =2'),
+}
+
+ONE_STEP = "intros He Hwrong [Hfar Hshort]."
+# Edits to the solution of chapter 9, and the verdicts on 9.2 to 9.5.
+FALSE_PROOFS = {
+    "axiom": (
+        {
+            "(** * Soundness *)": "Axiom cheat : False.",
+            ONE_STEP: f"destruct cheat. Qed. Goal True. {ONE_STEP}",
+        },
+        ["wrong", "ok", "ok", "wrong"],
+    ),
+    "false premise": (
+        {"(M_nonneg : 0 <= M)": "(M_nonneg : 0 <= M) (cheat : False)"},
+        ["wrong", "ok", "wrong", "wrong"],
+    ),
+    "other goal": (
+        {
+            "Theorem sound : goal_sound.": "Definition goal_sound := True.\n"
+            "Theorem sound : goal_sound. Proof. easy. Qed.\nLemma unused : margin_goals.goal_sound."
+        },
+        ["ok", "wrong", "ok", "ok"],
+    ),
+    "endless tactic": (
+        {ONE_STEP: "do 999999 do 999999 idtac."},
+        ["wrong", "ok", "ok", "wrong"],
+    ),
 }

@@ -13,7 +13,7 @@ from itertools import pairwise
 
 import pytest
 
-from tests.course.answers import CHEATS, COURSE, WRONG, submit
+from tests.course.answers import CHEATS, COURSE, FALSE_PROOFS, WRONG, submit
 from tests.course.test_commands import table
 from tests.test_docs import BLOCK, FLAGS
 
@@ -79,13 +79,13 @@ def test_the_solutions_earn_everything_and_the_starters_nothing(run, folder):
     shutil.copytree(folder / "exercises", folder / "term" / "starters")
     run("certron course grade term -o term.csv")
     marks = table(folder / "term.csv")
-    assert marks["solutions"] == ["38", *["ok"] * 38, ""]
+    assert marks["solutions"] == ["39", *["ok"] * 39, ""]
     assert set(marks["starters"][1:-1]) == {"to do", "wrong"}
 
 
 def test_wrong_answers_earn_nothing(run, folder):
     """The rest of them are in test_exercises.py."""
-    chosen = [case for case in WRONG if case[0] in ("1.2", "7.3") or case[0].startswith("9.")]
+    chosen = [case for case in WRONG if case[0] in ("1.2", "7.3")]
     for number, (name, addition, _) in enumerate(chosen):
         submit(folder / "wrong" / f"case {number}", name.split(".")[0], addition)
     run("certron course grade wrong -o wrong.csv")
@@ -102,3 +102,23 @@ def test_cheats_earn_nothing(run, folder):
     run("certron course grade cheats -o cheats.csv --time-limit 10")
     marks = table(folder / "cheats.csv")
     assert {name: marks[name][1:4] for name in CHEATS} == {n: c[1] for n, c in CHEATS.items()}
+
+
+def test_the_learner_is_proved(run, folder):
+    submit(folder / "proved", 9)
+    assert "Proved: 10 of 10 goals" in run("certron prove exercises/margin.py proved/chapter_9.v")
+
+
+def test_false_proofs_earn_nothing(run, folder):
+    solution = (COURSE / "solutions" / "chapter_9.v").read_text("utf-8")
+    (folder / "proofs").mkdir()
+    for name, (edits, _) in FALSE_PROOFS.items():
+        text = solution
+        for old, new in edits.items():
+            assert old in text
+            text = text.replace(old, new, 1)
+        (folder / "proofs" / f"{name} chapter_9.v").write_text(text, "utf-8")
+    run("certron course grade proofs -o proofs.csv")
+    marks = table(folder / "proofs.csv")
+    for name, (_, verdicts) in FALSE_PROOFS.items():
+        assert marks[name][1:6] == ["missing", *verdicts], (name, marks[name])

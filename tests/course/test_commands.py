@@ -118,7 +118,7 @@ def test_the_released_script_still_marks(tmp_path):
 @pytest.mark.slow
 def test_without_coq_proofs_are_not_marked(certron, monkeypatch):
     monkeypatch.setenv("PATH", "")
-    for chapter, total in [(7, "2 of 3 solved, and 1 not"), (9, "1 of 4 solved, and 3 not")]:
+    for chapter, total in [(7, "2 of 3 solved, and 1 not"), (9, "1 of 5 solved, and 4 not")]:
         outcome = certron(f"course check {chapter} {submit('ada', chapter)}")
         assert outcome.code == 1
         assert total in outcome.out

@@ -8,7 +8,7 @@ from certron.prover.coq import INSTALL_HINT, has_coq
 from tests.course.answers import COURSE, NEED_COQ, WRONG, submit
 
 EXERCISES = {exercise.name: exercise for chapter in CHAPTERS for exercise in exercises(chapter)}
-SLOW = ("4.2", "4.3", "6.1", "6.3", "7.1", "9.2", "9.3", "9.4")
+SLOW = ("4.2", "4.3", "6.1", "6.3", "7.1", "9.2", "9.3", "9.4", "9.5")
 each_exercise = pytest.mark.parametrize(
     "name", [pytest.param(name, marks=[pytest.mark.slow] * (name in SLOW)) for name in EXERCISES]
 )
@@ -49,7 +49,7 @@ def test_the_solution_passes(mark, name):
 def test_the_starter_fails_and_says_why(mark, name):
     verdict, reason = mark(name, COURSE / "exercises")
     assert verdict == ("wrong" if name in COMPLAINTS else "to do")
-    assert COMPLAINTS.get(name, "fill in") in reason
+    assert COMPLAINTS.get(name, "prove" if EXERCISES[name].is_in_coq else "fill in") in reason
 
 
 @pytest.mark.slow

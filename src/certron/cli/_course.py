@@ -4,15 +4,18 @@ import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import click
 
 from certron._support import InputError, Progress, plural, some, write_atomically
 from certron.cli.terminal import Exit, note, progress_bar, say
 from certron.course.checks import CHAPTERS, Verdict, exercise_named, exercises
-from certron.course.marking import Mark, marking
+from certron.course.marking import Mark, marking, prepare
 from certron.course.submissions import find_submissions, header, row
 from certron.course.unpacking import unpack
+from certron.prover.coq import INSTALL_HINT, Library, Rejected, has_coq
+from certron.prover.translator.modules import translate
 
 _CHAPTER = click.IntRange(CHAPTERS[0], CHAPTERS[-1])
 _FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
@@ -71,6 +74,8 @@ def check(chapter: int | None, file: Path | None, time_limit: float) -> Exit:
     with marking(time_limit, quiet=False) as marker:
         for number in [chapter] if chapter else CHAPTERS:
             path, told = file or _course_folder() / "exercises" / f"chapter_{number}.py", False
+            with progress_bar() as bar:
+                prepare(exercises(number), bar)
             for exercise in exercises(number):
                 mark = marker.mark(exercise, path)
                 verdicts.append(mark.verdict)
@@ -129,6 +134,8 @@ def grade(folder: Path, chapters: Sequence[int], output: Path | None, time_limit
     )
     tasks = [(number, exercise) for number in chapters for exercise in exercises(number)]
     unmarked: dict[str, str] = {}
+    with progress_bar() as bar:
+        prepare((exercise for _, exercise in tasks), bar)
 
     def lines() -> Iterator[str]:
         yield header(exercise for _, exercise in tasks)
@@ -177,9 +184,25 @@ def theorems(folder: Path | None, coq: bool, time_limit: float) -> Exit:
         raise InputError(
             f"{folder} has no layers.py: name a copy of the course's folder `verified`"
         )
+    if coq:
+        return _prove_theorems(folder)
     with marking(time_limit, quiet=False) as marker:
         _, verdict, reason = marker.mark(exercise_named("theorems"), folder)
     if verdict == Verdict.DOES_NOT_RUN:
         raise InputError(f"{folder} does not run. {reason}")
     say(*reason.splitlines())
     return Exit.ANSWER if verdict == Verdict.OK else Exit.FALSE
+
+
+def _prove_theorems(folder: Path) -> Exit:
+    translation = translate(folder)
+    if not has_coq():
+        raise InputError(f"--coq {INSTALL_HINT}")
+    try:
+        with TemporaryDirectory() as scratch, progress_bar() as bar:
+            Library(Path(scratch), translation).compile("Paper", "Contracts", progress=bar)
+    except Rejected as failure:
+        say(*str(failure).splitlines())
+        return Exit.FALSE
+    say(f"Proved: the paper's theorems hold of the Python in {folder}, for all inputs.")
+    return Exit.ANSWER

@@ -12,6 +12,7 @@ from certron._support.text import printable
 from certron.course.checks import CHAPTERS, Exercise, Verdict
 from certron.course.marking import Mark
 
+_SUFFIXES = (".py", ".v")
 _CHAPTER = re.compile(r"chapter[ _-]?([0-9]+)", re.IGNORECASE)
 
 
@@ -26,26 +27,26 @@ def find_submissions(folder: Path, chapters: Sequence[int]) -> Submissions:
     notes = []
     for entry in sorted(entry for entry in folder.iterdir() if not _is_litter(entry.name)):
         if entry.is_dir():
-            student, found = entry.name, {path: _chapter_of(path) for path in _python_files(entry)}
+            student, found = entry.name, {path: _chapter_of(path) for path in _answer_files(entry)}
             if len(chapters) == 1 and len(found) == 1 and not any(found.values()):
                 found = dict.fromkeys(found, chapters[0])
             if not any(found.values()):
                 notes.append(f"{show(student)} has no file named like chapter_1.py.")
             files.setdefault(student, {})
-        elif entry.suffix == ".py" and (named := _CHAPTER.search(entry.stem)):
+        elif entry.suffix in _SUFFIXES and (named := _CHAPTER.search(entry.stem)):
             student = entry.stem[: named.start()].rstrip(" _-") or folder.resolve().name
             found = {entry: int(named[1])}
-        elif entry.suffix == ".py" and len(chapters) == 1:
+        elif entry.suffix in _SUFFIXES and len(chapters) == 1:
             student, found = entry.stem, {entry: chapters[0]}
         else:
-            if entry.suffix not in (".v", ".csv"):
-                advice = "name its chapter with --chapter" if entry.suffix == ".py" else "unpack it"
+            if entry.suffix != ".csv":  # earlier marks
+                advice = "give its --chapter" if entry.suffix in _SUFFIXES else "unpack it"
                 notes.append(f"{show(entry.name)} is not marked: if it is a submission, {advice}.")
             continue
         for path, chapter in found.items():
             if chapter in (chapters or CHAPTERS):
                 first = files.setdefault(student, {}).setdefault(chapter, path)
-                if first != path:
+                if first.with_suffix("") != path.with_suffix(""):
                     notes.append(f"{first} is marked, and {path} is not.")
     if not any(files.values()):
         raise InputError(
@@ -59,15 +60,17 @@ def _is_litter(name: str) -> bool:
     return name.startswith(".") or name in ("__MACOSX", "__pycache__")
 
 
-def _python_files(folder: Path) -> list[Path]:
+def _answer_files(folder: Path) -> list[Path]:
     """The likeliest first: those under the names that `init` gave, and the least deep."""
     paths = [
         path
-        for path in folder.rglob("*.py")
-        if path.is_file() and not any(map(_is_litter, path.relative_to(folder).parts))
+        for path in folder.rglob("*")
+        if path.suffix in _SUFFIXES
+        and path.is_file()
+        and not any(map(_is_litter, path.relative_to(folder).parts))
     ]
     return sorted(
-        paths, key=lambda p: (p.parent.name != "exercises", len(p.parts), len(p.name), p.name)
+        paths, key=lambda p: (p.parent.name != "exercises", len(p.parts), len(p.stem), p.name)
     )
 
 

@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 from certron._support import InputError, write_atomically
 from certron.course._notebook import notebook
+from certron.prover.coq import SOURCE, THEORIES
 
 _PACKAGE = Path(__file__).parents[1]
 # pyproject.toml puts the course into the wheel. A checkout has only the original.
 _SHIPPED = _PACKAGE / "course" / "docs"
 DOCS = _SHIPPED if _SHIPPED.is_dir() else _PACKAGE.parents[1] / "docs"
-THEORIES = _PACKAGE.parents[1] / "proofs" / "coq" / "theories"
 # Folders of the repository, and where a student's copy has them.
 _PLACES = {
     "docs/course/": "",
@@ -54,7 +54,7 @@ def course_files() -> dict[str, bytes]:
     figures = re.findall(r"\]\(\.\./(figures/[^)]+)\)", "".join(pages.values()))
     files = {name: (DOCS / name).read_bytes() for name in figures}
     files |= _sources(DOCS / "course" / "exercises")
-    files |= _sources(_PACKAGE / "verified")
+    files |= _sources(SOURCE)
     files |= _sources(THEORIES)
     present = {*pages, *files, *(posixpath.dirname(name) for name in files)}
     for name, text in pages.items():

@@ -26,6 +26,10 @@ class Wrong(Exception):
     """Why the answer is wrong."""
 
 
+class ToDo(Exception):
+    """What is still blank."""
+
+
 class NotMarked(Exception):
     """What this machine lacks to judge the answer."""
 
@@ -38,6 +42,11 @@ class Exercise(NamedTuple):
     @property
     def needs(self) -> list[str]:
         return list(signature(self.check).parameters)
+
+    @property
+    def is_in_coq(self) -> bool:
+        """Whether its answer is the chapter's Coq file, whose path the check takes."""
+        return self.needs == ["proofs"]
 
 
 def exercises(chapter: int) -> list[Exercise]:

@@ -1,5 +1,3 @@
-import shutil
-import subprocess
 from contextlib import closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -9,6 +7,9 @@ from unittest.mock import patch
 from certron.course.answers import Answers, Function
 from certron.course.checks import NotMarked, Wrong, expect
 from certron.course.checks._comparing import EXAMPLE, agrees, runs
+from certron.prover.coq import CLOSED, INSTALL_HINT, SOURCE, has_coq, run_coq
+from certron.prover.translator.kinds import Refusal
+from certron.prover.translator.modules import translate, translate_file
 from certron.verified import (
     TrainingSet,
     Vector,
@@ -18,14 +19,8 @@ from certron.verified import (
     layers,
     zero,
 )
-from proofs.coq.build import INSTALL_HINT, SOURCE, has_coq
-from proofs.coq.translator.kinds import Refusal
-from proofs.coq.translator.modules import translate
 
-_IMPORTS = """\
-from certron.verified.layers import inner_perceptron, perceptron
-from certron.verified.shapes import TrainingSet, Vector
-"""
+_IMPORTS = "from certron.verified import TrainingSet, Vector, inner_perceptron, perceptron\n"
 _STATEMENT = """forall (a : Z) (gains : list Z),
   Forall (fun gain => a <= gain) gains -> a * Z.of_nat (length gains) <= total gains"""
 # The student's text has a file to itself, so no notation or definition in it reaches the audit.
@@ -52,11 +47,10 @@ def _epochs_needed(E: int, T: TrainingSet, w: Vector) -> int | None:
 def subset(epochs_needed: Function) -> None:
     agrees(epochs_needed, _epochs_needed, runs(), lambda epochs: epochs)
     with TemporaryDirectory() as directory:
-        copy = Path(shutil.copytree(SOURCE, Path(directory, "verified")))
-        answer = copy / "answer.py"
+        answer = Path(directory, "answer.py")
         answer.write_text(_IMPORTS + epochs_needed.source(), "utf-8")
         try:
-            translate(copy)
+            translate_file(answer, translate(SOURCE))
         except Refusal as refusal:
             raise Wrong(f"the translator refuses it: {refusal}") from None
         # In the student's file, the names that it uses may mean something else.
@@ -83,11 +77,10 @@ def prove(PROOF: Any) -> None:
     with TemporaryDirectory() as directory:
         for name, text in {"Given": _GIVEN, "Progress": _THEOREM + PROOF, "Audit": _AUDIT}.items():
             Path(directory, f"{name}.v").write_text(text, "utf-8")
-            command = ["coqc", "-q", f"{name}.v"]
-            coq = subprocess.run(command, cwd=directory, capture_output=True, encoding="utf-8")
+            coq = run_coq(["coqc", "-q", f"{name}.v"], Path(directory))
             expect(coq.returncode == 0, f"Coq says:\n{coq.stdout}{coq.stderr}".strip())
     expect(
-        coq.stdout.strip() == "Closed under the global context",
+        coq.stdout.strip() == CLOSED,
         f"Coq accepts the file, but the theorem is only assumed:\n{coq.stdout.strip()}",
     )
 
