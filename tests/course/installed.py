@@ -85,7 +85,8 @@ def test_the_solutions_earn_everything_and_the_starters_nothing(run, folder):
 
 def test_wrong_answers_earn_nothing(run, folder):
     """The rest of them are in test_exercises.py."""
-    chosen = [case for case in WRONG if case[0] in ("1.2", "7.3")]
+    chosen = [case for case in WRONG if re.search(r"E \+ 5|import perceptron$|Notation", case[1])]
+    assert {"1.2", "7.3"} <= {name for name, _, _ in chosen}
     for number, (name, addition, _) in enumerate(chosen):
         submit(folder / "wrong" / f"case {number}", name.split(".")[0], addition)
     run("certron course grade wrong -o wrong.csv")
@@ -101,7 +102,9 @@ def test_cheats_earn_nothing(run, folder):
         submit(folder / "cheats" / name, 8, addition)
     run("certron course grade cheats -o cheats.csv --time-limit 10")
     marks = table(folder / "cheats.csv")
-    assert {name: marks[name][1:4] for name in CHEATS} == {n: c[1] for n, c in CHEATS.items()}
+    for name, (_, verdicts, reason) in CHEATS.items():
+        assert marks[name][:4] == [str(verdicts.count("ok")), *verdicts], name
+        assert reason in marks[name][4], name
 
 
 def test_the_learner_is_proved(run, folder):

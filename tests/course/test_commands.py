@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 from certron.course.unpacking import course_files
-from tests.course.answers import CHEATS, COURSE, submit
+from tests.course.answers import COURSE, submit
 from tests.shared import ROOT
 from tests.test_docs import BLOCK
 
@@ -124,17 +124,6 @@ def test_without_coq_proofs_are_not_marked(certron, monkeypatch):
         assert total in outcome.out
         assert "install coq" in outcome.out
     assert "9.2 was not marked" in certron("course grade . --chapter 9").err
-
-
-@pytest.mark.slow
-def test_cheats_earn_nothing(certron):
-    for name, (addition, _, _) in CHEATS.items():
-        submit(f"in/{name}", 8, addition)
-    assert certron("course grade in -o marks.csv --time-limit 10").code == 0
-    marks = table()
-    for name, (_, verdicts, reason) in CHEATS.items():
-        assert marks[name][:4] == [str(verdicts.count("ok")), *verdicts], name
-        assert reason in marks[name][4], name
 
 
 @pytest.mark.slow
