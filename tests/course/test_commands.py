@@ -167,6 +167,13 @@ def test_submissions_as_they_are_handed_in(certron):
         assert passed_over in outcome.err
 
 
+def test_an_answer_may_import_an_earlier_one(certron):
+    submit("exercises", 8).rename("exercises/earlier.py")
+    Path("exercises/chapter_8.py").write_text("from earlier import *\nimport exercises.earlier")
+    assert certron("course check 8").code == 0
+    assert not Path("exercises/__pycache__").exists()
+
+
 def test_loose_files_of_one_chapter_go_to_standard_output(certron):
     submit("in", 8).rename("in/007.py")
     assert certron("course grade in --chapter 8").out.endswith('\n"\'007",3,"ok","ok","ok",""\n')

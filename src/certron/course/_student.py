@@ -41,6 +41,8 @@ class Student:
     def load(self, path: str) -> None:
         """Run a file, or import a folder as `certron.verified`."""
         self.path = Path(path)
+        sys.dont_write_bytecode = True  # it is litter, and can miss an edit in the same second
+        sys.path += map(str, self.path.parents[:2])  # for the answers to earlier chapters
         self.names = _as_verified(self.path) if self.path.is_dir() else runpy.run_path(path)
 
     def kind(self, name: str) -> str:
@@ -111,7 +113,6 @@ class Student:
 def _as_verified(folder: Path) -> dict[str, Any]:
     for name in [name for name in sys.modules if name.startswith("certron.verified")]:
         del sys.modules[name]
-    sys.dont_write_bytecode = True  # bytecode can miss an edit of equal length in the same second
     spec = spec_from_file_location("certron.verified", folder / "__init__.py")
     assert spec is not None
     assert spec.loader is not None
