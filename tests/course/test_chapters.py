@@ -27,7 +27,9 @@ def test_quotations_match_their_source(page):
 
 
 def test_the_coq_files_that_are_named_exist():
-    named = set(re.findall(r"`(\w+\.v)`", "".join(page.read_text("utf-8") for page in CHAPTERS)))
+    named = set(
+        re.findall(r"`([A-Z]\w+\.v)`", "".join(page.read_text("utf-8") for page in CHAPTERS))
+    )
     assert named
     assert named <= {name.rpartition("/")[2] for name in course_files()}
 

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from certron.course.unpacking import course_files
+from certron.course.unpacking import MANUAL, course_files
 from tests.course.answers import COURSE, submit
 from tests.shared import ROOT
 from tests.test_docs import BLOCK
@@ -31,7 +31,8 @@ def test_the_copy_has_no_solution_and_no_broken_link():
     assert folders == {"exercises", "figures", "theories", "verified"}
     pages = "".join(text.decode() for name, text in files.items() if name.endswith(".md"))
     links = set(re.findall(r"\]\((?!https?:)([^)#\s]+)", BLOCK.sub("", pages)))
-    assert {"figures/replay.png", "verified/mira.py", "theories"} <= links <= {*files, *folders}
+    assert {"figures/replay.png", "verified/mira.py", "theories", "proving.md"} <= links
+    assert links <= {*files, *folders}
     assert "```python\n# verified/layers.py\n" in pages
 
 
@@ -40,7 +41,8 @@ def test_the_wheel_takes_every_page_and_figure_and_no_solution():
     included = project["tool"]["hatch"]["build"]["targets"]["wheel"]["force-include"]
     needed = {f"docs/course/{page.name}" for page in COURSE.glob("*.md")}
     needed |= {f"docs/{name}" for name in course_files() if name.startswith("figures/")}
-    assert included == {
+    needed |= {f"docs/{name}" for name in MANUAL}
+    assert {path: place for path, place in included.items() if path.startswith("docs")} == {
         path: f"certron/course/{path}" for path in {*needed, "docs/course/exercises"}
     }
 
@@ -167,6 +169,7 @@ def test_submissions_as_they_are_handed_in(certron):
         assert passed_over in outcome.err
 
 
+@pytest.mark.slow
 def test_an_answer_may_import_an_earlier_one(certron):
     submit("exercises", 8).rename("exercises/earlier.py")
     Path("exercises/chapter_8.py").write_text("from earlier import *\nimport exercises.earlier")

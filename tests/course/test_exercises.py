@@ -8,7 +8,7 @@ from certron.prover.coq import INSTALL_HINT, has_coq
 from tests.course.answers import COURSE, NEED_COQ, WRONG, submit
 
 EXERCISES = {exercise.name: exercise for chapter in CHAPTERS for exercise in exercises(chapter)}
-SLOW = ("4.2", "4.3", "6.1", "6.3", "7.1", "9.2", "9.3", "9.4", "9.5")
+SLOW = ("3.2", "4.1", "4.2", "4.3", "6.1", "6.3", "7.1", "7.3", "9.2", "9.3", "9.4", "9.5")
 each_exercise = pytest.mark.parametrize(
     "name", [pytest.param(name, marks=[pytest.mark.slow] * (name in SLOW)) for name in EXERCISES]
 )

@@ -14,8 +14,10 @@ _PACKAGE = Path(__file__).parents[1]
 # pyproject.toml puts the course into the wheel. A checkout has only the original.
 _SHIPPED = _PACKAGE / "course" / "docs"
 DOCS = _SHIPPED if _SHIPPED.is_dir() else _PACKAGE.parents[1] / "docs"
-# Folders of the repository, and where a student's copy has them.
+MANUAL = ("proving.md", "testing.md")  # the pages of the manual that the exercises need
+# Folders and files of the repository, and where a student's copy has them.
 _PLACES = {
+    **{f"docs/{name}/": name for name in MANUAL},
     "docs/course/": "",
     "docs/figures/": "figures/",
     "src/certron/verified/": "verified/",
@@ -56,12 +58,14 @@ def course_files() -> dict[str, bytes]:
     files |= _sources(DOCS / "course" / "exercises")
     files |= _sources(SOURCE)
     files |= _sources(THEORIES)
-    present = {*pages, *files, *(posixpath.dirname(name) for name in files)}
+    present = {*pages, *MANUAL, *files, *(posixpath.dirname(name) for name in files)}
     for name, text in pages.items():
-        text = _relocated(text, present)
+        text = _relocated(text, "docs/course", present)
         files[name] = text.encode()
         if name != "README.md":
             files[name.replace(".md", ".ipynb")] = notebook(text).encode()
+    for name in MANUAL:
+        files[name] = _relocated((DOCS / name).read_text("utf-8"), "docs", present).encode()
     return files
 
 
@@ -71,7 +75,7 @@ def _sources(folder: Path) -> Iterator[tuple[str, bytes]]:
             yield f"{folder.name}/{path.name}", path.read_bytes()
 
 
-def _relocated(page: str, present: Collection[str]) -> str:
+def _relocated(page: str, home: str, present: Collection[str]) -> str:
     """The page with paths into the student's copy. A link to anything else names it in words."""
 
     def place(path: str) -> str | None:
@@ -82,7 +86,7 @@ def _relocated(page: str, present: Collection[str]) -> str:
         return None
 
     def link(found: re.Match[str]) -> str:
-        path = posixpath.normpath(f"docs/course/{found[2]}")
+        path = posixpath.normpath(f"{home}/{found[2]}")
         if moved := place(path):
             return f"[{found[1]}]({moved}{found[3] or ''})"
         return f"{found[1]} (`{path}` in certron's repository)"
