@@ -15,7 +15,8 @@ from tests.shared import ROOT
 
 pytestmark = pytest.mark.xdist_group("prover")
 
-HERE = Path(__file__).parent
+MARGIN = ROOT / "docs" / "course" / "exercises" / "margin.py"
+MARGIN_PROOFS = ROOT / "docs" / "course" / "solutions" / "chapter_9.v"
 PAGE = (ROOT / "docs" / "proving.md").read_text("utf-8")
 PYTHON, FIRST_RUN, PROOF, REFUSAL = re.findall(r"^```\w+\n(.*?)^```$", PAGE, re.M | re.S)
 
@@ -86,14 +87,14 @@ def test_the_margin_perceptron_is_proved_and_a_wrong_one_is_not(cached):
     lemmas = {
         "no_mistakes_clears": "forall T w t, snd (py_epoch T w t) = 0%Z -> py_clears T w t = true"
     }
-    outcome = prove(HERE / "margin.py", HERE / "margin.v", lemmas=lemmas)
+    outcome = prove(MARGIN, MARGIN_PROOFS, lemmas=lemmas)
     assert outcome
     by_hand = {name for name, goal in outcome.goals.items() if not goal.automatic}
     assert by_hand == {"clean_epoch", "sound", "converges", "no_mistakes_clears"}
 
-    wrong = (HERE / "margin.py").read_text().replace("w = add(w, z)", "w = add(z, z)")
+    wrong = MARGIN.read_text().replace("w = add(w, z)", "w = add(z, z)")
     Path("margin.py").write_text(wrong)
-    outcome = prove("margin.py", HERE / "margin.v")
+    outcome = prove("margin.py", MARGIN_PROOFS)
     assert [stop.theorem for stop in outcome.stops] == ["epoch_makes_progress"]
     assert outcome.goals["converges"].rests_on == ("epoch_makes_progress",)
     assert outcome.goals["sound"].proved

@@ -21,6 +21,7 @@ _MODULES = {
     "evaluate": "_evaluate",
     "predict": "_predict",
     "prove": "_prove",
+    "course": "_course",
 }
 
 

@@ -4,7 +4,16 @@
 """
 
 from certron.prover._attempt import Stop
+from certron.prover._cache import cached_library
 from certron.prover._prove import Outcome, Verdict, prove
 from certron.prover._workspace import write_project, write_skeleton
 
-__all__ = ["Outcome", "Stop", "Verdict", "prove", "write_project", "write_skeleton"]
+__all__ = [
+    "Outcome",
+    "Stop",
+    "Verdict",
+    "cached_library",
+    "prove",
+    "write_project",
+    "write_skeleton",
+]
