@@ -22,7 +22,7 @@ from certron.certificates.issue import issue
 from certron.certificates.result import Result
 from certron.data.convert import as_dataset
 from certron.zero_one.bracket._climb import Bracket, Moment
-from certron.zero_one.bracket._rough import can_search
+from certron.zero_one.bracket._rough import can_search, is_large
 from certron.zero_one.bracket._search import search
 
 PIECES_PER_STEP = 100  # of the tree's work: nodes and exact solves
@@ -71,7 +71,8 @@ def minimize_errors(
         require_count("steps", steps)
     if time_limit is not None and not (isinstance(time_limit, Real) and time_limit >= 0):
         raise InputError(f"time_limit is {time_limit!r}: give seconds, or None for no limit")
-    data = as_dataset(X, y, positive).dense()
+    data = as_dataset(X, y, positive)
+    data = data if is_large(data.question(intercept).rows) else data.dense()
     question = data.question(intercept)
     seconds = inf if time_limit is None or steps is not None else float(time_limit)
     bracket, interrupted = Bracket(question, started, started + seconds), False
