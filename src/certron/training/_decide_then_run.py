@@ -6,6 +6,7 @@ from functools import partial
 
 from certron._cone.decide import Witness
 from certron._cone.routes import decide
+from certron._cone.watch import reporting_to
 from certron._kernel.rows import Rows
 from certron._support import Vector, mpq
 from certron._support.progress import Reporter
@@ -47,7 +48,8 @@ def run_to_an_answer(
     if trial.converged:
         return Outcome(trial)
 
-    found = decide(rows)
+    with reporting_to(progress):
+        found = decide(rows)
     if isinstance(found, Witness):
         return Outcome(trial, witness=found.multipliers)
     bound = mistake_bound(rows, initial, found.weights)
