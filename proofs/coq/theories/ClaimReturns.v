@@ -91,6 +91,6 @@ Theorem plain_oracle_answers : Statements.ClaimReturns.plain_oracle_answers.
 Proof.
   intros R n hint. unfold all_of_width. intros H. cbv zeta.
   repeat split; intros *; cbv beta delta [Oracle_answers_whole Oracle_answers_signs
-    Oracle_answers_tallies Oracle_answers_combine py_are_positive plain_oracle py_Oracle_length
+    Oracle_answers_tallies Oracle_answers_combine plain_oracle py_Oracle_length
     py_Oracle_width demands]; returns.
 Qed.

@@ -57,7 +57,8 @@ Definition Oracle_answers_tallies oracle (ties : list bool)
     (len votes =? len sequence + 1) && are_below (len updates) sequence)%Z.
 Definition Oracle_answers_products (_ : py_Oracle) (us vs : list (list Z)) :=
   demands (forallb (fun u => are_as_long (len u) (us ++ vs)) (us ++ vs)).
-Definition Oracle_answers_combine oracle (m : multipliers) := demands (py_are_positive oracle m).
+Definition Oracle_answers_combine oracle (m : multipliers) :=
+  demands (forallb (fun '(i, _) => (0 <=? i) && (i <? py_Oracle_length oracle))%Z m).
 Definition Oracle_answers_inverse oracle (vectors : list (list Z)) :=
   demands (are_as_long (py_Oracle_width oracle) vectors).
 
