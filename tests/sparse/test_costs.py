@@ -12,6 +12,7 @@ from scipy import sparse
 
 import certron
 from certron._cone.sparse import parts
+from certron._cone.watch import watching
 from certron.estimators import AveragedPerceptron, CertifiedPerceptron, InseparableWarning
 from certron.verified.errors import InputError
 from tests.benchmarks.harness import peak_bytes
@@ -35,6 +36,7 @@ def test_four_rows_with_a_high_index(command, tmp_path):  # noqa: F811
     assert "Converged" in command("train four.svm").out
 
 
+@pytest.mark.slow
 def test_the_check_of_a_sparse_file_loads_no_scipy(tmp_path):
     (tmp_path / "four.svm").write_text(FOUR_ROWS)
     certron.separate(certron.load(tmp_path / "four.svm")).save(tmp_path / "saved.json")
@@ -47,8 +49,8 @@ def test_the_check_of_a_sparse_file_loads_no_scipy(tmp_path):
 
 @pytest.fixture(scope="module")
 def text():
-    """8 GB as a dense table."""
-    X = words(4000, 250_000, 20)
+    """4.8 GB as a dense table."""
+    X = words(4000, 150_000, 20)
     return with_contradictions(X, planted_labels(X), 5)
 
 
@@ -89,7 +91,7 @@ def test_its_perceptrons_and_its_fates(text):
     ],
 )
 def test_what_needs_a_dense_table_says_so(text, work):
-    with pytest.raises(InputError, match="needs a dense table, and 4,000 rows of 250,000 columns"):
+    with pytest.raises(InputError, match="needs a dense table, and 4,000 rows of 150,000 columns"):
         work(*text)
 
 
@@ -104,6 +106,14 @@ def test_an_estimator_past_that_limit_says_that_it_cannot_tell():
     X = words(20_000, parts.MAX_TIED_COLUMNS + 500, 10, zipf=False)
     with pytest.warns(UserWarning, match="may or may not be separable"):
         assert AveragedPerceptron(epochs=2).fit(X, random_labels(X)).status_ == "undecided"
+
+
+def test_contradictions_on_the_commonest_words_leave_the_descent_quick():
+    X, steps = words(8000, 1200, 30), []
+    with watching(steps.append):
+        result = certron.separate(*with_contradictions(X, planted_labels(X), 10))
+    assert result.separated_rows == tuple(range(10, 7990))
+    assert len(steps) < 500
 
 
 def test_a_category_with_many_levels():

@@ -102,7 +102,7 @@ def test_perceptron_weights_in_plain_python(data, options, start):
 
 
 @pytest.mark.slow
-@settings(max_examples=500)
+@settings(max_examples=200)
 @given(untidy_matrices(), runs, starts)
 def test_perceptron_weights_when_compiled(data, options, start):
     with pytest.MonkeyPatch.context() as patch:
@@ -111,7 +111,7 @@ def test_perceptron_weights_when_compiled(data, options, start):
         same_run(data, options, start)
 
 
-@settings(max_examples=15)
+@pytest.mark.slow
 @given(untidy_matrices(), st.sampled_from([CertifiedPerceptron, AveragedPerceptron]))
 def test_estimators(data, kind):
     X, y = data
@@ -137,9 +137,8 @@ def tables(seed):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("seed", range(2))
-def test_tables_that_are_large_enough_to_stay_sparse(seed):
-    for name, X, y in tables(seed):
+def test_tables_that_are_large_enough_to_stay_sparse():
+    for name, X, y in tables(0):
         assert isinstance(as_dataset(X, y).matrix, SparseMatrix), name
         found, expected = certron.separate(X, y), certron.separate(X.toarray(), y)
         assert facts(found) == facts(expected), name

@@ -4,17 +4,18 @@ Conjugate gradients lower Σ r², where r = max(0, 1 - z·u) is what a row falls
 are separable, the sum goes to 0. Otherwise Σ r z = 0 at its minimum, so rows with r > 0 are tied.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from certron._cone._algebra import Sparse
 from certron._cone.sparse.peeling import entries_of
+from certron._cone.sparse.ties import Span
 from certron._cone.watch import checkpoint
 from certron._kernel.rows import Rows
 from certron._support import Floats, Indices, Vector, mpq
-from certron._support.rationals import to_float
+from certron._support.rationals import bounded_denominator, to_float
+from certron._support.wide import spread
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -28,27 +29,25 @@ class Descent(NamedTuple):
     shortfalls: Floats  # each row's r
 
 
-def descend(rows: Rows, barred: Indices, normals: Sequence[Sparse], steps: int) -> Descent:
-    """Search the weights that, on the `barred` columns, are a sum of multiples of the normals."""
+@np.errstate(all="ignore")
+def descend(rows: Rows, span: Span, steps: int) -> Descent:
+    """Search the weights that score 0 on the span. Rows and columns are scaled to length 1."""
     from scipy.sparse import csr_array
 
-    entries = entries_of(rows)
-    free = np.setdiff1d(entries.filled_columns(), barred)
+    space = _Orthogonal(entries_of(rows).filled_columns(), span)
+    entries = entries_of(rows).select(space.columns)[0]
     cells = np.clip(entries.values, -1e100, 1e100)
-    Z = csr_array(
-        (cells, entries.columns, entries.starts.astype(np.int32)), (len(rows), rows.width)
-    )
-    axes = _axes(rows.width, free, normals)
-    lengths = np.sqrt((axes * axes).T @ np.bincount(entries.columns, cells * cells, rows.width))
-    units = 1 / np.where(lengths > 1e-150, lengths, np.inf)
-    reach = np.sqrt(entries.row_sums(cells * cells * ((axes * axes) @ units**2)[entries.columns]))
-    u, shortfalls = _minimise(Z, axes * units, 1 / np.maximum(reach, 1e-150), steps)
+    lengths = np.sqrt(np.bincount(entries.columns, cells * cells, entries.width))
+    units = 1 / np.where(lengths > 1e-150, lengths, 1)
+    cells *= units.take(entries.columns)
+    cells /= np.sqrt(entries.row_sums(cells * cells) + 1e-300).repeat(entries.counts())
+    Z = csr_array((cells, entries.columns, entries.starts), (len(rows), entries.width))
+    u, shortfalls = _minimise(Z, space.projection(units), steps)
     if shortfalls.max() < 1:
-        u = u * units
+        guess = u * units / np.abs(u * units).max()
         for size in (k * 10.0**power for power in range(40) for k in (1, 2, 5)):
-            amounts = np.rint(u * (size / np.abs(u).max()))
-            if (Z @ (axes @ amounts)).min() > 0:
-                weights = _weights(rows.width, free, normals, amounts)
+            if (Z @ ((rounded := space.rounded(guess * size)) / units)).min() > 0:
+                weights = spread(space.exact(rounded), space.columns, rows.width)
                 if (rows.signs(weights) > 0).all():
                     return Descent(weights, shortfalls)
                 if size > 1e15:
@@ -56,47 +55,79 @@ def descend(rows: Rows, barred: Indices, normals: Sequence[Sparse], steps: int) 
     return Descent(None, shortfalls)
 
 
-def _axes(width: int, free: Indices, normals: Sequence[Sparse]) -> "csr_array":
-    """A column for each free column's unit vector, and then one for each normal."""
-    from scipy.sparse import csr_array
+class _Orthogonal:
+    """The weights on some columns that score 0 on a span.
 
-    places = [j for normal in normals for j in normal]
-    values = [to_float(value) for normal in normals for value in normal.values()]
-    counts = np.append(np.ones(len(free), np.intp), np.array(list(map(len, normals)), np.intp))
-    owners = np.repeat(np.arange(len(counts)), counts)
-    cells = np.clip(np.append(np.ones(len(free)), values), -1e100, 1e100)
-    listed = np.append(free, np.array(places, np.intp)), owners
-    return csr_array((cells, listed), (width, len(counts)))
+    They are free outside the span's columns, and on the `leads` of its normals. Those fix the
+    weights on the `pivots`, as `ratios` times them.
+    """
 
+    def __init__(self, filled: Indices, span: Span) -> None:
+        involved = sorted({j for normal in span.normals.values() for j in normal})
+        self.columns = np.union1d(np.setdiff1d(filled, span.columns), np.array(involved, np.intp))
+        pivots = {j: k for k, j in enumerate(j for j in involved if j not in span.normals)}
+        self.leads, self.pivots = (
+            np.searchsorted(self.columns, [*c]) for c in (span.normals, pivots)
+        )
+        self.terms = [
+            (pivots[j], k, value / normal[lead])
+            for k, (lead, normal) in enumerate(span.normals.items())
+            for j, value in normal.items()
+            if j != lead
+        ]
+        self.ratios = np.zeros((len(self.pivots), len(self.leads)))
+        for pivot, k, ratio in self.terms:
+            self.ratios[pivot, k] = max(-1e100, min(to_float(ratio), 1e100))
 
-def _weights(width: int, free: Indices, normals: Sequence[Sparse], amounts: Floats) -> Vector:
-    values, codes = np.unique(amounts, return_inverse=True)
-    exact = np.fromiter((mpq(int(value)) for value in values), object)[codes]
-    weights = np.empty(width, object)
-    weights.fill(mpq(0))
-    weights[free] = exact[: len(free)]
-    for amount, normal in zip(exact[len(free) :], normals, strict=True):
-        for j, value in normal.items() if amount else ():
-            weights[j] += amount * value
-    return tuple(weights.tolist())
+    def projection(self, units: Floats) -> Callable[[Floats], Floats]:
+        """The orthogonal one, for weights in these units. A mere basis would slow the descent."""
+        ratios = self.ratios * units[self.leads] / units[self.pivots, None]
+        places, few_pivots = np.append(self.leads, self.pivots), len(self.pivots) < len(self.leads)
+        across, along = [-ratios.T, np.eye(len(ratios))], [np.eye(min(ratios.shape)), ratios]
+        axes = np.linalg.qr(np.vstack(across if few_pivots else along))[0]
+
+        def project(u: Floats) -> Floats:
+            part = axes @ (u[places] @ axes)
+            u[places] = u[places] - part if few_pivots else part
+            return u
+
+        return project
+
+    def rounded(self, weights: Floats) -> Floats:
+        rounded = np.rint(weights)
+        rounded[self.pivots] = self.ratios @ rounded[self.leads]
+        return rounded
+
+    def exact(self, rounded: Floats) -> list[mpq]:
+        """The weights that `rounded` stands for, times what makes them whole."""
+        leads = [mpq(int(weight)) for weight in rounded[self.leads]]
+        fixed = [mpq(0)] * len(self.pivots)
+        for pivot, k, ratio in self.terms:
+            fixed[pivot] += ratio * leads[k]
+        values, codes = np.unique(np.nan_to_num(rounded), return_inverse=True)
+        common = bounded_denominator(fixed)
+        shared = [mpq(int(value) * common) for value in values]
+        weights = list(map(shared.__getitem__, codes.tolist()))
+        for j, weight in zip(self.pivots.tolist(), fixed, strict=True):
+            weights[j] = weight * common
+        return weights
 
 
 def _minimise(
-    Z: "csr_array", axes: "csr_array", scales: Floats, steps: int
+    Z: "csr_array", project: Callable[[Floats], Floats], steps: int
 ) -> tuple[Floats, Floats]:
     """Polak and Ribière's method, with exact line searches. Gives u, and the shortfalls."""
-    across, back = Z.T, axes.T
-    u, gaps = np.zeros(axes.shape[1]), np.ones(Z.shape[0])
-    step = before = np.zeros(axes.shape[1])
+    across, gaps = Z.T, np.ones(Z.shape[0])
+    u = step = before = np.zeros(Z.shape[1])
     for _ in range(steps):
         checkpoint("searching the sparse rows")
         shortfalls = np.maximum(gaps, 0)
-        slope = back @ (across @ (shortfalls * scales))
+        slope = project(across @ shortfalls)
         steepness = slope @ slope
         if gaps.max() < 1 - _ENOUGH or not steepness > _FLAT**2 * (shortfalls @ shortfalls):
             break
         step = slope + max(0, (steepness - slope @ before) / (before @ before or np.inf)) * step
-        change, before = scales * (Z @ (axes @ step)), slope
+        change, before = Z @ step, slope
         length = _best_length(gaps, change)
         u, gaps = u + length * step, gaps - length * change
     return u, np.nan_to_num(np.maximum(gaps, 0), nan=1.0)

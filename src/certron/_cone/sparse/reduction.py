@@ -27,7 +27,6 @@ Search = Callable[[Rows], Separator | Split]
 
 NARROW, NARROW_CELLS = 150, 20_000_000  # a core within both goes straight to the dense search
 _ROUNDS = 6
-_NONE = np.zeros(0, np.intp)
 
 
 def split_sparse(rows: Rows, search: Search) -> Separator | Split:
@@ -60,7 +59,7 @@ def _decide_core(core: Rows) -> Separator | Witness:
     every = np.arange(len(core))
     samples = [every]
     if not _is_narrow(core):
-        if (guess := _descend(core, _NONE, [])).weights:
+        if (guess := _descend(core, Span(every[:0], {}))).weights:
             return Separator(guess.weights)
         suspects = np.flatnonzero(guess.shortfalls > 0)
         samples = [_sample(core, suspects, 2), _sample(core, suspects, 8), every]
@@ -82,8 +81,8 @@ def _split_core(core: Rows, search: Search) -> Separator | Split:
         return _answer(paired, outside, dense({}, core.width), witness)
     if not _is_narrow(core):
         # The normals of opposite rows are dear, and weights that leave their columns alone may do.
-        barred = np.array(core.take(chosen).filled_columns(), np.intp)
-        if groups and (weights := _descend(core.take(outside), barred, []).weights):
+        barred = Span(np.array(core.take(chosen).filled_columns(), np.intp), {})
+        if groups and (weights := _descend(core.take(outside), barred).weights):
             return _answer(paired, outside, weights, witness)
         if found := _grow(core, paired, witness, search):
             return found
@@ -104,7 +103,7 @@ def _grow(
     for attempt in range(_ROUNDS):
         if not len(outside := span.outside(core)):
             return _answer(evidence, outside, dense({}, core.width), witness)
-        guess = _descend(core.take(outside), span.columns, span.normals)
+        guess = _descend(core.take(outside), span)
         if guess.weights:
             return _answer(evidence, outside, guess.weights, witness)
         sample = _sample(core, outside[guess.shortfalls > 0], 2 << attempt)
@@ -133,11 +132,10 @@ def _is_narrow(core: Rows) -> bool:
     return not columns or (columns <= NARROW and len(core) * columns <= NARROW_CELLS)
 
 
-def _descend(rows: Rows, barred: Indices, normals: list[Sparse]) -> Descent:
+def _descend(rows: Rows, span: Span) -> Descent:
     """It tries for longer where the dense search could not take over."""
     steps = 500 if len(rows.filled_columns()) <= MAX_TIED_COLUMNS // 5 else 10_000
-    with np.errstate(all="ignore"):
-        return descend(rows, barred, normals, steps)
+    return descend(rows, span, steps)
 
 
 def _sample(core: Rows, suspects: Indices, depth: int) -> Indices:

@@ -43,20 +43,17 @@ class Span:
     """The vectors that are 0 outside `columns`, and orthogonal to the normals."""
 
     columns: Indices
-    normals: list[Sparse]
+    normals: dict[int, Sparse]  # by the column that is in no other normal
 
     @classmethod
     def of(cls, rows: Rows, evidence: TieClaim) -> "Span":
         if isinstance(evidence, Overlap):
             columns = np.array(evidence_columns(evidence), np.intp)
-            return cls(columns, list(map(dict, evidence.normals)))
+            return cls(columns, {terms[0][0]: dict(terms) for terms in evidence.normals})
         part = Part.of(rows, np.array(sorted(evidence.balance), np.intp))
         normals = _algebra.normals(part.rows, range(len(part.names)))
-        return cls(np.array(part.columns, np.intp), [renamed(n, part.columns) for n in normals])
-
-    @property
-    def rank(self) -> int:
-        return len(self.columns) - len(self.normals)
+        by_lead = {part.columns[max(each)]: renamed(each, part.columns) for each in normals}
+        return cls(np.array(part.columns, np.intp), by_lead)
 
     def outside(self, rows: Rows) -> Indices:
         """The rows that are not in the span. One random mix stands for all the normals."""
@@ -65,7 +62,7 @@ class Span:
         outside = entries.row_sums(free.take(entries.columns)) > 0
         mix: Sparse = {}
         amounts = np.random.default_rng(0).integers(1, 2**62, len(self.normals)).tolist()
-        for amount, normal in zip(amounts, self.normals, strict=True):
+        for amount, normal in zip(amounts, self.normals.values(), strict=True):
             for j, value in normal.items():
                 mix[j] = mix.get(j, 0) + amount * value
         if mix and len(inside := np.flatnonzero(~outside)):
