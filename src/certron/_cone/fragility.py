@@ -117,7 +117,7 @@ def _weak_directions(cells: Floats, rank: int, change: float) -> tuple[Indices, 
     weak = np.eye(seen)
     if len(balance.kept) and seen:
         shares, strengths, turned = np.linalg.svd(along * multipliers[:, None], full_matrices=False)
-        # No row holds more than this of any direction, so the scores add up to more than their norm.
+        # No score is above this share of the norm of all, so their sum is well above that norm.
         share = np.linalg.norm(shares, axis=1).max()
         weak = turned[strengths <= 2 * share * reach * multipliers.sum()]
     if not len(weak):
