@@ -12,17 +12,19 @@ XOR = [[0, 0], [1, 1], [0, 1], [1, 0], [1, 1], [2, 0], [3, 3], [0, 3]], [0, 0, 1
 QUASI = [[x, int(x > 17), 2 * x] for x in range(20)], [*[0, 1] * 9, 1, 1]
 LONG = QUASI[0] * 13, QUASI[1] * 13  # too many cells for an exact balance
 
-MAKERS = {
+FIRST_KINDS = {  # those that version 1 had
     "separator": (LINE, certron.train, {}),
     "margin": (LINE, certron.max_margin, {}),
     "fates": (QUASI, certron.separate, {"coefficients": True}),
-    "near": (LONG, certron.separate, {}),
-    "near-fates": (LONG, certron.separate, {"coefficients": True}),
     "overlap": (XOR, certron.separate, {}),
     "no-intercept": (XOR, certron.separate, {"intercept": False}),
     "voted": (XOR, certron.train, {"algorithm": "voted", "epochs": 2}),
     "ensemble": (XOR, certron.train, {"algorithm": AdaBoost(rounds=3), "epochs": 5}),
     "bracket": (XOR, certron.minimize_errors, {"steps": 20}),
+}
+MAKERS = FIRST_KINDS | {
+    "near": (LONG, certron.separate, {}),
+    "near-fates": (LONG, certron.separate, {"coefficients": True}),
 }
 
 

@@ -30,7 +30,7 @@ def test_a_result_survives_saving_and_pickling(name, tmp_path):
     assert certron.check(X, y, certificate=tmp_path / "saved.json", reference=True)
 
 
-@pytest.mark.parametrize("name", MAKERS)
+@pytest.mark.parametrize("name", FIRST_KINDS)
 def test_files_of_version_1_open_whole_and_hold(name):
     """These files are never regenerated: they stand for what users have saved."""
     path = VERSION_1 / f"{name}.json"
@@ -97,7 +97,7 @@ values = st.recursive(
     lambda v: st.lists(v, max_size=2) | st.dictionaries(st.text(max_size=2), v),
     max_leaves=3,
 )
-names = st.sampled_from(list(MAKERS))
+names = st.sampled_from(list(FIRST_KINDS))
 many = settings(max_examples=5 * settings.default.max_examples)
 
 

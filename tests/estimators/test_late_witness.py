@@ -21,9 +21,10 @@ def test_the_witness_is_found_when_read_or_pickled(kind, monkeypatch):
     X, y = shapes.embeddings(250, 45, dtype=float)
     rows = as_dataset(X.copy(), y).question(True).rows
     assert not hasattr(kind(), "witness_")
-    with monkeypatch.context() as patch, pytest.warns(InseparableWarning):
+    with monkeypatch.context() as patch:
         patch.setattr(_echelon, "_reduce", lambda _: pytest.fail("a system was solved"))
-        model = kind().fit(X, y)
+        with pytest.warns(InseparableWarning):
+            model = kind().fit(X, y)
     assert model.status_ == "inseparable"
     assert certron.check(X, y, certificate=model.certificate_)
     X[:] = 0

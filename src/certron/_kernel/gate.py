@@ -95,6 +95,8 @@ def _holds(Z: Oracle, question: Question, model: Model | None, claim: claims.Cla
 
 def _overlap_holds(Z: Oracle, S: SpanOracle, claim: claims.Overlap | claims.OverlapFates) -> bool:
     tied = claim if isinstance(claim, claims.Overlap) else claim.overlap
+    if len(tied.axes) > min(Z.width, len(tied.multipliers)):
+        return False  # as the predicate would, but only after a product of any size
     evidence = tied.rows, tied.direction, (_pairs(tied.multipliers), tied.axes, tied.normals)
     if isinstance(claim, claims.Overlap):
         return overlap_claim.overlap(Z, S, *evidence)
