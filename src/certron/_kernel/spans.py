@@ -14,13 +14,17 @@ from certron._kernel.rows import Rows
 from certron._support import Floats, Integers, blocks, over_one_denominator, to_float
 from certron.verified import span_oracle
 from certron.verified.claims import Combination
-from certron.verified.oracle import Ints
+from certron.verified.oracle import Ints, IntVectors
 from certron.verified.span_oracle import Frame, Moments, SpanOracle, Terms
 
 _RANGE = 2.0**300  # with factors between this and its inverse, an underflow costs next to nothing
 
 
 def fast_spans(rows: Rows) -> SpanOracle:
+    grams: list[
+        Integers
+    ] = []  # the latest, as an array: a hint may assume that it is the one meant
+
     def others(apart: Ints, columns: Sequence[int]) -> Iterator[Rows]:
         """Blocks of the rows that are not listed, on these columns."""
         if columns:
@@ -44,9 +48,13 @@ def fast_spans(rows: Rows) -> SpanOracle:
     def moments(multipliers: Combination, axes: Frame) -> Moments:
         lines = rounded_coordinates(rows, multipliers, axes).T
         sums = long_products(lines, np.ones((1, len(multipliers)), np.int64))[:, 0]
-        return tuple(sums.tolist()), tuple(map(tuple, long_products(lines, lines).tolist()))
+        grams[:] = [long_products(lines, lines)]
+        return tuple(sums.tolist()), tuple(map(tuple, grams[0].tolist()))
 
-    return SpanOracle(len(rows), rows.width, confined, orthogonal, moments, near_root)
+    def root(_: IntVectors, floor: int) -> tuple[int, IntVectors]:
+        return near_root(grams[0], floor)
+
+    return SpanOracle(len(rows), rows.width, confined, orthogonal, moments, root)
 
 
 def plain_spans(rows: Rows) -> SpanOracle:
