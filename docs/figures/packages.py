@@ -22,7 +22,7 @@ LAYERS = [
         ("zero_one", "the fewest errors", "search"),
         ("training", "the fast perceptron", "search"),
     ],
-    [(name, "", "other") for name in ("estimators", "testing", "plots", "cli")],
+    [(name, "", "other") for name in ("estimators", "testing", "plots", "prover", "course", "cli")],
 ]
 
 
