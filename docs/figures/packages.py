@@ -32,8 +32,8 @@ def draw_packages(ax):
         for k, (name, job, kind) in enumerate(layer):
             corner, style = (k * width + 0.1, -depth - 0.36), "round,pad=0.04"
             ax.add_patch(FancyBboxPatch(corner, width - 0.2, 0.72, style, color=COLOURS[kind]))
-            middle = (k + 0.5) * width
-            ax.text(middle, 0.15 * bool(job) - depth, name, weight="bold", size=12, **CENTRED)
+            middle, size = (k + 0.5) * width, 12 if job else 10
+            ax.text(middle, 0.15 * bool(job) - depth, name, weight="bold", size=size, **CENTRED)
             ax.text(middle, -0.2 - depth, job, size=10, **CENTRED)
     ax.annotate("", (-0.3, 0.3), (-0.3, -6.3), arrowprops={"arrowstyle": "-|>", "color": "black"})
     ax.text(-0.55, -3, "imports point this way", rotation=90, size=11, **CENTRED)
