@@ -6,9 +6,10 @@ The table has 50 columns of random doubles, which take 400 bytes a row in a temp
 """
 
 import logging
-import resource
+import re
 import sys
 import tempfile
+import time
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 from pathlib import Path
@@ -44,27 +45,39 @@ def write_table(folder, rows, verdict):
         pq.write_table(pa.table(columns), folder / f"part.{k}.parquet", use_dictionary=False)
 
 
+def timed(client, work):
+    """The seconds on the clock, those of all the processors, and the result."""
+
+    def spent():
+        return time.process_time() + sum(client.run(time.process_time).values())
+
+    before = spent()
+    clock, result = best_time(work, 1)
+    return clock, spent() - before, result
+
+
 def total(folder, address):
     import dask.dataframe as dd
     from distributed import Client
 
-    with Client(address):
-        return best_time(lambda: dd.read_parquet(folder).sum().compute(), 2)[0]
+    with Client(address) as client:
+        runs = [timed(client, lambda: dd.read_parquet(folder).sum().compute()) for _ in range(2)]
+    return min(run[0] for run in runs), min(run[1] for run in runs)
 
 
 def drive(folder, address):
-    """In a process of its own, whose peak memory so is the driver's."""
+    """In a process of its own, whose peak memory so is the driver's. Linux reports that."""
     from distributed import Client
 
     import certron
 
-    with Client(address):
-        deciding, result = best_time(lambda: certron.separate(folder), 1)
+    with Client(address) as client:
+        *deciding, result = timed(client, lambda: certron.separate(folder))
         result.save(saved := folder / "_certificate.json")
-        checking, checked = best_time(lambda: certron.check(folder, certificate=saved), 1)
+        *checking, checked = timed(client, lambda: certron.check(folder, certificate=saved))
     assert checked.valid
     assert checked.same_table
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+    peak = int(re.search(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[1]) * 1024
     return result.verdict, result.passes, deciding, checking, peak, saved.stat().st_size
 
 
@@ -78,6 +91,7 @@ def main(rows=1_000_000, *verdicts):
 
     limits = {"n_workers": 2, "threads_per_worker": 1, "memory_limit": "1GB"}
     local = {"host": "127.0.0.1", "dashboard_address": None, "silence_logs": logging.ERROR}
+    print("Each time and ratio is by the clock, and then in processor time.")
     titles = "Passes", "Dask's `sum`", "`separate`", "Ratio", "A later `check`", "Driver's peak"
     header("Rows", "Verdict", *titles, "Certificate")
     for verdict in verdicts or VERDICTS:
@@ -87,8 +101,10 @@ def main(rows=1_000_000, *verdicts):
             summing = apart(total, folder, address)
             found, passes, deciding, checking, peak, size = apart(drive, folder, address)
         assert found == verdict
-        times = seconds(summing), seconds(deciding), f"{deciding / summing:.1f}", seconds(checking)
-        row(f"{int(rows):,}", verdict, passes, *times, f"{peak:.0f} MB", f"{size / 1000:.0f} kB")
+        ratios = " / ".join(f"{a / b:.1f}" for a, b in zip(deciding, summing, strict=True))
+        times = [" / ".join(map(seconds, pair)) for pair in (summing, deciding, checking)]
+        sizes = f"{peak / 1e6:.0f} MB", f"{size / 1000:.0f} kB"
+        row(f"{int(rows):,}", verdict, passes, *times[:2], ratios, times[2], *sizes)
 
 
 if __name__ == "__main__":

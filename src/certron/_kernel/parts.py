@@ -97,12 +97,11 @@ class CheckedInParts:
         claim, Z = bare(given), _oracle(evidence.question, self.reference)
         if found.false_from is not None:
             return False
-        if isinstance(given, Counted):
-            if listed_rows(given.claim) or given.count != found.listed_examples:
-                return False
-        elif isinstance(claim, Listing):
-            if not is_row_list(Z._replace(length=found.rows), listed_rows(claim)):
-                return False
+        listed = listed_rows(claim) if isinstance(claim, Listing) else ()
+        if isinstance(given, Counted) and (listed or given.count != found.listed_examples):
+            return False
+        if not is_row_list(Z._replace(length=found.rows), listed):
+            return False
         if isinstance(claim, claims.ErrorBound):
             counts = found.listed_examples, self.parts.examples
             return new_rows.true_error_bound(*counts, 1 - claim.confidence, claim.bound)

@@ -1,4 +1,4 @@
-"""One pass over the pieces, as a Dask graph: a task for each, and a tree that merges the answers."""
+"""One pass over the pieces, as a Dask graph: a task for each, and a tree of merges."""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress

@@ -31,7 +31,7 @@ from certron.data.table.table import Table
 
 T = TypeVar("T")
 
-_OPTIONS = frozenset({"drop", "categorical", "row_names"})
+_OPTIONS = frozenset({"drop", "categorical", "row_names", "drop_missing"})
 
 
 def refusal(what: str, instead: str = "use a table that fits in memory") -> InputError:
@@ -66,14 +66,12 @@ class Shards:
         if isinstance(X, Shards):
             return X
         require_dask()
-        given = Request.of(options, Reading()).explicit - _OPTIONS
+        strangers = set(Request.of(options, Reading()).explicit - _OPTIONS)
+        if options.get("format") == "parquet":
+            strangers.remove("format")
         if options.get("drop_missing"):
             raise refusal(option("drop_missing"), "use a Dask frame's dropna, or mend the files")
-        if (
-            strangers := given
-            - {"drop_missing"}
-            - {"format" * (options.get("format") == "parquet")}
-        ):
+        if strangers:
             raise refusal(option(min(strangers)), "leave it out")
         columns = {side: v if isinstance(v, str) else side for side, v in sides.items()}
         label, is_apart = y if isinstance(y, str) else None, not isinstance(y, str | None)

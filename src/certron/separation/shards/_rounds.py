@@ -29,7 +29,7 @@ class Proposal(NamedTuple):
 
 
 class Round(NamedTuple):
-    """Rows for the pool, with two ranks each: as refuting, and as close. Infinity is for neither."""
+    """Rows for the pool, each ranked as refuting and as close, or by infinity as neither."""
 
     picked: Sample
     ranks: Floats

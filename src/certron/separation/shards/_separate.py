@@ -187,7 +187,7 @@ def _settle(table: ShardedTable, pool: Sample, with_fates: bool) -> _Settled:
 
 
 def _with_normals(rows: Rows, claim: Claim) -> Claim:
-    """A balance that lists all the pool's tied rows needs no normals there, and does in the table."""
+    """A balance that lists all the pool's tied rows needs normals only in the table."""
     if not isinstance(claim, SeparatedRows) or claim.normals or not claim.balance:
         return claim
     normals = TiedRows.of(rows, dict(claim.balance), np.arange(0)).normals

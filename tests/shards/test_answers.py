@@ -1,0 +1,170 @@
+"""Shards get the answers and the digests of the same table in memory, however it is cut."""
+
+from decimal import Decimal
+
+import dask.array as da
+import numpy as np
+import pandas as pd
+import pytest
+
+import certron
+from certron.data.shards import pieces
+from tests.shards.tables import clinic, dask_frame, folder, split
+
+pytestmark = pytest.mark.usefixtures("in_one_thread")
+VERDICTS = ["complete", "quasi-complete", "overlap"]
+
+
+def agree(sharded, whole, shards, memory, **sides):
+    """Each certificate holds of the other's table, which has the same digest."""
+    assert sharded.certificate.digest == whole.certificate.digest
+    for table, result in ((memory, sharded), (shards, whole), (shards, sharded)):
+        checked = certron.check(*table, certificate=result, **sides)
+        assert (checked.reason, checked.same_table) == (None, True)
+
+
+def same_separation(sharded, whole):
+    assert (sharded.verdict, sharded.columns) == (whole.verdict, whole.columns)
+    assert sharded.separated_rows == whole.separated_rows
+
+
+@pytest.mark.parametrize("verdict", VERDICTS)
+def test_separate_on_a_folder(verdict, tmp_path):
+    frame = clinic(verdict)
+    path, whole = folder(tmp_path, frame), certron.separate(*split(frame), coefficients=True)
+    result = certron.separate(path)
+    assert result.verdict == verdict
+    same_separation(result, whole)
+    assert result.coefficients == whole.coefficients
+    agree(result, whole, [path], split(frame))
+    assert verdict in repr(result)
+
+
+@pytest.mark.parametrize("verdict", VERDICTS)
+def test_the_cut_changes_not_even_the_evidence(verdict, tmp_path, monkeypatch):
+    frame = clinic(verdict)
+    monkeypatch.setattr(pieces, "BLOCK_CELLS", 500)
+    whole, cut = dask_frame(frame, ()), dask_frame(frame, (0, 1, 599))
+    path = folder(tmp_path, frame, (450,), row_group_size=300)
+    found = [certron.separate(*table).certificate for table in ([whole, "y"], split(cut), [path])]
+    assert len({repr((each.claims, each.model, each.digest)) for each in found}) == 1
+
+
+def test_arrays_cut_both_ways_with_labels_cut_otherwise():
+    X, y = split(clinic("overlap").drop(columns="site"))
+    X, y = X.to_numpy(np.float32), (y == "yes").to_numpy()
+    whole, lazy = certron.separate(X, y, intercept=False), da.from_array(X, (250, 1))
+    for labels in (y, da.from_array(y, 77)):
+        result = certron.separate(lazy, labels, intercept=False)
+        same_separation(result, whole)
+    agree(result, whole, (lazy, y), (X, y))
+
+
+@pytest.mark.parametrize(
+    "model",
+    [
+        {"family": "poisson", "formula": "visits ~ dose + site"},
+        {"family": "binomial", "formula": "visits + age ~ dose + site"},
+        {"family": "multinomial", "formula": "grade ~ dose + site"},
+        {"family": "ordinal", "formula": "grade ~ age + site"},
+        {"formula": "y ~ age * C(visits) + site", "example_weights": "weight"},
+    ],
+    ids=lambda model: model.get("family", "binary"),
+)
+def test_families(model, tmp_path):
+    frame, random = clinic("quasi-complete"), np.random.default_rng(1)
+    frame["visits"], frame["grade"] = random.integers(0, 3, (2, len(frame)))
+    frame["weight"] = np.arange(len(frame)) % 7
+    frame.loc[597:, ["visits", "grade"]] = 0, 3
+    frame.loc[5, "grade"] = 3
+    path, whole = folder(tmp_path, frame), certron.separate(frame, **model)
+    result = certron.separate(path, **model)
+    assert result.verdict == "quasi-complete"
+    same_separation(result, whole)
+    agree(result, whole, [path], [frame])
+
+
+def test_amounts_of_every_size_are_a_poisson_outcome():
+    frame = clinic("overlap", 3000)
+    frame["y"] = np.where(frame["site"] == "z", 0, np.exp(frame["dose"]))
+    result = certron.separate(dask_frame(frame, ()), "y", family="poisson")
+    assert result.separated_rows == (2997, 2998, 2999)
+    assert certron.check(*split(frame), certificate=result).same_table
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_degenerate_tables(seed, tmp_path):
+    """Few values, a repeated column and cells that no double holds, so the exact rule is used."""
+    random = np.random.default_rng(seed)
+    a, b = random.integers(-2, 3, (2, 200))
+    long = [Decimal(int(x)) + Decimal("1e-20") * int(x > 1) for x in b]
+    y = np.where(a + b == 0, random.integers(0, 2, 200), a + b > 0)
+    frame = pd.DataFrame({"a": a, "again": 3 * a, "b": long if seed % 2 else b, "y": y})
+    path, whole = folder(tmp_path, frame, (50,)), certron.separate(*split(frame))
+    result = certron.separate(path, coefficients=True)
+    same_separation(result, whole)
+    assert result.coefficients == whole.coefficients
+    agree(result, whole, [path], split(frame))
+
+
+def test_a_wide_table_finds_its_witness_late():
+    random = np.random.default_rng(0)
+    X, y = random.integers(-9, 10, (900, 45)), random.integers(0, 2, 900)
+    result = certron.separate(da.from_array(X, (500, 45)), y)
+    assert (result.verdict, result.passes) == ("overlap", 3)
+    z = np.column_stack([np.ones(900, int), X]) * (2 * y - 1)[:, None]
+    assert result.witness
+    assert not sum(z[i].astype(object) * weight for i, weight in result.witness.items()).any()
+
+
+def test_many_rows_are_counted_and_not_listed(tmp_path):
+    X, y = np.arange(5000)[:, None] // 2, np.arange(5000) > 2500
+    result = certron.separate(da.from_array(X, 2000), y)
+    rows = result.separated_rows
+    assert (result.verdict, len(rows), rows[:3], rows[999]) == (
+        "quasi-complete",
+        4998,
+        (0, 1, 2),
+        999,
+    )
+    assert "4,990 more" in repr(result)
+    with pytest.raises(certron.InputError, match="only the first 1,000 of these 4,998"):
+        list(rows)
+    result.save(saved := tmp_path / "saved.json")
+    assert saved.stat().st_size < 1500
+    assert "exactly the 4,998" in certron.check(X, y, certificate=saved, reference=True).claims[-1]
+
+
+def test_certify_and_evaluate(tmp_path):
+    frame, weights = clinic("overlap"), [-50, 0, 1, 0, 0, 0]
+    path = folder(tmp_path, frame)
+    result, whole = (certron.certify(*t, model=weights) for t in ([path], split(frame)))
+    assert result.tied_rows == whole.tied_rows != ()
+    assert result.misclassified_rows == whole.misclassified_rows
+    agree(result, whole, [path], split(frame))
+    result, whole = (certron.evaluate(*t, model=weights) for t in ([path], split(frame)))
+    assert (result.errors, result.error_bound) == (whole.errors, whole.error_bound)
+    agree(result, whole, [path], split(frame))
+
+
+def test_held_out_shards_may_lack_a_level_and_have_columns_to_spare(tmp_path):
+    frame = clinic("complete")
+    trained = certron.separate(dask_frame(frame), "y")
+    new = clinic("overlap", seed=5).iloc[:500].assign(name=[f"n{i}" for i in range(500)])
+    path = folder(tmp_path, new)
+    result, whole = (certron.evaluate(*t, model=trained) for t in ([path], split(new)))
+    assert result.misclassified_rows == whole.misclassified_rows != ()
+    agree(result, whole, [path], split(new))
+    with pytest.warns(UserWarning, match="the table that the model was trained on"):
+        certron.evaluate(dask_frame(frame), model=trained)
+
+
+@pytest.mark.slow
+def test_evaluate_a_model_of_many_classes():
+    X = np.arange(0.0, 90, 5)[:, None] / 10 - 4
+    trained = certron.train(X, (X[:, 0] + 4) // 3, algorithm="multiclass")
+    y = np.minimum((X[:, 0] + 4) // 2.5, 2)
+    lazy = da.from_array(X, 5)
+    result, whole = (certron.evaluate(table, y, model=trained) for table in (lazy, X))
+    assert result.misclassified_rows == whole.misclassified_rows != ()
+    agree(result, whole, (lazy, y), (X, y))

@@ -1,0 +1,108 @@
+"""A real cluster: a scheduler and two worker processes on loopback."""
+
+import logging
+import os
+import signal
+import subprocess
+import sys
+import time
+
+import dask.dataframe as dd
+import pytest
+from distributed import Client, LocalCluster
+
+import certron
+from certron.cli._main import run
+from certron.data.shards.passes import reporting_passes
+from tests.shards.tables import clinic, folder, parts, split
+
+pytestmark = pytest.mark.slow
+FRAME = clinic("quasi-complete", 4000)
+CUTS = range(250, 4000, 250)
+
+
+@pytest.fixture(scope="module")
+def cluster():
+    local = {"host": "127.0.0.1", "dashboard_address": None, "silence_logs": logging.CRITICAL}
+    with LocalCluster(n_workers=2, threads_per_worker=1, processes=True, **local) as started:
+        yield started
+
+
+@pytest.fixture
+def client(cluster):
+    with Client(cluster) as connected:
+        connected.wait_for_workers(2)
+        yield connected
+
+
+def slowly(marks, seconds):
+    """The table, each reading of whose partitions takes a while and notes its process."""
+
+    def read(part):
+        (marks / f"{os.getpid()}-{time.monotonic_ns()}").touch()
+        time.sleep(seconds)
+        return part
+
+    return dd.from_map(read, parts(FRAME, CUTS), meta=FRAME.iloc[:0])
+
+
+def readers(marks):
+    return [int(mark.name.split("-")[0]) for mark in marks.iterdir()]
+
+
+def test_the_workers_read_and_the_driver_does_not(client, tmp_path):
+    result = certron.separate(slowly(tmp_path, 0.02), "y")
+    assert result.separated_rows == (3997, 3998, 3999)
+    assert set(readers(tmp_path)) == set(client.run(os.getpid).values())
+    assert len(readers(tmp_path)) == 16 * result.passes
+    assert certron.check(*split(FRAME), certificate=result).same_table
+
+
+@pytest.mark.parametrize("during", ["drawing a sample", "checking"])
+def test_killing_a_worker_costs_only_time(client, tmp_path, during):
+    victims = [min(client.run(os.getpid).values())]
+
+    def kill(state):
+        if state.detail.endswith(during) and state.done == 6 and victims:
+            os.kill(victims.pop(), signal.SIGKILL)
+
+    with reporting_passes(kill):
+        result = certron.separate(slowly(tmp_path, 0.05), "y")
+    assert not victims
+    assert len(readers(tmp_path)) > 16 * result.passes  # some work was lost, and done again
+    assert result.separated_rows == (3997, 3998, 3999)
+    checked = certron.check(*split(FRAME), certificate=result)
+    assert (checked.valid, checked.same_table) == (True, True)
+
+
+def test_an_interrupt_stops_the_workers_too(client, tmp_path):
+    def interrupt(_):
+        signal.raise_signal(signal.SIGINT)
+
+    with reporting_passes(interrupt), pytest.raises(KeyboardInterrupt):
+        certron.separate(slowly(tmp_path, 0.4), "y")
+    time.sleep(4)  # long enough for all
+    assert len(readers(tmp_path)) < 12
+
+
+def test_the_command_takes_a_scheduler(cluster, tmp_path, capsys):
+    path, saved = str(folder(tmp_path / "data", FRAME, CUTS)), str(tmp_path / "saved.json")
+    there, before = ["--scheduler", cluster.scheduler_address], cluster.scheduler.n_tasks
+    assert run(["separate", path, "-o", saved, "--expect", "quasi-complete", *there]) == 0
+    assert run(["check", path, saved, "--strict", *there]) == 0
+    assert cluster.scheduler.n_tasks > before + 16
+    FRAME.assign(dose=float("nan")).to_parquet(tmp_path / "data" / "last.parquet")
+    assert run(["separate", path, *there]) == 2
+    assert "last.parquet: row 1, column 'dose'" in capsys.readouterr().err
+
+
+def test_ctrl_c_stops_the_command_on_the_local_scheduler(tmp_path):
+    program = (
+        "import signal, sys; from certron.cli import _shards, main; import contextlib;"
+        "_shards.progress_bar = lambda: contextlib.nullcontext("
+        "lambda _: signal.raise_signal(signal.SIGINT)); main()"
+    )
+    path = str(folder(tmp_path, FRAME, CUTS))
+    ended = subprocess.run([sys.executable, "-c", program, "separate", path], capture_output=True)
+    assert ended.returncode in (130, -signal.SIGINT)
+    assert not ended.stdout

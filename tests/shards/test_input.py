@@ -1,0 +1,154 @@
+"""Folders as they really come, what is refused, and the commands."""
+
+import json
+import socket
+import subprocess
+import sys
+
+import dask.array as da
+import numpy as np
+import pytest
+
+import certron
+from certron.cli._main import run
+from certron.data.shards import passes, survey
+from tests.shards.tables import clinic, dask_frame, folder, split
+
+pytestmark = pytest.mark.usefixtures("in_one_thread")
+FRAME = clinic("quasi-complete")
+LAST = FRAME.iloc[350:]
+
+
+@pytest.mark.parametrize(
+    ("last", "message"),
+    [
+        (LAST.assign(dose=LAST["dose"].mask(LAST.index == 352)), "row 3, column 'dose'.*missing"),
+        (LAST.assign(site=LAST["site"].mask(LAST.index == 352)), "row 3, column 'site'.*missing"),
+        (LAST.assign(y=LAST["y"].mask(LAST.index == 352)), "row 3, column 'y'.*missing"),
+        (
+            LAST.assign(age="old"),
+            "column 'age' holds text, and in .*8.parquet it holds numbers",
+        ),
+        (LAST.drop(columns="age").assign(Alter=1), "lacks 'age' and has 'Alter', unlike"),
+    ],
+)
+def test_a_fault_names_its_file(last, message, tmp_path):
+    last.to_parquet(folder(tmp_path, FRAME) / "part.11.parquet")
+    with pytest.raises(certron.InputError, match=rf"part\.11\.parquet.*{message}"):
+        certron.separate(tmp_path)
+
+
+@pytest.mark.parametrize("damage", [lambda b: b[:-20], lambda b: b[:4] + bytes(300) + b[304:]])
+def test_a_damaged_file_is_named(damage, tmp_path):
+    file = folder(tmp_path, FRAME) / "part.10.parquet"
+    file.write_bytes(damage(file.read_bytes()))
+    with pytest.raises(certron.InputError, match=r"part\.10\.parquet: this is not readable"):
+        certron.separate(tmp_path)
+
+
+def test_types_that_differ_and_do_not_clash(tmp_path):
+    last = LAST.astype({"age": float, "site": "category"}).set_index(LAST.index.map(str))
+    last.to_parquet(folder(tmp_path, FRAME) / "part.11.parquet")
+    (tmp_path / "notes.txt").write_text("from the registry")
+    result = certron.separate(tmp_path)
+    assert result.certificate.digest == certron.separate(*split(FRAME)).certificate.digest
+    assert "notes.txt" in result.notes[0]
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"family": "cox", "time": "age"}, "the family 'cox'"),
+        ({"family": "conditional", "strata": "site"}, "the family 'conditional'"),
+        ({"family": "ordinal", "example_weights": "age"}, "with the family 'ordinal'"),
+        ({"drop_missing": True}, "drop_missing"),
+        ({"formula": "y ~ np.log(age)"}, "whole powers"),
+        ({"y": None}, "y is missing"),
+        ({"y": FRAME["y"]}, "y must be cut as X is"),
+    ],
+)
+def test_refusals(options, message):
+    with pytest.raises(certron.InputError, match=message):
+        certron.separate(dask_frame(FRAME), **({"y": "y"} | options))
+
+
+def test_other_refusals(tmp_path, monkeypatch):
+    X, y = np.arange(10.0)[:, None], np.arange(10) > 4
+    with pytest.raises(certron.InputError, match="the claim 'margin'"):
+        certron.check(da.from_array(X), y, certificate=certron.max_margin(X, y))
+    with pytest.raises(certron.InputError, match="one value for each of X's 10 rows"):
+        certron.separate(da.from_array(X), y[1:])
+    with pytest.raises(certron.InputError, match="no Parquet file"):
+        certron.separate(tmp_path)
+    with pytest.raises(certron.InputError, match="no rows"):
+        certron.separate(folder(tmp_path, FRAME.iloc[:0], ()))
+    monkeypatch.setattr(survey, "MAX_LEVELS", 3)
+    with pytest.raises(certron.InputError, match=r"column 'site' has over .* different values"):
+        certron.separate(dask_frame(FRAME), "y")
+    folder(tmp_path / "year=2020", FRAME)
+    with pytest.raises(certron.InputError, match="keeps a column in its folder's name"):
+        certron.separate(tmp_path)
+
+
+def test_dask_is_an_extra(tmp_path, monkeypatch):
+    monkeypatch.setitem(sys.modules, "dask", None)
+    with pytest.raises(ImportError, match=r'pip install "\.\[dask\]"'):
+        certron.separate(tmp_path)
+
+
+@pytest.mark.slow
+def test_a_table_in_memory_loads_nothing_for_shards():
+    program = (
+        "import sys, certron; X, y = [[1], [2]], [0, 1]; result = certron.separate(X, y);"
+        "certron.check(X, y, certificate=result); certron.certify(X, y, model=result);"
+        "print([m for m in sys.modules if m.startswith(('dask', 'certron.data.shards.'))])"
+    )
+    assert subprocess.check_output([sys.executable, "-c", program], text=True) == "[]\n"
+
+
+def test_each_piece_of_each_pass_is_reported(tmp_path):
+    heard = []
+    with passes.reporting_passes(heard.append):
+        result = certron.separate(dask_frame(FRAME), "y")
+    assert [(state.done, state.total) for state in heard] == [
+        (1, 4),
+        (2, 4),
+        (3, 4),
+        (4, 4),
+    ] * result.passes
+    assert heard[-1].detail == f"pass {result.passes}: checking"
+
+
+def test_the_commands(tmp_path, monkeypatch, capsys):
+    def command(line, code=0):
+        assert run(line.split()) == code
+        return "".join(capsys.readouterr()) if "--json" not in line else capsys.readouterr().out
+
+    monkeypatch.chdir(tmp_path)
+    folder(tmp_path / "data", FRAME)
+    FRAME.to_parquet("whole.parquet")
+    text = command("separate data --drop dose --coefficients -o saved.json")
+    assert "Separated: row 248 of data/part.11.parquet, row 249 of" in text
+    assert "site=z" in text
+    assert "the same table" in command("check whole.parquet saved.json")
+    assert "columns left out: 'dose'" in command("check data saved.json --strict", 1)
+    assert "the same table" in command("check data saved.json --strict --drop dose")
+    found = json.loads(command("separate data --json --expect overlap", 1))
+    assert (found["separated_rows"], found["separated_rows_count"]) == ([597, 598, 599], 3)
+    (tmp_path / "weights.txt").write_text("-50 0 1 0 0 0")
+    assert "Wrong: row " in command("certify data weights.txt -o model.json", 1)
+    folder(tmp_path / "new", clinic("overlap", seed=3))
+    found = json.loads(command("evaluate model.json new --json"))
+    assert found["errors"] == found["misclassified_rows_count"] > 0
+    assert "Not valid" in command("check new model.json", 1)
+    assert "(separator=) is not available" in command("separate data --separator tab", 2)
+    assert "is for a folder" in command("separate whole.parquet --scheduler unused", 2)
+
+
+def test_a_scheduler_that_does_not_answer(tmp_path, monkeypatch, capsys):
+    monkeypatch.setattr(passes, "_CONNECT_SECONDS", 0.2)
+    with socket.socket() as ours:
+        ours.bind(("127.0.0.1", 0))
+        address = f"tcp://127.0.0.1:{ours.getsockname()[1]}"
+        assert run(["separate", str(folder(tmp_path, FRAME)), "--scheduler", address]) == 2
+    assert "cannot reach a Dask scheduler" in capsys.readouterr().err
