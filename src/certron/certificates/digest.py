@@ -1,8 +1,9 @@
 """The digest of an exact table, as docs/certificates.md defines it."""
 
-import struct
 from collections.abc import Iterator
 from hashlib import sha256
+from itertools import repeat
+from operator import add
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from certron.data.matrix import Matrix, is_plain
 from certron.data.sparse_matrix import SparseMatrix
 
 _CELL = np.dtype([("column", "<u4"), ("bits", "<i8")])
-_HEAD = struct.Struct("<Q?I")  # a row's number, its label, and how many of its cells are not 0
+_HEAD = np.dtype([("row", "<u8"), ("label", "?"), ("count", "<u4")])  # of cells that are not 0
 _LONG = -1  # the bits of a cell that is no double's shortest decimal
 
 # Some rows, how many cells each has that are not 0, those cells, and by row the long ones as text.
@@ -34,11 +35,17 @@ def sum_of_row_hashes(matrix: Matrix, positive: Bools, first: int = 0) -> int:
     """Of rows that are numbered from `first`. The sums of a table's parts add up to its own."""
     total, parts = 0, _sparse(matrix) if isinstance(matrix, SparseMatrix) else _dense(matrix)
     for block, counts, packed, texts in parts:
-        start, labels = 0, positive[block].tolist()
-        for i, (count, label) in enumerate(zip(counts.tolist(), labels, strict=True), block.start):
-            record = _HEAD.pack(first + i, label, count) + packed[start : start + 12 * count]
-            total += int.from_bytes(sha256(record + texts.get(i, b"")).digest())
-            start += 12 * count
+        heads = np.empty(len(counts), _HEAD)
+        heads["row"] = np.arange(first + block.start, first + block.stop)
+        heads["label"], heads["count"] = positive[block], counts
+        ends = (_CELL.itemsize * np.cumsum(counts)).tolist()
+        cells = map(packed.__getitem__, map(slice, [0, *ends], ends))
+        records = map(add, heads.view(f"V{_HEAD.itemsize}").tolist(), cells)
+        if texts:
+            records = map(add, records, map(texts.get, range(block.start, block.stop), repeat(b"")))
+        hashes = b"".join([sha256(record).digest() for record in records])
+        words = np.frombuffer(hashes, ">u4").reshape(-1, 8).sum(axis=0, dtype=np.uint64)
+        total += sum(word << 32 * k for k, word in enumerate(words[::-1].tolist()))
     return total
 
 
@@ -60,7 +67,8 @@ def _dense(matrix: Matrix) -> Iterator[_Part]:
         filled = bits << 1 != 0
         cells = np.empty(bits.shape, _CELL)
         cells["column"], cells["bits"] = np.arange(bits.shape[1]), bits
-        yield block, filled.sum(axis=1), cells.view("V12")[filled].tobytes(), texts
+        packed = (cells if filled.all() else cells.view("V12")[filled]).tobytes()
+        yield block, filled.sum(axis=1), packed, texts
 
 
 def _long_cells(matrix: Matrix) -> tuple[Integers, dict[int, bytes]]:

@@ -58,11 +58,10 @@ def declared_order(series: Any) -> tuple[object, ...]:
 
 
 def columns_table(columns: Sequence[Cells], rows: int, names: tuple[str, ...] | None) -> Table:
-    floats = np.full((rows, len(columns)), np.nan, order="F")
-    for j, cells in enumerate(columns):
-        if is_numeric(cells):
-            floats[:, j] = doubles(cells)
-    floats[np.isinf(floats)] = np.nan
+    floats = np.empty((rows, len(columns)), order="F")
+    for column, cells in zip(floats.T, columns, strict=True):  # each while it is in the cache
+        column[:] = doubles(cells) if is_numeric(cells) else np.nan
+        column[np.isinf(column)] = np.nan
     long = {j: cells for j, cells in enumerate(columns) if wide_columns(cells[:, None])}
     named, names = bool(names), names or made_up_names(len(columns))
     return Table(names, named, floats, columns.__getitem__, long)
