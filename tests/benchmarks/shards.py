@@ -86,16 +86,23 @@ def apart(work, *arguments):
         return process.submit(work, *arguments).result()
 
 
-def main(rows=1_000_000, *verdicts):
+def two_workers():
+    """With no dashboard. The scheduler's status pages take a free port on loopback."""
     from distributed import LocalCluster
 
     limits = {"n_workers": 2, "threads_per_worker": 1, "memory_limit": "1GB"}
-    local = {"host": "127.0.0.1", "dashboard_address": None, "silence_logs": logging.ERROR}
+    pages = {"dashboard": False, "dashboard_address": "127.0.0.1:0"}
+    return LocalCluster(
+        **limits, host="127.0.0.1", scheduler_kwargs=pages, silence_logs=logging.CRITICAL
+    )
+
+
+def main(rows=1_000_000, *verdicts):
     print("Each time and ratio is by the clock, and then in processor time.")
     titles = "Passes", "Dask's `sum`", "`separate`", "Ratio", "A later `check`", "Driver's peak"
     header("Rows", "Verdict", *titles, "Certificate")
     for verdict in verdicts or VERDICTS:
-        with tempfile.TemporaryDirectory() as name, LocalCluster(**limits, **local) as cluster:
+        with tempfile.TemporaryDirectory() as name, two_workers() as cluster:
             folder, address = Path(name), cluster.scheduler_address
             apart(write_table, folder, int(rows), verdict)
             summing = apart(total, folder, address)

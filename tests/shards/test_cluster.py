@@ -1,6 +1,5 @@
 """A real cluster: a scheduler and two worker processes on loopback."""
 
-import logging
 import os
 import signal
 import subprocess
@@ -9,11 +8,12 @@ import time
 
 import dask.dataframe as dd
 import pytest
-from distributed import Client, LocalCluster
+from distributed import Client
 
 import certron
 from certron.cli._main import run
 from certron.data.shards.passes import reporting_passes
+from tests.benchmarks.shards import two_workers
 from tests.shards.tables import clinic, folder, parts, split
 
 pytestmark = pytest.mark.slow
@@ -23,8 +23,7 @@ CUTS = range(250, 4000, 250)
 
 @pytest.fixture(scope="module")
 def cluster():
-    local = {"host": "127.0.0.1", "dashboard_address": None, "silence_logs": logging.CRITICAL}
-    with LocalCluster(n_workers=2, threads_per_worker=1, processes=True, **local) as started:
+    with two_workers() as started:
         yield started
 
 

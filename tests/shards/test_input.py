@@ -6,6 +6,7 @@ import subprocess
 import sys
 
 import dask.array as da
+import dask.dataframe as dd
 import numpy as np
 import pytest
 
@@ -36,6 +37,18 @@ def test_a_fault_names_its_file(last, message, tmp_path):
     last.to_parquet(folder(tmp_path, FRAME) / "part.11.parquet")
     with pytest.raises(certron.InputError, match=rf"part\.11\.parquet.*{message}"):
         certron.separate(tmp_path)
+
+
+def test_a_frame_that_dask_reads_from_a_folder(tmp_path):
+    frame = dd.read_parquet(folder(tmp_path, FRAME))
+    for table in ((frame, "y"), split(frame), (frame[["site"]], frame["y"] == "yes")):
+        assert certron.separate(*table).separated_rows == (597, 598, 599)
+    LAST.assign(dose=np.nan).to_parquet(last := tmp_path / "part.11.parquet")
+    with pytest.raises(certron.InputError, match=r"part\.11\.parquet\): row 0, column 'dose'"):
+        certron.separate(*split(dd.read_parquet(tmp_path)))
+    last.write_bytes(last.read_bytes()[:-20])
+    with pytest.raises(certron.InputError, match=r"part\.11\.parquet: this is not readable"):
+        certron.separate(dd.read_parquet(tmp_path), "y")
 
 
 @pytest.mark.parametrize("damage", [lambda b: b[:-20], lambda b: b[:4] + bytes(300) + b[304:]])

@@ -130,15 +130,33 @@ def dask_pieces(X: Any, y: Any, sides: Mapping[str, Any]) -> list[Piece]:
     if hasattr(X, "rechunk"):
         X = X.rechunk({1: -1}) if X.numblocks[1] > 1 else X
     apart = {name: v for name, v in {**sides, "y": y}.items() if not isinstance(v, str | None)}
-    columns = [_partitions(X), *(_beside(X, name, values) for name, values in apart.items())]
+    files = _files_behind(X)
+    columns = [_partitions(X, as_cut=bool(apart or files))]
+    columns += [_beside(X, name, values) for name, values in apart.items()]
+    names = [f"partition {k}" for k in range(len(columns[0]))]
+    if len(files) == len(names):
+        names = [f"{name} ({path})" for name, path in zip(names, files, strict=True)]
     read = partial(_read_partition, tuple(apart))
-    return [
-        Piece(f"partition {k}", read, each) for k, each in enumerate(zip(*columns, strict=True))
-    ]
+    return [Piece(name, read, tuple(each)) for name, *each in zip(names, *columns, strict=True)]
 
 
-def _partitions(collection: Any) -> list[Any]:
-    found = collection.to_delayed()
+def _files_behind(X: Any) -> list[Path]:
+    """If X is `read_parquet` of a folder here, its files. Dask would not name a damaged one."""
+    source = getattr(X, "expr", None)
+    source = getattr(source, "frame", None) if type(source).__name__ == "Drop" else source
+    folder = getattr(source, "path", None) if "ReadParquet" in type(source).__name__ else None
+    if not (isinstance(folder, str | os.PathLike) and is_sharded(folder)):
+        return []
+    files = [path for path in _visible_files(Path(folder)) if path.suffix in _SUFFIXES]
+    for path in files:
+        with _reading(str(path)):
+            list(_file_pieces(path))
+    return sorted(files, key=_natural_order)
+
+
+def _partitions(collection: Any, as_cut: bool = True) -> list[Any]:
+    """Dask's optimiser reads only the columns in use, but may join a frame's partitions."""
+    found = collection.to_delayed(optimize_graph=not as_cut or hasattr(collection, "rechunk"))
     return list(found.ravel() if isinstance(found, np.ndarray) else found)
 
 

@@ -123,7 +123,7 @@ class Shards:
         found = self.read_for(spec, ANY_CLASSES, Roles(features=()) if by_name else NO_ROLES)
         present = sources(found.columns, found.reading.levels)
         if by_name:
-            self.specimen()[0].require(needed)
+            specimen(self.survey, Reading()).require(needed)
             spare = tuple(name for name in found.left_out_columns if name not in needed)
             found = replace(found, left_out_columns=spare)
         elif len(present) != len(needed):
@@ -160,7 +160,7 @@ class Shards:
         codes[found.codes] = like.codes
         if has_counts:
             like = replace(like, classes=(0, 1), positive=1)
-        nothing, table = np.arange(0), self.specimen()[0]
+        nothing, table = np.arange(0), specimen(self.survey, Reading())
         like = replace(like, matrix=Matrix(np.empty((0, len(like.columns)))), codes=nothing)
         like = replace(like, lines=None, sides=dict.fromkeys(like.sides, nothing))
         sides = {side: table.names[table.column(self.sides[side], side)] for side in like.sides}

@@ -64,7 +64,8 @@ def _lots(numbers: Indices) -> Floats:
 
 def try_on_all_rows(table: ShardedTable, proposal: Proposal, size: int) -> Round:
     ask, merge = partial(_try_on_block, proposal, size), partial(_merged, size)
-    return table.fold(ask, merge, "trying the pool's answer")
+    found: Round = table.fold(ask, merge, "trying the pool's answer")
+    return found
 
 
 def _try_on_block(proposal: Proposal, size: int, block: Block) -> Round:

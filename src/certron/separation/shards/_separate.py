@@ -169,7 +169,8 @@ def _settle(table: ShardedTable, pool: Sample, with_fates: bool) -> _Settled:
         rows = question_of(pool.data, table.intercept, family).rows
         held = [_with_normals(rows, claim) for claim in result.certificate.claims]
         proposal, separated = _proposal(result, held), Tally()
-        if proposal.normal is not None and not any(map(any, (*proposal[:2], *proposal.rays))):
+        direction, normal, rays = proposal
+        if normal is not None and not any(map(any, (direction, normal, *rays))):
             break  # the tied rows span all space
         found = try_on_all_rows(table, proposal, quota(rows.width))
         if not found.refuting:
@@ -179,7 +180,7 @@ def _settle(table: ShardedTable, pool: Sample, with_fates: bool) -> _Settled:
             raise InputError("the table's rows differ from one pass to the next: persist it first")
     numbers = pool.numbers_of_z()
     moved = (renumbered(claim, numbers.__getitem__) for claim in held)
-    claims = [
+    claims: list[Claim] = [
         Counted(separated.total, with_rows(claim, ())) if isinstance(claim, Listing) else claim
         for claim in moved
     ]
