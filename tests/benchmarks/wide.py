@@ -109,6 +109,10 @@ def fewest_errors(X, y):
     return certron.minimize_errors(X, y)
 
 
+def separate(X, y):
+    return partial(certron.separate, X, y)
+
+
 RACES = [
     (fates, "3,000 x 768 float32", newton_fit),
     (verdict, "spambase", feasibility),
@@ -117,7 +121,7 @@ RACES = [
     (verdict, "1,000 x 100 of rank 5", feasibility),
     (verdict, "4 x 1,000,000", feasibility),
     (averaged, "2,420 x 384, inseparable", averaged_fit),
-    (fewest_errors, "2,420 x 384, separable", lambda X, y: partial(verdict, X, y)),
+    (fewest_errors, "2,420 x 384, separable", separate),
     (verdict, "1,000 x 100 of rank 5", None),
     (fates, "1,000 x 100 normal", None),
     (verdict, "30 x 10, exponents to 4,000", None),
@@ -151,7 +155,7 @@ def race(work, name, peer, table, clock):
     with tempfile.TemporaryDirectory() as folder:
         getattr(result, "certificate_", result).save(path := Path(folder, "saved.json"))
         size = f"{path.stat().st_size / 1e3:,.0f} kB"
-    title = FIRST_RELEASE if peer is None else peer.__name__.replace("<lambda>", "verdict")
+    title = FIRST_RELEASE if peer is None else peer.__name__
     ratios = f"{min(ours) / min(theirs):.2g}", f"{max(ours) / min(theirs):.2g}"
     row(work.__name__, name, seconds(min(ours)), f"{title}: {seconds(min(theirs))}", *ratios, size)
 
