@@ -3,11 +3,14 @@
 from certron._kernel import claims
 from certron._support import hyperplane, listing, number, plural
 from certron.certificates.certificate import Subject
+from certron.data.families import Regression
 
 ASSUMPTION = "the rows are independent draws that had no part in choosing the model"
 
 
 def statement(claim: claims.Claim, subject: Subject, intercept: bool) -> str:
+    if isinstance(subject.family, Regression):
+        return _about_inequalities(claim)
     origin = "" if intercept else " through the origin"
     rivals = subject.family.rivals(intercept) if subject.family else hyperplane(intercept)
     match claim:
@@ -40,3 +43,19 @@ def statement(claim: claims.Claim, subject: Subject, intercept: bool) -> str:
             return f"the coefficients' fates{origin and f' in a model{origin}'} are {listed}"
         case claims.LowerBound(errors):
             return f"every hyperplane{origin} errs on at least {plural(errors, 'row')}"
+
+
+def _about_inequalities(claim: claims.Claim) -> str:
+    match claim:
+        case claims.OverlapFates(overlap, fates, rays):
+            of_fates = _about_inequalities(claims.Coefficients(fates, rays))
+            return f"{_about_inequalities(overlap)}, and {of_fates}"
+        case claims.SeparatedRows(()) | claims.Overlap(()):
+            return "the data overlaps: none of the inequalities can be strict"
+        case claims.SeparatedRows(rows) | claims.Overlap(rows):
+            return f"the data is separated: exactly {len(rows):,} of the inequalities can be strict"
+        case claims.Coefficients(fates):
+            return (
+                f"the coefficients' fates are {listing((each.fate for each in fates), len(fates))}"
+            )
+    return "the inequalities cannot all be strict"

@@ -1,8 +1,11 @@
 """From what callers pass as X and y to a `Dataset`."""
 
+import sys
 import warnings
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import takewhile
+from traceback import walk_stack
 from typing import Any
 
 import numpy as np
@@ -66,7 +69,7 @@ def as_features(X: Any, spec: TableSpec) -> Matrix:
         refuse_flushed(X.matrix.stored)
         if (X.columns, X.reading.levels) == (columns, levels):
             return X.matrix
-        table = _dataset_table(X)
+        table = dataset_table(X)
     elif is_frame(X):
         table = frame_table(X)
     else:
@@ -90,7 +93,7 @@ def _require_width(found: int, wanted: int) -> None:
         )
 
 
-def _dataset_table(data: Dataset) -> Table:
+def dataset_table(data: Dataset) -> Table:
     """A Dataset with its categories restored, as a model may have other levels for them."""
     if isinstance(data.matrix, SparseMatrix):
         return _sparse_dataset_table(data, data.matrix)
@@ -145,7 +148,9 @@ def warn_if_reordered(X: Any, y: Any) -> None:
     is_pandas = hasattr(rows, "equals") and hasattr(getattr(y, "index", None), "equals")
     if is_pandas and not rows.equals(y.index) and set(rows) == set(y.index):
         found = "X and y have the same index in another order, and are paired by position"
-        warnings.warn(f"{found}: to pair them by index, pass y.loc[X.index]", stacklevel=4)
+        modules = (frame.f_globals.get("__name__", "") for frame, _ in walk_stack(sys._getframe()))
+        own = sum(1 for _ in takewhile(lambda name: name.startswith("certron."), modules))
+        warnings.warn(f"{found}: to pair them by index, pass y.loc[X.index]", stacklevel=own + 1)
 
 
 def label_name(y: object) -> str:
@@ -157,7 +162,7 @@ def label_name(y: object) -> str:
 def label_classes(y: Any, rows: int) -> Classes:
     if y is None:
         raise InputError("y is missing: give one label for each row of X, or a Dataset as X")
-    cells = _label_cells(y)
+    cells = label_cells(y)
     if len(cells) != rows:
         raise InputError(
             f"X has {plural(rows, 'row')} and y has {plural(len(cells), 'label')}: "
@@ -177,7 +182,7 @@ def label_classes(y: Any, rows: int) -> Classes:
     return group(values, meanings, codes)
 
 
-def _label_cells(y: Any) -> Cells:
+def label_cells(y: Any) -> Cells:
     if hasattr(y, "mask") and isinstance(y, np.ndarray) and np.ma.is_masked(y):
         raise InputError("y has masked labels, which are missing values: remove those rows")
     if is_frame(y) and (table := frame_table(y)) and len(table.names) == 1:

@@ -1,41 +1,54 @@
-"""`separate`: does a logistic regression's estimate exist, and if not, what is to blame?"""
+"""What `separate` returns. Whatever costs more than the verdict is found when it is first read."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Literal, TypeAlias
 
-from certron._cone.decide import Separator
+import numpy as np
+
 from certron._cone.fragility import DOUBLE, SINGLE, Suspects
 from certron._cone.routes import (
     fates,
     fragile_ties,
     overlap_fates,
-    split_exactly,
-    split_rows,
     witness_of,
 )
-from certron._cone.split import NARROW, Split
 from certron._kernel.claims import (
     Claim,
+    Coefficient,
     Coefficients,
     Fate,
     Inseparable,
     Overlap,
     OverlapFates,
+    Ray,
     SeparatedRows,
-    Separates,
 )
+from certron._kernel.gate import Question
 from certron._kernel.models import Linear, Model
 from certron._kernel.rows import Rows
-from certron._support import InputError, Vector, listing, mpq, public, show
-from certron.certificates.certificate import Certificate, claims_of
-from certron.certificates.issue import CheckFailed, check_claims, issue
+from certron._support import InputError, Vector, mpq, public
+from certron.certificates.issue import CheckFailed, check_claims
 from certron.certificates.result import Result
-from certron.data.convert import as_dataset
 from certron.data.dataset import Dataset
-from certron.separation._precision import has_single_digits, has_single_type
+from certron.data.families import (
+    MANY_CLASSES,
+    WITHOUT_INTERCEPT,
+    Inequalities,
+    Regression,
+    question_of,
+)
+from certron.separation._diagnosis import (
+    as_inequalities,
+    contradictions,
+    first_levels,
+    independent_columns,
+    separating_columns,
+)
+from certron.separation._precision import has_single_digits
+from certron.verified.claims import unit
 
 Verdict: TypeAlias = Literal["complete", "quasi-complete", "overlap"]
 
@@ -58,7 +71,7 @@ class _Witness:
 @public("certron.separation")
 @dataclass(frozen=True, repr=False)
 class Separation(Result):
-    """The verdict of `separate`. A logistic regression has an estimate only on "overlap"."""
+    """The verdict of `separate`. A regression has an estimate only on "overlap"."""
 
     verdict: Verdict
     weights: Vector | None  # above 0 on the separated rows and 0 on the rest; None on overlap
@@ -68,13 +81,78 @@ class Separation(Result):
     notes: tuple[str, ...] = ()
     _data: Dataset = field(compare=False, kw_only=True)
     _single: bool = field(default=False, compare=False, kw_only=True)  # whether X was float32
+    _index: Sequence[object] | None = field(default=None, compare=False, kw_only=True)
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        """A name for each of `coefficients` and `weights`."""
+        return self.certificate.subject.terms
+
+    @property
+    def index(self) -> tuple[object, ...]:
+        """Where each row came from: its label in a frame's index, its line, or its position."""
+        if (known := self._data.lines if self._index is None else self._index) is None:
+            dropped = self._data.left_out_lines
+            known = np.delete(np.arange(len(self._data) + len(dropped)), list(dropped))
+        return tuple(known.tolist() if isinstance(known, np.ndarray) else known)
+
+    @cached_property
+    def separating_columns(self) -> tuple[str, ...]:
+        """Each column or level that separates some rows on its own, as a leaked label would."""
+        if self.verdict == "overlap":
+            return ()
+        subject, rows = self.certificate.subject, self._inequalities()
+        model = subject.family if isinstance(subject.family, Regression) else None
+        find = partial(separating_columns, rows, self._kind, subject.intercept)
+        names = (
+            subject.columns if not model or model.formula is None else [n for n, _ in model.formula]
+        )
+        found = [names[j] for j in find(rows.design)]
+        if subject.intercept or self._kind in WITHOUT_INTERCEPT:
+            levels, indicators = first_levels(self._data, model)
+            found += [levels[j] for j in find(indicators)] if levels else []
+        return tuple(found)
+
+    @cached_property
+    def contradictions(self) -> tuple[tuple[int, ...], ...]:
+        """In a model of classes, each group of equal rows whose labels differ."""
+        has_classes = self._kind in ("binary", *MANY_CLASSES) and self.verdict != "complete"
+        return contradictions(self._inequalities()) if has_classes else ()
+
+    @property
+    def refit(self) -> tuple[list[object], list[str]] | None:
+        """The rows, as in `index`, and the columns on which the finite coefficients can be fitted.
+
+        It is None for the families whose limit is no model of the same kind on fewer rows.
+        """
+        if self.verdict != "overlap" and self._kind not in ("binary", "binomial", "poisson"):
+            return None
+        rows, ties, index = self._inequalities(), self._ties(), self.index
+        members = rows.owners if rows.seconds is None else np.arange(len(index))
+        kept = np.setdiff1d(members, self.separated_rows).tolist()
+        columns = independent_columns(rows.rows, ties) if ties else []
+        return [index[i] for i in kept], self.certificate.subject.terms_at(columns)
+
+    @property
+    def _kind(self) -> str:
+        family = self.certificate.subject.family
+        return family.kind if isinstance(family, Regression) else "binary"
+
+    def _question(self) -> Question:
+        subject = self.certificate.subject
+        return question_of(self._data, subject.intercept, subject.family)
+
+    def _inequalities(self) -> Inequalities:
+        if self._data.matrix.has_changed():
+            raise InputError(_CHANGED)
+        return as_inequalities(self._question(), self._data)
 
     @cached_property
     def coefficients(self) -> tuple[Fate, ...]:
         """Each coefficient's fate, bias first. Found and checked on first use, unless asked for."""
         claim = self.certificate.claims[-1]
         if not isinstance(claim, Coefficients | OverlapFates):
-            claim = _fates(self._rows(), self.certificate.model, claim)
+            claim = fates_of(self._rows(), self.certificate.model, claim)
             self._check(claim)
         return tuple(entry.fate for entry in claim.fates)
 
@@ -86,7 +164,7 @@ class Separation(Result):
     @property
     def fragile_rows(self) -> tuple[int, ...]:
         """If fragile, the tied rows that are separated but for the last digits."""
-        return self._suspects.rows if self._suspects else ()
+        return self._question().examples(self._suspects.rows) if self._suspects else ()
 
     @property
     def fragile_columns(self) -> tuple[str, ...]:
@@ -100,7 +178,7 @@ class Separation(Result):
             return None
         if self._data.matrix.has_changed():
             raise InputError(_CHANGED)
-        rows = self._data.question(self.certificate.subject.intercept).rows
+        rows = self._question().rows
         single = self._single or has_single_digits(self._data)
         return fragile_ties(rows, ties, SINGLE if single else DOUBLE)
 
@@ -113,19 +191,18 @@ class Separation(Result):
             return None
         witness = witness_of(self._rows(), ties).multipliers
         self._check(Inseparable(witness))
-        return witness
+        return self._question().by_example(witness)
 
     def _rows(self) -> Rows:
         """The rows, for a late question. The array may be the caller's, and must be as it was."""
-        certificate, intercept = self.certificate, self.certificate.subject.intercept
         try:
-            issue(self._data, intercept, certificate.model, certificate.claims)
+            check_claims(self._question(), self.certificate.model, self.certificate.claims)
         except CheckFailed as failure:
             raise InputError(f"{_CHANGED} ({failure})") from None
-        return self._data.question(intercept).rows
+        return self._question().rows
 
     def _check(self, claim: Claim) -> None:
-        issue(self._data, self.certificate.subject.intercept, None, [claim])
+        check_claims(self._question(), None, [claim])
 
     def __getstate__(self) -> dict[str, object]:
         return {name: value for name, value in vars(self).items() if name != "_suspects"}
@@ -144,78 +221,14 @@ class Separation(Result):
         return shown | {name: value for name, value in extra.items() if value is not None}
 
 
-def separate(
-    X: object,
-    y: object = None,
-    *,
-    positive: object = None,
-    intercept: bool = True,
-    coefficients: bool = False,
-) -> Separation:
-    """Decide exactly whether the classes are separated completely, quasi-completely or not at all.
-
-    With `coefficients=True` the certificate also holds each coefficient's fate. Give
-    `intercept=False` if X has a constant column of its own.
-
-    >>> result = separate([[1], [2], [2], [3]], [0, 0, 1, 1])
-    >>> result.verdict, result.separated_rows, result.coefficients
-    ('quasi-complete', (0, 3), ('-inf', '+inf'))
-    """
-    data, intercept = as_dataset(X, y, positive), bool(intercept)
-    rows = data.question(intercept).rows
-    found = split_rows(rows)
-    try:
-        certificate = _certificate(data, intercept, found, coefficients)
-    except CheckFailed:
-        if not (isinstance(found, Split) and isinstance(found.claim, Overlap)):
-            raise
-        found = split_exactly(rows)  # doubles have misjudged the rule
-        certificate = _certificate(data, intercept, found, coefficients)
-    verdict: Verdict
-    if isinstance(found, Separator):
-        verdict, weights, separated = "complete", found.weights, tuple(range(len(rows)))
-    else:
-        weights, separated = found.claim.direction, found.claim.rows
-        verdict = "quasi-complete" if separated else "overlap"
-    witness = next((claim.witness for claim in claims_of(certificate, Inseparable)), None)
-    notes = _notes(data, intercept) + (() if X is data else data.notes)
-    answer = verdict, weights if separated else None, separated, witness, notes
-    return Separation(certificate, *answer, _data=data, _single=has_single_type(X))
-
-
-def _certificate(
-    data: Dataset, intercept: bool, found: Separator | Split, with_fates: bool
-) -> Certificate:
-    rows = data.question(intercept).rows
-    model = Linear(found.weights) if isinstance(found, Separator) else None
-    claim: Claim = Separates() if isinstance(found, Separator) else found.claim
-    claims = [claim]
-    if with_fates:  # the fates of an `Overlap` hold it too
-        claims = [*claims[isinstance(claim, Overlap) :], _fates(rows, model, claim)]
-    checked = check_claims(data.question(intercept), model, claims)
-    witness = found.witness if isinstance(found, Split) else None
-    if isinstance(claim, Overlap) and rows.width <= NARROW:
-        witness = witness_of(rows, claim)
-    first = [Inseparable(witness.multipliers)] if witness else []
-    return issue(data, intercept, model, [*first, *checked])
-
-
-def _fates(rows: Rows, model: Model | None, claim: Claim) -> Coefficients | OverlapFates:
+def fates_of(rows: Rows, model: Model | None, claim: Claim) -> Coefficients | OverlapFates:
+    if not len(rows):  # each axis is a ray, in both directions
+        units = [unit(rows.width, j) for j in range(rows.width)]
+        both = [Coefficient("undetermined", Ray(j), Ray(rows.width + j)) for j in range(rows.width)]
+        return Coefficients(tuple(both), (*units, *(tuple(-x for x in v) for v in units)))
     if isinstance(claim, Overlap):
         return overlap_fates(rows, claim)
     if isinstance(claim, SeparatedRows):
         return fates(rows, claim.direction, dict(claim.balance))
     assert isinstance(model, Linear)
     return fates(rows, model.weights, {})
-
-
-def _notes(data: Dataset, intercept: bool) -> tuple[str, ...]:
-    constants = data.question(intercept).rows.constants() if intercept else {}
-    names = [show(data.columns[j - 1]) for j, value in constants.items() if j and value]
-    if not names:
-        return ()
-    subject = "Column {} is" if len(names) == 1 else "Columns {} are"
-    return (
-        subject.format(listing(names, len(names), 4)) + " constant, like the intercept. "
-        "If the data has its own intercept column, give intercept=False (--no-intercept).",
-    )

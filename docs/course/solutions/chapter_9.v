@@ -44,6 +44,7 @@ Qed.
 (** * Convergence *)
 
 Section Convergence.
+  Set Default Proof Using "All". (* so that a lemma's statement does not depend on its proof *)
   Context (T : list example) (threshold M : Qc) (w_star : vec).
   Context (threshold_nonneg : 0 <= threshold) (M_nonneg : 0 <= M).
   Context (separated : forall e, In e T -> 1 <= dot w_star (signed e)).
