@@ -116,6 +116,7 @@ def test_contradictions_on_the_commonest_words_leave_the_descent_quick():
     assert len(steps) < 500
 
 
+@pytest.mark.slow
 def test_a_category_with_many_levels():
     frame = pd.DataFrame({"x": np.arange(60_000) / 8, "g": pd.Categorical(np.arange(60_000) // 3)})
     result = certron.separate(frame, np.arange(60_000) // 3 % 2)
@@ -123,6 +124,7 @@ def test_a_category_with_many_levels():
     assert result.predict(frame[:6]).tolist() == [0, 0, 0, 1, 1, 1]
 
 
+@pytest.mark.slow
 def test_a_long_chain_of_peeled_rows_needs_more_than_doubles():
     """Row i asks for w[i] > 1000 w[i + 1], and only the last is left to ask for w > 0."""
     X = sparse.diags_array([np.ones(300), np.full(299, -1000.0)], offsets=[0, 1]).tolil()

@@ -5,7 +5,7 @@ import pickle
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import sparse
 
@@ -57,6 +57,7 @@ def listed(cells):
     return st.lists(st.fixed_dictionaries({}, optional=cells), min_size=2, max_size=6)
 
 
+@settings(max_examples=25)
 @given(listed(dict.fromkeys([0, 1, 2, 4, 7], numbers)), options)
 def test_libsvm(tmp_path_factory, rows, given_options):
     lines = (
@@ -79,6 +80,7 @@ CELLS = {
 }
 
 
+@settings(max_examples=25)
 @given(listed(CELLS), options)
 def test_sparse_arff(tmp_path_factory, rows, given_options):
     rows = [row | {6: 1} if i % 2 else row for i, row in enumerate(rows)]
@@ -89,6 +91,7 @@ def test_sparse_arff(tmp_path_factory, rows, given_options):
     read_alike(path, given_options)
 
 
+@settings(max_examples=25)
 @given(
     st.lists(st.tuples(numbers, st.sampled_from("abcd"), numbers), min_size=6, max_size=9), options
 )

@@ -12,7 +12,7 @@ from certron._cone.decide import Separator, Witness
 from certron._cone.fragility import Suspects
 from certron._cone.sparse.fates import sparse_fates
 from certron._cone.sparse.parts import Part, TieClaim, TooWide, evidence_columns, evidence_rows
-from certron._cone.sparse.reduction import decide_sparse, split_sparse
+from certron._cone.sparse.reduction import decide_sparse, split_sparse, witness_at_sight
 from certron._cone.split import Split
 from certron._kernel.claims import Coefficients, Overlap, OverlapFates, SeparatedRows
 from certron._kernel.rows import Rows
@@ -38,7 +38,13 @@ def decide(rows: Rows) -> Separator | Witness:
 
 
 def decide_without_solving(rows: Rows) -> Separator | Witness | Overlap:
-    return split.decide_without_solving(rows) if rows.entries() is None else decide_sparse(rows)
+    if rows.entries() is None:
+        return split.decide_without_solving(rows)
+    if witness := witness_at_sight(rows):
+        return witness
+    if isinstance(found := split_rows(rows), Separator):
+        return found
+    return found.witness or (found.claim if isinstance(found.claim, Overlap) else decide(rows))
 
 
 def split_rows(rows: Rows) -> Separator | Split:

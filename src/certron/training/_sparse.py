@@ -4,7 +4,7 @@ The bounds are those of `_loops`, with a row's entries for its terms. A weight w
 whole number, held exactly.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -30,7 +30,7 @@ class Glance(NamedTuple):
     """
 
     starts: NDArray[np.uint64]  # unsigned, which spares compiled code a test at each use
-    columns: NDArray[np.unsignedinteger]
+    columns: NDArray[Any]  # of 16 or 32 bits
     values: NDArray[np.float32]
     reach: Floats
 

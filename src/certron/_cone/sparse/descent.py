@@ -46,7 +46,8 @@ def descend(rows: Rows, span: Span, steps: int) -> Descent:
     if shortfalls.max() < 1:
         guess = u * units / np.abs(u * units).max()
         for size in (k * 10.0**power for power in range(40) for k in (1, 2, 5)):
-            if (Z @ ((rounded := space.rounded(guess * size)) / units)).min() > 0:
+            rounded = space.rounded(guess * size)
+            if np.asarray(Z @ (rounded / units)).min() > 0:
                 weights = spread(space.exact(rounded), space.columns, rows.width)
                 if (rows.signs(weights) > 0).all():
                     return Descent(weights, shortfalls)
@@ -126,7 +127,8 @@ def _minimise(
         steepness = slope @ slope
         if gaps.max() < 1 - _ENOUGH or not steepness > _FLAT**2 * (shortfalls @ shortfalls):
             break
-        step = slope + max(0, (steepness - slope @ before) / (before @ before or np.inf)) * step
+        memory = float((steepness - slope @ before) / (before @ before or np.inf))
+        step = slope + max(0.0, memory) * step
         change, before = Z @ step, slope
         length = _best_length(gaps, change)
         u, gaps = u + length * step, gaps - length * change

@@ -46,27 +46,28 @@ def split_sparse(rows: Rows, search: Search) -> Separator | Split:
 def decide_sparse(rows: Rows) -> Separator | Witness:
     peeling = peel(rows)
     core = rows.take(peeling.core)
-    if groups := opposite_groups(core):
-        found: Separator | Witness = _pair(groups[0])
-    else:
-        found = _decide_core(core)
+    found = witness_at_sight(core) or _decide_core(core)
     if isinstance(found, Separator):
         return Separator(lift(rows, peeling.layers, found.weights))
     return Witness(Part(rows, peeling.core, ()).lift_multipliers(found.multipliers))
 
 
+def witness_at_sight(rows: Rows) -> Witness | None:
+    return _pair(groups[0]) if (groups := opposite_groups(rows)) else None
+
+
 def _decide_core(core: Rows) -> Separator | Witness:
     every = np.arange(len(core))
-    samples = [every]
     if not _is_narrow(core):
         if (guess := _descend(core, Span(every[:0], {}))).weights:
             return Separator(guess.weights)
         suspects = np.flatnonzero(guess.shortfalls > 0)
-        samples = [_sample(core, suspects, 2), _sample(core, suspects, 8), every]
-    for chosen in samples:
-        part = Part.of(core, chosen)
-        if isinstance(found := decide(part.rows), Witness):
-            return Witness(part.lift_multipliers(found.multipliers))
+        for depth in (2, 8):
+            part = Part.of(core, _sample(core, suspects, depth))
+            if isinstance(found := decide(part.rows), Witness):
+                return Witness(part.lift_multipliers(found.multipliers))
+    if isinstance(found := decide((part := Part.of(core, every)).rows), Witness):
+        return found
     return Separator(part.lift_weights(found.weights))
 
 

@@ -1,6 +1,7 @@
 """SciPy's sparse matrices and arrays, of any format, with the cells that `toarray` gives."""
 
 import sys
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -20,6 +21,10 @@ def compressed_rows(X: Any) -> tuple[NDArray[Any], NDArray[Any], NDArray[Any]]:
     if X.format == "csr" and _is_tidy(X):
         count = X.indptr[-1]
         return X.indptr.astype(np.intp), X.indices[:count].astype(np.int32), X.data[:count].copy()
+    if X.format == "lil":  # whose own conversions round long doubles
+        starts = np.append(0, np.cumsum([*map(len, X.rows)], dtype=np.intp))
+        columns, cells = np.array([*chain(*X.rows)], np.int32), np.array([*chain(*X.data)], X.dtype)
+        X = sys.modules["scipy.sparse"].csr_array((cells, columns, starts), X.shape)
     try:
         listed = X.tocoo()
     except ValueError as error:
