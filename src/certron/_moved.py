@@ -17,6 +17,7 @@ MOVED = {
     "certron.data._matrix": "certron.data.matrix",
     "certron.data._reading": "certron.data.reading",
     "certron.separation._oracle": "certron.separation",
+    "certron.separation._separate": "certron.separation",
     "certron.zero_one._bracket": "certron.zero_one",
     "certron.zero_one._minimize": "certron.zero_one",
     "certron.zero_one._settings": "certron.zero_one",
