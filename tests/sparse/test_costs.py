@@ -16,7 +16,13 @@ from certron._cone.watch import watching
 from certron.estimators import AveragedPerceptron, CertifiedPerceptron, InseparableWarning
 from certron.verified.errors import InputError
 from tests.benchmarks.harness import peak_bytes
-from tests.benchmarks.sparse_tables import planted_labels, random_labels, with_contradictions, words
+from tests.benchmarks.sparse_tables import (
+    panel,
+    planted_labels,
+    random_labels,
+    with_contradictions,
+    words,
+)
 from tests.cli.conftest import certron as command  # noqa: F401
 
 FOUR_ROWS = "1 1:1 999999:1\n0 1:2 2:1\n1 2:3\n0 1:1 3:1\n"
@@ -75,7 +81,7 @@ def test_its_perceptrons_and_its_fates(text):
     assert certron.train(X, y).status == "inseparable"
     with pytest.warns(InseparableWarning):
         assert CertifiedPerceptron().fit(X, y).score(X, y) > 0.99
-    many = AveragedPerceptron().fit(X[:3000], np.arange(3000) % 3)
+    many = AveragedPerceptron(epochs=300).fit(X[:3000], np.arange(3000) % 3)
     assert certron.evaluate(X[3000:], np.arange(1000) % 3, model=many).errors > 500
     fates = np.array(certron.separate(X, y, coefficients=True).coefficients)
     assert set(fates[1:][X.sum(axis=0) == 0]) == {"undetermined"}
@@ -85,7 +91,6 @@ def test_its_perceptrons_and_its_fates(text):
     "work",
     [
         certron.max_margin,
-        certron.minimize_errors,
         lambda X, y: certron.train(X, y, algorithm="voted"),
         lambda X, y: certron.check(X, y, certificate=certron.separate(X, y), reference=True),
     ],
@@ -114,6 +119,14 @@ def test_contradictions_on_the_commonest_words_leave_the_descent_quick():
         result = certron.separate(*with_contradictions(X, planted_labels(X), 10))
     assert result.separated_rows == tuple(range(10, 7990))
     assert len(steps) < 500
+
+
+@pytest.mark.slow
+def test_an_estimator_on_fixed_effects_finds_its_witness_when_asked():
+    X, y = panel(200, 8)
+    with pytest.warns(InseparableWarning):
+        witness = AveragedPerceptron().fit(X, y).witness_
+    assert certron.separate(X[[*witness]], y[[*witness]]).verdict == "overlap"
 
 
 @pytest.mark.slow

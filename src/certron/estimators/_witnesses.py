@@ -5,7 +5,8 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from certron._cone.decide import Witness, decide
+from certron._cone.decide import Witness
+from certron._cone.routes import decide
 from certron._kernel.claims import Inseparable, Overlap
 from certron._kernel.gate import Checked, Question
 from certron._support import mpq

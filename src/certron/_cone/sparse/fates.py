@@ -77,9 +77,9 @@ class _Found:
             return kept[k]
 
         for k in wanted:
-            entry = claim.fates[k]
-            signs = lifted(entry.positive), lifted(entry.negative)
-            self.fates[part.columns[k]] = Coefficient(entry.fate, *signs)
+            match claim.fates[k]:
+                case Coefficient(fate, up, down):
+                    self.fates[part.columns[k]] = Coefficient(fate, lifted(up), lifted(down))
 
     def _keep(self, ray: Vector, peeling: Peeling) -> Ray:
         if (len(self.rays) + 1) * self.rows.width > MAX_RAY_ENTRIES:
