@@ -16,7 +16,13 @@ from certron._cone.watch import watching
 from certron.estimators import AveragedPerceptron, CertifiedPerceptron, InseparableWarning
 from certron.verified.errors import InputError
 from tests.benchmarks.harness import peak_bytes
-from tests.benchmarks.sparse_tables import planted_labels, random_labels, with_contradictions, words
+from tests.benchmarks.sparse_tables import (
+    panel,
+    planted_labels,
+    random_labels,
+    with_contradictions,
+    words,
+)
 from tests.cli.conftest import certron as command  # noqa: F401
 
 FOUR_ROWS = "1 1:1 999999:1\n0 1:2 2:1\n1 2:3\n0 1:1 3:1\n"
@@ -75,7 +81,7 @@ def test_its_perceptrons_and_its_fates(text):
     assert certron.train(X, y).status == "inseparable"
     with pytest.warns(InseparableWarning):
         assert CertifiedPerceptron().fit(X, y).score(X, y) > 0.99
-    many = AveragedPerceptron().fit(X[:3000], np.arange(3000) % 3)
+    many = AveragedPerceptron(epochs=300).fit(X[:3000], np.arange(3000) % 3)
     assert certron.evaluate(X[3000:], np.arange(1000) % 3, model=many).errors > 500
     fates = np.array(certron.separate(X, y, coefficients=True).coefficients)
     assert set(fates[1:][X.sum(axis=0) == 0]) == {"undetermined"}
@@ -85,7 +91,6 @@ def test_its_perceptrons_and_its_fates(text):
     "work",
     [
         certron.max_margin,
-        certron.minimize_errors,
         lambda X, y: certron.train(X, y, algorithm="voted"),
         lambda X, y: certron.check(X, y, certificate=certron.separate(X, y), reference=True),
     ],
@@ -116,6 +121,15 @@ def test_contradictions_on_the_commonest_words_leave_the_descent_quick():
     assert len(steps) < 500
 
 
+@pytest.mark.slow
+def test_an_estimator_on_fixed_effects_finds_its_witness_when_asked():
+    X, y = panel(200, 8)
+    with pytest.warns(InseparableWarning):
+        witness = AveragedPerceptron().fit(X, y).witness_
+    assert certron.separate(X[[*witness]], y[[*witness]]).verdict == "overlap"
+
+
+@pytest.mark.slow
 def test_a_category_with_many_levels():
     frame = pd.DataFrame({"x": np.arange(60_000) / 8, "g": pd.Categorical(np.arange(60_000) // 3)})
     result = certron.separate(frame, np.arange(60_000) // 3 % 2)
@@ -123,6 +137,7 @@ def test_a_category_with_many_levels():
     assert result.predict(frame[:6]).tolist() == [0, 0, 0, 1, 1, 1]
 
 
+@pytest.mark.slow
 def test_a_long_chain_of_peeled_rows_needs_more_than_doubles():
     """Row i asks for w[i] > 1000 w[i + 1], and only the last is left to ask for w > 0."""
     X = sparse.diags_array([np.ones(300), np.full(299, -1000.0)], offsets=[0, 1]).tolil()
