@@ -28,7 +28,7 @@ def prove(report: Report, source: Path, proofs: Path | None, as_json: bool) -> E
         raise InputError("give the Python file and then its proofs: certron prove mine.py mine.v")
     proofs = proofs or source.with_suffix(".v")
     is_first = not proofs.exists()
-    with progress_bar() as bar:
+    with progress_bar("proving") as bar:
         outcome = prover.prove(source, None if is_first else proofs, progress=_announced(bar))
     lines = list(_lines(outcome, proofs, is_first))
     if as_json:

@@ -78,7 +78,7 @@ class Report:
 
 
 @contextmanager
-def progress_bar() -> Iterator[Reporter]:
+def progress_bar(doing: str = "searching") -> Iterator[Reporter]:
     """A `progress` callback that draws a bar, if stderr is a terminal."""
     if not sys.stderr.isatty():
         yield None
@@ -88,7 +88,7 @@ def progress_bar() -> Iterator[Reporter]:
     words = progress.TextColumn("{task.description}", markup=False)
     columns = progress.BarColumn(bar_width=20), progress.TimeElapsedColumn(), words
     bar = progress.Progress(*columns, console=console.Console(stderr=True), transient=True)
-    task = bar.add_task("searching", total=None)
+    task = bar.add_task(doing, total=None)
 
     def update(state: Progress) -> None:
         text = f"{state.done:,} {state.unit}" + f", {state.detail}" * bool(state.detail)
