@@ -41,14 +41,15 @@ def _invert(cells: Integers, p: int) -> Integers | None:
     return inverse
 
 
-def near_root(gram: IntVectors, floor: int) -> tuple[int, IntVectors]:
+def near_root(gram: IntVectors | Integers, floor: int) -> tuple[int, IntVectors]:
     """A level that clears the floor and the rounding, and L with L Lᵀ near gram - level · I."""
     size = len(gram)
     try:
         square = np.array(gram, np.float64).reshape(size, size)
         largest = square.diagonal().max(initial=0)
         level = floor + 1 + int(size * sqrt(largest) + size * largest * 2.0**-51)
-        root = np.rint(np.linalg.cholesky(square - float(level) * np.eye(size)))
+        np.fill_diagonal(square, square.diagonal() - float(level))
+        root = np.rint(np.linalg.cholesky(square))
     except (OverflowError, np.linalg.LinAlgError):
         return floor, ()
     if largest < 2**120:
