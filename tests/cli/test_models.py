@@ -51,3 +51,18 @@ def test_margin_names_the_rows_of_its_bound(certron):
     found = certron("margin d --json", d="x,y\n0,a\n1,a\n3,b\n9,b\n").json
     assert found["support_rows"] == [1, 2]
     assert "The rows that allow no wider one: lines 3, 4." in found["text"]
+
+
+def test_a_blank_in_a_spare_column_costs_no_row(certron):
+    certron("margin old -o m", old="dose,y\n1,no\n2,no\n6,yes\n7,yes\n")
+    new = "id,dose,note,y\nann,1,3,no\nbob,5,,no\ncy,2,,yes\ndi,8,4,yes\n"
+    found = certron("evaluate m new --drop-missing --json -o e", new=new).json
+    assert (found["errors"], found["rows"], found["left_out_columns"]) == (2, 4, ["id", "note"])
+    assert certron("check new e --strict").code == 0
+
+
+def test_labels_that_never_name_the_positive_class_are_doubted(certron):
+    certron("train old --positive c -o m", old=LINE)
+    found = certron("evaluate m new -o e", new="x,y\n1,0\n6,1\n12,2\n")
+    assert found.out.startswith("See that the labels are spelt as in training: no row has")
+    assert certron("check new e --strict").code == 1

@@ -29,6 +29,7 @@ def frame():
     }
     columns |= {"g": list("abc") * 8, "h": pd.Categorical(list("uuvv") * 6, ["v", "u"])}
     columns |= {"flag": np.arange(24) % 5 > 2, "y": np.arange(24) % 7 % 2}
+    columns |= {"digits": list("1233") * 6}
     return pd.DataFrame(columns, index=[f"r{k}" for k in range(24)])
 
 
@@ -49,6 +50,8 @@ def design(result):
         "C(g, contr.treatment(base='c')) + `a b` + I(`a b` ** 3 * x) + {x * x}",
         ".",
         "1",
+        "C(n) + n:x + I(n ** 2):flag",
+        "digits * x",
         "np.log(x) * g + h + bs(n, df=3)",
         "C(g, Sum) + x + I(x + 1)",
     ],
@@ -132,7 +135,8 @@ def test_code_in_a_name_runs_nothing(frame, tmp_path):
     saved["data"]["family"]["terms"][1][0] = code  # a term's name is not even shown
     assert certron.check(named, certificate=saved).regression.count("__import__") == 1
     saved["data"]["family"]["terms"][1][1] = [[f"I({code})", 1]]
-    assert "which the data lacks" in certron.check(named, certificate=saved).reason
+    with pytest.raises(certron.InputError, match="the model needs"):
+        certron.check(named, certificate=saved)
     assert not (tmp_path / "ran").exists()
 
 
@@ -220,3 +224,41 @@ def test_what_changes_the_question_is_refused(frame):
             certron.separate(model)
     with pytest.raises(certron.InputError, match="give it alone"):
         certron.separate(sm.Logit(y, X), family="poisson")
+
+
+def test_a_certificate_cannot_drop_rows_unseen(tmp_path):
+    frame = pd.DataFrame({"x": [1, 2, 3, 4], "junk": [0, np.nan, 0, 0], "y": [0, 1, 0, 1]})
+    certron.separate(frame.dropna(), formula="y ~ x").save(tmp_path / "c.json")
+    saved = json.loads((tmp_path / "c.json").read_text())
+    saved["data"]["columns"].append("junk")
+    saved["data"]["reading"]["drop_missing"] = True
+    assert not certron.check(frame, certificate=saved)
+    honest = certron.separate(frame, formula="y ~ x + junk", drop_missing=True)
+    assert certron.check(frame, certificate=honest).not_plain == (
+        "rows with missing values left out: 1",
+    )
+
+
+def test_a_category_of_one_level_gives_no_term(frame):
+    result = certron.separate(frame.assign(site="s"), formula="y ~ site + g")
+    assert result.columns == ("Intercept", "g[T.b]", "g[T.c]")
+    assert certron.check(frame.assign(site="s"), certificate=result)
+
+
+def test_grades_in_another_order_get_a_but():
+    X, y = [[1], [2], [3], [4]], [1, 2, 3, 4]
+    result = certron.separate(X, pd.Series(pd.Categorical(y, [1, 3, 2, 4])), family="ordinal")
+    assert certron.check(X, y, certificate=result).not_plain == (
+        "grades taken in the order 1, 3, 2, 4",
+    )
+
+
+@pytest.mark.parametrize("start", [pd.Timestamp("2020-02-27"), pd.Timedelta(0)])
+def test_times_may_be_dates_or_durations(start):
+    (X, y, options), expected = CASES["one arm fails first"]
+    frame = pd.DataFrame(
+        {"x": np.ravel(X), "y": y, "t": start + pd.to_timedelta(options["time"], "D")}
+    )
+    for table in (frame, pl.from_pandas(frame)):
+        result = certron.separate(table, formula="y ~ x", family="cox", time="t")
+        assert result.separated_rows == expected[1]

@@ -176,7 +176,7 @@ def test_what_a_family_makes_malformed(edit, reason, tmp_path):
         ({"algorithm": "multiclass", "example_weights": [1] * 6}, "takes no example_weights"),
         ({"algorithm": "kernel", "positive": "a", "intercept": False}, "takes no intercept"),
         ({"algorithm": "kernel", "positive": "a", "initial_weights": [0, 0]}, "takes no initial"),
-        ({}, "To train on them all, give --algorithm multiclass"),
+        ({}, "train takes --algorithm multiclass"),
     ],
 )
 def test_options_that_do_not_apply(options, reason):
@@ -200,3 +200,16 @@ def test_a_label_of_amounts_is_refused_at_once():
 def test_certify_does_not_take_such_a_model_for_one_vector(table, algorithm):
     with pytest.raises(certron.InputError, match="evaluate"):
         certron.certify(*XOR, model=certron.train(*table, algorithm=algorithm))
+
+
+def test_small_certificates_that_stand_for_huge_ones_are_refused(tmp_path):
+    certificate = saved(XOR, tmp_path, algorithm="kernel")
+    certificate["data"]["family"] |= {
+        "degree": 20,
+        "supports": [[f"1/{10**2000 + k}", "0"] for k in range(4)],
+    }
+    with pytest.raises(certron.InputError, match="100,000 bits"):
+        certron.check(*XOR, certificate=certificate)
+    certificate["model"]["weights"] = {"length": 120_000_000, "usual": "1", "others": {}}
+    with pytest.raises(certron.InputError, match="the limit is 20,000,001"):
+        certron.check(*XOR, certificate=certificate)

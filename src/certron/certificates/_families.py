@@ -18,12 +18,14 @@ from certron._kernel.claims import (
     Separates,
 )
 from certron._kernel.models import Linear, Model
-from certron._support import InputError
+from certron._support import InputError, some
 from certron.certificates.certificate import Subject
 from certron.certificates.digest import table_digest
 from certron.data.dataset import Dataset
 from certron.data.families import Family, Polynomial, Regression
+from certron.data.held_out import unseen_positive
 from certron.data.matrix import Matrix
+from certron.data.table.labels import find_class, in_order
 
 _ABOUT_THE_CONE = Inseparable | SeparatedRows | Overlap | Coefficients | OverlapFates
 
@@ -70,3 +72,16 @@ def digest_of(data: Dataset, family: Family | None) -> str | None:
     tables = data.matrix, Matrix(np.column_stack(outcomes).astype(np.float64))
     features, labels = (table_digest(table, np.ones(len(data), np.bool_)) for table in tables)
     return features and sha256(f"{features},{labels}".encode()).hexdigest()
+
+
+def family_departures(data: Dataset, subject: Subject, *, was_loaded: bool) -> tuple[str, ...]:
+    """Choices of the certificate's that change the question, and that its reader did not make."""
+    found, family = [unseen_positive(data)], subject.family
+    if data.left_out_lines and not was_loaded:
+        found.append(f"rows with missing values left out: {some(data.left_out_lines)}")
+    if isinstance(family, Regression) and family.kind == "ordinal":
+        own = in_order(data.classes, data.orders.get(data.label, ()))
+        places = [k for label in own if (k := find_class(family.classes, label)) is not None]
+        if places != sorted(places):
+            found.append(f"grades taken in the order {some(family.classes)}")
+    return tuple(filter(None, found))

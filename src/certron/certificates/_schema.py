@@ -11,6 +11,7 @@ from certron.data.families import MAX_DEGREE, Kind
 
 FORMAT = "certron-certificate"
 MAX_COUNT = 2**53  # larger JSON numbers do not survive other languages' parsers
+MAX_SHORT_LENGTH = 20_000_001  # of one short form: the widest sparse table, and a bias or label
 MAX_SPELT_OUT = 125_000_000  # items in all of a file's short forms, which take 1 GB as tuples
 MAX_CHANCE_LENGTH = 200  # the rule on a true error multiplies by these numbers for each row
 CLAIMS_OF_VERSION_1 = frozenset(

@@ -9,7 +9,7 @@ from msgspec import UNSET, Struct
 from msgspec.structs import astuple
 
 from certron._support import InputError, sample_rows
-from certron.certificates._schema import MAX_SPELT_OUT, SavedNames, Short, Texts
+from certron.certificates._schema import MAX_SHORT_LENGTH, MAX_SPELT_OUT, SavedNames, Short, Texts
 from certron.data.names import as_numbered, numbered
 
 T = TypeVar("T")
@@ -43,6 +43,11 @@ def spelt_out(short: Short, from_record: Callable[[Any], T]) -> tuple[T, ...]:
 def spelt_out_length(record: object) -> int:
     """How many items the short forms in a record stand for."""
     if isinstance(record, Short | SavedNames):
+        if record.length > MAX_SHORT_LENGTH:
+            raise InputError(
+                f"a short form would stand for {record.length:,} items, and the limit is "
+                f"{MAX_SHORT_LENGTH:,}"
+            )
         return record.length
     if isinstance(record, Struct):
         return sum(map(spelt_out_length, astuple(record)))

@@ -24,7 +24,6 @@ from certron.data.matrix import Matrix
 from certron.data.reading import TableSpec
 from certron.data.rows import DenseRows
 from certron.data.sparse_rows import table_rows
-from certron.data.table.encode import sources
 from certron.data.table.roles import NO_ROLES, Roles
 
 T = TypeVar("T")
@@ -55,10 +54,7 @@ class Subject(TableSpec):
     @property
     def roles(self) -> Roles:
         """What the certificate asks of a table."""
-        if not isinstance(self.family, Regression):
-            return NO_ROLES
-        levels = self.reading.levels
-        return self.family.roles(dict.fromkeys([*sources(self.columns, levels), *dict(levels)]))
+        return self.family.roles if isinstance(self.family, Regression) else NO_ROLES
 
     @property
     def classes(self) -> tuple[object, ...]:

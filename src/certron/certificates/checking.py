@@ -11,7 +11,7 @@ from certron._kernel.gate import Question
 from certron._support import InputError, fold, mpq, plural, public, show, some
 from certron._support.rationals import bounded_denominator
 from certron._support.records import OnDemand
-from certron.certificates._families import digest_of, uncovered_witness
+from certron.certificates._families import digest_of, family_departures, uncovered_witness
 from certron.certificates._plain_reading import departures, load_both_ways
 from certron.certificates._regression_table import regression_table
 from certron.certificates._statements import statement
@@ -22,7 +22,7 @@ from certron.certificates.result import Result, Shown
 from certron.data.convert import as_dataset
 from certron.data.dataset import Dataset
 from certron.data.families import Family, Multiclass, Regression, question_of
-from certron.data.held_out import held_out
+from certron.data.held_out import held_out, roles_in_new_rows
 from certron.data.memory.models import is_statsmodels
 from certron.data.names import numbered
 from certron.data.reading import Options, Reading, made_up_names
@@ -124,7 +124,8 @@ def check(
         intercept=intercept,
         read_as=_read_as(data),
         reported=saved.reported,
-        not_plain=_misnamed(X if is_held_out and isinstance(X, Dataset) else data, subject),
+        not_plain=_misnamed(X if is_held_out and isinstance(X, Dataset) else data, subject)
+        + family_departures(data, subject, was_loaded=isinstance(X, Dataset)),
         same_table=lambda: same_table(data, saved),
         classes=subject.classes if isinstance(subject.family, Multiclass) else None,
         regression=str(subject.family) if isinstance(subject.family, Regression) else None,
@@ -149,7 +150,9 @@ def check_file(
     ):
         spec = replace(spec, positive=ANY_CLASSES)
     try:
-        data, plain = load_both_ways(path, spec, subject.roles, **options)
+        is_held_out = _is_about_new_rows(certificate) and positive is None
+        roles = roles_in_new_rows(subject) if is_held_out else subject.roles
+        data, plain = load_both_ways(path, spec, roles, **options)
     except InputError as error:
         about = f"{plural(subject.rows, 'row')} labelled in {show(subject.label)}"
         classes = f"{show(subject.positive)} against {show(subject.negative)}"

@@ -15,7 +15,7 @@ from certron.cli._phrases import error_count, places
 from certron.cli.terminal import Exit
 from certron.data import Dataset
 from certron.data.formats.source import read_source
-from certron.data.held_out import held_out
+from certron.data.held_out import held_out, roles_in_new_rows
 from certron.data.reread import load_again
 from certron.data.table.labels import ANY_CLASSES
 
@@ -60,7 +60,14 @@ def _load(job: Job, saved: Certificate) -> Dataset:
     reading = reading if subject.named and reading.header else replace(reading, skip_rows=None)
     label = subject.label if job.label is None else job.label
     source = read_source(job.source)
-    data = load_again(source, reading, label=label, positive=ANY_CLASSES, **job.reading)
+    data = load_again(
+        source,
+        reading,
+        label=label,
+        positive=ANY_CLASSES,
+        roles=roles_in_new_rows(subject),
+        **job.reading,
+    )
     return held_out(data, None, subject, subject.classes)
 
 

@@ -7,13 +7,13 @@ by formulaic, in doubles, and only for a caller in Python.
 import ast
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from itertools import product
 from math import prod
 from typing import Any
 
-from certron._support import InputError, excerpt, listing, show, some
+from certron._support import InputError, excerpt, listing, show
 from certron.data.families import Factor, Term
 
 MAX_TERMS = 20_000
@@ -72,6 +72,21 @@ class Formula:
     def _is_exact(self, term: Any) -> bool:
         return str(term) != "1" and all(self.factors[factor.expr] for factor in term.factors)
 
+    def settle(self, categories: Collection[str]) -> None:
+        """Say which columns are categories where they stand alone. The others are then numbers."""
+        for expr, exact in self.factors.items():
+            if exact and exact.is_category is None:
+                self.factors[expr] = replace(exact, is_category=exact.powers[0][0] in categories)
+            elif (
+                exact
+                and not exact.is_category
+                and (wrong := dict(exact.powers).keys() & categories)
+            ):
+                raise InputError(
+                    f"{show(expr)} needs numbers, and {show(min(wrong))} is a category: leave it "
+                    "out of that"
+                )
+
     def exact_factors(self) -> list[Exact]:
         terms = filter(self._is_exact, self.terms)
         return [found for term in terms for f in term.factors if (found := self.factors[f.expr])]
@@ -97,21 +112,17 @@ class Formula:
             frame.index
         )
 
-    def structure(self, categories: Sequence[str], intercept: bool) -> Any:
+    def structure(self, intercept: bool) -> Any:
         """The same account, from two made-up rows in which each factor is looked up by its text."""
         import formulaic
         import pandas
         from formulaic.parser.types import Factor as Parsed
         from formulaic.parser.types import Term as Product
 
-        is_category = {
-            e: bool(x and x.is_category is not False and x.powers[0][0] in categories)
-            for e, x in self.factors.items()
-        }
         proxy = pandas.DataFrame(
             {
-                e: pandas.Categorical(["a", "b"]) if is_category[e] else [1.0, 2.0]
-                for e in self.factors
+                e: pandas.Categorical(["a", "b"]) if x and x.is_category else [1.0, 2.0]
+                for e, x in self.factors.items()
             },
             index=[0, 1],
         )
@@ -156,12 +167,7 @@ class Formula:
         exact = self.factors[expr]
         assert exact is not None
         column = exact.powers[0][0]
-        if exact.is_category is False or column not in levels:
-            if categories := [name for name, _ in exact.powers if name in levels]:
-                raise InputError(
-                    f"{show(expr)} needs numbers, and {some(categories)} is a category: use it one "
-                    "way"
-                )
+        if not exact.is_category:
             factors: tuple[Factor, ...] = exact.powers
             return [(expr, factors)]
         known, reference = levels[column], exact.reference

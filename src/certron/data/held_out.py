@@ -7,12 +7,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from certron._support import InputError, fold
+from certron._support import InputError, fold, show
 from certron.data.convert import as_features, label_classes, label_name, warn_if_reordered
 from certron.data.dataset import Dataset
 from certron.data.reading import TableSpec
 from certron.data.table.encode import sources
 from certron.data.table.labels import find_class, positions
+from certron.data.table.roles import NO_ROLES, Roles
 
 
 def held_out(X: object, y: object, spec: TableSpec, classes: tuple[object, ...]) -> Dataset:
@@ -29,6 +30,21 @@ def held_out(X: object, y: object, spec: TableSpec, classes: tuple[object, ...])
     reading = replace(data.reading, levels=spec.reading.levels)
     data = replace(data, matrix=matrix, columns=spec.columns, named=spec.named, reading=reading)
     return with_classes(data, classes)
+
+
+def roles_in_new_rows(spec: TableSpec) -> Roles:
+    """A file's other columns are not read, so a blank in one of them costs no row."""
+    if not spec.named:
+        return NO_ROLES
+    features = tuple(sources(spec.columns, spec.reading.levels))
+    return Roles((), features, tuple(name for name, _ in spec.reading.levels if name in features))
+
+
+def unseen_positive(data: Dataset) -> str | None:
+    """Against "not a", any spelling of the labels would do, and so none can be refused."""
+    if data.classes == (f"not {data.positive}", data.positive) and not data.is_positive.any():
+        return f"no row has the label {show(data.positive)}, so all count as the other class"
+    return None
 
 
 def with_classes(data: Dataset, classes: tuple[object, ...]) -> Dataset:

@@ -28,7 +28,7 @@ from certron.data.memory.models import is_statsmodels, model_table
 from certron.data.reading import Options, Reading, Request
 from certron.data.table.assemble import assemble
 from certron.data.table.cells import Notation
-from certron.data.table.labels import ANY_CLASSES, choose_positive, find_class
+from certron.data.table.labels import ANY_CLASSES, choose_positive, find_class, in_order
 from certron.data.table.roles import Roles
 from certron.data.table.table import Table
 
@@ -96,6 +96,9 @@ def pose(X: Any, y: Any, asked: Asked, drop_missing: bool, context: Mapping[str,
                 {" ".join(name.split()): computed[name] for name in computed}
             )
         roles = _roles(formula, joined.sides, [] if structure is None else list(computed))
+        if is_frame(X):  # as for formulaic, a frame's text is a category even if it spells numbers
+            texts = (name for name in roles.features or () if _is_text(joined.table, name))
+            roles = replace(roles, categories=(*roles.categories, *texts))
         data = joined.dataset(formula.responses[0], roles)
         posed = _with_terms(data, asked, roles, formula, joined.table, structure)
     if not (is_frame(X) and hasattr(X, "loc")):
@@ -167,17 +170,22 @@ def _roles(formula: Formula, sides: Sequence[tuple[str, str]], computed: Sequenc
 def _with_terms(
     data: Dataset, asked: Asked, roles: Roles, formula: Formula, table: Table, structure: Any
 ) -> Posed:
-    known, levels = dict(data.reading.levels), {}
+    known, levels, categories = dict(data.reading.levels), {}, set()
     for name in roles.features or ():
         if (column := table.names[j := table.column(name, "formula")]) in known:
             is_float = table.lines is None and table.cells(j).dtype.kind == "f"
-            ordered = _in_order(known[column], data.orders.get(column, ()))
+            ordered = in_order(known[column], data.orders.get(column, ()))
             levels[name] = [Level(str(k), str(float(str(k)) if is_float else k)) for k in ordered]
+            are_numbers = all(isinstance(Notation().meaning(k), mpq) for k in ordered)
+            is_declared = j in table.categorical or _is_text(table, name)
+            if is_declared or not are_numbers or name not in roles.categories:
+                categories.add(name)
+    formula.settle(categories)
     if structure is None:  # a model with no intercept of its own is coded as if it had one
         coded_with_one = asked.family in WITHOUT_INTERCEPT or (
             formula.intercept and asked.intercept
         )
-        structure = formula.structure(list(levels), coded_with_one)
+        structure = formula.structure(coded_with_one)
     elif formula.intercept != (
         asked.family in WITHOUT_INTERCEPT or (formula.intercept and asked.intercept)
     ):
@@ -187,19 +195,17 @@ def _with_terms(
         )
     asked = replace(asked, intercept=asked.intercept and formula.intercept)
     in_file = None if table.lines is None else data.label
-    return _with_family(data, asked, roles.sides, formula.expand(structure, levels), in_file)
+    terms = formula.expand(structure, levels)
+    used = {table.find(column) for _, factors in terms for column, _ in factors}
+    kept = tuple(pair for pair in data.reading.levels if table.find(pair[0]) in used)
+    data = replace(data, reading=replace(data.reading, levels=kept))  # one level may give no term
+    return _with_family(data, asked, roles.sides, terms, in_file)
 
 
-def _in_order(labels: Sequence[object], declared: Sequence[object]) -> list[object]:
-    """As declared, and otherwise as they are."""
-    exact = {str(label): k for k, label in enumerate(declared)}
-
-    def place(label: object) -> int:
-        found = exact.get(str(label))
-        found = find_class(declared, label) if found is None else found
-        return len(declared) if found is None else found
-
-    return sorted(labels, key=place) if len(declared) else list(labels)
+def _is_text(table: Table, name: str) -> bool:
+    if table.lines is not None or (j := table.find(name)) is None:
+        return False
+    return (cells := table.cells(j)).dtype == object and str in set(map(type, cells))
 
 
 def _with_family(
@@ -225,7 +231,7 @@ def _with_family(
     elif kind in MANY_CLASSES:
         present = np.unique(data.codes if weighty is None else data.codes[weighty > 0]).tolist()
         classes = tuple(
-            _in_order([data.classes[k] for k in present], data.orders.get(data.label, ()))
+            in_order([data.classes[k] for k in present], data.orders.get(data.label, ()))
         )
     family = Regression(kind, classes, tuple(sides), terms)
     return Posed(data, family, asked.intercept and kind not in WITHOUT_INTERCEPT)
@@ -247,7 +253,7 @@ def _two_sided(data: Dataset, asked: Asked, column: str | None) -> Dataset:
         return with_classes(data, classes)
     positive = asked.positive
     if positive is None and len(data.classes) == 2 and asked.formula is not None:
-        positive = _in_order(data.classes, data.orders.get(data.label, ()))[-1]
+        positive = in_order(data.classes, data.orders.get(data.label, ()))[-1]
     advice = _families_that_fit(data.classes) if asked.family == "binary" else ""
     return replace(data, positive=choose_positive(data.classes, positive, column, advice))
 

@@ -26,7 +26,7 @@ from certron.certificates.result import Result
 from certron.data.convert import as_dataset
 from certron.data.dataset import Dataset
 from certron.data.families import Family, Multiclass, question_of
-from certron.data.held_out import held_out, with_classes
+from certron.data.held_out import held_out, unseen_positive, with_classes
 from certron.data.table.labels import ANY_CLASSES, choose_positive, find_class
 from certron.separation._alignment import arrange, orientation
 from certron.separation._foreign import read_model
@@ -96,6 +96,8 @@ def evaluate(
     wrong = question.examples(errors.rows)
     claim = ErrorBound(errors.rows, level, _least_bound(len(wrong), len(data), 1 - level))
     warning = _training_table(data, trained, len(wrong)) if trained else None
+    if not warning and (unseen := unseen_positive(data)):
+        warning = f"See that the labels are spelt as in training: {unseen}."
     if warning:
         warnings.warn(warning, stacklevel=2)
     reported = {"warning": warning} if warning else {}

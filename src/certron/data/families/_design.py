@@ -13,7 +13,7 @@ from certron.data._limits import stays_sparse
 from certron.data.dataset import Dataset
 from certron.data.matrix import Matrix, is_plain
 from certron.data.sparse_matrix import SparseMatrix, split_long
-from certron.data.table.cells import objects
+from certron.data.table.cells import Notation, objects
 from certron.data.table.encode import indicator_name
 
 Factor: TypeAlias = tuple[str, int | str]  # a column and a power, or a category and a level
@@ -80,10 +80,27 @@ class _Variables:
             chosen &= codes == k
         return np.flatnonzero(chosen)
 
+    def _numbers(self, column: str) -> Matrix:
+        """One column. A category whose levels are numbers has those."""
+        levels = self.levels.get(fold(column), (column, ()))[1]
+        values = [value for level in levels if isinstance(value := Notation().meaning(level), mpq)]
+        if not levels or len(values) < len(levels):
+            return self.data.matrix.select([self._place(column)]).dense()
+        exact = {} if all(map(is_plain, values)) else {0: objects(values)}
+        return Matrix(np.array([[to_float(v)] for v in values]), exact).take(
+            self.category(column)[1]
+        )
+
     def _product(self, factors: tuple[Factor, ...]) -> tuple[Floats, np.ndarray]:
         """Each row's product as a double, and as a rational where that double does not tell it."""
-        places = [self._place(column) for column, power in factors for _ in range(int(power))]
-        part, count = self.data.matrix.select(places).dense(), len(self.data)
+        places = [self._numbers(column) for column, power in factors for _ in range(int(power))]
+        count, exact_cells = (
+            len(self.data),
+            {k: one.exact[0] for k, one in enumerate(places) if one.exact},
+        )
+        part = Matrix(
+            np.hstack([np.empty((count, 0)), *(one.floats for one in places)]), exact_cells
+        )
         plain = np.zeros(count, object)
         if len(places) == 1:
             values, long = split_long(part.floats[:, 0], part.exact.get(0))

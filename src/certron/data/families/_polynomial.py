@@ -15,6 +15,7 @@ from certron.data.dataset import Dataset
 from certron.data.families._family import DerivedRows, Family
 
 MAX_DEGREE = 20
+MAX_BITS_OF_POWER = 100_000
 
 
 @dataclass(frozen=True)
@@ -33,7 +34,14 @@ class Polynomial(Family):
     def rows(self, signed: Rows) -> Rows:
         """The kernel's rows, from the rows label · (1, x)."""
         numerators, unit = over_one_denominator([x for v in self.supports for x in (mpq(1), *v)])
-        kind = np.int64 if max(map(abs, numerators), default=0) < 2**63 else object
+        largest = max(map(abs, numerators), default=0)
+        if largest.bit_length() * self.degree > MAX_BITS_OF_POWER:
+            raise InputError(
+                "on a common denominator, the supports' powers would have over "
+                f"{MAX_BITS_OF_POWER:,} "
+                "bits: round the features, or lower the degree"
+            )
+        kind = np.int64 if largest < 2**63 else object
         supports = np.array(numerators, kind).reshape(len(self.supports), signed.width)
         return KernelRows(signed, supports, unit, self.degree)
 

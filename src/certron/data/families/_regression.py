@@ -1,6 +1,6 @@
 """A regression model as its user wrote it: the family, the columns that it reads, and its terms."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
@@ -65,13 +65,15 @@ class Regression(Family):
                     f"the term {show(name)} needs a degree from 1 to {MAX_DEGREE_OF_TERM}"
                 )
 
-    def roles(self, columns: Iterable[str]) -> Roles:
-        """`columns` are the table's that became features."""
+    @property
+    def roles(self) -> Roles:
+        """A formula reads the columns of its terms, and no others."""
         factors = [factor for _, factors in self.formula or () for factor in factors]
-        categories = dict.fromkeys(column for column, level in factors if isinstance(level, str))
-        return Roles(
-            self.sides, None if self.formula is None else tuple(columns), tuple(categories)
+        features = (
+            None if self.formula is None else tuple(dict.fromkeys(name for name, _ in factors))
         )
+        categories = dict.fromkeys(column for column, level in factors if isinstance(level, str))
+        return Roles(self.sides, features, tuple(categories))
 
     def terms(self, columns: Sequence[str], intercept: bool) -> Sequence[str]:
         if self.formula is not None:
@@ -88,7 +90,8 @@ class Regression(Family):
         """The family, its classes and its sides, in words."""
         parts = [f"the {self.kind} family"]
         if self.kind in TWO_CLASSES:
-            parts[0] += f" for {show(self.classes[1])} against {show(self.classes[0])}"
+            part = {"cox": " as the event,", "conditional": " as the case,"}.get(self.kind, "")
+            parts[0] += f" for {show(self.classes[1])}{part} against {show(self.classes[0])}"
         elif self.classes:
             joint = " < " if self.kind == "ordinal" else ", "
             parts[0] += f" for {joint.join(map(show, self.classes))}"

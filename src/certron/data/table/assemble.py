@@ -8,6 +8,7 @@ import numpy as np
 from certron._support import InputError, option, plural, show, some
 from certron.data.dataset import Dataset
 from certron.data.formats import APPLIES
+from certron.data.names import MOST_LISTED
 from certron.data.reading import GUESSED, SEPARATORS, Request
 from certron.data.table.columns import classes_of, missing_cells, survey, survey_complete
 from certron.data.table.encode import encode, labelled, row_name_columns, row_name_notes
@@ -48,7 +49,9 @@ def assemble(
     target = unnamed[-1] if target is None else target
     features = table.without({*left_out, target, *sides.values()}) if wanted is None else wanted
     if order and not table.begins_with(order[: len(table.names)]):
-        rank = {table.find(name): k for k, name in enumerate(order)}
+        rank = {
+            table.find(name): k for k, name in enumerate(order[: len(table.names) + MOST_LISTED])
+        }
         features = sorted(features, key=lambda j: rank.get(j, len(order)))
     if len(table.names) == 1 and wanted is None:
         raise InputError(

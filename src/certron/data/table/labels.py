@@ -77,6 +77,18 @@ def find_class(classes: Sequence[object], label: object) -> int | None:
     return None
 
 
+def in_order(labels: Sequence[object], declared: Sequence[object]) -> list[object]:
+    """As declared, and otherwise as they are."""
+    exact = {str(label): k for k, label in enumerate(declared)}
+
+    def place(label: object) -> int:
+        found = exact.get(str(label))
+        found = find_class(declared, label) if found is None else found
+        return len(declared) if found is None else found
+
+    return sorted(labels, key=place) if len(declared) else list(labels)
+
+
 def positions(labels: Sequence[object], classes: Sequence[object]) -> Indices:
     """The index of each label among a model's classes."""
     found = [find_class(classes, label) for label in labels]

@@ -1,6 +1,8 @@
 """The columns that a regression reads beside its features and its label."""
 
+from contextlib import suppress
 from dataclasses import dataclass
+from datetime import date, timedelta
 
 import numpy as np
 
@@ -35,8 +37,11 @@ def read_side(table: Table, j: int, side: str) -> Indices:
 
     That is the order of the times, which rows share a stratum, and which amounts are above 0.
     """
-    if side == "time" and (cells := table.cells(j)).dtype.kind in "Mm":
-        return np.unique(cells, return_inverse=True)[1]
+    if side == "time" and isinstance(
+        table.cells(j)[0], date | timedelta | np.datetime64 | np.timedelta64
+    ):
+        with suppress(TypeError):  # moments and durations, or zones and none, are refused below
+            return np.unique(table.cells(j), return_inverse=True)[1]
     values, codes = _distinct(table, j)
     if side == "strata":
         first = np.unique(codes, return_index=True)[1]
