@@ -84,6 +84,24 @@ def test_families(model, tmp_path):
     agree(result, whole, [path], [frame])
 
 
+def test_in_a_formula_a_frames_text_is_a_category_even_if_it_spells_numbers():
+    frame = clinic("quasi-complete")
+    frame["site"] = frame["site"].map({"a": "1", "b": "2", "c": "3", "z": "10"})
+    lazy = dask_frame(frame)
+    result, whole = (certron.separate(table, formula="y ~ site") for table in (lazy, frame))
+    same_separation(result, whole)
+    agree(result, whole, [lazy], [frame])
+
+
+def test_labels_that_a_model_of_one_class_against_the_rest_never_meets():
+    X = np.arange(3.0)[:, None]
+    trained, lazy = certron.separate(X, ["a", "b", "c"], positive="c"), da.from_array(X, 2)
+    with pytest.warns(UserWarning, match="no row has the label 'c'"):
+        result = certron.evaluate(lazy, ["a", "b", "see"], model=trained)
+    assert certron.check(lazy, ["a", "b", "see"], certificate=result).not_plain
+    assert not certron.check(lazy, ["a", "b", "c"], certificate=trained).not_plain
+
+
 def test_amounts_of_every_size_are_a_poisson_outcome():
     frame = clinic("overlap", 3000)
     frame["y"] = np.where(frame["site"] == "z", 0, np.exp(frame["dose"]))

@@ -19,12 +19,14 @@ from certron._kernel.claims import (
 )
 from certron._kernel.models import Linear, Model
 from certron._kernel.row_lists import bare
-from certron._support import Bools, InputError
+from certron._support import Bools, InputError, some
 from certron.certificates.certificate import Subject
 from certron.certificates.digest import digest_of_sum, table_digest
 from certron.data.dataset import Dataset
 from certron.data.families import Family, Polynomial, Regression
+from certron.data.held_out import unseen_positive
 from certron.data.matrix import Matrix
+from certron.data.table.labels import find_class, in_order
 
 _ABOUT_THE_CONE = Inseparable | SeparatedRows | Overlap | Coefficients | OverlapFates
 
@@ -85,3 +87,16 @@ def digest_of_sums(rows: int, sums: Sequence[tuple[int, int]]) -> str:
 
 def _joined(digests: Sequence[str]) -> str:
     return digests[0] if len(digests) == 1 else sha256(",".join(digests).encode()).hexdigest()
+
+
+def family_departures(data: Dataset, subject: Subject, *, was_loaded: bool) -> tuple[str, ...]:
+    """Choices of the certificate's that change the question, and that its reader did not make."""
+    found, family = [unseen_positive(data)], subject.family
+    if data.left_out_lines and not was_loaded:
+        found.append(f"rows with missing values left out: {some(data.left_out_lines)}")
+    if isinstance(family, Regression) and family.kind == "ordinal":
+        own = in_order(data.classes, data.orders.get(data.label, ()))
+        places = [k for label in own if (k := find_class(family.classes, label)) is not None]
+        if places != sorted(places):
+            found.append(f"grades taken in the order {some(family.classes)}")
+    return tuple(filter(None, found))

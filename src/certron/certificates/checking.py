@@ -12,7 +12,7 @@ from certron._kernel.row_lists import bare
 from certron._support import InputError, fold, mpq, plural, public, show, some
 from certron._support.rationals import bounded_denominator
 from certron._support.records import OnDemand
-from certron.certificates._families import digest_of, uncovered_witness
+from certron.certificates._families import digest_of, family_departures, uncovered_witness
 from certron.certificates._plain_reading import departures, load_both_ways
 from certron.certificates._regression_table import regression_table
 from certron.certificates._statements import statement
@@ -23,7 +23,7 @@ from certron.certificates.result import Result, Shown
 from certron.data.convert import as_dataset
 from certron.data.dataset import Dataset
 from certron.data.families import Family, Multiclass, Regression, question_of
-from certron.data.held_out import held_out
+from certron.data.held_out import held_out, roles_in_new_rows
 from certron.data.memory.models import is_statsmodels
 from certron.data.names import numbered
 from certron.data.reading import Options, Reading, made_up_names
@@ -122,14 +122,19 @@ def check(
         failure = None
     except CheckFailed as caught:
         failure = caught
-    given_data = X if is_held_out and isinstance(X, Dataset) else data
-    return account(data, saved, intercept, failure, given_data)
+    not_plain = misnamed(X if is_held_out and isinstance(X, Dataset) else data, subject)
+    not_plain += family_departures(data, subject, was_loaded=isinstance(X, Dataset))
+    return replace(
+        account(data, saved, intercept, failure),
+        same_table=lambda: same_table(data, saved),
+        not_plain=not_plain,
+    )
 
 
 def account(
-    data: Dataset, saved: Certificate, intercept: bool, failure: CheckFailed | None, given: Dataset
+    data: Dataset, saved: Certificate, intercept: bool, failure: CheckFailed | None
 ) -> Check:
-    """`given` is the data before it was put in the model's terms."""
+    """What was checked against what, but for the digest and how plainly the data was read."""
     subject = saved.subject
     return Check(
         valid=failure is None,
@@ -140,8 +145,6 @@ def account(
         intercept=intercept,
         read_as=_read_as(data),
         reported=saved.reported,
-        not_plain=_misnamed(given, subject),
-        same_table=lambda: same_table(data, saved),
         classes=subject.classes if isinstance(subject.family, Multiclass) else None,
         regression=str(subject.family) if isinstance(subject.family, Regression) else None,
     )
@@ -165,7 +168,9 @@ def check_file(
     ):
         spec = replace(spec, positive=ANY_CLASSES)
     try:
-        data, plain = load_both_ways(path, spec, subject.roles, **options)
+        is_held_out = is_about_new_rows(certificate) and positive is None
+        roles = roles_in_new_rows(subject) if is_held_out else subject.roles
+        data, plain = load_both_ways(path, spec, roles, **options)
     except InputError as error:
         about = f"{plural(subject.rows, 'row')} labelled in {show(subject.label)}"
         classes = f"{show(subject.positive)} against {show(subject.negative)}"
@@ -222,7 +227,7 @@ def require_classes(data: Dataset, subject: Subject) -> None:
             raise CheckFailed(f"the data's classes are {theirs}, and the certificate's {ours}")
 
 
-def _misnamed(data: Dataset, subject: Subject) -> tuple[str, ...]:
+def misnamed(data: Dataset, subject: Subject) -> tuple[str, ...]:
     """Columns that go by position can be shown under names that are not theirs."""
     if subject.columns in (data.columns, numbered(range(1, len(subject.columns) + 1))):
         return ()

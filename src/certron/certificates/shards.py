@@ -25,13 +25,14 @@ from certron._kernel.parts import (
 from certron._kernel.row_lists import bare, evidence_rows
 from certron._support import InputError, number, option, some
 from certron.certificates._explain import explain
-from certron.certificates._families import digest_of_sums, digested_tables
+from certron.certificates._families import digest_of_sums, digested_tables, family_departures
 from certron.certificates.certificate import Certificate, Subject
 from certron.certificates.checking import (
     Check,
     account,
     aligned,
     is_about_new_rows,
+    misnamed,
     question_for,
     refuse_huge,
     require_classes,
@@ -211,8 +212,9 @@ def check_in_parts(
     except CheckFailed as caught:
         failure = caught
     same = None if saved.digest is None else parts.digest == saved.digest
-    found = account(table.like, saved, intercept, failure, table.like)
-    not_plain = (*_remembered(shards, table), *found.not_plain)
+    found = account(table.like, saved, intercept, failure)
+    not_plain = (*_remembered(shards, table), *misnamed(table.like, subject))
+    not_plain += family_departures(table.specimen, subject, was_loaded=True)
     return replace(found, rows=len(table), same_table=same, not_plain=not_plain), table
 
 

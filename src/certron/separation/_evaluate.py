@@ -25,7 +25,7 @@ from certron.certificates.result import Result
 from certron.data.convert import as_dataset
 from certron.data.dataset import Dataset
 from certron.data.families import Family, Multiclass, question_of
-from certron.data.held_out import held_out, with_classes
+from certron.data.held_out import held_out, unseen_positive, with_classes
 from certron.data.shards import is_sharded
 from certron.data.table.labels import ANY_CLASSES, choose_positive, find_class
 from certron.separation._alignment import arrange, orientation
@@ -34,6 +34,7 @@ from certron.verified.new_rows import true_error_bound
 
 _DIGITS = 9
 _MEANINGLESS = "the bound says nothing about new rows: evaluate on rows that were held out"
+SPELLING = "See that the labels are spelt as in training"
 TRAINING_TABLE = f"This is the table that the model was trained on, so {_MEANINGLESS}."
 
 
@@ -102,6 +103,8 @@ def evaluate(
     wrong = question.examples(errors.rows)
     claim = ErrorBound(errors.rows, level, least_bound(len(wrong), len(data), 1 - level))
     warning = _training_table(data, trained, len(wrong)) if trained else None
+    if not warning and (unseen := unseen_positive(data)):
+        warning = f"{SPELLING}: {unseen}."
     if warning:
         warnings.warn(warning, stacklevel=2)
     reported = {"warning": warning} if warning else {}

@@ -161,11 +161,13 @@ class Shards:
         if has_counts:
             like = replace(like, classes=(0, 1), positive=1)
         nothing, table = np.arange(0), specimen(self.survey, Reading())
-        like = replace(like, matrix=Matrix(np.empty((0, len(like.columns)))), codes=nothing)
-        like = replace(like, lines=None, sides=dict.fromkeys(like.sides, nothing))
+        empty = replace(like, matrix=Matrix(np.empty((0, len(like.columns)))), codes=nothing)
+        empty = replace(empty, lines=None, sides=dict.fromkeys(like.sides, nothing))
         sides = {side: table.names[table.column(self.sides[side], side)] for side in like.sides}
         labels = None if has_counts else found.classes
-        return ShardedTable(self, _Encoding(like, found.label, labels, codes, sides, renamed))
+        return ShardedTable(
+            self, _Encoding(empty, found.label, labels, codes, sides, renamed), like
+        )
 
 
 class _Encoding(NamedTuple):
@@ -222,6 +224,7 @@ class ShardedTable:
 
     shards: Shards
     encoding: _Encoding
+    specimen: Dataset  # made-up rows, with each class that the table has
     intercept: bool = True
     family: Family | None = None
     lines = None  # as in a `Dataset`

@@ -9,11 +9,13 @@ from certron._support import Vector, some
 from certron.certificates.certificate import Certificate
 from certron.certificates.checking import is_about_new_rows
 from certron.certificates.shards import issue_in_parts, require_checkable
+from certron.data.held_out import unseen_positive
 from certron.data.shards.table import Block, ShardedTable, Shards
 from certron.data.table.labels import ANY_CLASSES
 from certron.separation import Certification, Evaluation
 from certron.separation._alignment import arrange, orientation
 from certron.separation._evaluate import (
+    SPELLING,
     TRAINING_TABLE,
     certificates_in,
     confidence_of,
@@ -58,7 +60,7 @@ def evaluate_in_parts(
     wrong, _ = _errors(table, linear.weights)
     bound = least_bound(wrong.total, len(table), 1 - level)
     claim = Counted(wrong.total, ErrorBound((), level, bound))
-    certificate = issue_in_parts(table, linear, [claim], partial(_warning, trained))
+    certificate = issue_in_parts(table, linear, [claim], partial(_warning, trained, table))
     if warning := certificate.reported.get("warning"):
         warnings.warn(str(warning), stacklevel=3)
         notes = (str(warning), *notes)
@@ -66,9 +68,14 @@ def evaluate_in_parts(
     return Evaluation(certificate, *facts), table
 
 
-def _warning(trained: list[Certificate], digest: str | None) -> dict[str, str | int]:
+def _warning(
+    trained: list[Certificate], table: ShardedTable, digest: str | None
+) -> dict[str, str | int]:
     is_training = trained and not is_about_new_rows(trained[-1])
-    return {"warning": TRAINING_TABLE} if is_training and trained[-1].digest == digest else {}
+    if is_training and trained[-1].digest == digest:
+        return {"warning": TRAINING_TABLE}
+    unseen = unseen_positive(table.specimen)
+    return {"warning": f"{SPELLING}: {unseen}."} if unseen else {}
 
 
 def _errors(table: ShardedTable, weights: Vector) -> tuple[Tally, Tally]:

@@ -132,6 +132,9 @@ def separate_in_parts(
     if asked.formula is None:
         shards.require_label()
     specimen, request, label = shards.specimen()
+    if asked.formula is not None and not shards.survey.in_files:  # as `pose` has it for a frame
+        columns = shards.survey.columns.items()
+        request = replace(request, categorical=tuple(n for n, c in columns if "text" in c.kinds))
     posed = pose_table(specimen, request, label, replace(asked, sides=shards.sides))
     shards.sides = dict(posed.family.sides if posed.family else ())
     table = shards.encoded(posed.data, family=posed.family).posing(posed.intercept, posed.family)
