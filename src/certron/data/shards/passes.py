@@ -7,6 +7,8 @@ from functools import partial, reduce
 from itertools import count
 from typing import Any, TypeVar
 
+import numpy as np
+
 from certron._support import InputError, MissingExtraError, Progress, Reporter, show
 from certron.data.shards.pieces import Piece
 from certron.data.table.table import Table
@@ -91,7 +93,20 @@ def _work_on_piece(
     read: Callable[..., Iterator[Table]],
     *inputs: Any,
 ) -> T:
-    return work(k, read(*inputs))
+    with _spare_heap():
+        return work(k, read(*inputs))
+
+
+@contextmanager
+def _spare_heap() -> Iterator[None]:
+    """Keep a gap of 24 MB in the C heap, by holding on to the allocation at its far end.
+
+    Dask starts workers with MALLOC_TRIM_THRESHOLD_, under which glibc maps fresh pages for each
+    array over 128 kB that fits no gap. The page faults would take as long as the work.
+    """
+    far_end = max([np.empty(100_000, np.uint8) for _ in range(240)], key=lambda a: a.ctypes.data)
+    yield
+    del far_end
 
 
 def _merge_answers(merge: Callable[[T, T], T], *answers: T) -> T:
