@@ -40,6 +40,7 @@ def test_separate_on_a_folder(verdict, tmp_path):
     assert verdict in repr(result)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("verdict", VERDICTS)
 def test_the_cut_changes_not_even_the_evidence(verdict, tmp_path, monkeypatch):
     frame = clinic(verdict)
@@ -50,6 +51,7 @@ def test_the_cut_changes_not_even_the_evidence(verdict, tmp_path, monkeypatch):
     assert len({repr((each.claims, each.model, each.digest)) for each in found}) == 1
 
 
+@pytest.mark.slow
 def test_arrays_cut_both_ways_with_labels_cut_otherwise():
     X, y = split(clinic("overlap").drop(columns="site"))
     X, y = X.to_numpy(np.float32), (y == "yes").to_numpy()
@@ -60,6 +62,7 @@ def test_arrays_cut_both_ways_with_labels_cut_otherwise():
     agree(result, whole, (lazy, y), (X, y))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "model",
     [
@@ -84,6 +87,7 @@ def test_families(model, tmp_path):
     agree(result, whole, [path], [frame])
 
 
+@pytest.mark.slow
 def test_in_a_formula_a_frames_text_is_a_category_even_if_it_spells_numbers():
     frame = clinic("quasi-complete")
     frame["site"] = frame["site"].map({"a": "1", "b": "2", "c": "3", "z": "10"})
@@ -110,6 +114,7 @@ def test_amounts_of_every_size_are_a_poisson_outcome():
     assert certron.check(*split(frame), certificate=result).same_table
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(6))
 def test_degenerate_tables(seed, tmp_path):
     """Few values, a repeated column and cells that no double holds, so the exact rule is used."""
@@ -125,6 +130,7 @@ def test_degenerate_tables(seed, tmp_path):
     agree(result, whole, [path], split(frame))
 
 
+@pytest.mark.slow
 def test_a_wide_table_finds_its_witness_late():
     random = np.random.default_rng(0)
     X, y = random.integers(-9, 10, (900, 45)), random.integers(0, 2, 900)
@@ -165,6 +171,7 @@ def test_certify_and_evaluate(tmp_path):
     agree(result, whole, [path], split(frame))
 
 
+@pytest.mark.slow
 def test_held_out_shards_may_lack_a_level_and_have_columns_to_spare(tmp_path):
     frame = clinic("complete")
     trained = certron.separate(dask_frame(frame), "y")

@@ -39,6 +39,7 @@ def test_a_fault_names_its_file(last, message, tmp_path):
         certron.separate(tmp_path)
 
 
+@pytest.mark.slow
 def test_a_frame_that_dask_reads_from_a_folder(tmp_path):
     frame = dd.read_parquet(folder(tmp_path, FRAME))
     for table in ((frame, "y"), split(frame), (frame[["site"]], frame["y"] == "yes")):
