@@ -32,6 +32,14 @@ def pytest_runtest_makereport(item, call):
     return report
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """The whole Coq build takes minutes, so every test that needs it is slow."""
+    for item in items:
+        if "build" in getattr(item, "fixturenames", ()):
+            item.add_marker(pytest.mark.slow)
+
+
 def pytest_configure():
     # Test processes run side by side, and BLAS threads would only compete with each other.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")

@@ -13,7 +13,13 @@ from sklearn.utils import shuffle
 from sklearn.utils.estimator_checks import check_classifiers_train, parametrize_with_checks
 
 import certron
-from certron.estimators import AdaBoostRCD, PocketPerceptron, RCDClassifier
+from certron.estimators import (
+    AdaBoostRCD,
+    KernelPerceptron,
+    MulticlassPerceptron,
+    PocketPerceptron,
+    RCDClassifier,
+)
 from tests.estimators.samples import ESTIMATORS, each_estimator
 
 pytestmark = pytest.mark.filterwarnings(
@@ -21,8 +27,17 @@ pytestmark = pytest.mark.filterwarnings(
 )
 
 
-@parametrize_with_checks([kind() for kind in ESTIMATORS])
+LONG_TO_CHECK = [KernelPerceptron, MulticlassPerceptron]
+
+
+@parametrize_with_checks([kind() for kind in ESTIMATORS if kind not in LONG_TO_CHECK])
 def test_scikit_learn_checks(estimator, check):
+    check(estimator)
+
+
+@pytest.mark.slow
+@parametrize_with_checks([kind() for kind in LONG_TO_CHECK])
+def test_scikit_learn_checks_that_take_long(estimator, check):
     check(estimator)
 
 
