@@ -117,7 +117,12 @@ def _here(root: Any, leaves: list[Any], tick: Callable[[], None]) -> Any:
     from dask.callbacks import Callback
 
     keys = {leaf.key for leaf in leaves}
-    with Callback(posttask=lambda key, *_: key in keys and tick()):
+
+    def after_task(key: object, *_: object) -> None:
+        if key in keys:
+            tick()
+
+    with Callback(posttask=after_task):
         return root.compute()
 
 
@@ -129,7 +134,9 @@ def _on_cluster(client: Any, root: Any, leaves: list[Any], tick: Callable[[], No
     answer, *marks = futures = client.compute([root, *map(delayed(_mark), leaves)])
     try:
         for mark in as_completed(marks):
-            mark.result() if mark.status != "finished" else tick()
+            if mark.status != "finished":
+                mark.result()  # raises what went wrong
+            tick()
             mark.release()  # or the loss of its worker would have the piece read again
         return answer.result()
     finally:

@@ -33,7 +33,7 @@ class Piece(NamedTuple):
 
 def folder_pieces(folder: str | os.PathLike[str]) -> tuple[list[Piece], list[str]]:
     """Runs of row groups, in the order of the files' names. Also the names that were passed by."""
-    pieces, others = [], []
+    pieces, others = list[Piece](), list[str]()
     with _reading(str(folder)):
         paths = sorted(_visible_files(Path(folder)), key=_natural_order)
     for path in paths:

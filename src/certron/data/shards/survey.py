@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 from functools import partial, reduce
 from itertools import islice
 from numbers import Number
+from typing import Any
 
 import numpy as np
 
@@ -155,7 +156,8 @@ def specimen(survey: Survey, reading: Reading, sides: Collection[str] = ()) -> T
     declared = frozenset(
         j for j, column in enumerate(survey.columns.values()) if column.is_declared
     )
-    facts = vars(table) | {"named": survey.named, "texts": declared, "categorical": declared}
+    facts: dict[str, Any] = vars(table) | {"texts": declared, "categorical": declared}
+    facts["named"] = survey.named
     facts |= {"lines": np.arange(1, height + 1) if survey.in_files else None, "reading": reading}
     facts["orders"] = {name: c.order for name, c in survey.columns.items() if c.order}
     return _Specimen(**facts, homes={name: c.homes for name, c in survey.columns.items()})

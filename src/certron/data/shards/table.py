@@ -170,7 +170,8 @@ class Shards:
         )
 
 
-class _Encoding(NamedTuple):
+@dataclass(frozen=True)
+class _Encoding:
     like: Dataset  # with no rows
     label: str
     labels: tuple[object, ...] | None  # None for counts, where only being above 0 matters
@@ -287,7 +288,8 @@ class ShardedTable:
         return run_pass(self.shards.pieces, work, merge, f"pass {self.shards.passes}: {doing}")
 
 
-class _Visit(NamedTuple):
+@dataclass(frozen=True)
+class _Visit:
     """All that a worker needs for its piece of a pass. It gives None for an empty piece."""
 
     encoding: _Encoding
