@@ -1,6 +1,7 @@
 """Settings shared by `tests` and `proofs`: seeded Hypothesis profiles and the rule on skips."""
 
 import os
+import signal
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -44,3 +45,5 @@ def pytest_configure():
     # Test processes run side by side, and BLAS threads would only compete with each other.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     os.environ.setdefault("SCIPY_ARRAY_API", "1")  # or scikit-learn skips one of its checks
+    # A shell starts background jobs deaf to Ctrl-C, and the tests that send it would never end.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
