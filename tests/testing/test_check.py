@@ -181,7 +181,8 @@ def test_a_counterexample_of_one_class_can_be_drawn(label):
     assert page.summary == "Converged after 1 mistake in 2 epochs."
 
 
-def test_a_failed_assert_reads_well_in_pytest(tmp_path):
+def test_a_failed_assert_reads_well_in_pytest(tmp_path, monkeypatch):
+    monkeypatch.delenv("PYTEST_ADDOPTS", raising=False)  # it may name options of our own
     (tmp_path / "test_mine.py").write_text(
         "from certron.testing import check_learner\n"
         "def lazy(E, T, w): return w\n"
