@@ -6,6 +6,7 @@ import os
 import re
 import subprocess
 import sys
+import time
 import tomllib
 from pathlib import Path
 
@@ -148,6 +149,8 @@ is_witness = lambda Z, w: len(bytearray(2**32))
     assert "MemoryError" in certron(f"course check 8 {submit('ada', 8, addition)}").out
     pid, folder = Path("left").read_text().split()
     assert not Path(folder).exists()
+    for _ in range(600):  # a killed process ends only when it is next scheduled
+        time.sleep(0.1 * Path(f"/proc/{pid}/cwd").exists())
     assert not Path(f"/proc/{pid}/cwd").exists()
 
 
