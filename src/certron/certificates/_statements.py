@@ -47,13 +47,13 @@ def _listed(claim: claims.Claim, subject: Subject, intercept: bool) -> str:
         case claims.Separates():
             return f"the model{origin} separates the classes"
         case claims.Errors(rows):
-            wrong = {i // (len(subject.classes) - 1) for i in rows}
-            return f"the model{origin} errs on exactly {plural(len(wrong), 'row')}"
+            wrong = subject.count_examples(rows)
+            return f"the model{origin} errs on exactly {plural(wrong, 'row')}"
         case claims.ErrorBound(rows, confidence, bound):
             return _with_bound(_listed(claims.Errors(rows), subject, intercept), confidence, bound)
         case claims.Inseparable(witness):
-            named = {i // (len(subject.classes) - 1) for i in witness}
-            return f"no {rivals} separates the classes, by a witness of {plural(len(named), 'row')}"
+            named = subject.count_examples(witness)
+            return f"no {rivals} separates the classes, by a witness of {plural(named, 'row')}"
         case claims.SeparatedRows() if subject.family:
             return f"some {rivals} separates the classes"
         case claims.OverlapFates(overlap, fates, rays):

@@ -63,6 +63,11 @@ class Subject(TableSpec):
         many = self.family.classes if isinstance(self.family, Multiclass) else None
         return many or (self.negative, self.positive)
 
+    def count_examples(self, rows: Iterable[int]) -> int:
+        """From how many of the table's rows these rows z come, as each has one for each rival."""
+        rivals = len(self.classes) - 1
+        return len({i // rivals for i in rows})
+
     def __getstate__(self) -> dict[str, Any]:
         family = self.family and (type(self.family).__name__, vars(self.family))
         return super().__getstate__() | {"family": family}
@@ -155,5 +160,5 @@ def claims_of(certificate: Certificate, kind: type[T]) -> list[T]:
 
 def listed_errors(certificate: Certificate) -> int:
     """On how many of the table's rows the model is said to err. One that separates lists none."""
-    rivals = len(certificate.subject.classes) - 1
-    return len({i // rivals for claim in claims_of(certificate, Errors) for i in claim.rows})
+    listed = (i for claim in claims_of(certificate, Errors) for i in claim.rows)
+    return certificate.subject.count_examples(listed)

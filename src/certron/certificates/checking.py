@@ -29,7 +29,7 @@ from certron.data.names import numbered
 from certron.data.reading import Options, Reading, made_up_names
 from certron.data.shards import is_sharded
 from certron.data.table.labels import ANY_CLASSES, find_class
-from certron.data.table.roles import SIDES
+from certron.data.table.roles import given_sides
 
 
 @public("certron.certificates")
@@ -92,8 +92,9 @@ def check(
     """
     saved = _certificate(certificate)
     subject = saved.subject
-    given = dict(zip(SIDES, (failures, time, strata, example_weights), strict=True))
-    sides = {side: values for side, values in given.items() if values is not None}
+    sides = given_sides(
+        failures=failures, time=time, strata=strata, example_weights=example_weights
+    )
     if is_sharded(X):
         from certron.certificates.shards import check_in_parts
         from certron.data.shards.table import Shards
@@ -163,13 +164,11 @@ def check_file(
     subject = certificate.subject
     given: dict[str, Any] = {"label": label, "positive": positive}
     spec = replace(subject, **{name: value for name, value in given.items() if value is not None})
-    if (is_about_new_rows(certificate) and positive is None) or isinstance(
-        subject.family, Regression
-    ):
+    is_held_out = is_about_new_rows(certificate) and positive is None
+    roles = roles_in_new_rows(subject) if is_held_out else subject.roles
+    if is_held_out or isinstance(subject.family, Regression):
         spec = replace(spec, positive=ANY_CLASSES)
     try:
-        is_held_out = is_about_new_rows(certificate) and positive is None
-        roles = roles_in_new_rows(subject) if is_held_out else subject.roles
         data, plain = load_both_ways(path, spec, roles, **options)
     except InputError as error:
         about = f"{plural(subject.rows, 'row')} labelled in {show(subject.label)}"

@@ -27,6 +27,7 @@ from certron.data.table.encode import (
     encode_like,
     indicator_name,
     labelled,
+    level_codes,
     sources,
 )
 from certron.data.table.labels import Classes, choose_positive, group
@@ -111,8 +112,7 @@ def dataset_table(data: Dataset) -> Table:
             j = position[name]
             return objects(data.matrix.column(j)) if j in data.matrix.exact else floats[:, k]
         indicators = [position[indicator_name(name, level)] for level in levels[name][1:]]
-        codes = data.matrix.floats[:, indicators] @ np.arange(1, len(levels[name]))
-        return objects(levels[name])[codes.astype(np.intp)]
+        return objects(levels[name])[level_codes(data.matrix, indicators)]
 
     return Table(names, data.named, floats, cells)
 

@@ -14,6 +14,7 @@ from certron.data.families import Inequalities, Regression
 from certron.data.matrix import Matrix
 from certron.data.sparse_matrix import SparseMatrix
 from certron.data.sparse_rows import table_rows
+from certron.data.table.encode import indicator_name, level_codes
 from certron.verified.overlap_claim import leads
 
 Table: TypeAlias = Any  # of doubles, NumPy's or SciPy's
@@ -116,9 +117,9 @@ def first_levels(data: Dataset, family: Regression | None) -> tuple[list[str], M
     for name, levels in data.reading.levels:
         lacking = levels[:1] if alone is None else [k for k in levels if ((name, k),) not in alone]
         if len(lacking) == 1 < len(levels):
-            indicators = data.matrix.select([place[f"{name}={level}"] for level in levels[1:]])
-            codes = indicators.sums_and_sizes(np.arange(1.0, len(levels)))[0]
-            names.append(f"{name}={lacking[0]}")
+            indicators = [place[indicator_name(name, level)] for level in levels[1:]]
+            codes = level_codes(data.matrix, indicators)
+            names.append(indicator_name(name, lacking[0]))
             columns.append(codes == levels.index(lacking[0]))
     return names, Matrix(np.array(columns, np.float64).reshape(len(names), len(data)).T.copy())
 

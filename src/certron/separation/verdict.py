@@ -30,7 +30,7 @@ from certron.data.families import (
 from certron.data.regression import Asked, Posed, pose
 from certron.data.shards import is_sharded
 from certron.data.table.cells import Notation
-from certron.data.table.roles import SIDES
+from certron.data.table.roles import given_sides
 from certron.separation._precision import has_single_type
 from certron.separation.result import Separation, Verdict, fates_of
 
@@ -71,8 +71,9 @@ def separate(
         strata: For "conditional" and "cox".
         drop_missing: Leave out rows with a missing value, in place of an error.
     """
-    given = dict(zip(SIDES, (failures, time, strata, example_weights), strict=True))
-    sides = {side: values for side, values in given.items() if values is not None}
+    sides = given_sides(
+        failures=failures, time=time, strata=strata, example_weights=example_weights
+    )
     asked, caller = Asked(family, formula, sides, positive, bool(intercept)), sys._getframe(1)
     if is_sharded(X):
         from certron.data.shards.table import Shards

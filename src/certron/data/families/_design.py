@@ -14,7 +14,7 @@ from certron.data.dataset import Dataset
 from certron.data.matrix import Matrix, is_plain
 from certron.data.sparse_matrix import SparseMatrix, split_long
 from certron.data.table.cells import Notation, objects
-from certron.data.table.encode import indicator_name
+from certron.data.table.encode import indicator_name, level_codes
 
 Factor: TypeAlias = tuple[str, int | str]  # a column and a power, or a category and a level
 Term: TypeAlias = tuple[str, tuple[Factor, ...]]  # a name, and the factors to multiply
@@ -62,10 +62,8 @@ class _Variables:
     def _category(self, column: str) -> tuple[dict[str, int], Indices]:
         """Each level's number, and each row's."""
         name, levels = self.levels.get(fold(column), (column, ()))
-        indicators = self.data.matrix.select(
-            [self._place(indicator_name(name, k)) for k in levels[1:]]
-        )
-        codes = indicators.sums_and_sizes(np.arange(1.0, max(1, len(levels))))[0].astype(np.intp)
+        indicators = [self._place(indicator_name(name, level)) for level in levels[1:]]
+        codes = level_codes(self.data.matrix, indicators)
         return {spell(level): k for spell in (fold, str) for k, level in enumerate(levels)}, codes
 
     def rows_at(self, factors: tuple[Factor, ...]) -> Indices:

@@ -45,6 +45,12 @@ def indicator_name(column: str, level: str) -> str:
     return f"{column}={level}"
 
 
+def level_codes(matrix: Matrix, indicators: Sequence[int]) -> Indices:
+    """Each row's level, from the columns that indicate all of a category's levels but the first."""
+    numbers = np.arange(1.0, len(indicators) + 1)
+    return matrix.select(indicators).sums_and_sizes(numbers)[0].astype(np.intp)
+
+
 def _indicators(name: str, levels: Sequence[str], codes: Indices) -> dict[str, Indicator]:
     rows = np.flatnonzero(codes)
     ends = np.cumsum(np.bincount(codes[rows], minlength=len(levels)))

@@ -3,20 +3,19 @@
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date, timedelta
+from typing import Any
 
 import numpy as np
 
 from certron._support import Indices, InputError, mpq, show
 from certron.data.table.table import Table
 
-SIDES = ("failures", "time", "strata", "example_weights")
-
 
 @dataclass(frozen=True)
 class Roles:
     """What a model asks of a table. By default, every column but the label is a feature."""
 
-    sides: tuple[tuple[str, str], ...] = ()  # one of SIDES, and its column
+    sides: tuple[tuple[str, str], ...] = ()  # such as "time" or "strata", and its column
     features: tuple[str, ...] | None = None
     categories: tuple[str, ...] = ()
 
@@ -30,6 +29,11 @@ class Roles:
 
 
 NO_ROLES = Roles()
+
+
+def given_sides(**options: Any) -> dict[str, Any]:
+    """Those of the options for the sides that the caller gave."""
+    return {side: values for side, values in options.items() if values is not None}
 
 
 def read_side(table: Table, j: int, side: str) -> Indices:
