@@ -6,6 +6,7 @@ import-linter holds the order of the layers; see pyproject.toml.
 import ast
 import subprocess
 import sys
+from collections import defaultdict
 from pathlib import Path
 
 import pytest
@@ -82,3 +83,12 @@ def test_the_check_command_loads_no_search_code(tmp_path):
     assert "certron.verified.separated_claim" in loaded
     searches = (*(f"certron.{name}" for name in SEARCHES), "numba", "flint", "highspy", "scipy")
     assert [name for name in loaded if name.startswith(searches)] == []
+
+
+def test_no_two_classes_share_a_name():
+    homes = defaultdict(list)
+    for path in (ROOT / "src/certron").rglob("*.py"):
+        for node in ast.parse(path.read_text("utf-8")).body:
+            if isinstance(node, ast.ClassDef):
+                homes[node.name.lstrip("_")].append(path.name)
+    assert {name: paths for name, paths in homes.items() if len(paths) > 1} == {}

@@ -10,7 +10,7 @@ import click
 
 from certron._kernel.claims import NAMES
 from certron.certificates import load_certificate
-from certron.certificates.checking import aligned, check_file, require_subject
+from certron.certificates.checking import check_file, require_subject, with_columns_of
 from certron.certificates.issue import CheckFailed
 from certron.cli.check import caveats, scope_lines
 from certron.cli.terminal import say
@@ -87,7 +87,7 @@ def check(source: Path, data: str, file: str) -> None:
     certificate = load_certificate(file)
     subject = certificate.subject
     checked, loaded = check_file(data, certificate)
-    loaded = aligned(loaded, subject)
+    loaded = with_columns_of(loaded, subject)
     require_subject(loaded, subject)
     rows = loaded.examples(subject.intercept)
     asked = questions(certificate, rows)

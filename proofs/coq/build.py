@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Iterable, Iterator
 
-from certron.prover.coq import CLOSED, THEOREM, BuildFailure, Library, Rejected
+from certron.prover.coq import CLOSED, THEOREM, BuildFailure, CoqRejected, Library
 
 _MODULE = re.compile(r"^Module (\w+)\.(.*?)^End \1\.", re.MULTILINE | re.DOTALL)
 _UNPROVED = re.compile(
@@ -25,7 +25,7 @@ class Build(Library):
         script += [f"Example {name} : {check}." for name, check in checks.items()]
         try:
             self.require_closed("\n".join(script), [*names, *checks])
-        except Rejected as failure:
+        except CoqRejected as failure:
             if failure.theorem.startswith("routine_"):
                 raise _no_proof(failure.theorem.removeprefix("routine_")) from None
             raise

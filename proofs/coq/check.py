@@ -7,7 +7,7 @@ from certron._kernel.claims import Errors, Inseparable, Margin, SeparatedRows, S
 from certron._kernel.models import Linear
 from certron.certificates.certificate import Certificate
 from certron.data.rows import DenseRows
-from certron.prover.coq import Rejected
+from certron.prover.coq import CoqRejected
 from certron.prover.translator.kinds import BOOL, INT, MPQ, product, sequence
 from certron.verified.errors import InputError
 from proofs.coq.build import Build
@@ -73,7 +73,7 @@ def holds(build: Build, question: Question, rows: DenseRows) -> bool:
     script = ["From Certron Require Import Separability.", *_data(rows), *proof]
     try:
         build.require_closed("\n".join(script), ["claim"])
-    except Rejected as failure:
+    except CoqRejected as failure:
         if "Stack overflow" in str(failure) or "Out of memory" in str(failure):
             raise InputError(
                 "the numbers are too long or too many for Coq: use `certron check --reference`"

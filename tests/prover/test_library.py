@@ -2,7 +2,7 @@
 
 import pytest
 
-from certron.prover.coq import INSTALL_HINT, Library, Rejected, has_coq
+from certron.prover.coq import INSTALL_HINT, CoqRejected, Library, has_coq
 from certron.prover.translator.modules import Translation
 
 pytestmark = pytest.mark.skipif(not has_coq(), reason=INSTALL_HINT)
@@ -30,5 +30,5 @@ def test_only_what_changed_or_was_lost_is_compiled_again(library):
 
 def test_the_first_file_in_order_is_blamed_though_a_later_one_fails_sooner(library):
     library.texts |= {"B": "From Certron Require A.\nCheck missing.", "C": "Check missing."}
-    with pytest.raises(Rejected, match=r"^Coq rejects B\.v"):
+    with pytest.raises(CoqRejected, match=r"^Coq rejects B\.v"):
         library.compile("B", "C")

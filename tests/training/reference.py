@@ -14,7 +14,7 @@ from certron.training.engine import run_perceptron
 from certron.verified import qvec
 from certron.verified.gmp import mpq
 
-SCANS = {"plain": _scans.Plain, "coded": _scans.Coded, "gram": _scans.Gram}
+SCANS = {"plain": _scans.PlainScan, "coded": _scans.CodedScan, "gram": _scans.GramScan}
 PATHS = ["python", *SCANS, "every scan in turn", "doubles then python"]
 
 
@@ -34,9 +34,11 @@ def forced(path):
 
     changes = [(engine, "python_allowance", lambda: np.inf if path == "python" else 0)]
     changes.append((_sums, "_FEW_CELLS", np.inf if path == "python" else 0))
-    changes.append((_doubles.Doubles, "_cheapest", scan_for))
+    changes.append((_doubles.DoublesTier, "_cheapest", scan_for))
     leaves = path == "doubles then python"
-    changes.append((_doubles.Doubles, "is_dearer_than_exact", lambda _, __, v: leaves and v > 2))
+    changes.append(
+        (_doubles.DoublesTier, "is_dearer_than_exact", lambda _, __, v: leaves and v > 2)
+    )
     if path not in ("python", *SCANS):
         changes += [(module, "LONGEST_SLICE", 1000) for module in (engine, _attempt)]
         changes.append((_doubles, "LOG_LENGTH", 3))

@@ -139,32 +139,36 @@ def test_weights_that_overflow_midway_move_the_run_to_python():
 
     def exact(rows, weights, ledger):
         starts.append(ledger.visit)
-        return _exact.Exact(rows, weights, ledger)
+        return _exact.ExactTier(rows, weights, ledger)
 
-    with patch.object(engine, "Exact", exact):
+    with patch.object(engine, "ExactTier", exact):
         assert_equals_reference(rows, zero(2), 3)
     assert 600 < starts[-1] < 3 * len(X)
 
 
 def test_exact_ties_stay_in_compiled_code():
-    settle = _doubles.Doubles._visit_exactly
+    settle = _doubles.DoublesTier._visit_exactly
     with (
         forced("plain"),
-        patch.object(_doubles.Doubles, "_visit_exactly", autospec=True, side_effect=settle) as spy,
+        patch.object(
+            _doubles.DoublesTier, "_visit_exactly", autospec=True, side_effect=settle
+        ) as spy,
     ):
         run = run_perceptron(examples([["1/3"], ["1/3"]], [True, False]), zero(2), 1000)
     assert (run.mistakes, spy.call_count) == (2000, 3)
 
 
-@pytest.mark.parametrize(("n", "scan"), [(200, "Gram"), (5000, "Coded")])
+@pytest.mark.parametrize(("n", "scan"), [(200, "GramScan"), (5000, "CodedScan")])
 def test_the_prices_choose_each_scan_where_it_suits(n, scan):
     X = np.random.default_rng(0).standard_normal((n, 30))
     rows = DenseRows(Matrix(X), (X[:, 0] > 0) ^ (np.arange(n) < 20), intercept=True)
-    tier = _doubles.Doubles(rows, zero(31), engine.Ledger(np.zeros(n, np.int64), engine.Recorder()))
+    tier = _doubles.DoublesTier(
+        rows, zero(31), engine.Ledger(np.zeros(n, np.int64), engine.Recorder())
+    )
     for _ in range(10):
         tier.advance(10**9, 1e6)
     assert type(tier._cheapest()) is getattr(_scans, scan)
-    assert (n <= _scans.MAX_GRAM_ROWS) == any(isinstance(s, _scans.Gram) for s in tier.scans)
+    assert (n <= _scans.MAX_GRAM_ROWS) == any(isinstance(s, _scans.GramScan) for s in tier.scans)
 
 
 def test_a_table_too_large_to_keep_in_python():

@@ -59,7 +59,7 @@ def test_a_count_on_the_wrong_row_is_caught_by_the_loops_own_weights(path):
 
 
 def test_a_drift_bound_that_is_too_small_is_caught():
-    advance = _doubles.Doubles.advance
+    advance = _doubles.DoublesTier.advance
 
     def forget(tier, stop, ticks):
         used = advance(tier, stop, ticks)
@@ -68,7 +68,7 @@ def test_a_drift_bound_that_is_too_small_is_caught():
 
     with (
         forced("plain"),
-        patch.object(_doubles.Doubles, "advance", forget),
+        patch.object(_doubles.DoublesTier, "advance", forget),
         pytest.raises(LemmaViolation, match=r"^weights_are_sum "),
     ):
         run_perceptron(examples([["0.1"]], [True], False), qvec(["-9.95"]), 200)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from certron.prover.coq import SOURCE, BuildFailure, Rejected
+from certron.prover.coq import SOURCE, BuildFailure, CoqRejected
 from certron.prover.translator.modules import translate
 from proofs.coq.build import pinned
 
@@ -90,7 +90,7 @@ def rewritten(build, file, pattern, replacement):
 @pytest.mark.parametrize("harm", HARMFUL)
 def test_a_harmful_edit_breaks_a_proof(edited, harm):
     *edit, file = HARMFUL[harm]
-    with pytest.raises(Rejected, match=rf"^Coq rejects {file}\.v at "):
+    with pytest.raises(CoqRejected, match=rf"^Coq rejects {file}\.v at "):
         edited(*edit).compile(file)
 
 
@@ -100,21 +100,21 @@ def test_each_claim_predicate_has_an_edit_that_breaks_its_proof(build, edited, c
     *edit, file = UNSOUND[claim]
     broken = edited(*edit)
     assert broken.translation.definitions[claim] != build.translation.definitions[claim]
-    with pytest.raises(Rejected, match=rf"^Coq rejects {file}\.v at "):
+    with pytest.raises(CoqRejected, match=rf"^Coq rejects {file}\.v at "):
         broken.compile(file)
 
 
 @pytest.mark.slow
 def test_an_inequality_written_on_a_layer_must_be_the_pinned_one(edited):
     weaker = edited("layers", "<= upper_constant(T, w) *", "<= 2 * upper_constant(T, w) *")
-    with pytest.raises(Rejected, match="at contract_AC_upper_bound:"):
+    with pytest.raises(CoqRejected, match="at contract_AC_upper_bound:"):
         weaker.prove()
 
 
 @pytest.mark.slow
 def test_a_predicate_that_accepts_nothing_breaks_its_example(edited):
     body = "len(witness) > 0 and sums_to(Z, witness, zero(Z.width))"
-    with pytest.raises(Rejected, match=r"Examples\.v at inseparable_accepts"):
+    with pytest.raises(CoqRejected, match=r"Examples\.v at inseparable_accepts"):
         edited("claims", body, "False").compile("Examples")
 
 
@@ -224,7 +224,7 @@ def test_an_assumption_fails_the_audit(build, text, message):
 )
 def test_a_theorem_about_something_else_fails_the_audit(build, file, name, check):
     easier = rf"\1 {name} : True. Proof. easy. Qed."
-    with pytest.raises(Rejected, match=f"at {check}:"):
+    with pytest.raises(CoqRejected, match=f"at {check}:"):
         rewritten(build, file, rf"(Theorem|Example) {name} .*?Qed\.", easier).prove()
 
 

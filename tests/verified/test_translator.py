@@ -13,7 +13,7 @@ from types import SimpleNamespace
 import pytest
 from icontract import ViolationError
 
-from certron.prover.translator.kinds import INT, MPQ, Record, Refusal, product, sequence
+from certron.prover.translator.kinds import INT, MPQ, RecordKind, Refusal, product, sequence
 from certron.prover.translator.modules import translate
 from certron.verified import consb, dot
 from certron.verified.gmp import mpq
@@ -225,7 +225,7 @@ class Inputs:
         if kind == sequence(MPQ):
             no_bias = name == "x" and rng.random() < 0.5  # in a claim, x has its leading 1
             return self.w_star if name == "w_star" else self.vector(self.width - no_bias)
-        if isinstance(kind, Record):
+        if isinstance(kind, RecordKind):
             return self.record(kind)
         if name == "voted":
             mistakes = self.value("T", None)
@@ -257,7 +257,7 @@ class Recorded(dict):
 def run(function, signature, arguments):
     """A case: the arguments, with all that was asked of their records, and Python's result."""
     for name, kind in signature.parameters.items():
-        if isinstance(kind, Record):
+        if isinstance(kind, RecordKind):
             fields = {field: getattr(arguments[name], field) for field, _ in kind.fields}
             fields |= {field: Recorded(value) for field, value in fields.items() if callable(value)}
             arguments = arguments | {name: type(arguments[name])(**fields)}
@@ -265,7 +265,7 @@ def run(function, signature, arguments):
 
 
 def term(value, kind):
-    if isinstance(kind, Record):
+    if isinstance(kind, RecordKind):
         fields = " ".join(term(getattr(value, name), field) for name, field in kind.fields)
         return f"(Build_{kind.coq} {fields})"
     if kind.name != "Callable":

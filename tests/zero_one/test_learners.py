@@ -14,7 +14,7 @@ from certron.verified import qvec
 from certron.verified.errors import InputError
 from certron.zero_one import RCD, AdaBoost, LinearSVM, Pocket
 from certron.zero_one._lines import NOISE
-from certron.zero_one.distinct_rows import DistinctRows, unit
+from certron.zero_one.distinct_rows import DistinctRows, normalised
 from certron.zero_one.learners import _pocket
 from certron.zero_one.learners.fit import fit
 from certron.zero_one.learners.rcd import fisher, rcd
@@ -51,7 +51,7 @@ def test_rcd_bias_alternates_the_bias_with_the_slopes():
 
     def slopes_turn(epoch):
         before, now = after(epoch - 1)[1:], after(epoch)[1:]
-        return not np.allclose(unit(before), unit(now))
+        return not np.allclose(normalised(before), normalised(now))
 
     assert [slopes_turn(epoch) for epoch in range(2, 8)] == [True, True, False] * 2
 
@@ -60,9 +60,9 @@ def test_the_fisher_start_has_fishers_direction():
     X, y = noisy(100, 3, 10)
     a, b = X[y == 1], X[y == 0]
     scatter = np.cov(a.T, ddof=0) * len(a) + np.cov(b.T, ddof=0) * len(b)
-    expected = unit(np.linalg.solve(scatter, a.mean(axis=0) - b.mean(axis=0)))
+    expected = normalised(np.linalg.solve(scatter, a.mean(axis=0) - b.mean(axis=0)))
     weights = fit(RCD(), examples(X, y), epochs=0).model.weights
-    assert unit(np.array(weights[1:], dtype=float)) == pytest.approx(expected, abs=0.01)
+    assert normalised(np.array(weights[1:], dtype=float)) == pytest.approx(expected, abs=0.01)
 
 
 def test_rcd_reaches_lis_error_on_breast_with_short_weights():

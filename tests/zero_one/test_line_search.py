@@ -18,7 +18,7 @@ from certron.verified.line_search import (
     no_step_does_better,
 )
 from certron.zero_one._lines import NOISE, descend, sweep
-from certron.zero_one.distinct_rows import unit
+from certron.zero_one.distinct_rows import normalised
 from tests.zero_one.small import examples, tables
 
 
@@ -62,7 +62,7 @@ def test_the_reference_matches_brute_force(line):
 def test_the_fast_search_matches_the_reference(line):
     rows, w, d = line
     z, sizes = (np.array(part, dtype=float) for part in zip(*rows, strict=True))
-    point, direction = unit(np.array(w, dtype=float)), unit(np.array(d, dtype=float))
+    point, direction = normalised(np.array(w, dtype=float)), normalised(np.array(d, dtype=float))
     scores = z @ point
     descend.function(
         point, scores, direction[None], (z @ direction)[None], sizes, sizes @ (scores <= NOISE)

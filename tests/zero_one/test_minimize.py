@@ -20,7 +20,7 @@ from certron.verified.errors import InputError
 from certron.zero_one import minimize_errors
 from certron.zero_one.bracket import _minimize, _packing, _search
 from certron.zero_one.bracket._annealing import anneal
-from certron.zero_one.bracket._search import peel
+from certron.zero_one.bracket._search import drop_worst_rows
 from certron.zero_one.bracket._tree import BoundSearch
 from certron.zero_one.distinct_rows import DistinctRows
 from tests.cases import CASES
@@ -91,7 +91,7 @@ def test_known_optima(name, optimum):
 
 def test_peeling_drops_the_flipped_rows():
     problem = DistinctRows.of(examples(*noisy(300, 4, 10)))
-    *_, w = peel(problem, np.random.default_rng(0))
+    *_, w = drop_worst_rows(problem, np.random.default_rng(0))
     assert 0 < problem.error(problem.exact(w)) <= 10
 
 
@@ -158,7 +158,7 @@ def test_ctrl_c_returns_the_bracket_shown_last():
 
 
 def test_a_failure_of_the_search_reaches_the_caller(monkeypatch):
-    monkeypatch.setattr(_search, "peel", lambda *_: 1 / 0)
+    monkeypatch.setattr(_search, "drop_worst_rows", lambda *_: 1 / 0)
     with pytest.raises(ZeroDivisionError):
         minimize_errors(*HARD, steps=20)
 

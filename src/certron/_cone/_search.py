@@ -42,7 +42,7 @@ def lowest(scores: Floats, count: int) -> Indices:
     return np.argpartition(scores, count)[:count] if len(scores) > count else np.arange(len(scores))
 
 
-def descend(cone: FloatCone[int], atoms: Floats, slack: float = 0) -> bool:
+def approach_target(cone: FloatCone[int], atoms: Floats, slack: float = 0) -> bool:
     """Step until the target is reached or no atom is worth a step. False if the steps stall."""
     for _ in range(100 + 30 * min(atoms.shape)):
         checkpoint("searching in doubles")
@@ -65,7 +65,7 @@ def float_search(space: Subspace, target: Floats | None, pool: Indices | None = 
     batch = batch_size(space.width)
     pool = sample_rows(len(space), 2 * batch) if pool is None else pool
     atoms = _atoms(space, pool, lifted)
-    while descend(cone, atoms, slack) and not cone.reached and len(pool) < len(space):
+    while approach_target(cone, atoms, slack) and not cone.reached and len(pool) < len(space):
         scores = space.scores(-cone.residual[: space.width] / cone.distance)
         scores[pool] = np.inf
         worst = lowest(scores, min(batch, len(space) - len(pool)))

@@ -27,7 +27,7 @@ from certron._kernel.rows import Rows
 from certron._support import Floats, Indices, Vector, mpq
 from certron._support.rationals import scale_to_doubles
 
-Block: TypeAlias = Callable[[list[int], Vector], Blocked | None]
+Blocker: TypeAlias = Callable[[list[int], Vector], Blocked | None]
 
 
 @np.errstate(all="ignore")
@@ -52,7 +52,7 @@ def fates(rows: Rows, direction: Vector, balance: Sparse) -> Coefficients:
     fixed = sorted(set(range(rows.width)).difference(*space.axes))
     solved = express(rows, list(balance), [dense({j: mpq(1)}, rows.width) for j in fixed])
     assert solved is not None  # e_j is orthogonal to the normals, so it lies in the span
-    search = _Search(space, names, direction, block)
+    search = _FateSearch(space, names, direction, block)
     entries = search.all_fates(dict(zip(fixed, map(both_blocked, solved), strict=True)))
     return Coefficients(entries, tuple(search.rays))
 
@@ -72,19 +72,19 @@ def overlap_fates(rows: Rows, overlap: Overlap) -> OverlapFates:
         return None if solved is None or min(solved.values(), default=1) < 0 else Blocked(solved)
 
     names = np.array(overlap.rows, dtype=np.intp)
-    search = _Search(Subspace.of(rows).within(names, normals), names, overlap.direction, block)
+    search = _FateSearch(Subspace.of(rows).within(names, normals), names, overlap.direction, block)
     entries = search.all_fates(dict.fromkeys(spanned.difference(*normals), finite))
     return OverlapFates(overlap, entries, tuple(search.rays))
 
 
-class _Search:
+class _FateSearch:
     """Finds the evidence on one sign at a time. One ray usually serves many coefficients.
 
     `space` holds the separated rows, which `names` lists, along the normals of the tied ones.
     `block` makes evidence from the rows that seem to reach a target there, unless they do not.
     """
 
-    def __init__(self, space: Subspace, names: Indices, direction: Vector, block: Block) -> None:
+    def __init__(self, space: Subspace, names: Indices, direction: Vector, block: Blocker) -> None:
         self.space, self.names, self.block, self.rows = space, names, block, space.rows
         self.rays: list[Vector] = []
         self.shown: dict[tuple[int, int], Ray] = {}

@@ -11,7 +11,7 @@ from certron._cone._algebra import Sparse
 from certron._cone.decide import Separator, Witness
 from certron._cone.fragility import Suspects
 from certron._cone.sparse.fates import sparse_fates
-from certron._cone.sparse.parts import Part, TieClaim, TooWide, evidence_columns, evidence_rows
+from certron._cone.sparse.parts import Part, TieClaim, TooWide, balanced_rows, evidence_columns
 from certron._cone.sparse.reduction import decide_sparse, split_sparse, witness_at_sight
 from certron._cone.split import Split
 from certron._kernel.claims import Coefficients, Overlap, OverlapFates, SeparatedRows
@@ -60,7 +60,7 @@ def split_exactly(rows: Rows) -> Separator | Split:
 def witness_of(rows: Rows, claim: Overlap) -> Witness:
     if rows.entries() is None:
         return split.witness_of(rows, claim)
-    part = Part.of(rows, evidence_rows(claim), evidence_columns(claim))
+    part = Part.of(rows, balanced_rows(claim), evidence_columns(claim))
     found = split.witness_of(part.rows, part.narrow_claim(claim))
     return Witness(part.lift_multipliers(found.multipliers))
 
@@ -90,7 +90,7 @@ def fragile_ties(rows: Rows, claim: TieClaim, change: float) -> Suspects | None:
     """On the columns of the tied rows, and in a large table on a sample of its rows."""
     if rows.entries() is None:
         return fragility.fragile_ties(rows, claim, change)
-    shown = Part.of(rows, evidence_rows(claim), evidence_columns(claim))
+    shown = Part.of(rows, balanced_rows(claim), evidence_columns(claim))
     if not shown.columns:
         return None
     others = sample_rows(len(rows), _MEASURED_CELLS // len(shown.columns))

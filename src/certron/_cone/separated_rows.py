@@ -64,7 +64,9 @@ def find_separated_rows(rows: Rows) -> tuple[Separator | Witness, SeparatedRows 
     ties = TiedRows.of(rows, first.multipliers, np.arange(len(rows)))
     while len(ties.outside):
         rest = space.within(ties.outside, ties.normals)
-        found = separate_or_confirm(rest, partial(_grow, rows, ties, rest), few_columns=True)
+        found = separate_or_confirm(
+            rest, partial(_widen_balance, rows, ties, rest), few_columns=True
+        )
         if isinstance(found, Separator):
             return first, exact_claim(rows, ties, found.weights)
         ties = TiedRows.of(rows, found.multipliers, ties.outside)
@@ -109,7 +111,9 @@ def _extend(rows: Rows, balance: Sparse, fixed: Sparse, free: Sequence[int]) -> 
     return tidy(made_positive(both, balance))
 
 
-def _grow(rows: Rows, ties: TiedRows, rest: Subspace, support: list[int]) -> Witness | None:
+def _widen_balance(
+    rows: Rows, ties: TiedRows, rest: Subspace, support: list[int]
+) -> Witness | None:
     """A wider balance, given the rows of a witness for `rest`.
 
     In categorical data a witness is often a mere pair of rows. So first try for all ties at once.

@@ -75,7 +75,7 @@ def split_in_doubles(rows: Rows) -> Separator | Split | None:
 
 
 @dataclass(frozen=True)
-class _Ties:
+class _BalancedRows:
     """Rows that balance, with a multiplier for each once it is divided by its size."""
 
     rows: Indices
@@ -150,7 +150,7 @@ def _guess(space: Subspace, known: Floats | None) -> Guess:
 
 def _ties(
     space: Subspace, pool: Indices, cells: Floats, sizes: Floats, balance: Balance
-) -> _Ties | None:
+) -> _BalancedRows | None:
     """Finer axes may upset the balance, and rows that it then loses may change the axes."""
     while len(balance.kept):
         if len(balance.kept) < len(pool):
@@ -163,7 +163,7 @@ def _ties(
             if len(balance.kept) < len(pool):
                 continue
             basis.gram = gram_of(basis.cells)(balance.multipliers)
-        return _Ties(pool, balance.multipliers, sizes, basis)
+        return _BalancedRows(pool, balance.multipliers, sizes, basis)
     return None
 
 
@@ -179,7 +179,7 @@ def _off_span(rows: Rows, inside: Indices, normals: list[Sparse]) -> Indices:
     return np.flatnonzero(rows.signs(dense(mix, rows.width)))
 
 
-def _claim(ties: _Ties, outside: Indices, direction: Vector) -> Split | None:
+def _claim(ties: _BalancedRows, outside: Indices, direction: Vector) -> Split | None:
     """Whole multipliers, and axes just long enough that rounding to integers costs little."""
     basis, count, width = ties.basis, len(ties.rows), len(ties.basis.axes)
     lengths = np.sqrt(basis.gram.diagonal())

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
 from certron._support import Vector, mpq
+from certron.verified.span_oracle import Terms as Terms
 
 Multipliers: TypeAlias = Mapping[int, mpq]  # row: λ, each λ > 0
-Terms: TypeAlias = tuple[tuple[int, mpq], ...]  # weights as (column, value); the first is the lead
 Fate: TypeAlias = Literal["finite", "+inf", "-inf", "undetermined"]
 
 FATES: Mapping[tuple[bool, bool], Fate] = {  # (can be positive, can be negative)

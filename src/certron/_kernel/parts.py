@@ -33,7 +33,7 @@ from certron.verified.oracle import Oracle, whole
 T = TypeVar("T")
 
 
-class Evidence(NamedTuple):
+class EvidenceRows(NamedTuple):
     """Some rows, and the number that each has among all."""
 
     question: Question
@@ -51,7 +51,7 @@ class Parts(ABC):
     @abstractmethod
     def gather(
         self, named: Sequence[int], work: Callable[[Question, int], T], merge: Callable[[T, T], T]
-    ) -> tuple[T, Evidence]:
+    ) -> tuple[T, EvidenceRows]:
         """Do `work` once on each part, with the number of its first row, and merge in order.
 
         The evidence has each of the `named` rows that exists, and may have others.
@@ -71,7 +71,7 @@ class Findings(NamedTuple):
 class RejectedInParts(Rejected):
     """A claim is false of the part that starts at a row, or of its evidence, or else as a whole."""
 
-    def __init__(self, claim: Claim, found: Findings, evidence: Evidence) -> None:
+    def __init__(self, claim: Claim, found: Findings, evidence: EvidenceRows) -> None:
         super().__init__(f"claim '{claims.NAMES[type(bare(claim))]}' fails")
         self.claim, self.found, self.evidence = claim, found, evidence
 
@@ -93,7 +93,7 @@ class CheckedInParts:
             if not self._holds(claim, found, evidence):
                 raise RejectedInParts(claim, found, evidence)
 
-    def _holds(self, given: Claim, found: Findings, evidence: Evidence) -> bool:
+    def _holds(self, given: Claim, found: Findings, evidence: EvidenceRows) -> bool:
         claim, Z = bare(given), _oracle(evidence.question, self.reference)
         if found.false_from is not None:
             return False
@@ -119,7 +119,7 @@ class CheckedInParts:
         return True
 
 
-def about_evidence(claim: Claim, evidence: Evidence) -> Claim:
+def about_evidence(claim: Claim, evidence: EvidenceRows) -> Claim:
     """The same claim about the rows of the evidence alone. A row that is not there stays so."""
     place = {number: i for i, number in enumerate(evidence.numbers)}
     local = renumbered(claim, lambda number: place.get(number, len(place) + abs(number)))

@@ -7,7 +7,7 @@ from msgspec.structs import astuple
 
 from certron._kernel.claims import Fate
 from certron._support import either, mpq
-from certron.data.families import MAX_DEGREE, Kind
+from certron.data.families import MAX_DEGREE, FamilyName
 
 FORMAT = "certron-certificate"
 MAX_COUNT = 2**53  # larger JSON numbers do not survive other languages' parsers
@@ -27,19 +27,19 @@ CLAIMS_OF_VERSION_1 = frozenset(
 )
 
 Count: TypeAlias = Annotated[int, Meta(ge=0, lt=MAX_COUNT)]
-Counts: TypeAlias = tuple[Count, ...]
+SavedCounts: TypeAlias = tuple[Count, ...]
 Text: TypeAlias = Annotated[str, Meta(pattern=r"\A[^\ud800-\udfff]*\Z")]
-Texts: TypeAlias = tuple[Text, ...]
+SavedTexts: TypeAlias = tuple[Text, ...]
 Scalar: TypeAlias = Text | bool | Annotated[int, Meta(gt=-MAX_COUNT, lt=MAX_COUNT)]
 Index: TypeAlias = Annotated[str, Meta(pattern=r"\A(?:0|[1-9][0-9]{0,14})\Z")]
 ByRow: TypeAlias = dict[Index, mpq]
-Frame: TypeAlias = tuple[tuple[tuple[Count, mpq], ...], ...]
+SavedFrame: TypeAlias = tuple[tuple[tuple[Count, mpq], ...], ...]
 
 
-class Record(Struct, forbid_unknown_fields=True): ...
+class Saved(Struct, forbid_unknown_fields=True): ...
 
 
-class Short(Record):
+class Short(Saved):
     """A list of `length` items, which are all `usual` but for `others`."""
 
     length: Count
@@ -54,7 +54,7 @@ class ShortVector(Short):
     others: dict[Index, mpq]
 
 
-class SavedNames(Record):
+class SavedNames(Saved):
     """`length` names: x`first` and the next numbers, but for the `last` if that is given."""
 
     length: Annotated[int, Meta(ge=1, lt=MAX_COUNT)]
@@ -62,10 +62,10 @@ class SavedNames(Record):
     last: Text | UnsetType = UNSET
 
 
-Vector: TypeAlias = tuple[mpq, ...] | ShortVector
+SavedVector: TypeAlias = tuple[mpq, ...] | ShortVector
 
 
-class SavedReading(Record):
+class SavedReading(Saved):
     format: Text | UnsetType = UNSET
     encoding: Text | UnsetType = UNSET
     sheet: Text | UnsetType = UNSET
@@ -74,24 +74,24 @@ class SavedReading(Record):
     skip_rows: Count | UnsetType = UNSET
     header: bool | UnsetType = UNSET
     row_names: bool | UnsetType = UNSET
-    missing: Texts | UnsetType = UNSET
+    missing: SavedTexts | UnsetType = UNSET
     drop_missing: bool | UnsetType = UNSET
-    drop: Texts | UnsetType = UNSET
-    levels: tuple[tuple[Text, Texts], ...] | UnsetType = UNSET
-    file_columns: Texts | SavedNames | UnsetType = UNSET
+    drop: SavedTexts | UnsetType = UNSET
+    levels: tuple[tuple[Text, SavedTexts], ...] | UnsetType = UNSET
+    file_columns: SavedTexts | SavedNames | UnsetType = UNSET
 
 
-class SavedMulticlass(Record, tag_field="name", tag="multiclass"):
+class SavedMulticlass(Saved, tag_field="name", tag="multiclass"):
     classes: Annotated[tuple[Scalar, ...], Meta(min_length=2)]
 
 
-class SavedPolynomial(Record, tag_field="name", tag="kernel"):
+class SavedPolynomial(Saved, tag_field="name", tag="kernel"):
     degree: Annotated[int, Meta(ge=1, le=MAX_DEGREE)]
-    supports: tuple[Vector, ...]
+    supports: tuple[SavedVector, ...]
 
 
-class SavedRegression(Record, tag_field="name", tag="regression"):
-    model: Kind
+class SavedRegression(Saved, tag_field="name", tag="regression"):
+    model: FamilyName
     classes: tuple[Scalar, ...]
     sides: dict[Literal["failures", "time", "strata", "example_weights"], Text]
     terms: tuple[tuple[Text, tuple[tuple[Text, Count | Text], ...]], ...] | None
@@ -100,9 +100,9 @@ class SavedRegression(Record, tag_field="name", tag="regression"):
 SavedFamily: TypeAlias = SavedMulticlass | SavedPolynomial | SavedRegression
 
 
-class SavedData(Record):
+class SavedData(Saved):
     rows: Count
-    columns: Texts | SavedNames
+    columns: SavedTexts | SavedNames
     named: bool
     intercept: bool
     label: Text
@@ -113,31 +113,31 @@ class SavedData(Record):
     family: SavedFamily | UnsetType = UNSET
 
 
-class SavedLinear(Record, tag_field="kind", tag="linear"):
-    weights: Vector
+class SavedLinear(Saved, tag_field="kind", tag="linear"):
+    weights: SavedVector
 
 
-class SavedEnsemble(Record, tag_field="kind", tag="ensemble"):
-    voters: tuple[Vector, ...]
-    votes: Vector
+class SavedEnsemble(Saved, tag_field="kind", tag="ensemble"):
+    voters: tuple[SavedVector, ...]
+    votes: SavedVector
 
 
-class SavedVoted(Record, tag_field="kind", tag="voted"):
-    initial: Vector
-    updates: tuple[Vector, ...]
-    sequence: Counts
-    survivals: Counts
+class SavedVoted(Saved, tag_field="kind", tag="voted"):
+    initial: SavedVector
+    updates: tuple[SavedVector, ...]
+    sequence: SavedCounts
+    survivals: SavedCounts
 
 
-class SavedSeparates(Record, tag_field="claim", tag="separates"): ...
+class SavedSeparates(Saved, tag_field="claim", tag="separates"): ...
 
 
-class SavedErrors(Record, tag_field="claim", tag="errors"):
-    rows: Counts
+class SavedErrors(Saved, tag_field="claim", tag="errors"):
+    rows: SavedCounts
 
 
-class SavedErrorBound(Record, tag_field="claim", tag="error-bound"):
-    rows: Counts
+class SavedErrorBound(Saved, tag_field="claim", tag="error-bound"):
+    rows: SavedCounts
     confidence: mpq
     bound: mpq
 
@@ -146,32 +146,32 @@ class SavedErrorBound(Record, tag_field="claim", tag="error-bound"):
             raise ValueError(f"has a confidence or bound of over {MAX_CHANCE_LENGTH} characters")
 
 
-class SavedInseparable(Record, tag_field="claim", tag="inseparable"):
+class SavedInseparable(Saved, tag_field="claim", tag="inseparable"):
     witness: ByRow
 
 
-class SavedSeparatedRows(Record, tag_field="claim", tag="separated-rows"):
-    rows: Counts
-    direction: Vector
+class SavedSeparatedRows(Saved, tag_field="claim", tag="separated-rows"):
+    rows: SavedCounts
+    direction: SavedVector
     balance: ByRow
-    normals: tuple[Vector, ...]
+    normals: tuple[SavedVector, ...]
 
 
-class SavedOverlap(Record, tag_field="claim", tag="overlap"):
-    rows: Counts
-    direction: Vector
+class SavedOverlap(Saved, tag_field="claim", tag="overlap"):
+    rows: SavedCounts
+    direction: SavedVector
     multipliers: ByRow
-    axes: Frame
-    normals: Frame
+    axes: SavedFrame
+    normals: SavedFrame
 
 
-class SavedMargin(Record, tag_field="claim", tag="margin"):
+class SavedMargin(Saved, tag_field="claim", tag="margin"):
     lower_squared: mpq
     upper_squared: mpq
     hull: ByRow
 
 
-class Either(Record):
+class Either(Saved):
     """An object with exactly one of its two fields."""
 
     def __post_init__(self) -> None:
@@ -184,7 +184,7 @@ class SavedSign(Either):
     multipliers: ByRow | UnsetType = UNSET
 
 
-class SavedFate(Record):
+class SavedFate(Saved):
     fate: Fate
     positive: SavedSign
     negative: SavedSign
@@ -198,15 +198,15 @@ class ShortFates(Short):
 SavedFates: TypeAlias = tuple[SavedFate, ...] | ShortFates
 
 
-class SavedCoefficients(Record, tag_field="claim", tag="coefficients"):
+class SavedCoefficients(Saved, tag_field="claim", tag="coefficients"):
     fates: SavedFates
-    rays: tuple[Vector, ...]
+    rays: tuple[SavedVector, ...]
 
 
-class SavedOverlapFates(Record, tag_field="claim", tag="overlap-fates"):
+class SavedOverlapFates(Saved, tag_field="claim", tag="overlap-fates"):
     overlap: SavedOverlap
     fates: SavedFates
-    rays: tuple[Vector, ...]
+    rays: tuple[SavedVector, ...]
 
 
 class SavedNode(Either):
@@ -214,13 +214,13 @@ class SavedNode(Either):
     uses: dict[Index, Count] | UnsetType = UNSET
 
 
-class SavedLowerBound(Record, tag_field="claim", tag="lower-bound"):
+class SavedLowerBound(Saved, tag_field="claim", tag="lower-bound"):
     errors: Count
     witnesses: tuple[ByRow, ...]
     tree: tuple[SavedNode, ...]
 
 
-class SavedCounted(Record, tag_field="claim", tag="counted"):
+class SavedCounted(Saved, tag_field="claim", tag="counted"):
     count: Count
     of: SavedErrors | SavedErrorBound | SavedSeparatedRows | SavedOverlap | SavedOverlapFates
 
@@ -245,7 +245,7 @@ SavedClaim: TypeAlias = (
 )
 
 
-class Document(Record):
+class Document(Saved):
     format: str
     version: Literal[1, 2]
     data: SavedData

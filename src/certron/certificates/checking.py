@@ -113,7 +113,7 @@ def check(
     else:
         data = data.dense()
     try:
-        data = aligned(data, subject)
+        data = with_columns_of(data, subject)
         require_classes(data, subject)
         question = question_for(data, intercept, subject)
         check_claims(question, saved.model, saved.claims, reference)
@@ -123,16 +123,18 @@ def check(
         failure = None
     except CheckFailed as caught:
         failure = caught
-    not_plain = misnamed(X if is_held_out and isinstance(X, Dataset) else data, subject)
+    not_plain = names_taken_by_position(
+        X if is_held_out and isinstance(X, Dataset) else data, subject
+    )
     not_plain += family_departures(data, subject, was_loaded=isinstance(X, Dataset))
     return replace(
-        account(data, saved, intercept, failure),
+        account_of_check(data, saved, intercept, failure),
         same_table=lambda: same_table(data, saved),
         not_plain=not_plain,
     )
 
 
-def account(
+def account_of_check(
     data: Dataset, saved: Certificate, intercept: bool, failure: CheckFailed | None
 ) -> Check:
     """What was checked against what, but for the digest and how plainly the data was read."""
@@ -185,7 +187,7 @@ def check_file(
 def _alike(data: Dataset, other: Dataset, subject: Subject) -> bool:
     """Whether two readings put the same exact table before the claims."""
     with suppress(CheckFailed):
-        data, other = aligned(data, subject), aligned(other, subject)
+        data, other = with_columns_of(data, subject), with_columns_of(other, subject)
     family = subject.family
     return (found := _digest(data, family)) is not None and found == _digest(other, family)
 
@@ -226,7 +228,7 @@ def require_classes(data: Dataset, subject: Subject) -> None:
             raise CheckFailed(f"the data's classes are {theirs}, and the certificate's {ours}")
 
 
-def misnamed(data: Dataset, subject: Subject) -> tuple[str, ...]:
+def names_taken_by_position(data: Dataset, subject: Subject) -> tuple[str, ...]:
     """Columns that go by position can be shown under names that are not theirs."""
     if subject.columns in (data.columns, numbered(range(1, len(subject.columns) + 1))):
         return ()
@@ -274,7 +276,7 @@ def _among(label: object, *classes: object) -> bool:
     return find_class(classes, label) is not None
 
 
-def aligned(data: Dataset, subject: Subject) -> Dataset:
+def with_columns_of(data: Dataset, subject: Subject) -> Dataset:
     """The data with its columns as `predict` would find them. None may be missing or left over."""
     if len(data.columns) != len(subject.columns):
         found, expected = plural(len(data.columns), "column"), len(subject.columns)

@@ -12,7 +12,7 @@ from msgspec.structs import astuple
 from certron._kernel import claims, models
 from certron._support import InputError, excerpt, mpq
 from certron.certificates import _schema as schema
-from certron.certificates._short_forms import shortened, spelt_out
+from certron.certificates._short_forms import long_form, short_form
 from certron.data import families
 from certron.data.names import Numbered
 from certron.verified.gmp import mpz
@@ -101,7 +101,7 @@ def to_record(value: Any) -> Any:
     if isinstance(value, Mapping):
         return dict(zip(map(str, value), value.values(), strict=True))
     kind = _SHORT_FORMS.get(type(value[0])) if isinstance(value, tuple) and value else None
-    if kind and (short := shortened(value, kind, to_record)):
+    if kind and (short := short_form(value, kind, to_record)):
         return short
     if isinstance(value, tuple) and value and not isinstance(value[0], int | mpq):
         return tuple(map(to_record, value))
@@ -129,8 +129,8 @@ def from_record(value: Any) -> Any:
         case schema.SavedRegression(kind, classes, sides, terms):
             return families.Regression(kind, classes, tuple(sides.items()), terms)
         case schema.Short():
-            return spelt_out(value, from_record)
-        case schema.Record():
+            return long_form(value, from_record)
+        case schema.Saved():
             made = next(kind for kind in _RECORDS if _RECORDS[kind][0] is type(value))
             return made(*map(from_record, astuple(value)))
         case dict():

@@ -17,7 +17,7 @@ _HEAD = np.dtype([("row", "<u8"), ("label", "?"), ("count", "<u4")])  # of cells
 _LONG = -1  # the bits of a cell that is no double's shortest decimal
 
 # Some rows, how many cells each has that are not 0, those cells, and by row the long ones as text.
-_Part = tuple[slice, Indices, bytes, dict[int, bytes]]
+_PackedRows = tuple[slice, Indices, bytes, dict[int, bytes]]
 
 
 def table_digest(matrix: Matrix, positive: Bools) -> str | None:
@@ -49,7 +49,7 @@ def sum_of_row_hashes(matrix: Matrix, positive: Bools, first: int = 0) -> int:
     return total
 
 
-def _sparse(matrix: SparseMatrix) -> Iterator[_Part]:
+def _sparse(matrix: SparseMatrix) -> Iterator[_PackedRows]:
     for block in matrix.entries.blocks():
         part, texts = matrix.take(block), dict[int, bytes]()
         cells, rows = np.empty(len(part.stored), _CELL), part.entries.rows() + block.start
@@ -60,7 +60,7 @@ def _sparse(matrix: SparseMatrix) -> Iterator[_Part]:
         yield block, part.entries.counts(), cells.tobytes(), texts
 
 
-def _dense(matrix: Matrix) -> Iterator[_Part]:
+def _dense(matrix: Matrix) -> Iterator[_PackedRows]:
     all_bits, texts = _long_cells(matrix)
     for block in blocks(matrix.shape[0], matrix.shape[1] // 8):
         bits = all_bits[block]

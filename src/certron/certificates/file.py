@@ -16,9 +16,9 @@ from certron.certificates._families import require_fit
 from certron.certificates._schema import FORMAT, Document, SavedData, SavedReading
 from certron.certificates._short_forms import (
     listed_names,
+    long_form_length,
     refuse_too_long,
     saved_names,
-    spelt_out_length,
 )
 from certron.certificates.certificate import Certificate, Subject
 from certron.certificates.codec import from_json, from_record, scalar, to_json, to_record
@@ -121,4 +121,4 @@ def _document(certificate: Certificate, digest: str | None) -> dict[str, Any]:
 
 
 def _least_version(document: Document) -> Literal[1, 2]:
-    return 2 if spelt_out_length(document) else document.least_version
+    return 2 if long_form_length(document) else document.least_version

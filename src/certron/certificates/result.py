@@ -32,7 +32,7 @@ class Shown:
         return f"{type(self).__name__}({', '.join(pairs)})"
 
     def _tables(self) -> list[str]:
-        return [table((type(self).__name__, ""), list(self._shown().items()))]
+        return [html_table((type(self).__name__, ""), list(self._shown().items()))]
 
     def _repr_html_(self) -> str:
         # The classes tell a notebook's MathJax to leave dollar signs in names alone.
@@ -43,7 +43,7 @@ class Shown:
         )
 
 
-def table(titles: Sequence[str], rows: Sequence[Sequence[object]]) -> str:
+def html_table(titles: Sequence[str], rows: Sequence[Sequence[object]]) -> str:
     if len(rows) > TABLE_ROWS:
         rows = [*rows[:TABLE_ROWS], ("...", f"{len(rows) - TABLE_ROWS:,} more")]
     head, body = _row("th", titles), "".join(_row("td", row) for row in rows)
@@ -94,12 +94,12 @@ class Result(Shown):
         facts = [*shown.items()]
         if not isinstance(subject.family, Multiclass):
             facts.append(("positive class", str(subject.positive)))
-        tables = [table((type(self).__name__, ""), facts)]
+        tables = [html_table((type(self).__name__, ""), facts)]
         if by_column:
             rows = list(zip(subject.terms, *by_column.values(), strict=True))
             if len(rows) > TABLE_ROWS:  # the cut should fall on the columns that play no part
                 rows.sort(key=lambda row: all(value in (0, "finite") for value in row[1:]))
-            tables.append(table(("column", *by_column), rows))
+            tables.append(html_table(("column", *by_column), rows))
         if isinstance(witness, Mapping):
-            tables.append(table(("witness row", "multiplier"), list(witness.items())))
+            tables.append(html_table(("witness row", "multiplier"), list(witness.items())))
         return tables

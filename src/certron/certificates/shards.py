@@ -16,7 +16,7 @@ from certron._kernel.gate import Checked, Question, Rejected
 from certron._kernel.models import Linear, Model
 from certron._kernel.parts import (
     CheckedInParts,
-    Evidence,
+    EvidenceRows,
     Parts,
     RejectedInParts,
     about_evidence,
@@ -29,14 +29,14 @@ from certron.certificates._families import digest_of_sums, digested_tables, fami
 from certron.certificates.certificate import Certificate, Subject
 from certron.certificates.checking import (
     Check,
-    account,
-    aligned,
+    account_of_check,
     is_about_new_rows,
-    misnamed,
+    names_taken_by_position,
     question_for,
     refuse_huge,
     require_classes,
     require_subject,
+    with_columns_of,
 )
 from certron.certificates.digest import sum_of_row_hashes
 from certron.certificates.issue import CheckFailed, require_claim_on_model
@@ -63,12 +63,12 @@ class _TableParts(Parts):
 
     def gather(
         self, named: Sequence[int], work: Callable[[Question, int], T], merge: Callable[[T, T], T]
-    ) -> tuple[T, Evidence]:
+    ) -> tuple[T, EvidenceRows]:
         table, ask = self.table, partial(_ask_block, named, work)
         found, self.sample, sums = table.fold(ask, partial(_merge_blocks, merge), "checking")
         self.digest = digest_of_sums(len(table), sums)
         question = question_of(self.sample.data, table.intercept, table.family_of_part)
-        return found, Evidence(question, self.sample.numbers_of_z())
+        return found, EvidenceRows(question, self.sample.numbers_of_z())
 
 
 def _ask_block(
@@ -212,8 +212,8 @@ def check_in_parts(
     except CheckFailed as caught:
         failure = caught
     same = None if saved.digest is None else parts.digest == saved.digest
-    found = account(table.like, saved, intercept, failure)
-    not_plain = (*_remembered(shards, table), *misnamed(table.like, subject))
+    found = account_of_check(table.like, saved, intercept, failure)
+    not_plain = (*_remembered(shards, table), *names_taken_by_position(table.like, subject))
     not_plain += family_departures(table.specimen, subject, was_loaded=True)
     return replace(found, rows=len(table), same_table=same, not_plain=not_plain), table
 
@@ -236,7 +236,7 @@ def _table_for(
     found = shards.read_for(subject, positive, roles)
     table = shards.encoded(found, family=family)
     try:
-        like = aligned(found, subject)
+        like = with_columns_of(found, subject)
         require_classes(like, subject)
         question_for(like, intercept, subject)
     except CheckFailed as failure:

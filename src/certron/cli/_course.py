@@ -10,11 +10,11 @@ import click
 
 from certron._support import InputError, Progress, plural, some, write_atomically
 from certron.cli.terminal import Exit, note, progress_bar, say
-from certron.course.checks import CHAPTERS, Verdict, exercise_named, exercises
+from certron.course.checks import CHAPTERS, Grade, exercise_named, exercises
 from certron.course.marking import Mark, marking, prepare
 from certron.course.submissions import find_submissions, header, row
 from certron.course.unpacking import unpack
-from certron.prover.coq import INSTALL_HINT, Library, Rejected, has_coq
+from certron.prover.coq import INSTALL_HINT, CoqRejected, Library, has_coq
 from certron.prover.translator.modules import translate
 
 _CHAPTER = click.IntRange(CHAPTERS[0], CHAPTERS[-1])
@@ -79,18 +79,18 @@ def check(chapter: int | None, file: Path | None, time_limit: float) -> Exit:
             for exercise in exercises(number):
                 mark = marker.mark(exercise, path)
                 verdicts.append(mark.verdict)
-                if mark.verdict != Verdict.DOES_NOT_RUN:
+                if mark.verdict != Grade.DOES_NOT_RUN:
                     _show(mark)
                 elif not told:
                     told = True
                     for line in f"{path} does not run. {mark.reason}".splitlines():
                         note(line)
-    unmarked = verdicts.count(Verdict.NOT_MARKED)
+    unmarked = verdicts.count(Grade.NOT_MARKED)
     but = f", and {unmarked} not marked" if unmarked else ""
-    say(f"{verdicts.count(Verdict.OK)} of {len(verdicts)} solved{but}.")
-    if Verdict.DOES_NOT_RUN in verdicts:
+    say(f"{verdicts.count(Grade.OK)} of {len(verdicts)} solved{but}.")
+    if Grade.DOES_NOT_RUN in verdicts:
         return Exit.BAD_INPUT
-    return Exit.ANSWER if set(verdicts) == {Verdict.OK} else Exit.FALSE
+    return Exit.ANSWER if set(verdicts) == {Grade.OK} else Exit.FALSE
 
 
 def _course_folder() -> Path:
@@ -142,7 +142,7 @@ def grade(folder: Path, chapters: Sequence[int], output: Path | None, time_limit
         for student, paths in files.items():
             with marking(time_limit, quiet=True) as marker:
                 marks = [marker.mark(exercise, paths.get(number)) for number, exercise in tasks]
-            unmarked.update({e.name: why for e, mark, why in marks if mark == Verdict.NOT_MARKED})
+            unmarked.update({e.name: why for e, mark, why in marks if mark == Grade.NOT_MARKED})
             yield row(student, marks)
 
     if output is None:
@@ -188,10 +188,10 @@ def theorems(folder: Path | None, coq: bool, time_limit: float) -> Exit:
         return _prove_theorems(folder)
     with marking(time_limit, quiet=False) as marker:
         _, verdict, reason = marker.mark(exercise_named("theorems"), folder)
-    if verdict == Verdict.DOES_NOT_RUN:
+    if verdict == Grade.DOES_NOT_RUN:
         raise InputError(f"{folder} does not run. {reason}")
     say(*reason.splitlines())
-    return Exit.ANSWER if verdict == Verdict.OK else Exit.FALSE
+    return Exit.ANSWER if verdict == Grade.OK else Exit.FALSE
 
 
 def _prove_theorems(folder: Path) -> Exit:
@@ -201,7 +201,7 @@ def _prove_theorems(folder: Path) -> Exit:
     try:
         with TemporaryDirectory() as scratch, progress_bar() as bar:
             Library(Path(scratch), translation).compile("Paper", "Contracts", progress=bar)
-    except Rejected as failure:
+    except CoqRejected as failure:
         say(*str(failure).splitlines())
         return Exit.FALSE
     say(f"Proved: the paper's theorems hold of the Python in {folder}, for all inputs.")

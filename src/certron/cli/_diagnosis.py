@@ -3,7 +3,14 @@
 from collections.abc import Mapping
 
 from certron._support import hyperplane, mpq, plural, some
-from certron.cli._phrases import classes, error_count, places, table, weight_lines, witness_line
+from certron.cli._phrases import (
+    aligned_lines,
+    classes,
+    error_count,
+    places,
+    weight_lines,
+    witness_line,
+)
 from certron.data import Dataset
 from certron.data.families import Regression
 from certron.separation import Separation
@@ -122,7 +129,7 @@ def _fates(result: Separation) -> list[str]:
         return [f"Every coefficient is finite{', on paper' * result.fragile}."]
     others.sort(key=lambda pair: pair[1] == "undetermined")
     lines = [f"Coefficients that are not finite ({len(others):,} of {len(pairs):,}):"]
-    lines += table(others)
+    lines += aligned_lines(others)
     if others[-1][1] == "undetermined":
         overlaps = result.verdict == "overlap"
         cause = "columns are collinear" if overlaps else "either sign is possible"

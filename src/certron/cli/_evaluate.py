@@ -65,12 +65,16 @@ def _of_file(job: Job, saved: Certificate, confidence: str) -> _Found:
 
 
 def _of_folder(job: Job, saved: Certificate, confidence: str) -> _Found:
-    from certron.cli._shards import counted, described, opened
+    from certron.cli._shards import described, listed_and_counted, opened
     from certron.separation.shards import evaluate_in_parts
 
     with opened(job) as shards:
         result, table = evaluate_in_parts(shards, saved, confidence, None, True)
-    return result, described(table), counted(misclassified_rows=result.misclassified_rows)
+    return (
+        result,
+        described(table),
+        listed_and_counted(misclassified_rows=result.misclassified_rows),
+    )
 
 
 def _load(job: Job, saved: Certificate) -> Dataset:

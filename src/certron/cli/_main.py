@@ -11,7 +11,7 @@ from typing import cast
 import click
 
 from certron._support import InputError, MissingExtraError
-from certron.cli.terminal import Exit, Guarded, Report, note, say
+from certron.cli.terminal import Exit, Guarded, JsonReport, note, say
 
 _MODULES = {
     "separate": "_separate",
@@ -53,7 +53,7 @@ def certron() -> None:
 
 
 def run(arguments: Sequence[str]) -> int:
-    report = Report()
+    report = JsonReport()
     with (
         redirect_stdout(Guarded(sys.stdout, has_answer=True)),
         redirect_stderr(Guarded(sys.stderr, has_answer=False)),

@@ -13,7 +13,7 @@ import click
 from certron._support import InputError
 from certron.certificates import Certificate, Result, load_certificate
 from certron.certificates.codec import to_json
-from certron.cli.terminal import Exit, Report, note, say
+from certron.cli.terminal import Exit, JsonReport, note, say
 from certron.data import Dataset, load
 from certron.data.formats.source import BUNDLED
 from certron.data.reading import FORMATS, Options
@@ -93,7 +93,7 @@ class Job:
 
     source: str
     reading: Options
-    report: Report
+    report: JsonReport
     label: str | None = None
     positive: str | None = None
     intercept: bool | None = None

@@ -29,7 +29,7 @@ def places(data: Dataset, rows: Sequence[int]) -> str:
     return f"{noun}{'s' * (len(rows) != 1)} {listing(numbers, len(rows), 12)}"
 
 
-def table(pairs: Sequence[tuple[str, str]], total: int | None = None) -> list[str]:
+def aligned_lines(pairs: Sequence[tuple[str, str]], total: int | None = None) -> list[str]:
     """`pairs` may be just the first of so many."""
     total = len(pairs) if total is None else total
     shown = [(excerpt(name, 40), value) for name, value in pairs[:_MOST]]
@@ -51,7 +51,7 @@ def weight_lines(
     pairs = list(zip(names, (number(weights[j], longest_fraction=8) for j in shown), strict=True))
     rule = f"a score above 0 means {_class(subject.positive)}"
     rule = "the highest score wins" if isinstance(subject.family, Multiclass) else rule
-    return [f"{title} ({rule}):", *table(pairs, len(weights))]
+    return [f"{title} ({rule}):", *aligned_lines(pairs, len(weights))]
 
 
 def witness_line(data: Dataset, witness: Mapping[int, mpq], intercept: bool) -> str:

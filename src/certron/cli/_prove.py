@@ -10,7 +10,7 @@ import click
 from certron import prover
 from certron._support import InputError, Progress, Reporter, excerpt, plural
 from certron.cli._options import JSON
-from certron.cli.terminal import Exit, Report, note, progress_bar, say
+from certron.cli.terminal import Exit, JsonReport, note, progress_bar, say
 
 
 @click.command()
@@ -18,7 +18,7 @@ from certron.cli.terminal import Exit, Report, note, progress_bar, say
 @click.argument("proofs", metavar="[FILE.v]", type=click.Path(path_type=Path), required=False)
 @JSON
 @click.pass_obj
-def prove(report: Report, source: Path, proofs: Path | None, as_json: bool) -> Exit:
+def prove(report: JsonReport, source: Path, proofs: Path | None, as_json: bool) -> Exit:
     """Prove the icontract contracts of your own Python file, in Coq.
 
     The first run prints the goals, and writes FILE.v with a theorem to complete for each that the
@@ -62,7 +62,7 @@ def _announced(bar: Reporter) -> Reporter:
     return update
 
 
-def _lines(outcome: prover.Outcome, proofs: Path, is_first: bool) -> Iterator[str]:
+def _lines(outcome: prover.ProofReport, proofs: Path, is_first: bool) -> Iterator[str]:
     goals = outcome.goals.values()
     proved = sum(goal.proved for goal in goals)
     if outcome:

@@ -10,10 +10,10 @@ from certron._support import either
 from certron.cli._diagnosis import diagnosis
 from certron.cli._options import DATA, FINDER, SCHEDULER, Job, choice, takes_job
 from certron.cli.terminal import Exit, note, progress_bar
-from certron.data.families import Kind
+from certron.data.families import FamilyName
 from certron.data.regression import Asked, pose_file
 from certron.separation.result import Separation, Verdict
-from certron.separation.verdict import answer
+from certron.separation.verdict import separation_of
 
 WITNESS_COLUMNS = 100  # beyond this a witness is slow to find, and too long to help a reader
 FATE_COLUMNS = 200  # up to here the text gives the fates without being asked
@@ -21,7 +21,7 @@ FATE_COLUMNS = 200  # up to here the text gives the fates without being asked
 
 @click.command()
 @DATA
-@choice("--family", get_args(Kind), "{}. [default: binary]", "binary")
+@choice("--family", get_args(FamilyName), "{}. [default: binary]", "binary")
 @click.option("--formula", metavar="TEXT", help="The model, such as 'y ~ a * b + C(g)'.")
 @click.option("--failures", metavar="COLUMN", help="For binomial, whose label counts successes.")
 @click.option("--time", metavar="COLUMN", help="For cox, whose label says if the event happened.")
@@ -67,7 +67,7 @@ def separate(
 
 
 def _of_folder(job: Job, asked: Asked, coefficients: bool, expected: object) -> Separation:
-    from certron.cli._shards import counted, described, opened
+    from certron.cli._shards import described, listed_and_counted, opened
     from certron.separation.shards import separate_in_parts
 
     with opened(job, asked.sides) as shards:
@@ -79,7 +79,7 @@ def _of_folder(job: Job, asked: Asked, coefficients: bool, expected: object) -> 
         result,
         diagnosis(result, data, None, coefficients, with_culprits=False),
         "verdict weights fragile fragile_rows fragile_columns passes",
-        **counted(separated_rows=result.separated_rows),
+        **listed_and_counted(separated_rows=result.separated_rows),
         family=asked.family,
         terms=result.columns,
         witness=vars(result)["witness"],
@@ -95,7 +95,7 @@ def _of_file(
     posed = pose_file(job.source, job.label, asked, **job.reading)
     job.report.tell(*posed.data.notes)
     with progress_bar() as progress, reporting_to(progress):
-        result = answer(posed, coefficients)
+        result = separation_of(posed, coefficients)
         width = len(result.certificate.checked[0].question.rows.filled_columns())
         wants_witness = job.as_json or (width <= WITNESS_COLUMNS + 1 and not posed.family)
         witness = result.witness if wants_witness and not no_witness else None

@@ -42,7 +42,7 @@ def certify(job: Job, weights: str) -> Exit:
 
 
 def _certify_folder(job: Job, weights: str) -> Exit:
-    from certron.cli._shards import counted, described, opened
+    from certron.cli._shards import described, listed_and_counted, opened
     from certron.separation.shards import certify_in_parts
 
     with opened(job) as shards:
@@ -55,7 +55,13 @@ def _certify_folder(job: Job, weights: str) -> Exit:
         lines.append(f"Wrong: {places(data, wrong)}.")
     if tied:
         lines.append(f"Of those, tied, with a score of exactly 0: {places(data, tied)}.")
-    job.finish(data, result, lines, "weights", **counted(misclassified_rows=wrong, tied_rows=tied))
+    job.finish(
+        data,
+        result,
+        lines,
+        "weights",
+        **listed_and_counted(misclassified_rows=wrong, tied_rows=tied),
+    )
     return Exit.ANSWER if result else Exit.FALSE
 
 

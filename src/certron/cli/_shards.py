@@ -38,7 +38,7 @@ def described(table: ShardedTable) -> Dataset:
     return cast(Dataset, _Described(table))
 
 
-def counted(**lists: Sequence[int]) -> dict[str, object]:
+def listed_and_counted(**lists: Sequence[int]) -> dict[str, object]:
     """For JSON: the rows that are listed, and how many there are in all."""
     fields: dict[str, object] = {}
     for name, rows in lists.items():

@@ -62,7 +62,7 @@ def note(line: str) -> None:
 
 
 @dataclass
-class Report:
+class JsonReport:
     """What `--json` prints when the command has ended."""
 
     fields: dict[str, object] = field(default_factory=dict)

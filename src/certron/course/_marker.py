@@ -4,7 +4,7 @@ from pathlib import Path
 
 from certron.course._channel import serve
 from certron.course.answers import Answers, Failure
-from certron.course.checks import Exercise, NotMarked, ToDo, Verdict, Wrong, exercise_named
+from certron.course.checks import Exercise, Grade, NotMarked, ToDo, Wrong, exercise_named
 from certron.verified.errors import CertronError
 
 
@@ -13,26 +13,26 @@ class Marker:
         self.answers = Answers(Path(), 0)
         self.unusable: dict[Path, str] = {}  # why each such file does not run
 
-    def mark(self, name: str, path: str, patience: float) -> tuple[Verdict, str]:
+    def mark(self, name: str, path: str, patience: float) -> tuple[Grade, str]:
         try:
             return self._judge(exercise_named(name), Path(path), patience)
         except ToDo as reason:
-            return Verdict.TO_DO, str(reason)
+            return Grade.TO_DO, str(reason)
         except NotMarked as reason:
-            return Verdict.NOT_MARKED, str(reason)
+            return Grade.NOT_MARKED, str(reason)
         except (Wrong, Failure, CertronError) as reason:
-            return Verdict.WRONG, str(reason)
+            return Grade.WRONG, str(reason)
         except Exception as error:  # such as a number where a list belongs
-            return Verdict.WRONG, f"the answer has the wrong form. {type(error).__name__}: {error}"
+            return Grade.WRONG, f"the answer has the wrong form. {type(error).__name__}: {error}"
 
-    def _judge(self, exercise: Exercise, path: Path, patience: float) -> tuple[Verdict, str]:
+    def _judge(self, exercise: Exercise, path: Path, patience: float) -> tuple[Grade, str]:
         if exercise.is_in_coq:
-            return Verdict.OK, exercise.check(path) or ""
+            return Grade.OK, exercise.check(path) or ""
         if not self._runs(path, patience):
-            return Verdict.DOES_NOT_RUN, self.unusable[path]
+            return Grade.DOES_NOT_RUN, self.unusable[path]
         if blank := [name for name in exercise.needs if self.answers.is_blank(name)]:
             raise ToDo(f"fill in {', '.join(blank)} in {path.name}")
-        return Verdict.OK, exercise.check(*(self.answers[name] for name in exercise.needs)) or ""
+        return Grade.OK, exercise.check(*(self.answers[name] for name in exercise.needs)) or ""
 
     def _runs(self, path: Path, patience: float) -> bool:
         if self.answers.path != path:

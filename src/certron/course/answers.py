@@ -40,7 +40,7 @@ class Answers:
 
     def __getitem__(self, name: str) -> Any:
         if self.ask(name, "kind", name) == "function":
-            return Function(self, name)
+            return StudentFunction(self, name)
         return self.ask(name, "value", name)
 
     def ask(self, subject: object, request: str, *arguments: object) -> Any:
@@ -59,18 +59,20 @@ class Answers:
         raise Failure(f"{subject} {outcome}")
 
 
-class Function:
+class StudentFunction:
     """Stands for one of the student's functions."""
 
     def __init__(self, answers: Answers, name: str) -> None:
         self._answers, self.__name__, self.patience = answers, name, answers.patience
 
     def __call__(self, *arguments: object) -> Any:
-        return self._answers.ask(Call(self, arguments), "call", self.__name__, *arguments)
+        return self._answers.ask(WrittenCall(self, arguments), "call", self.__name__, *arguments)
 
     def borrowed(self, *arguments: object) -> list[str]:
         """The names of certron's functions that run during this call."""
-        return list(self._answers.ask(Call(self, arguments), "borrowed", self.__name__, *arguments))
+        return list(
+            self._answers.ask(WrittenCall(self, arguments), "borrowed", self.__name__, *arguments)
+        )
 
     def source(self) -> str:
         return str(self._answers.ask(self.__name__, "source", self.__name__))
@@ -80,10 +82,10 @@ class Function:
         return self._answers.ask(self.__name__, "draws", self.__name__, count)
 
 
-class Call:
+class WrittenCall:
     """A call, which is written out only if a message needs it."""
 
-    def __init__(self, function: Function, arguments: tuple[object, ...]) -> None:
+    def __init__(self, function: StudentFunction, arguments: tuple[object, ...]) -> None:
         self.name, self.arguments = function.__name__, arguments
 
     def __str__(self) -> str:

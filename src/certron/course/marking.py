@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from certron._support import Reporter
 from certron.course._channel import Child, NoReply
-from certron.course.checks import Exercise, Verdict
+from certron.course.checks import Exercise, Grade
 from certron.prover import cached_library
 from certron.prover.coq import SOURCE, has_coq
 from certron.prover.translator.modules import translate
@@ -19,7 +19,7 @@ _COQ_ALLOWANCE = 5  # one run of Coq serves all the exercises in a file
 
 class Mark(NamedTuple):
     exercise: Exercise
-    verdict: Verdict
+    verdict: Grade
     reason: str
 
 
@@ -40,7 +40,7 @@ class Marking:
         if path is not None and (exercise.is_in_coq or path.suffix == ".v"):
             path = path.with_suffix(".v" if exercise.is_in_coq else ".py")
         if path is None or not path.exists():
-            return Mark(exercise, Verdict.MISSING, "`certron course init` writes its file again")
+            return Mark(exercise, Grade.MISSING, "`certron course init` writes its file again")
         if self._marker is None:
             self._marker = Child(
                 "_marker", leader=True, quiet=self._quiet, environment=self._environment
@@ -52,8 +52,8 @@ class Marking:
             verdict, reason = self._marker.ask(question, seconds)
         except NoReply as silence:
             self.close()
-            return Mark(exercise, Verdict.WRONG, f"the check of this answer {silence}")
-        return Mark(exercise, Verdict(verdict), reason)
+            return Mark(exercise, Grade.WRONG, f"the check of this answer {silence}")
+        return Mark(exercise, Grade(verdict), reason)
 
     def close(self) -> None:
         if self._marker is not None:

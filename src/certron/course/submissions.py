@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from certron._support import InputError, excerpt, show
 from certron._support.text import printable
-from certron.course.checks import CHAPTERS, Exercise, Verdict
+from certron.course.checks import CHAPTERS, Exercise, Grade
 from certron.course.marking import Mark
 
 _SUFFIXES = (".py", ".v")
@@ -86,14 +86,14 @@ def header(exercises: Iterable[Exercise]) -> str:
 
 
 def row(student: str, marks: Sequence[Mark]) -> str:
-    solved = sum(mark.verdict == Verdict.OK for mark in marks)
+    solved = sum(mark.verdict == Grade.OK for mark in marks)
     verdicts = [mark.verdict.value for mark in marks]
     return _line([_as_text(student), solved, *verdicts, _as_text(" | ".join(_reasons(marks)))])
 
 
 def _reasons(marks: Sequence[Mark]) -> Iterator[str]:
     for exercise, verdict, reason in marks:
-        if verdict not in (Verdict.OK, Verdict.TO_DO, Verdict.MISSING):
+        if verdict not in (Grade.OK, Grade.TO_DO, Grade.MISSING):
             yield f"Exercise {exercise.name}: {excerpt(' '.join(reason.split()), 400)}"
 
 

@@ -30,7 +30,7 @@ from certron.data.table.encode import (
     level_codes,
     sources,
 )
-from certron.data.table.labels import Classes, choose_positive, group
+from certron.data.table.labels import Classes, choose_positive, into_classes
 from certron.data.table.table import Table
 from certron.verified.boundary import qvec
 
@@ -179,7 +179,7 @@ def label_classes(y: Any, rows: int) -> Classes:
             f"row {where[0]} of y: {show(cells[where[0]])} is a missing value, NaN or infinity "
             f"({plural(len(where), 'such label')}). Label or remove those rows"
         )
-    return group(values, meanings, codes)
+    return into_classes(values, meanings, codes)
 
 
 def label_cells(y: Any) -> Cells:

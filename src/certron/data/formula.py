@@ -22,7 +22,7 @@ _TREATMENT = ("Treatment", "contr.treatment")
 
 
 @dataclass(frozen=True)
-class Exact:
+class ExactFactor:
     """One factor of a term: a product of powers, or a column that may be a category."""
 
     powers: tuple[tuple[str, int], ...]
@@ -72,7 +72,7 @@ class Formula:
     def _is_exact(self, term: Any) -> bool:
         return str(term) != "1" and all(self.factors[factor.expr] for factor in term.factors)
 
-    def settle(self, categories: Collection[str]) -> None:
+    def mark_categories(self, categories: Collection[str]) -> None:
         """Say which columns are categories where they stand alone. The others are then numbers."""
         for expr, exact in self.factors.items():
             if exact and exact.is_category is None:
@@ -87,7 +87,7 @@ class Formula:
                     "out of that"
                 )
 
-    def exact_factors(self) -> list[Exact]:
+    def exact_factors(self) -> list[ExactFactor]:
         terms = filter(self._is_exact, self.terms)
         return [found for term in terms for f in term.factors if (found := self.factors[f.expr])]
 
@@ -204,12 +204,14 @@ def _response(term: Any) -> str:
     return exact.powers[0][0]
 
 
-def _exact(factor: Any) -> Exact | None:
+def _exact(factor: Any) -> ExactFactor | None:
     """What a factor means, if its text has only names, products, whole powers, `I`, `Q` and `C`."""
     from formulaic.utils.code import sanitize_variable_names
 
     if factor.eval_method.value != "python":
-        return Exact(((factor.expr, 1),), None) if factor.eval_method.value == "lookup" else None
+        return (
+            ExactFactor(((factor.expr, 1),), None) if factor.eval_method.value == "lookup" else None
+        )
     quoted: dict[str, str] = {}
     try:
         node = ast.parse(sanitize_variable_names(factor.expr, {}, quoted), mode="eval").body
@@ -217,21 +219,21 @@ def _exact(factor: Any) -> Exact | None:
         return None
     match node:
         case ast.Call(ast.Name("C"), [column], []) if name := _name(column, quoted):
-            return Exact(((name, 1),), True)
+            return ExactFactor(((name, 1),), True)
         case ast.Call(ast.Name("C"), [column, ast.Call(coding, values, named)], []) if (
             name := _name(column, quoted)
         ):
             given = [*values, *(k.value for k in named if k.arg in ("reference", "base"))]
             if ast.unparse(coding) in _TREATMENT and len(given) == len(values + named) == 1:
                 return (
-                    Exact(((name, 1),), True, given[0].value)
+                    ExactFactor(((name, 1),), True, given[0].value)
                     if isinstance(given[0], ast.Constant)
                     else None
                 )
     if name := _name(node, quoted):
-        return Exact(((name, 1),), None)
+        return ExactFactor(((name, 1),), None)
     powers = _powers(node, quoted)
-    return Exact(tuple(powers.items())) if powers else None
+    return ExactFactor(tuple(powers.items())) if powers else None
 
 
 def _name(node: ast.expr, quoted: Mapping[str, str]) -> str | None:

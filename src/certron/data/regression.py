@@ -13,7 +13,7 @@ from certron.data.families import (
     MANY_CLASSES,
     TWO_CLASSES,
     WITHOUT_INTERCEPT,
-    Kind,
+    FamilyName,
     Regression,
     Term,
     require_sides,
@@ -44,9 +44,9 @@ class Asked:
     intercept: bool = True
 
     def __post_init__(self) -> None:
-        if not isinstance(self.family, str) or self.family not in get_args(Kind):
+        if not isinstance(self.family, str) or self.family not in get_args(FamilyName):
             raise InputError(
-                f"{option('family')} is {show(self.family)}: give {either(get_args(Kind))}"
+                f"{option('family')} is {show(self.family)}: give {either(get_args(FamilyName))}"
             )
         if self.positive is not None and self.family not in TWO_CLASSES:
             raise InputError(
@@ -183,7 +183,7 @@ def _with_terms(
             is_declared = j in table.categorical or _is_text(table, name)
             if is_declared or not are_numbers or name not in roles.categories:
                 categories.add(name)
-    formula.settle(categories)
+    formula.mark_categories(categories)
     if structure is None:  # a model with no intercept of its own is coded as if it had one
         coded_with_one = asked.family in WITHOUT_INTERCEPT or (
             formula.intercept and asked.intercept
@@ -219,7 +219,7 @@ def _with_family(
     column: str | None = None,
 ) -> Posed:
     """`column` names the label's column, if it came from a file."""
-    kind = cast(Kind, asked.family)
+    kind = cast(FamilyName, asked.family)
     require_sides(kind, [side for side, _ in sides])
     weighty = data.sides.get("example_weights")
     if weighty is not None and not weighty.any():

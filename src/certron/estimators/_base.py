@@ -21,7 +21,7 @@ from certron.certificates.certificate import Certificate, listed_errors
 from certron.data.convert import label_name, names_for, warn_if_reordered
 from certron.data.dataset import Dataset
 from certron.data.families import Multiclass
-from certron.estimators._conventions import features, labels, scores
+from certron.estimators._conventions import decision_scores, features, labels
 
 T = TypeVar("T")
 Seed: TypeAlias = int | RandomState | None
@@ -106,7 +106,9 @@ class Classifier(ClassifierMixin, BaseEstimator, ABC):
         saved = self.certificate_
         certificates = saved if isinstance(saved, tuple) else (saved,)
         many = len(certificates) > 1
-        columns = [scores(certificate, matrix, as_distance=many) for certificate in certificates]
+        columns = [
+            decision_scores(certificate, matrix, as_distance=many) for certificate in certificates
+        ]
         return np.column_stack(columns) if many else columns[0]
 
     def predict(self, X: Any) -> NDArray[Any]:

@@ -84,7 +84,7 @@ def labels(
     return classes, tuple(grouped.values[k] for k in grouped.codes), codes
 
 
-def scores(certificate: Certificate, matrix: Matrix, *, as_distance: bool) -> Floats:
+def decision_scores(certificate: Certificate, matrix: Matrix, *, as_distance: bool) -> Floats:
     """Above 0 exactly where the model predicts the positive class, so a tie is just above it."""
     model, intercept = classifier(certificate), certificate.subject.intercept
     rows, family = table_rows(matrix, intercept), certificate.subject.family

@@ -12,7 +12,7 @@ from certron._kernel.gate import Checked, Question
 from certron._support import mpq
 from certron.certificates.certificate import Certificate, claims_of
 
-Found: TypeAlias = Mapping[int, mpq] | None
+FoundWitness: TypeAlias = Mapping[int, mpq] | None
 
 
 class Witnesses:
@@ -32,11 +32,11 @@ class Witnesses:
         return vars(estimator)["witness_"]
 
 
-def _read(held: Found | Callable[[], Found]) -> Found:
+def _read(held: FoundWitness | Callable[[], FoundWitness]) -> FoundWitness:
     return held() if callable(held) else held
 
 
-def witness_in(certificate: Certificate) -> Found | Callable[[], Found]:
+def witness_in(certificate: Certificate) -> FoundWitness | Callable[[], FoundWitness]:
     """By the table's rows. For an overlap, a function that keeps a copy of the rows it needs."""
     question = certificate.checked[0].question
     if found := claims_of(certificate, Inseparable):
@@ -46,7 +46,7 @@ def witness_in(certificate: Certificate) -> Found | Callable[[], Found]:
     listed = np.array(list(overlaps[0].multipliers), np.intp)
     tied = Question(question.rows.take(listed), question.bias, question.ties[listed])
 
-    def solve() -> Found:
+    def solve() -> FoundWitness:
         witness = decide(tied.rows)
         assert isinstance(witness, Witness)
         Checked(tied, None, Inseparable(witness.multipliers))

@@ -18,7 +18,7 @@ _SAMPLES = 400
 _POINTS = 60  # on a parabola
 _CORNER = 4  # a short run that gets less than 1 / _CORNER of the way to C / A gets a close-up
 _LABELS = "mistakes k", "squared length"
-Points: TypeAlias = Sequence[tuple[mpq, mpq]]
+ChartPoints: TypeAlias = Sequence[tuple[mpq, mpq]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,7 +50,7 @@ class Chart:
         return replace(whole, close_up=replace(near, title=title))
 
     @classmethod
-    def _linear(cls, run: SampledRun, points: Points, end: mpq, top: mpq) -> "Chart":
+    def _linear(cls, run: SampledRun, points: ChartPoints, end: mpq, top: mpq) -> "Chart":
         C, ceiling = run.positive_C, 2 * top  # out of sight, the line goes no higher
         across, up = (Scale.covering(mpq(0), most, shift=False) for most in (end, top))
         grid = sorted({end * i / _POINTS for i in range(_POINTS + 1)} | {min(end, ceiling / C)})
@@ -64,7 +64,7 @@ class Chart:
         return cls(False, not across.power, labels, box, upper, lower, path)
 
     @classmethod
-    def _logarithmic(cls, run: SampledRun, points: Points, end: mpq) -> "Chart":
+    def _logarithmic(cls, run: SampledRun, points: ChartPoints, end: mpq) -> "Chart":
         x = np.array([0, log_size(end)])
         upper = log_size(run.positive_C) + x
         lower = log_size(run.A) + 2 * x if run.A else np.full(2, np.inf)

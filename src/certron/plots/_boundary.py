@@ -10,7 +10,7 @@ from certron._support import Floats, InputError, Vector, about, mpq, plural, req
 from certron.certificates.certificate import claims_of
 from certron.data.convert import as_dataset
 from certron.plots import canvas as draw
-from certron.plots._captions import few_errors, given
+from certron.plots._captions import few_errors, judge_weights
 from certron.plots._plane import Box, Plane, box_around, corners
 from certron.separation import max_margin
 from certron.training.bound import least_score
@@ -41,7 +41,7 @@ def boundary(
         )
     rows, nearest = data.examples(intercept), list[int]()
     if weights is not None:
-        line, wrong, subtitle = given(data, intercept, weights)
+        line, wrong, subtitle = judge_weights(data, intercept, weights)
         title = "This line misclassifies some rows" if wrong else "This line separates the classes"
     elif (widest := max_margin(data, intercept=intercept)).weights is None:
         line, wrong, subtitle = few_errors(data, intercept, seed)

@@ -7,7 +7,7 @@ from certron.separation import certify
 from certron.training import train
 
 
-def name(value: object, limit: int = 36) -> str:
+def short_name(value: object, limit: int = 36) -> str:
     """One short line. Control characters, which XML forbids, are spelt as escapes."""
     text = printable(str(value))
     return text if len(text) <= limit else f"{text[: limit - 7]}…{text[-6:]}"
@@ -15,10 +15,13 @@ def name(value: object, limit: int = 36) -> str:
 
 def class_names(data: Dataset) -> tuple[str, str]:
     """The negative class, then the positive. No name starts with `_`, which a legend would hide."""
-    return f"negative: {name(data.negative, 24)}", f"positive: {name(data.positive, 24)}"
+    return (
+        f"negative: {short_name(data.negative, 24)}",
+        f"positive: {short_name(data.positive, 24)}",
+    )
 
 
-def given(
+def judge_weights(
     data: Dataset, intercept: bool, weights: object, origin: str = "The given weights"
 ) -> tuple[Vector, list[int], str]:
     """The exact weights, the rows that they get wrong, and a caption."""
@@ -32,4 +35,4 @@ def few_errors(data: Dataset, intercept: bool, seed: int) -> tuple[Vector, list[
     """What a short run of RCD finds."""
     epochs = max(50, min(2000, 5_000_000 // len(data)))
     found = train(data, algorithm="rcd", epochs=epochs, seed=seed, intercept=intercept)
-    return given(data, intercept, found.weights, "Weights found by RCD")
+    return judge_weights(data, intercept, found.weights, "Weights found by RCD")

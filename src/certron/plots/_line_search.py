@@ -13,7 +13,7 @@ from certron._support.rationals import dot, largest_size
 from certron.data.convert import as_dataset, given_weights
 from certron.data.rows import DenseRows
 from certron.plots import canvas as draw
-from certron.plots._captions import given
+from certron.plots._captions import judge_weights
 from certron.plots._plane import Scale, padded
 from certron.zero_one.distinct_rows import DistinctRows
 from certron.zero_one.learners.rcd import fisher
@@ -56,7 +56,7 @@ def line_search(
     if not rows.width:
         raise InputError("there are no weights to move: give a feature, or keep the intercept")
     w, d = _default_line(rows, seed)
-    w = w if weights is None else given(data, intercept, weights)[0]
+    w = w if weights is None else judge_weights(data, intercept, weights)[0]
     d = d if direction is None else given_weights("direction", direction, rows)
     profile, start = _profile(rows, w, d), _errors_at(rows, w, d, mpq(0))
     least, _, step = min(zip(profile.errors, map(abs, profile.steps), profile.steps, strict=True))

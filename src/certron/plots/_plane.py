@@ -12,7 +12,7 @@ from certron._support.rationals import dot, largest_size, magnitude, scale_to_do
 from certron.data.dataset import Dataset
 from certron.data.matrix import Matrix
 from certron.data.rows import DenseRows
-from certron.plots._captions import name
+from certron.plots._captions import short_name
 
 Box: TypeAlias = tuple[float, float, float, float]  # left, right, bottom, top
 _PLAIN_POWERS = range(-4, 6)  # numbers of these magnitudes are drawn as they are
@@ -97,7 +97,7 @@ class Plane:
     def of(cls, data: Dataset, intercept: bool, *, shift: bool = True) -> "Plane":
         columns = [column(data.matrix, j, shift=shift) for j in range(len(data.columns))]
         scales = tuple(scale for _, scale in columns)
-        labels = [scale.label(name(c)) for scale, c in zip(scales, data.columns, strict=True)]
+        labels = [scale.label(short_name(c)) for scale, c in zip(scales, data.columns, strict=True)]
         places = [places for places, _ in columns]
         if len(columns) == 1:
             places.append(data.examples(intercept).labels.astype(np.float64))

@@ -17,7 +17,7 @@ from certron.data.convert import as_dataset
 from certron.data.dataset import Dataset
 from certron.plots._ac_bound import Chart
 from certron.plots._arrows import arrows
-from certron.plots._captions import class_names, name
+from certron.plots._captions import class_names, short_name
 from certron.plots._lemmas import lemmas_at
 from certron.plots._run import SampledRun, run_of
 from certron.plots._scene import Scene
@@ -79,7 +79,7 @@ def replay(
 def _content(data: Dataset, run: SampledRun, steps: Sequence[Step]) -> dict[str, object]:
     scene, chart = Scene(data, run.rows, run.initial, steps), Chart.of(run, steps)
     a = None if run.separator is None else least_score(run.rows, run.separator, above=0)
-    terms = ["(intercept)"] * run.rows.intercept + [name(column) for column in data.columns]
+    terms = ["(intercept)"] * run.rows.intercept + [short_name(column) for column in data.columns]
     return {
         "subject": f"{plural(len(data), 'row')}, {plural(len(data.columns), 'feature')}",
         "rows": len(data),

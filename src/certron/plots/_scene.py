@@ -37,7 +37,7 @@ class Scene:
         if self.plane is None:
             self.box = (*padded(self.shown.astype(np.float64), 0.03), -1.15, 1.15)
         else:
-            self.box = _frame(self.plane, [initial, *(step.after for step in steps)])
+            self.box = _box_for_run(self.plane, [initial, *(step.after for step in steps)])
             left, right, bottom, top = self.box
             self.square = self.plane.has_one_unit and 2 / 3 < (right - left) / (top - bottom) < 4
             self.box = with_square_units(self.box) if self.square else self.box
@@ -67,7 +67,7 @@ class Scene:
         return common | {"note": note} | {name: shape.tolist() for name, shape in shapes.items()}
 
 
-def _frame(plane: Plane, run: Sequence[Vector]) -> Box:
+def _box_for_run(plane: Plane, run: Sequence[Vector]) -> Box:
     """A box round the rows, and round a piece of each boundary that passes near them."""
     box = box_around(plane.points, lanes=plane.has_lanes, share=0.15)
     centre, half = _centre_and_half(box)

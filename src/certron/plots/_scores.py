@@ -5,7 +5,7 @@ import numpy as np
 from certron._support import plural, require_count
 from certron.data.convert import as_dataset
 from certron.plots import canvas as draw
-from certron.plots._captions import few_errors, given
+from certron.plots._captions import few_errors, judge_weights
 from certron.plots._plane import padded, row_scores
 from certron.separation import separate
 
@@ -30,7 +30,7 @@ def scores(
     data, intercept = as_dataset(X, y, positive), bool(intercept)
     total, tied = plural(len(data), "row"), np.zeros(len(data), dtype=np.bool_)
     if weights is not None:
-        shown, wrong, subtitle = given(data, intercept, weights)
+        shown, wrong, subtitle = judge_weights(data, intercept, weights)
         title = "Scores by row"
     elif (found := separate(data, intercept=intercept)).weights is None:
         shown, wrong, subtitle = few_errors(data, intercept, seed)

@@ -5,13 +5,13 @@
 
 from certron.prover._attempt import Stop
 from certron.prover._cache import cached_library
-from certron.prover._prove import Outcome, Verdict, prove
+from certron.prover._prove import GoalStatus, ProofReport, prove
 from certron.prover._workspace import write_project, write_skeleton
 
 __all__ = [
-    "Outcome",
+    "GoalStatus",
+    "ProofReport",
     "Stop",
-    "Verdict",
     "cached_library",
     "prove",
     "write_project",

@@ -9,7 +9,7 @@ from pathlib import Path
 from filelock import BaseFileLock, FileLock
 
 from certron._support import InputError, Progress, Reporter
-from certron.prover.coq import INSTALL_HINT, Library, Rejected, has_coq, run_coq
+from certron.prover.coq import INSTALL_HINT, CoqRejected, Library, has_coq, run_coq
 from certron.prover.translator.modules import Translation
 
 
@@ -32,7 +32,7 @@ def cached_library(translation: Translation, wanted: Iterable[str], progress: Re
             f"cannot build Coq's library in {library.directory}: {error.strerror}; "
             "set XDG_CACHE_HOME to a folder that you can write"
         ) from None
-    except Rejected as failure:
+    except CoqRejected as failure:
         found = " ".join(version.split())
         raise InputError(f"the library {INSTALL_HINT}. With {found}:\n{failure}") from None
     return library.directory

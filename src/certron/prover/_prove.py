@@ -11,7 +11,7 @@ from certron._support import InputError, Reporter
 from certron.prover._attempt import MODULE, Stop, compile_proofs
 from certron.prover._cache import cached_library
 from certron.prover._goals import ROOT, Goals, read_goals
-from certron.prover.coq import CLOSED, SOURCE, Rejected, run_coq
+from certron.prover.coq import CLOSED, SOURCE, CoqRejected, run_coq
 from certron.prover.translator.modules import translate
 
 _TACTIC_SECONDS = 20
@@ -19,7 +19,7 @@ _CHATTER = re.compile(r"^Fetching opaque proofs from disk for\s+\S+", re.MULTILI
 
 
 @dataclass(frozen=True)
-class Verdict:
+class GoalStatus:
     """One goal. If it is open, `reason` says why, and `rests_on` names what its proof assumes."""
 
     name: str
@@ -32,10 +32,10 @@ class Verdict:
 
 
 @dataclass(frozen=True)
-class Outcome:
+class ProofReport:
     """True if every goal is proved, and Coq accepted the whole file of proofs."""
 
-    goals: Mapping[str, Verdict]
+    goals: Mapping[str, GoalStatus]
     stops: tuple[Stop, ...]
     module: str  # Coq's name for the translation
     library: Path
@@ -52,7 +52,7 @@ def prove(
     lemmas: Mapping[str, str] | None = None,
     seconds: int = 60,
     progress: Reporter = None,
-) -> Outcome:
+) -> ProofReport:
     """Check the Coq file `proofs` against the Python file `source`, which is read and never run.
 
     `lemmas` adds goals, as names with their statements in Coq. `seconds` limits each of the
@@ -78,7 +78,7 @@ def prove(
         left = [name for name in goals.words if not given.get(f"{name}.rests")]
         found = _ask(_attempts(goals, left), folder, flags)
     verdicts = {name: _verdict(name, words, given, found) for name, words in goals.words.items()}
-    return Outcome(verdicts, tuple(stops), goals.module, library, files)
+    return ProofReport(verdicts, tuple(stops), goals.module, library, files)
 
 
 def _required(proofs: bytes) -> list[str]:
@@ -91,7 +91,7 @@ def _compile_goals(goals: Goals, folder: Path, flags: Sequence[str]) -> dict[str
     (folder / f"{goals.module}.v").write_text(goals.text, "utf-8")
     done = run_coq(["coqc", "-q", "-noglob", *flags, f"{goals.module}.v"], folder)
     if done.returncode:
-        raise Rejected(goals.module, goals.text, done.stderr)
+        raise CoqRejected(goals.module, goals.text, done.stderr)
     return {
         file.name: file.read_bytes() for file in folder.iterdir() if file.suffix in (".v", ".vo")
     }
@@ -131,12 +131,14 @@ def _ask(script: Iterable[str], scratch: Path, flags: Sequence[str]) -> dict[str
     return {name: _CHATTER.sub("", text).strip() for name, text in printed.items()}
 
 
-def _verdict(name: str, words: str, given: Mapping[str, str], found: Mapping[str, str]) -> Verdict:
+def _verdict(
+    name: str, words: str, given: Mapping[str, str], found: Mapping[str, str]
+) -> GoalStatus:
     shown = found.get(f"{name}.statement", "").rpartition("=====\n")[2]
     statement = "\n".join(line.removeprefix("  ") for line in shown.splitlines())
     rests = given.get(f"{name}.rests", "")
     if rests == CLOSED or found.get(f"{name}.unaided"):
-        return Verdict(name, words, statement, proved=True, automatic=rests != CLOSED)
+        return GoalStatus(name, words, statement, proved=True, automatic=rests != CLOSED)
     listed = re.findall(r"^[\w.']+", rests.partition("\n")[2], re.MULTILINE)
     assumed = tuple(each.rpartition(".")[2] for each in listed)
     if name in assumed:
@@ -147,4 +149,4 @@ def _verdict(name: str, words: str, given: Mapping[str, str], found: Mapping[str
         reason = f"the theorem of this name does not state goal_{name}"
     else:
         reason = f"it needs `Theorem {name} : goal_{name}.` and a proof"
-    return Verdict(name, words, statement, proved=False, reason=reason, rests_on=assumed)
+    return GoalStatus(name, words, statement, proved=False, reason=reason, rests_on=assumed)

@@ -6,13 +6,13 @@ from textwrap import fill, indent
 
 from certron._support import InputError, write_atomically
 from certron.prover._goals import ROOT
-from certron.prover._prove import Outcome, Verdict
+from certron.prover._prove import GoalStatus, ProofReport
 
 _FOLDER = ".certron"
 _MARK = "# Written by `certron prove`, on each run. Remove this line to keep your own changes."
 
 
-def write_skeleton(outcome: Outcome, path: Path) -> None:
+def write_skeleton(outcome: ProofReport, path: Path) -> None:
     """A theorem to complete for each open goal. An existing file is never replaced."""
     header = (
         f"(** Proofs for `certron prove`. The translated Python is {_FOLDER}/{outcome.module}.v,"
@@ -27,7 +27,7 @@ def write_skeleton(outcome: Outcome, path: Path) -> None:
         raise InputError(f"cannot write {path}: {error.strerror}; choose another path") from None
 
 
-def _theorem(goal: Verdict) -> str:
+def _theorem(goal: GoalStatus) -> str:
     text = f"{fill(goal.words, 92)}\n\n{goal.statement}"
     harmless = re.sub(r"(?<=\()(?=\*)|(?<=\*)(?=\))", " ", text)  # Python's (*v, a) opens a comment
     return (
@@ -36,7 +36,7 @@ def _theorem(goal: Verdict) -> str:
     )
 
 
-def write_project(outcome: Outcome, folder: Path) -> list[str]:
+def write_project(outcome: ProofReport, folder: Path) -> list[str]:
     """Let an editor step through the proofs in a folder. Gives the lines that are left to add.
 
     Those are for a `_CoqProject` that somebody else wrote, which is left as it is.

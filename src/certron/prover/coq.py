@@ -35,7 +35,7 @@ class BuildFailure(Exception):
     """Coq rejected a file, or an audit found a gap."""
 
 
-class Rejected(BuildFailure):
+class CoqRejected(BuildFailure):
     """Coq rejected a file, at or after the start of `theorem` (empty if before the first)."""
 
     def __init__(self, file: str, text: str, report: str) -> None:
@@ -142,7 +142,7 @@ class Library:
         (self.directory / f"{name}.v").write_text(text, "utf-8")
         done = run_coq(["coqc", "-q", "-noglob", "-Q", ".", "Certron", f"{name}.v"], self.directory)
         if done.returncode:
-            raise Rejected(name, text, done.stderr)
+            raise CoqRejected(name, text, done.stderr)
         return done.stdout
 
 

@@ -1,6 +1,6 @@
 """What a person can act on: columns that separate alone, contradictions, and what can be fitted."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -17,8 +17,7 @@ from certron.data.sparse_rows import table_rows
 from certron.data.table.encode import indicator_name, level_codes
 from certron.verified.overlap_claim import leads
 
-Table: TypeAlias = Any  # of doubles, NumPy's or SciPy's
-Test: TypeAlias = Callable[[Table], Bools]
+Doubles: TypeAlias = Any  # of doubles, NumPy's or SciPy's
 
 
 def as_inequalities(question: Question, data: Dataset) -> Inequalities:
@@ -41,7 +40,7 @@ def separating_columns(rows: Inequalities, kind: str, intercept: bool, design: M
     low, high = _extremes(_doubles(rows.design), np.unique(rows.owners))
     has_threshold = intercept or kind == "ordinal" or bool(((low == high) & (low != 0)).any())
 
-    def test(values: Table, *, is_exact: bool) -> Bools:
+    def test(values: Doubles, *, is_exact: bool) -> Bools:
         if rows.seconds is not None:
             low, high = _extremes(values[rows.owners] - values[rows.seconds], slice(None))
             return ((low >= 0) | (high <= 0)) & ((low < 0) | (high > 0) | (not is_exact))
@@ -82,7 +81,7 @@ def _about_zero(lows: Floats, highs: Floats, is_exact: bool) -> Bools:
     return np.asarray(parted & ((lows < 0).any(axis=0) | (highs > 0).any(axis=0) | (not is_exact)))
 
 
-def _doubles(matrix: Matrix) -> Table:
+def _doubles(matrix: Matrix) -> Doubles:
     if not isinstance(matrix, SparseMatrix):
         return np.clip(matrix.floats, -1e300, 1e300) if matrix.exact else matrix.floats
     from scipy.sparse import csr_array
@@ -91,7 +90,7 @@ def _doubles(matrix: Matrix) -> Table:
     return csr_array((np.clip(values, -1e300, 1e300), columns, starts), matrix.shape)
 
 
-def _extremes(values: Table, rows: Indices | slice) -> tuple[Floats, Floats]:
+def _extremes(values: Doubles, rows: Indices | slice) -> tuple[Floats, Floats]:
     part = values[rows]
     low, high = (
         end if isinstance(end, np.ndarray) else end.toarray()

@@ -15,7 +15,7 @@ _LEVEL = re.compile(r"(?!.*\]:)(?:C\((Q\(.*?\)|.+?)(?:,.*)?\)|(.+?))\[(T\.)?(.*)
 _QUOTED = re.compile(r"""Q\(["'](.*)["']\)""")
 _INDICATOR = {"False": False, "True": True, "-1": -1, "0": 0, "1": 1, "0.0": 0, "1.0": 1}
 
-Term = tuple[str, mpq]
+NamedWeight = tuple[str, mpq]
 
 
 def level_of(name: str) -> object:
@@ -23,7 +23,7 @@ def level_of(name: str) -> object:
     return _INDICATOR.get(match[4], match[4]) if (match := _LEVEL.fullmatch(name)) else None
 
 
-def in_columns(terms: list[Term], data: Dataset) -> tuple[Dataset, mpq, list[Term]]:
+def in_columns(terms: list[NamedWeight], data: Dataset) -> tuple[Dataset, mpq, list[NamedWeight]]:
     """The data with the model's categories, what they add to the bias, and the terms renamed."""
     names = {" ".join(name.split()): name for name in (*data.columns, *dict(data.reading.levels))}
 
@@ -61,7 +61,7 @@ def _as_category(data: Dataset, name: str) -> tuple[Dataset, tuple[str, ...], li
     return replace(spec, matrix=as_features(data, spec)), levels, indicators
 
 
-def _level_weights(terms: list[Term], column: str, levels: tuple[str, ...]) -> list[mpq]:
+def _level_weights(terms: list[NamedWeight], column: str, levels: tuple[str, ...]) -> list[mpq]:
     """What the model adds to the score at each of the data's levels."""
     weights = {find_class(levels, level_of(name)): weight for name, weight in terms}
     references = all("[T." in name for name, _ in terms)

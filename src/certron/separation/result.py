@@ -56,7 +56,7 @@ Verdict: TypeAlias = Literal["complete", "quasi-complete", "overlap"]
 _CHANGED = "the array has changed since it was given to separate: call separate again, on a copy"
 
 
-class _Witness:
+class _LateWitness:
     """A field that, while it holds None, is asked of `_find_witness`."""
 
     def __set__(self, result: "Separation", value: Mapping[int, mpq] | None) -> None:
@@ -77,7 +77,7 @@ class Separation(Result):
     weights: Vector | None  # above 0 on the separated rows and 0 on the rest; None on overlap
     separated_rows: tuple[int, ...]
     # row: λ > 0, with Σ λ z = 0; None when complete. On wide data it is found on first use.
-    witness: _Witness = field(default=_Witness(), compare=False, repr=False)
+    witness: _LateWitness = field(default=_LateWitness(), compare=False, repr=False)
     notes: tuple[str, ...] = ()
     _data: Dataset = field(compare=False, kw_only=True)
     _single: bool = field(default=False, compare=False, kw_only=True)  # whether X was float32

@@ -24,7 +24,7 @@ from certron.certificates.certificate import Certificate, claims_of
 from certron.certificates.issue import CheckFailed, check_claims, issue
 from certron.data.dataset import Dataset
 from certron.data.families import (
-    Kind,
+    FamilyName,
     question_of,
 )
 from certron.data.regression import Asked, Posed, pose
@@ -42,7 +42,7 @@ def separate(
     positive: object = None,
     intercept: bool = True,
     coefficients: bool = False,
-    family: Kind = "binary",
+    family: FamilyName = "binary",
     formula: str | None = None,
     example_weights: object = None,
     failures: object = None,
@@ -83,11 +83,11 @@ def separate(
         return separate_in_parts(shards, asked, coefficients)[0]
     context = {} if formula is None else caller.f_globals | caller.f_locals
     posed = pose(X, y, asked, bool(drop_missing), context)
-    result = answer(posed, coefficients, () if isinstance(X, Dataset) else posed.data.notes)
+    result = separation_of(posed, coefficients, () if isinstance(X, Dataset) else posed.data.notes)
     return replace(result, witness=vars(result)["witness"], _single=has_single_type(X))
 
 
-def answer(posed: Posed, coefficients: bool, notes: tuple[str, ...] = ()) -> Separation:
+def separation_of(posed: Posed, coefficients: bool, notes: tuple[str, ...] = ()) -> Separation:
     question = question_of(posed.data, posed.intercept, posed.family)
     rows, nothing = question.rows, SeparatedRows((), (mpq(0),) * question.rows.width, {})
     found = split_rows(rows) if len(rows) else Split(nothing)

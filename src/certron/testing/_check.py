@@ -7,10 +7,16 @@ from certron import verified
 from certron._support import InputError, excerpt, plural
 from certron.testing import _classifier_checks as classes
 from certron.testing._candidate import Candidate, Function, Watchdog, random_state_kept
-from certron.testing._classifier import CLASSIFIER, Classifier, Convention, Model, is_classifier
+from certron.testing._classifier import (
+    CLASSIFIER,
+    ClassUnderTest,
+    Convention,
+    Fittable,
+    is_classifier,
+)
 from certron.testing._convergence import perceptron_converges, within_fuel
 from certron.testing._report import WELL_FORMED, WITHIN_FUEL, Report
-from certron.testing._search import Search, stages
+from certron.testing._search import CounterexampleSearch, stages
 from certron.testing._theorems import THEOREMS, Statement
 
 _CONSTANTS = ("lower_constant", "upper_constant", "ABC")
@@ -31,7 +37,7 @@ _LOG.addHandler(logging.NullHandler())
 
 
 def check_learner(
-    perceptron: Function | Model | None = None,
+    perceptron: Function | Fittable | None = None,
     MCE: Function | None = None,
     *,
     perceptron_MCE: Function | None = None,
@@ -84,7 +90,7 @@ def check_bounds(
 def _functions(given: Mapping[str, Function | None]) -> dict[str, Function]:
     functions = {role: function for role, function in given.items() if function is not None}
     if is_classifier(functions.get("perceptron")):
-        functions[CLASSIFIER] = Classifier(functions.pop("perceptron"), Convention())
+        functions[CLASSIFIER] = ClassUnderTest(functions.pop("perceptron"), Convention())
         if others := [role for role in functions if role not in (CLASSIFIER, "sufficient_fuel")]:
             raise InputError(f"a class is tested by its predictions alone: leave out {others[0]}")
     for role, function in functions.items():
@@ -105,10 +111,10 @@ def _check(
     sizes = {"max_rows": 20, "max_features": 6} if deep else {}
     with random_state_kept(), Watchdog() as watchdog:
         cases = stages(**sizes)
-        if isinstance(classifier := candidate.tested.get(CLASSIFIER), Classifier):
+        if isinstance(classifier := candidate.tested.get(CLASSIFIER), ClassUnderTest):
             classes.choose_convention(candidate, classifier, watchdog)
             cases = classes.stages(classifier, **sizes)
-        search = Search(candidate, statements, watchdog)
+        search = CounterexampleSearch(candidate, statements, watchdog)
         search.run(cases, _EXAMPLES * (30 if deep else 1), seed)
     report = _report(search, list(statements), whole=only is None)
     if not report:
@@ -146,7 +152,7 @@ def _chosen(statements: dict[str, Statement], only: Collection[str] | None) -> d
     return {name: statement for name, statement in statements.items() if name in chosen}
 
 
-def _report(search: Search, names: list[str], *, whole: bool) -> Report:
+def _report(search: CounterexampleSearch, names: list[str], *, whole: bool) -> Report:
     candidate = search.candidate
     # A crash comes first, as it ended the search. The rest follow the order of the proof.
     broken = {name: search.broken[name] for name in (WELL_FORMED, *names) if name in search.broken}

@@ -26,7 +26,7 @@ _FEATURES = re.compile(
 _FLAGS = ("converged_", "converged")
 
 
-class Model(Protocol):
+class Fittable(Protocol):
     @property
     def fit(self) -> Callable[..., object]: ...
     @property
@@ -46,7 +46,7 @@ class Convention(NamedTuple):
         return f"fit was given {data} and the labels {self.negative} and 1, and predict {rows}."
 
 
-class Fit(NamedTuple):
+class Predictions(NamedTuple):
     predictions: tuple[float, ...]  # on the training rows
     wrong: tuple[int, ...]
     claims_convergence: bool
@@ -61,7 +61,7 @@ def is_classifier(thing: object) -> bool:
 
 
 @dataclass
-class Classifier:
+class ClassUnderTest:
     """Called with E and T, it fits a fresh model for E epochs and predicts the rows of T."""
 
     given: Any
@@ -88,7 +88,7 @@ class Classifier:
     def takes_epochs(self) -> bool:
         return bool(self._epochs or self._fit_epochs)
 
-    def __call__(self, E: int, T: TrainingSet) -> Fit:
+    def __call__(self, E: int, T: TrainingSet) -> Predictions:
         X, y = self._table(T)
         # Hundreds of fits would bury the report under their progress lines and warnings.
         with redirect_stdout(StringIO()), warnings.catch_warnings(action="ignore"):
@@ -101,7 +101,9 @@ class Classifier:
         predictions = _labels(answer, len(T))
         wrong = tuple(i for i, label in enumerate(y) if predictions[i] != label)
         flags = (getattr(model, name, None) for name in _FLAGS)
-        return Fit(predictions, wrong, any(flag is True or flag is np.True_ for flag in flags))
+        return Predictions(
+            predictions, wrong, any(flag is True or flag is np.True_ for flag in flags)
+        )
 
     def code(self, E: int, T: TrainingSet) -> list[str]:
         """The lines that repeat a call. An instance is called `model` in them."""
@@ -130,23 +132,23 @@ class Classifier:
     def _settings(self, E: int, T: TrainingSet) -> dict[str, int]:
         return _named(self._features, len(T[0][0])) | _named(self._epochs, E)
 
-    def _fresh(self, settings: dict[str, int]) -> Model:
+    def _fresh(self, settings: dict[str, int]) -> Fittable:
         if self._is_class:
-            return cast(Model, self.given(**settings))
+            return cast(Fittable, self.given(**settings))
         model = deepcopy(self.given)
         for name, value in settings.items():
             setattr(model, name, value)
-        return cast(Model, model)
+        return cast(Fittable, model)
 
 
-def classifier_of(t: Trial) -> Classifier:
-    return cast(Classifier, t.candidate.tested[CLASSIFIER])
+def classifier_of(t: Trial) -> ClassUnderTest:
+    return cast(ClassUnderTest, t.candidate.tested[CLASSIFIER])
 
 
-def fitted(t: Trial, E: int) -> Fit:
+def fitted(t: Trial, E: int) -> Predictions:
     """The outcome of E epochs. A class that takes no such number is fitted once, for every E."""
     epochs = max(1, E) if classifier_of(t).takes_epochs else 1  # libraries refuse 0
-    return t.ask(CLASSIFIER, lambda answer: cast(Fit, answer), epochs, t.T)
+    return t.ask(CLASSIFIER, lambda answer: cast(Predictions, answer), epochs, t.T)
 
 
 def _is_required(parameter: Parameter) -> bool:

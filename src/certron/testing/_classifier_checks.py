@@ -8,7 +8,7 @@ from itertools import product
 from hypothesis import strategies as st
 
 from certron.testing._candidate import Candidate, Overdue, Watchdog
-from certron.testing._classifier import CLASSIFIER, Classifier, Convention, fitted
+from certron.testing._classifier import CLASSIFIER, ClassUnderTest, Convention, fitted
 from certron.testing._search import Stages, cases
 from certron.testing._strategies import Problem
 from certron.testing._theorems import AFFORDABLE_FUEL, Broken
@@ -41,7 +41,7 @@ def soundness(t: Trial) -> bool:
     return fit.claims_convergence
 
 
-def stages(classifier: Classifier, **sizes: int) -> Stages:
+def stages(classifier: ClassUnderTest, **sizes: int) -> Stages:
     """Data as a class expects it: both labels, a feature, and no initial weights."""
 
     def suits(case: Case) -> bool:
@@ -62,7 +62,7 @@ def _from_zero(case: Case) -> Case:
     return Case(case.E, replace(case.problem, w0=zero(len(case.problem.w0))))
 
 
-def choose_convention(candidate: Candidate, classifier: Classifier, watchdog: Watchdog) -> None:
+def choose_convention(candidate: Candidate, classifier: ClassUnderTest, watchdog: Watchdog) -> None:
     """Settle on the convention under which the class does best on a few easy problems."""
     marks: dict[Convention, tuple[int, int]] = {}
 
@@ -101,7 +101,7 @@ def _faults(candidate: Candidate, negative: int) -> tuple[int, int]:
 
 def notes(candidate: Candidate) -> list[str]:
     classifier = candidate.tested[CLASSIFIER]
-    assert isinstance(classifier, Classifier)
+    assert isinstance(classifier, ClassUnderTest)
     found = [str(classifier.convention)]
     if not classifier.takes_epochs:
         found.append("it takes no argument such as epochs or max_iter, so fit ran as it is.")

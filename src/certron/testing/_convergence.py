@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from certron.testing._classifier import CLASSIFIER, classifier_of, fitted
-from certron.testing._report import show
+from certron.testing._report import exactly
 from certron.testing._theorems import AFFORDABLE_FUEL, Broken
 from certron.testing._trial import Trial
 from certron.verified import sufficient_fuel
@@ -22,12 +22,12 @@ _CHEAP = 0.02  # seconds; a try as short as this is made even when no time is to
 _LONG = 0.5  # seconds; a try as long as this was a fair chance
 
 
-class Bounds(NamedTuple):
+class FuelBounds(NamedTuple):
     plain: int  # the plain perceptron's sufficient fuel
     own: int | None
 
 
-class Outcome(NamedTuple):
+class LastTry(NamedTuple):
     fuel: int  # the last that was tried
     converged: bool
 
@@ -47,7 +47,9 @@ def perceptron_converges(t: Trial) -> bool:
     elif CLASSIFIER not in t.candidate:
         E = max(t.E, fuel + 1)
         if (weights := t.perceptron(fuel)) != (later := t.perceptron(E)):
-            raise Broken(f"fuel {fuel} gives {show(weights)}, but fuel {E} gives {show(later)}")
+            raise Broken(
+                f"fuel {fuel} gives {exactly(weights)}, but fuel {E} gives {exactly(later)}"
+            )
     return converged
 
 
@@ -66,7 +68,7 @@ def within_fuel(t: Trial) -> bool:
     raise Broken(f"{whose} is fuel {fuel:,}, and on that the learner does not converge. {then}")
 
 
-def _within_patience(t: Trial, bounds: Bounds) -> bool:
+def _within_patience(t: Trial, bounds: FuelBounds) -> bool:
     """A class chooses its own initial weights, so no bound of ours holds it. Only our time does."""
     fuel, converged = _raise_fuel(t, bounds.plain, SLOWEST * bounds.plain)
     if not converged and t.longest_call > _LONG:
@@ -74,7 +76,7 @@ def _within_patience(t: Trial, bounds: Bounds) -> bool:
     return converged
 
 
-def _bounds(t: Trial) -> Bounds | None:
+def _bounds(t: Trial) -> FuelBounds | None:
     """None if the case is inseparable, or so hard that a wrong learner would take too long."""
     if t.w_star is None:
         return None
@@ -82,24 +84,24 @@ def _bounds(t: Trial) -> Bounds | None:
     if max(AFFORDABLE_FUEL, t.E) < plain:
         return None
     claimed = max(0, t.ask("sufficient_fuel", t.read.count, t.T, t.w0, t.w_star))
-    return Bounds(plain, claimed if "sufficient_fuel" in t.candidate.tested else None)
+    return FuelBounds(plain, claimed if "sufficient_fuel" in t.candidate.tested else None)
 
 
-def _first_fuel(bounds: Bounds) -> int:
+def _first_fuel(bounds: FuelBounds) -> int:
     return bounds.plain if bounds.own is None else min(bounds.plain, bounds.own)
 
 
-def _raise_fuel(t: Trial, first: int, most: int) -> Outcome:
+def _raise_fuel(t: Trial, first: int, most: int) -> LastTry:
     """Try more and more fuel, until the learner converges, has had `most`, or takes too long."""
     kept = len(t.asked)
-    outcome = Outcome(first, _converges(t, first))
+    outcome = LastTry(first, _converges(t, first))
     for fuel in _growing(first, most):
         too_long = _GROWTH * t.longest_call > max(t.candidate.spare_seconds, _CHEAP)
         if outcome.converged or (too_long and fuel not in t.fuels_tried):
             break
         del t.asked[kept:]  # a report needs only the last try
         began = time.process_time()
-        outcome = Outcome(fuel, _converges(t, fuel))
+        outcome = LastTry(fuel, _converges(t, fuel))
         t.candidate.spare_seconds -= time.process_time() - began
         t.fuels_tried.add(fuel)
     return outcome
@@ -117,12 +119,10 @@ def _converges(t: Trial, E: int) -> bool:
     return t.perceptron(E) is not None
 
 
-def _never_converges(t: Trial, bounds: Bounds, fuel: int) -> str:
+def _never_converges(t: Trial, bounds: FuelBounds, fuel: int) -> str:
     enough = f"and the plain perceptron needs at most {bounds.plain:,} epochs"
     if CLASSIFIER not in t.candidate:
         return f"w_star separates T {enough}, but fuel {fuel:,} still gives None"
-    wrong = fitted(t, fuel).wrong[0]
     when = f"after {fuel:,} epochs" if classifier_of(t).takes_epochs else "after fit"
-    return (
-        f"{show(t.w_star)} separates the rows {enough}, but {when} predict gets row {wrong} wrong"
-    )
+    fault = f"predict gets row {fitted(t, fuel).wrong[0]} wrong"
+    return f"{exactly(t.w_star)} separates the rows {enough}, but {when} {fault}"

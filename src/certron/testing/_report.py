@@ -73,17 +73,17 @@ class Report:
         return "\n".join([*lines, *(f"Note: {note}" for note in self.notes)])
 
 
-def show(value: object) -> str:
+def exactly(value: object) -> str:
     """Exact unless it is long. Rounding would hide the very differences that break a lemma."""
     if type(value) is tuple:
-        items = listing(map(show, value), len(value), 7)
+        items = listing(map(exactly, value), len(value), 7)
         if all(isinstance(item, tuple) and item and isinstance(item[-1], bool) for item in value):
             return f"[{items}]"  # examples
         return f"({items},)" if len(value) == 1 else f"({items})"
     return excerpt(str(mpq(value)) if type(value) is int else str(value))
 
 
-def replay(trial: Trial) -> str:
+def replay_code(trial: Trial) -> str:
     """Code that builds the case and repeats the calls that the theorem made, with their answers."""
     candidate = trial.candidate
     if CLASSIFIER in candidate:
@@ -105,7 +105,7 @@ def replay(trial: Trial) -> str:
     names = {id(value): name for name, value in reversed(named.items())}
     for call in (call for call in trial.asked if call.role in candidate.tested):
         arguments = (names.get(id(value)) or _expression(trial, value) for value in call.arguments)
-        answer = f"  # {excerpt(show(trial.answers[call]))}" if call in trial.answers else ""
+        answer = f"  # {excerpt(exactly(trial.answers[call]))}" if call in trial.answers else ""
         lines.append(f"{candidate.name(call.role)}({', '.join(arguments)}){answer}")
     return "\n".join(lines)
 

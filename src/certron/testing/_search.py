@@ -14,7 +14,13 @@ from hypothesis.errors import Flaky
 
 from certron._support.progress import run_interruptibly
 from certron.testing._candidate import Candidate, Overdue, Watchdog
-from certron.testing._report import WELL_FORMED, WITHIN_FUEL, Counterexample, replay, show
+from certron.testing._report import (
+    WELL_FORMED,
+    WITHIN_FUEL,
+    Counterexample,
+    exactly,
+    replay_code,
+)
 from certron.testing._simplify import simpler_problems
 from certron.testing._strategies import Problem, problems
 from certron.testing._theorems import Broken, Statement
@@ -69,7 +75,7 @@ def stages(**sizes: int) -> Stages:
     return Stages(_LANDMARKS, cases(**sizes), _LONG_RUN, lambda _: True)
 
 
-class _Found(Exception):
+class _ShrinkThis(Exception):
     """Tells Hypothesis to shrink."""
 
 
@@ -93,10 +99,12 @@ def _no_files_left() -> Iterator[None]:
 
 
 def _counterexample(lemma: str, trial: Trial, reason: str) -> Counterexample:
-    return Counterexample(lemma, Problem(trial.T, trial.w0, trial.w_star), reason, replay(trial))
+    return Counterexample(
+        lemma, Problem(trial.T, trial.w0, trial.w_star), reason, replay_code(trial)
+    )
 
 
-class Search:
+class CounterexampleSearch:
     """Tries the statements on a candidate. It ends with the first stage that breaks any.
 
     A learner that is only slow goes on, to show whether it is sound and converges.
@@ -174,9 +182,9 @@ class Search:
             failure = self._first_failure(case, names)
             if failure is not None and target in (None, failure.lemma):
                 found.append((case, failure))
-                raise _Found
+                raise _ShrinkThis
 
-        with _no_files_left(), suppress(_Found, Flaky):
+        with _no_files_left(), suppress(_ShrinkThis, Flaky):
             all_hold()
         return found[-1] if found else None  # Hypothesis ends by replaying its smallest case
 
@@ -226,8 +234,8 @@ class Search:
                 if seen.setdefault(call, answer) != answer:
                     trial.asked[:] = [call]
                     reason = (
-                        f"{self.candidate.name(call.role)} gave {show(seen[call])} and then "
-                        f"{show(answer)}: keep no state between calls, and seed any shuffle."
+                        f"{self.candidate.name(call.role)} gave {exactly(seen[call])} and then "
+                        f"{exactly(answer)}: keep no state between calls, and seed any shuffle."
                     )
                     return _counterexample(WELL_FORMED, trial, reason)
         return None

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from typing import NamedTuple, TypeAlias
 
 from certron._support import mpq
-from certron.testing._report import show
+from certron.testing._report import exactly
 from certron.testing._trial import Trial
 from certron.verified import Run, lemmas, misclassified, normsq, sum_class
 from certron.verified.definitions import drift, signed
@@ -46,7 +46,7 @@ def soundness(t: Trial) -> bool:
         return False
     if not lemmas.soundness(t.T, weights):
         wrong = misclassified(t.T, weights)[0]
-        raise Broken(f"the weights {show(weights)} are wrong on the example {show(wrong)}")
+        raise Broken(f"the weights {exactly(weights)} are wrong on the example {exactly(wrong)}")
     return True
 
 
@@ -55,7 +55,7 @@ def inner_perceptron_MCE_correctly_classified(t: Trial) -> bool:
     result = t.ask("inner_perceptron_MCE", t.read.run, t.T, t.w0)
     if not lemmas.inner_perceptron_MCE_correctly_classified(t.T, t.w0, result):
         wrong = misclassified(t.T, t.w0)[0]
-        raise Broken(f"the pass found no mistake, but w0 is wrong on the example {show(wrong)}")
+        raise Broken(f"the pass found no mistake, but w0 is wrong on the example {exactly(wrong)}")
     return result is None
 
 
@@ -64,7 +64,9 @@ def certifier_decides(t: Trial) -> bool:
     objections = t.ask("certifier", t.read.examples, t.T, t.w0)
     if not lemmas.certifier_decides(t.T, t.w0, objections):
         wrong = misclassified(t.T, t.w0)
-        raise Broken(f"the certifier lists {show(objections)}, but w0 is wrong on {show(wrong)}")
+        raise Broken(
+            f"the certifier lists {exactly(objections)}, but w0 is wrong on {exactly(wrong)}"
+        )
     return True
 
 
@@ -75,7 +77,9 @@ def weights_are_sum(t: Trial) -> bool:
         return False
     if not lemmas.weights_are_sum(t.w0, run):
         total = sum_class(t.w0, run[0])
-        raise Broken(f"the weights are {show(run[1])}, but w0 and the mistakes make {show(total)}")
+        raise Broken(
+            f"the weights are {exactly(run[1])}, but w0 and the mistakes make {exactly(total)}"
+        )
     return True
 
 
@@ -99,7 +103,7 @@ def perceptron_MCE_eq_perceptron(t: Trial) -> bool:
     if not lemmas.perceptron_MCE_eq_perceptron(run, weights):
         raise Broken(
             f"on fuel {t.E}, which must cover the final clean epoch, the mistakes lead to "
-            f"{_outcome(run)}, but the perceptron gives {show(weights)}"
+            f"{_outcome(run)}, but the perceptron gives {exactly(weights)}"
         )
     return weights is not None
 
@@ -109,7 +113,9 @@ def perceptron_averaged_perceptron(t: Trial) -> bool:
     plain = t.perceptron(t.E)
     averaged = t.ask("averaged_perceptron", t.read.weights, t.E, t.T, t.w0)
     if not lemmas.perceptron_averaged_perceptron(plain, averaged):
-        raise Broken(f"the plain one gives {show(plain)}, but the averaged one {show(averaged)}")
+        raise Broken(
+            f"the plain one gives {exactly(plain)}, but the averaged one {exactly(averaged)}"
+        )
     return plain is not None
 
 
@@ -118,7 +124,7 @@ def perceptron_voted_perceptron(t: Trial) -> bool:
     run = t.perceptron_MCE(t.E)
     voted = t.ask("voted_perceptron", t.read.votes, t.E, t.T, t.w0)
     if not lemmas.perceptron_voted_perceptron(run, voted):
-        plain_trace, voted_trace = (show(result and result[0]) for result in (run, voted))
+        plain_trace, voted_trace = (exactly(result and result[0]) for result in (run, voted))
         raise Broken(f"the plain one's mistakes are {plain_trace}, but its are {voted_trace}")
     return run is not None
 
@@ -159,7 +165,7 @@ def MCE_bounded(t: Trial) -> bool:
     k, distance = _progress(t)
     A, B, C = t.ask("ABC", t.read.three_counts, t.T, t.w0, t.w_star)
     if min(A, B, C) <= 0:
-        raise Broken(f"A, B, C = {show((A, B, C))} are not all positive")
+        raise Broken(f"A, B, C = {exactly((A, B, C))} are not all positive")
     _at_most(f"k = {k} and A k²", A * k * k, "B |w_k - w0|²", B * distance)
     _at_most(f"k = {k} and B |w_k - w0|²", B * distance, "C k", C * k)
     return True
@@ -186,7 +192,7 @@ def perceptron_converges(t: Trial) -> bool:
         raise Broken(f"w_star separates T, so fuel {E0} should be enough, but the result is None")
     E = max(t.E, E0 + 1)
     if (later := t.perceptron(E)) != weights:
-        raise Broken(f"fuel {E0} gives {show(weights)}, but fuel {E} gives {show(later)}")
+        raise Broken(f"fuel {E0} gives {exactly(weights)}, but fuel {E} gives {exactly(later)}")
     return True
 
 
@@ -198,7 +204,7 @@ def _run_by_trace(t: Trial, E: int) -> Run | None:
 
 
 def _outcome(run: Run | None) -> str:
-    return "None" if run is None else f"{show(run[1])} after k = {len(run[0])} mistakes"
+    return "None" if run is None else f"{exactly(run[1])} after k = {len(run[0])} mistakes"
 
 
 def _progress(t: Trial) -> tuple[int, mpq]:
@@ -209,4 +215,4 @@ def _progress(t: Trial) -> tuple[int, mpq]:
 
 def _at_most(left: str, small: int | mpq, right: str, large: int | mpq) -> None:
     if mpq(small) > large:
-        raise Broken(f"{left} = {show(small)}, which is more than {right} = {show(large)}")
+        raise Broken(f"{left} = {exactly(small)}, which is more than {right} = {exactly(large)}")

@@ -19,7 +19,7 @@ _CALL_TICKS = 10_000
 _DOUBTS_BEFORE_GRAIN = 3  # the first is the score of 0 that zero weights give
 
 
-class Doubles:
+class DoublesTier:
     """Runs whichever scan is cheapest, and settles each doubt exactly."""
 
     def __init__(self, rows: Rows, weights: Vector, ledger: Ledger) -> None:

@@ -13,13 +13,13 @@ from certron.training._ledger import Ledger
 from certron.training._lemmas import weights_from_counts
 from certron.training._sums import denominator
 
-Numbers: TypeAlias = Sequence[int | mpq]
+ExactNumbers: TypeAlias = Sequence[int | mpq]
 
 _KEPT_CELLS = 1 << 20  # a larger table is converted anew at each visit
 READ_TICKS = 1500  # to make a rational of a cell
 
 
-def visit_ticks(rows: Rows, weights: Numbers) -> float:
+def visit_ticks(rows: Rows, weights: ExactNumbers) -> float:
     """What a visit in rationals costs. Long denominators are dear, as each sum takes a gcd."""
     above = sum(w.numerator.bit_length() for w in weights) / 64
     below = sum(d.bit_length() for d in {w.denominator for w in weights}) / 64
@@ -27,7 +27,7 @@ def visit_ticks(rows: Rows, weights: Numbers) -> float:
     return 300 + per_cell * rows.width + 6 * above + above * below
 
 
-class Exact:
+class ExactTier:
     """The paper's loop. Decimal data is scaled to integers, which changes no sign."""
 
     def __init__(self, rows: Rows, weights: Vector, ledger: Ledger) -> None:
@@ -35,7 +35,7 @@ class Exact:
         self.known, self.known_counts = weights, ledger.counts.copy()
         self.scale, self.z = _converted(rows)
         scaled = (w * self.scale for w in weights)
-        self.weights: Numbers = [int(w) if w.denominator == 1 else w for w in scaled]
+        self.weights: ExactNumbers = [int(w) if w.denominator == 1 else w for w in scaled]
 
     def exact_weights(self) -> Vector:
         estimate = tuple((mpq(w) / self.scale, mpq(0)) for w in self.weights)
@@ -69,7 +69,7 @@ class Exact:
         return visit_ticks(self.rows, self.weights) + unread * READ_TICKS * self.rows.width
 
 
-def _converted(rows: Rows) -> tuple[int, Callable[[int], Numbers]]:
+def _converted(rows: Rows) -> tuple[int, Callable[[int], ExactNumbers]]:
     """A scale, and the function from i to row z times that scale."""
     if len(rows) * rows.width > _KEPT_CELLS:
         return 1, rows.z

@@ -52,7 +52,7 @@ class Scan(ABC):
         return self.per_visit + mistake_rate * self.per_mistake + self.spare_looks * self.per_look
 
 
-class Plain(Scan):
+class PlainScan(Scan):
     """Look at every row."""
 
     def __init__(self, state: LoopState) -> None:
@@ -66,7 +66,7 @@ class Plain(Scan):
         return _loops.stream(self.state, none, none, ledger.visit, ledger.last, stop, allowed)
 
 
-class Coded(Scan):
+class CodedScan(Scan):
     """Clear most rows by a copy in 16 bits, which is a quarter of the size."""
 
     def __init__(self, state: LoopState) -> None:
@@ -90,7 +90,7 @@ class Coded(Scan):
         return visit, mistakes, looks - mistakes, doubt
 
 
-class Gram(Scan):
+class GramScan(Scan):
     """Store all the margins. A mistake moves them by its row of the Gram matrix."""
 
     def __init__(self, state: LoopState) -> None:
@@ -130,11 +130,11 @@ def scans_for(state: LoopState) -> list[Scan]:
     """The scans whose bounds hold on this table, the plain one first."""
     n, width = len(state.flips), len(state.weights)
     if width > MAX_WIDTH:
-        return [Plain(state)]
+        return [PlainScan(state)]
     few = n <= MAX_GRAM_ROWS and n * n * width <= MAX_GRAM_PRODUCTS
     if few and np.abs(state.cells).max(initial=0) < 2.0**200:
-        return [Plain(state), Coded(state), Gram(state)]
-    return [Plain(state), Coded(state)]
+        return [PlainScan(state), CodedScan(state), GramScan(state)]
+    return [PlainScan(state), CodedScan(state)]
 
 
 def _padded(rows: int, columns: int, kind: type[T]) -> NDArray[T]:

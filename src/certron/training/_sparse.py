@@ -128,7 +128,7 @@ def _stream(
 _STREAM = Loop(_stream, _judge, _update)
 
 
-class Sparse:
+class SparseTier:
     """Runs in doubles. A doubt brings the exact weights up to date, where they have moved."""
 
     def __init__(self, rows: Rows, entries: Entries, weights: Vector, ledger: Ledger) -> None:

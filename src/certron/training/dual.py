@@ -28,8 +28,8 @@ _CACHED_ENTRIES = 1 << 21
 _LONGEST_LOG = 1 << 19
 _CALL_TICKS = 20_000
 
-Numbers: TypeAlias = Sequence[int] | Integers
-DualLoop: TypeAlias = Callable[[int, object, Numbers], tuple[Numbers, Numbers, bool]]
+WholeNumbers: TypeAlias = Sequence[int] | Integers
+DualLoop: TypeAlias = Callable[[int, object, WholeNumbers], tuple[WholeNumbers, WholeNumbers, bool]]
 
 # Coq proves the contracts, and checking them would read the whole matrix at each slice.
 in_python = cast("DualLoop", unwrap(dual_loop))

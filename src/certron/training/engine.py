@@ -12,7 +12,7 @@ from certron._kernel.rows import Rows
 from certron._support import Vector
 from certron._support.progress import Reporter, run_interruptibly
 from certron.training._attempt import LONGEST_SLICE, Advancing, Attempt
-from certron.training._exact import Exact
+from certron.training._exact import ExactTier
 from certron.training._ledger import Ledger, Recorder
 from certron.training._lemmas import (
     AC_lower_bound,
@@ -22,7 +22,7 @@ from certron.training._lemmas import (
     soundness,
 )
 from certron.training._proved import run_proved
-from certron.training._sparse import Sparse
+from certron.training._sparse import SparseTier
 from certron.verified.contracts import ensures
 
 _LEAST_CELL_TICKS = 200  # for Python to read a cell and visit it once
@@ -37,7 +37,7 @@ def _in_python(attempt: Attempt, rows: Rows, initial: Vector) -> Tier | None:
     allowance = python_allowance()
     if not attempt.is_over and len(rows) * rows.width * _LEAST_CELL_TICKS > allowance:
         return None
-    tier = Exact(rows, initial, attempt.ledger)
+    tier = ExactTier(rows, initial, attempt.ledger)
     while not attempt.is_over and attempt.spent < allowance:
         attempt.take_slice(tier)
     return tier if attempt.is_over else None
@@ -47,16 +47,16 @@ def _compiled(attempt: Attempt, rows: Rows, initial: Vector) -> Tier:
     """The whole run in doubles, or from some point on exactly, if they leave too much doubt."""
     if not Loop.is_warm:
         run_interruptibly(partial(import_module, "numba"))
-    from certron.training._doubles import Doubles
+    from certron.training._doubles import DoublesTier
 
     ledger = attempt.ledger
-    tier: Doubles | Exact = Doubles(rows, initial, ledger)
+    tier: DoublesTier | ExactTier = DoublesTier(rows, initial, ledger)
     spent, visit = 0.0, 0
     while not attempt.is_over:
         attempt.take_slice(tier)
-        if isinstance(tier, Doubles) and attempt.spent - spent > LONGEST_SLICE:
+        if isinstance(tier, DoublesTier) and attempt.spent - spent > LONGEST_SLICE:
             if tier.is_dearer_than_exact(attempt.spent - spent, ledger.visit - visit):
-                tier = Exact(rows, tier.exact_weights(), ledger)
+                tier = ExactTier(rows, tier.exact_weights(), ledger)
             spent, visit = attempt.spent, ledger.visit
     return tier
 
@@ -89,7 +89,7 @@ def run_perceptron(
     tier: Tier | None
     if (entries := rows.entries()) is not None:
         attempt = start(progress)
-        attempt.finish(tier := Sparse(rows, entries, initial, attempt.ledger))
+        attempt.finish(tier := SparseTier(rows, entries, initial, attempt.ledger))
     elif (tier := _in_python(attempt, rows, initial)) is None:
         attempt = start(progress)
         tier = _compiled(attempt, rows, initial)

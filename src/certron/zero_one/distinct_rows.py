@@ -82,7 +82,7 @@ class DistinctRows:
 
     def exact(self, w: Floats) -> Vector:
         """Short whole weights in the user's units that put every row on the same side as w."""
-        w = self._off_the_rows(unit(w))
+        w = self._off_the_rows(normalised(w))
         u = w / self.halves
         if self.bias is not None:
             u[self.bias] -= u @ self.middles
@@ -110,6 +110,6 @@ class DistinctRows:
         return np.asarray(w + nudge * (side * np.abs(scores[~tied]).min(initial=1) / 2))
 
 
-def unit(w: Floats) -> Floats:
+def normalised(w: Floats) -> Floats:
     """w at length 1, unless it is 0."""
     return w / (float(np.linalg.norm(w)) or 1.0)

@@ -16,17 +16,17 @@ from certron._kernel.claims import Blocked, Coefficient, Coefficients, OverlapFa
 from certron._kernel.rows import Rows
 from certron._support import Indices, Vector, mpq
 
-Search: TypeAlias = Callable[[Part], Coefficients | OverlapFates]
+PartSearch: TypeAlias = Callable[[Part], Coefficients | OverlapFates]
 
 SPARE_COLUMNS = 200  # that a core may have beyond a quarter more than the table's own
 MAX_RAY_ENTRIES = 100_000_000
 
 
 def sparse_fates(
-    rows: Rows, needed: list[int], search: Search
+    rows: Rows, needed: list[int], search: PartSearch
 ) -> tuple[tuple[Coefficient, ...], tuple[Vector, ...]]:
     """The fates and the rays. Every part that is searched has the `needed` columns."""
-    found, filled = _Found(rows), np.array(rows.filled_columns(), np.intp)
+    found, filled = _FatesSoFar(rows), np.array(rows.filled_columns(), np.intp)
     found.set_free(np.delete(np.arange(rows.width), filled), Peeling([], filled[:0]))
     for columns, peeling, part in _cores(rows, filled, needed):
         found.set_free(np.setdiff1d(columns, part.columns), peeling)
@@ -51,7 +51,7 @@ def _cores(
             yield barred, peeling, part
 
 
-class _Found:
+class _FatesSoFar:
     def __init__(self, rows: Rows) -> None:
         self.rows, self.fates, self.rays = rows, np.empty(rows.width, object), list[Vector]()
 

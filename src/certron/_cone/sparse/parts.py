@@ -87,7 +87,7 @@ def renamed_frame(frame: tuple[Terms, ...], names: Names) -> tuple[Terms, ...]:
     return tuple(tuple((names[j], value) for j, value in terms) for terms in frame)
 
 
-def evidence_rows(claim: TieClaim) -> Indices:
+def balanced_rows(claim: TieClaim) -> Indices:
     listed = claim.multipliers if isinstance(claim, Overlap) else claim.balance
     return np.array(sorted(listed), np.intp)
 

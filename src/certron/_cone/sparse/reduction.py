@@ -23,13 +23,13 @@ from certron._kernel.claims import SeparatedRows
 from certron._kernel.rows import Rows
 from certron._support import Indices, Vector, mpq
 
-Search = Callable[[Rows], Separator | Split]
+DenseSearch = Callable[[Rows], Separator | Split]
 
 NARROW, NARROW_CELLS = 150, 20_000_000  # a core within both goes straight to the dense search
 _ROUNDS = 6
 
 
-def split_sparse(rows: Rows, search: Search) -> Separator | Split:
+def split_sparse(rows: Rows, search: DenseSearch) -> Separator | Split:
     """As `split_rows`, with `search` for the dense parts."""
     peeling = peel(rows)
     core = Part(rows, peeling.core, range(rows.width))
@@ -71,7 +71,7 @@ def _decide_core(core: Rows) -> Separator | Witness:
     return Separator(part.lift_weights(found.weights))
 
 
-def _split_core(core: Rows, search: Search) -> Separator | Split:
+def _split_core(core: Rows, search: DenseSearch) -> Separator | Split:
     """A `Split` from here lists its separated rows, but its balance may not list all the others."""
     if not _is_narrow(core) and (found := _from_many_opposites(core, search)):
         return found
@@ -87,7 +87,7 @@ def _split_core(core: Rows, search: Search) -> Separator | Split:
         barred = Span(np.array(core.take(chosen).filled_columns(), np.intp), {})
         if groups and (weights := _descend(core.take(outside), barred).weights):
             return _answer(paired, outside, weights, witness)
-        if found := _grow(core, chosen, paired, witness, search):
+        if found := _widen_span(core, chosen, paired, witness, search):
             return found
     part = Part.of(core, np.arange(len(core)))
     if isinstance(whole := search(part.rows), Separator):
@@ -97,7 +97,7 @@ def _split_core(core: Rows, search: Search) -> Separator | Split:
     return _answer(evidence, separated, part.lift_weights(direction), witness or whole.witness)
 
 
-def _from_many_opposites(core: Rows, search: Search) -> Separator | Split | None:
+def _from_many_opposites(core: Rows, search: DenseSearch) -> Separator | Split | None:
     """With more pairs than columns, as in a model of counts, a sample spans nearly all of them."""
     names, matched = likely_opposites(core)
     if len(matched) <= 2 * len(core.take(matched).filled_columns()):
@@ -108,11 +108,11 @@ def _from_many_opposites(core: Rows, search: Search) -> Separator | Split | None
     if not isinstance(found := search(part.rows), Split):
         return None
     evidence = lifted_evidence(part, found.claim)
-    return _grow(core, chosen, evidence, _lifted(part, found.witness), search)
+    return _widen_span(core, chosen, evidence, _lifted(part, found.witness), search)
 
 
-def _grow(
-    core: Rows, chosen: Indices, evidence: TieClaim, witness: Witness | None, search: Search
+def _widen_span(
+    core: Rows, chosen: Indices, evidence: TieClaim, witness: Witness | None, search: DenseSearch
 ) -> Separator | Split | None:
     """Widen the span of the tied rows, until the descent separates those outside it."""
     span = Span.of(core, evidence)

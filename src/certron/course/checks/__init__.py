@@ -13,7 +13,7 @@ from typing import NamedTuple
 CHAPTERS = range(1, 13)
 
 
-class Verdict(StrEnum):
+class Grade(StrEnum):
     OK = "ok"
     WRONG = "wrong"
     TO_DO = "to do"

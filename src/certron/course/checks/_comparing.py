@@ -8,7 +8,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import cache
 from typing import Any
 
-from certron.course.answers import Call, Function, written
+from certron.course.answers import StudentFunction, WrittenCall, written
 from certron.course.checks import Wrong, expect
 from certron.verified import TrainingSet, Vector, consb, dot, mpq, qvec, training_set, zero
 
@@ -17,7 +17,7 @@ FUELS = (0, 1, 2, 3, 5, 8, 9, 20)
 
 
 def agrees(
-    theirs: Function,
+    theirs: StudentFunction,
     ours: Callable[..., object],
     cases: Iterable[tuple[object, ...]],
     read: Callable[[Any], object],
@@ -29,17 +29,17 @@ def agrees(
         except (TypeError, ValueError):
             same = False
         if not same:
-            call = Call(theirs, arguments)
+            call = WrittenCall(theirs, arguments)
             raise Wrong(f"{call} should give {written(right)}, and gives {written(answer)}")
 
 
-def own_work(theirs: Function, ours: Collection[str], *arguments: object) -> None:
+def own_work(theirs: StudentFunction, ours: Collection[str], *arguments: object) -> None:
     """The function does not hand the exercise to one of certron's that solves it."""
     if borrowed := [name for name in theirs.borrowed(*arguments) if name in ours]:
         raise Wrong(f"it runs certron's {borrowed[0]}: write that part yourself")
 
 
-def from_nothing(theirs: Function, *arguments: object) -> None:
+def from_nothing(theirs: StudentFunction, *arguments: object) -> None:
     expect(not theirs.borrowed(*arguments), "it runs a function of certron: use plain Python alone")
 
 

@@ -1,24 +1,24 @@
 """The paper's lemmas, tested on a student's copy of `certron.verified`."""
 
-from certron.course.answers import Function
+from certron.course.answers import StudentFunction
 from certron.course.checks import expect
 from certron.testing import check_bounds, check_learner
 
 
 def theorems(
-    perceptron: Function,
-    MCE: Function,
-    perceptron_MCE: Function,
-    inner_perceptron_MCE: Function,
-    certifier: Function,
-    averaged_perceptron: Function,
-    voted_perceptron: Function,
-    lower_constant: Function,
-    upper_constant: Function,
-    ABC: Function,
-    mistake_bound: Function,
-    sufficient_fuel: Function,
-    normsq: Function,
+    perceptron: StudentFunction,
+    MCE: StudentFunction,
+    perceptron_MCE: StudentFunction,
+    inner_perceptron_MCE: StudentFunction,
+    certifier: StudentFunction,
+    averaged_perceptron: StudentFunction,
+    voted_perceptron: StudentFunction,
+    lower_constant: StudentFunction,
+    upper_constant: StudentFunction,
+    ABC: StudentFunction,
+    mistake_bound: StudentFunction,
+    sufficient_fuel: StudentFunction,
+    normsq: StudentFunction,
 ) -> str:
     """The copy's contracts stay on. The tests judge it by the installed definitions."""
     learners = check_learner(

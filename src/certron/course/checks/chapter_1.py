@@ -2,7 +2,7 @@ from inspect import unwrap
 from typing import Any
 
 from certron import verified
-from certron.course.answers import Function, written
+from certron.course.answers import StudentFunction, written
 from certron.course.checks import expect
 from certron.course.checks._comparing import (
     EXAMPLE,
@@ -29,7 +29,7 @@ def by_hand(WEIGHTS: Any) -> None:
     expect(len(WEIGHTS) == len(mistakes), "right so far, but there is another mistake to come")
 
 
-def write_it(perceptron: Function) -> None:
+def write_it(perceptron: StudentFunction) -> None:
     from_nothing(perceptron, 9, EXAMPLE, zero(2))
     report = check_learner(perceptron)
     expect(report, report)

@@ -1,6 +1,6 @@
 from typing import Any
 
-from certron.course.answers import Function, written
+from certron.course.answers import StudentFunction, written
 from certron.course.checks import Wrong, expect
 from certron.course.checks._comparing import agrees, some_rows
 from certron.verified import (
@@ -34,7 +34,7 @@ def by_hand(ROUNDED_WEIGHTS: Any) -> None:
     expect(len(ROUNDED_WEIGHTS) == len(mistakes), "right so far, but there is another mistake")
 
 
-def repair(to_grid: Function) -> None:
+def repair(to_grid: StudentFunction) -> None:
     tiny = mpq(1, 10**400)
     steps = [mpq(n, 4) for n in sorted(range(-11, 12), key=abs)]
     steps += [mpq(1, 2) - tiny, mpq(-1, 2) - tiny, 1 / tiny + mpq(3, 2)]

@@ -2,7 +2,7 @@ from itertools import count
 from math import comb
 from typing import Any
 
-from certron.course.answers import Function, written
+from certron.course.answers import StudentFunction, written
 from certron.course.checks import expect
 from certron.course.checks._comparing import agrees, own_work
 from certron.verified import mpq, qvec
@@ -26,7 +26,7 @@ def by_hand(TAIL: Any, FEWEST_ROWS: Any) -> None:
     expect(rows == fewest, f"fewer than {written(rows)} rows will do")
 
 
-def repair(is_bound: Function) -> None:
+def repair(is_bound: StudentFunction) -> None:
     own_work(is_bound, {"true_error_bound", "tail_is_within"}, 1, 10, _RISK, mpq(1, 2))
     cases = []
     for errors, rows in [(0, 1), (1, 2), (0, 10), (1, 10), (5, 10), (10, 10), (37, 2000)]:

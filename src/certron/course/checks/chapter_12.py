@@ -3,7 +3,7 @@ from itertools import pairwise
 from typing import Any
 
 from certron import verified
-from certron.course.answers import Function
+from certron.course.answers import StudentFunction
 from certron.course.checks import expect
 from certron.course.checks._comparing import (
     EXAMPLE,
@@ -20,7 +20,7 @@ from certron.verified import TrainingSet, training_set, zero
 from certron.verified.mira import MIRA_run
 
 
-def kernel(kernel_perceptron: Function) -> None:
+def kernel(kernel_perceptron: StudentFunction) -> None:
     from_nothing(kernel_perceptron, 9, EXAMPLE, 1)
     xor = training_set([[1, 1], [1, -1], [-1, -1], [-1, 1]], [+1, -1, +1, -1])
     tables = dict.fromkeys([xor, *(T for T, _ in problems() if len(T) < 10)])
@@ -46,7 +46,7 @@ def cubic(CUBIC_X: Any, CUBIC_Y: Any) -> None:
     expect(_polynomial_separates(T, 3), "no polynomial of degree 3 separates these")
 
 
-def write_MIRA(MIRA: Function) -> None:
+def write_MIRA(MIRA: StudentFunction) -> None:
     from_nothing(MIRA, 9, EXAMPLE, zero(2))
     agrees(MIRA, verified.MIRA, [(E, T, w) for E, T, w in runs() if len(T) < 10], as_weights)
 

@@ -1,6 +1,6 @@
 from typing import Any
 
-from certron.course.answers import Function, written
+from certron.course.answers import StudentFunction, written
 from certron.course.checks import expect
 from certron.course.checks._comparing import EXAMPLE, agrees, as_examples, own_work, problems
 from certron.testing import check_learner
@@ -33,7 +33,7 @@ def the_papers_list(LIST_X: Any, LIST_Y: Any, LIST_W: Any) -> None:
     expect(wrong - listed, "the pass lists every example that w gets wrong")
 
 
-def repair(certifier: Function) -> None:
+def repair(certifier: StudentFunction) -> None:
     own_work(certifier, {"certifier", "misclassified"}, EXAMPLE, zero(2))
     report = check_learner(certifier=certifier)
     expect(report, report)

@@ -3,7 +3,7 @@ from itertools import chain
 from time import monotonic
 from typing import Any
 
-from certron.course.answers import Function, written
+from certron.course.answers import StudentFunction, written
 from certron.course.checks import Wrong, expect
 from certron.course.checks._comparing import (
     EXAMPLE,
@@ -27,12 +27,12 @@ from certron.verified import (
 from certron.verified.lemmas import soundness
 
 
-def postcondition(sound: Function) -> None:
+def postcondition(sound: StudentFunction) -> None:
     from_nothing(sound, EXAMPLE, zero(2))
     agrees(sound, soundness, [(EXAMPLE, None), ((), None), *problems()], bool)
 
 
-def too_weak(idler: Function) -> None:
+def too_weak(idler: StudentFunction) -> None:
     report = check_learner(idler, only=["soundness"])
     expect(report, report)
     expect(
@@ -46,7 +46,7 @@ def too_weak(idler: Function) -> None:
     )
 
 
-def _never_converges(learner: Function, T: TrainingSet, w: Vector) -> bool:
+def _never_converges(learner: StudentFunction, T: TrainingSet, w: Vector) -> bool:
     """No test can try every fuel. Ten million is taken for all, or less if a run is slow."""
     for digits in range(2, 8):
         start = monotonic()

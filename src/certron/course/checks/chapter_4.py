@@ -2,7 +2,7 @@ from inspect import unwrap
 from itertools import permutations
 
 from certron import verified
-from certron.course.answers import Function
+from certron.course.answers import StudentFunction
 from certron.course.checks import expect
 from certron.course.checks._comparing import (
     EXAMPLE,
@@ -16,14 +16,14 @@ from certron.testing import check_learner
 from certron.verified import training_set, zero
 
 
-def trace(MCE: Function) -> None:
+def trace(MCE: StudentFunction) -> None:
     own_work(MCE, {"MCE", "perceptron_MCE", "dual_MCE"}, 9, EXAMPLE, zero(2))
     report = check_learner(unwrap(verified.perceptron), MCE)
     expect(report, report)
     agrees(MCE, unwrap(verified.MCE), runs(), as_examples)
 
 
-def bridge(perceptron_from_MCE: Function) -> None:
+def bridge(perceptron_from_MCE: StudentFunction) -> None:
     lemmas = ["MCE_sub_perceptron_MCE", "perceptron_MCE_eq_perceptron"]
     report = check_learner(perceptron_from_MCE, unwrap(verified.MCE), only=lemmas)
     expect(report, report)
@@ -35,7 +35,7 @@ def bridge(perceptron_from_MCE: Function) -> None:
     agrees(perceptron_from_MCE, unwrap(verified.perceptron), runs(), as_weights)
 
 
-def another_learner(other_perceptron: Function, other_MCE: Function) -> None:
+def another_learner(other_perceptron: StudentFunction, other_MCE: StudentFunction) -> None:
     report = check_learner(other_perceptron, other_MCE)
     expect(report, report)
     rows, w0 = training_set([[3, 0], [1, 2], [0, 1], [-1, -2]], [+1, +1, -1, -1]), zero(3)

@@ -3,7 +3,7 @@ from typing import Any
 
 from certron import verified
 from certron._support import rational
-from certron.course.answers import Call, Function, written
+from certron.course.answers import StudentFunction, WrittenCall, written
 from certron.course.checks import expect
 from certron.course.checks._comparing import EXAMPLE, own_work, problems
 from certron.testing import check_bounds
@@ -19,12 +19,12 @@ def by_hand(A: Any, C: Any, MISTAKE_BOUND: Any) -> None:
     expect(verified.mistake_bound(T, w0, w_star) == bound, f"⌊C / A⌋ is not {bound}")
 
 
-def repair(upper_constant: Function) -> None:
+def repair(upper_constant: StudentFunction) -> None:
     own_work(upper_constant, {"upper_constant", "growth_constant"}, EXAMPLE, zero(2))
     report = check_bounds(upper_constant=upper_constant)
     expect(report, report)
     for T, w in [(EXAMPLE, qvec([-30, 20])), *((T, w) for T, w in problems() if T)]:
-        C, call = rational(upper_constant(T, w)), Call(upper_constant, (T, w))
+        C, call = rational(upper_constant(T, w)), WrittenCall(upper_constant, (T, w))
         expect(verified.upper_constant(T, w) >= C, f"it is true but loose: {call} exceeds M - 2μ")
         mistakes = unwrap(verified.MCE)(3, T, w)
         for k in range(1, min(len(mistakes), 9) + 1):

@@ -1,6 +1,6 @@
 from typing import Any
 
-from certron.course.answers import Function
+from certron.course.answers import StudentFunction
 from certron.course.checks import Wrong, expect
 from certron.course.checks._comparing import agrees, as_weights, runs, some_rows
 from certron.testing import check_learner
@@ -23,7 +23,7 @@ def _first_mistake_first(E: int, T: TrainingSet, w: Vector) -> Vector | None:
     return None
 
 
-def debug(perceptron: Function) -> None:
+def debug(perceptron: StudentFunction) -> None:
     report = check_learner(perceptron)
     expect(report, report)
     try:
@@ -32,7 +32,7 @@ def debug(perceptron: Function) -> None:
         raise Wrong(f"it passes, but more has changed than the fault: {difference}") from None
 
 
-def meet_the_premise(separable: Function) -> None:
+def meet_the_premise(separable: StudentFunction) -> None:
     drawn = [(training_set(X, y), qvec(w_star)) for X, y, w_star in separable.draws(100)]
     expect(all(len(T) == 6 and len(w) == 3 for T, w in drawn), "keep to six rows of two features")
     met = [T for T, w_star in drawn if correctly_classified(T, w_star)]
@@ -41,7 +41,7 @@ def meet_the_premise(separable: Function) -> None:
     expect(len(mixed) >= 25, f"only {len(mixed)} different draws have both classes: aim for 25")
 
 
-def slip_through(impostor: Function, EXPOSE_X: Any, EXPOSE_Y: Any) -> None:
+def slip_through(impostor: StudentFunction, EXPOSE_X: Any, EXPOSE_Y: Any) -> None:
     T, start = some_rows(EXPOSE_X, EXPOSE_Y)
     weights = as_weights(impostor(1000, T, start))
     if weights is None:

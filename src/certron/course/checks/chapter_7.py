@@ -4,7 +4,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 from unittest.mock import patch
 
-from certron.course.answers import Answers, Function
+from certron.course.answers import Answers, StudentFunction
 from certron.course.checks import NotMarked, Wrong, expect
 from certron.course.checks._comparing import EXAMPLE, agrees, runs
 from certron.prover.coq import CLOSED, INSTALL_HINT, SOURCE, has_coq, run_coq
@@ -44,7 +44,7 @@ def _epochs_needed(E: int, T: TrainingSet, w: Vector) -> int | None:
     return None
 
 
-def subset(epochs_needed: Function) -> None:
+def subset(epochs_needed: StudentFunction) -> None:
     agrees(epochs_needed, _epochs_needed, runs(), lambda epochs: epochs)
     with TemporaryDirectory() as directory:
         answer = Path(directory, "answer.py")
@@ -55,10 +55,15 @@ def subset(epochs_needed: Function) -> None:
             raise Wrong(f"the translator refuses it: {refusal}") from None
         # In the student's file, the names that it uses may mean something else.
         with closing(Answers(answer, epochs_needed.patience)) as alone:
-            agrees(Function(alone, "epochs_needed"), _epochs_needed, runs(), lambda epochs: epochs)
+            agrees(
+                StudentFunction(alone, "epochs_needed"),
+                _epochs_needed,
+                runs(),
+                lambda epochs: epochs,
+            )
 
 
-def bend(correct_class: Function, mult_class: Function) -> None:
+def bend(correct_class: StudentFunction, mult_class: StudentFunction) -> None:
     with (
         patch.multiple(definitions, correct_class=correct_class, mult_class=mult_class),
         patch.multiple(layers, correct_class=correct_class),

@@ -1,6 +1,6 @@
 from typing import Any
 
-from certron.course.answers import Function, written
+from certron.course.answers import StudentFunction, written
 from certron.course.checks import expect
 from certron.verified import TrainingSet, add, misclassified, mpq, qvec, scale, training_set, zero
 from certron.verified.definitions import signed
@@ -21,7 +21,7 @@ def by_hand(WITNESS: Any) -> None:
     _verify(training_set([[0, 0], [4, 0], [0, 4], [1, 1], [5, 5]], [-1, -1, -1, +1, +1]), WITNESS)
 
 
-def repair(is_witness: Function) -> None:
+def repair(is_witness: StudentFunction) -> None:
     inseparable = [qvec(z) for z in ([-1, 0], [1, 1], [-1, -2])]
     separable = [qvec(z) for z in ([1, 0], [1, 1], [1, 2])]
     wide = [qvec(z) for z in ([1, 0, 0], [-1, 0, -1], [1, 1, 1], [-1, -1, 0], [-1, 0, 0])]

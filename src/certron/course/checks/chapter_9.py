@@ -5,7 +5,7 @@ from typing import Any
 from certron.course.checks import NotMarked, ToDo, Wrong, expect
 from certron.course.checks._comparing import some_rows
 from certron.course.unpacking import DOCS
-from certron.prover import Outcome, prove
+from certron.prover import ProofReport, prove
 from certron.prover.coq import INSTALL_HINT, has_coq
 from certron.verified import margin_perceptron, normsq, qvec
 from certron.verified.number import excerpt, rational
@@ -39,7 +39,7 @@ def refute(SHORT_X: Any, SHORT_Y: Any, THRESHOLD: Any, W_STAR: Any) -> None:
 
 
 @cache
-def _outcome(proofs: Path) -> Outcome:
+def _outcome(proofs: Path) -> ProofReport:
     return prove(_LEARNER, proofs, lemmas=_LEMMAS, seconds=30)
 
 

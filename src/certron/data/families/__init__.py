@@ -9,11 +9,11 @@ from certron.data.families._regression import (
     MANY_CLASSES,
     TWO_CLASSES,
     WITHOUT_INTERCEPT,
-    Kind,
+    FamilyName,
     Regression,
     require_sides,
 )
 
 __all__ = ["Family", "Inequalities", "Multiclass", "Polynomial", "Regression", "question_of"]
-__all__ += ["Factor", "Kind", "Term", "require_sides"]
+__all__ += ["Factor", "FamilyName", "Term", "require_sides"]
 __all__ += ["MANY_CLASSES", "MAX_DEGREE", "TWO_CLASSES", "WITHOUT_INTERCEPT"]

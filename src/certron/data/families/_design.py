@@ -22,7 +22,7 @@ Term: TypeAlias = tuple[str, tuple[Factor, ...]]  # a name, and the factors to m
 MAX_DEGREE_OF_TERM = 20
 
 
-def spelt_out(term: Term) -> str:
+def term_text(term: Term) -> str:
     """What a term computes, whatever its name says."""
     return "·".join(
         indicator_name(column, k) if isinstance(k, str) else column + f"^{k}" * (k > 1)

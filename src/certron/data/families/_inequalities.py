@@ -50,15 +50,17 @@ class Chain(Inequalities):
         return tuple(np.flatnonzero(self.is_event & (self.time <= latest[self.strata])).tolist())
 
 
-def _frame(rows: Rows, bias: bool = False) -> tuple[Rows, bool, Bools]:
+def _question_fields(rows: Rows, bias: bool = False) -> tuple[Rows, bool, Bools]:
     return rows, bias, np.ones(len(rows), np.bool_)
 
 
-def signed(design: Matrix, intercept: bool, up: Bools, down: Bools) -> Inequalities:
+def signed_rows(design: Matrix, intercept: bool, up: Bools, down: Bools) -> Inequalities:
     """x for each row that is `up`, and -x for each that is `down`."""
     owners, is_down = np.nonzero(np.column_stack([up, down]))
     rows = table_rows(design.take(owners), intercept, is_down == 0)
-    return Inequalities(*_frame(rows, intercept), design=design, owners=owners, sides=1 - is_down)
+    return Inequalities(
+        *_question_fields(rows, intercept), design=design, owners=owners, sides=1 - is_down
+    )
 
 
 def multinomial(design: Matrix, intercept: bool, labels: Indices, count: int) -> Inequalities:
@@ -76,7 +78,7 @@ def multinomial(design: Matrix, intercept: bool, labels: Indices, count: int) ->
             copies = signed_copies(design, signs, intercept=intercept, sources=rows.source[at])
             parts.append((copies, at, (classes[at] - 1) * width))
         made = side_by_side((len(made), made.width), *parts)
-    return Inequalities(*_frame(made), design=design, owners=rows.source, sides=rows.own)
+    return Inequalities(*_question_fields(made), design=design, owners=rows.source, sides=rows.own)
 
 
 def ordinal(design: Matrix, labels: Indices, count: int) -> Inequalities:
@@ -100,11 +102,15 @@ def ordinal(design: Matrix, labels: Indices, count: int) -> Inequalities:
         floats[every, cuts], floats[:, count - 1 :] = -1, x.floats
         joined = Matrix(floats, {j + count - 1: cells for j, cells in x.exact.items()})
     made = table_rows(joined, False, is_below == 1)
-    return Inequalities(*_frame(made), design=design, owners=owners, sides=labels[owners])
+    return Inequalities(*_question_fields(made), design=design, owners=owners, sides=labels[owners])
 
 
 def conditional(design: Matrix, first: Indices, second: Indices) -> Inequalities:
     rows = DifferenceRows(design, np.arange(design.shape[1]), first, second)
     return Inequalities(
-        *_frame(rows), design=design, owners=first, sides=np.ones_like(first), seconds=second
+        *_question_fields(rows),
+        design=design,
+        owners=first,
+        sides=np.ones_like(first),
+        seconds=second,
     )

@@ -10,7 +10,7 @@ from certron._kernel.gate import Question
 from certron._support import Indices, InputError, listing, mpq, option, show, some
 from certron.data.dataset import Dataset
 from certron.data.families import _inequalities as inequalities
-from certron.data.families._design import MAX_DEGREE_OF_TERM, Term, design_matrix, spelt_out
+from certron.data.families._design import MAX_DEGREE_OF_TERM, Term, design_matrix, term_text
 from certron.data.families._family import Family
 from certron.data.families._inequalities import Chain, Inequalities
 from certron.data.families._pairs import conditional_pairs, cox_pairs
@@ -18,7 +18,7 @@ from certron.data.table.cells import Notation
 from certron.data.table.labels import find_class
 from certron.data.table.roles import Roles
 
-Kind: TypeAlias = Literal[
+FamilyName: TypeAlias = Literal[
     "binary", "binomial", "multinomial", "ordinal", "poisson", "cox", "conditional"
 ]
 
@@ -44,7 +44,7 @@ def require_sides(kind: str, sides: Sequence[str]) -> None:
 class Regression(Family):
     """Its estimate fails to exist exactly when some of its inequalities can be strict."""
 
-    kind: Kind
+    kind: FamilyName
     classes: tuple[object, ...] = ()  # of two, the negative and the positive one; none for counts
     sides: tuple[tuple[str, str], ...] = ()  # as in `Roles`
     formula: tuple[Term, ...] | None = None  # without the intercept
@@ -103,7 +103,7 @@ class Regression(Family):
         if self.formula is not None:
             parts.append(
                 "the terms "
-                f"{listing(map(spelt_out, self.formula), len(self.formula), 30) or 'none'}"
+                f"{listing(map(term_text, self.formula), len(self.formula), 30) or 'none'}"
             )
         return "; ".join(parts)
 
@@ -139,12 +139,12 @@ class Regression(Family):
         y, count = self.outcome(data), len(self.classes)
         match self.kind:
             case "binary":
-                return inequalities.signed(design, intercept, y == 1, y == 0)
+                return inequalities.signed_rows(design, intercept, y == 1, y == 0)
             case "binomial":
                 failed = (y >= 0) & (data.sides["failures"] > 0)
-                return inequalities.signed(design, intercept, y == 1, failed)
+                return inequalities.signed_rows(design, intercept, y == 1, failed)
             case "poisson":
-                return inequalities.signed(design, intercept, y == 1, y >= 0)
+                return inequalities.signed_rows(design, intercept, y == 1, y >= 0)
             case "multinomial":
                 return inequalities.multinomial(design, intercept, y, count)
             case "ordinal":

@@ -10,8 +10,8 @@ import numpy as np
 
 from certron._support import Indices, InputError, fold, option, show, some
 from certron.data._limits import check_size
-from certron.data.formats._layout import Record, fit
-from certron.data.formats._pairs import Pairs, keeps_pairs, pairs_table
+from certron.data.formats._layout import Record, fit_to_width
+from certron.data.formats._pairs import ListedCells, keeps_pairs, pairs_table
 from certron.data.formats._texts import columns_of, one_column, read_column, text_table
 from certron.data.reading import Reading
 from certron.data.table.cells import require_number
@@ -80,7 +80,9 @@ def _sparse_table(
     owners = np.repeat(np.arange(len(rows)), [len(row) for row in rows])
     columns = np.array([j for row in rows for j in row], np.intp)
     texts = one_column([cell for row in rows for cell in row.values()])
-    pairs = Pairs(owners, columns, read_column(texts, ".", values := np.empty(len(texts))), values)
+    pairs = ListedCells(
+        owners, columns, read_column(texts, ".", values := np.empty(len(texts))), values
+    )
     table = pairs_table(unique_names(names), lines, pairs, reading, sparse=True, blanks=blanks)
     return replace(table, named=True)
 
@@ -131,7 +133,7 @@ def _row(line: int, row: str, width: int, nominal: dict[int, dict[str, str]]) ->
         given, words = list(map(" ".join, _cells(tokens))), [t for t in tokens if t != ","]
         if len(given) < len(words) == width and all(given):  # commas and blanks, mixed
             given = words
-        cells = dict(enumerate(fit(Record(line, list(map(_unquote, given))), width)))
+        cells = dict(enumerate(fit_to_width(Record(line, list(map(_unquote, given))), width)))
     for j in sorted(cells.keys() & nominal.keys()):
         levels = nominal[j]
         level = levels.get(cells[j]) or levels.get(fold(cells[j]))

@@ -13,8 +13,8 @@ import pyarrow as pa
 
 from certron._support import InputError
 from certron.data._limits import SAMPLE_ROWS, check_size
-from certron.data.formats._layout import Record, find_layout, fit, is_comment, usual_length
-from certron.data.formats._texts import Texts, columns_of, cut, matching, text_table
+from certron.data.formats._layout import Record, find_layout, fit_to_width, is_comment, usual_length
+from certron.data.formats._texts import Texts, columns_of, cut_columns, matching, text_table
 from certron.data.reading import SEPARATORS, Reading
 from certron.data.table.cells import is_number
 from certron.data.table.table import Table
@@ -152,7 +152,7 @@ def _tidy_columns(
     if end - start > max_cells and (rows := text.count(b"\n", start, end)) * width <= end - start:
         check_size(rows, width, max_cells)
     try:
-        columns = cut(memoryview(text)[start:end], separator, width)
+        columns = cut_columns(memoryview(text)[start:end], separator, width)
     except pa.ArrowInvalid:
         return None
     first, last = (set(matching(columns[j], r"^[\s\pZ]*$").tolist()) for j in (0, -1))
@@ -168,4 +168,4 @@ def _data_rows(
             skipped.append(record.line)
         else:
             lines.append(record.line)
-            yield fit(record, width)
+            yield fit_to_width(record, width)

@@ -55,7 +55,7 @@ def used_length(cells: Sequence[object]) -> int:
     return length
 
 
-def fit(record: Record, width: int) -> list[str]:
+def fit_to_width(record: Record, width: int) -> list[str]:
     """A row's cells, without any empty ones beyond the table's width."""
     line, cells, _ = record
     if len(cells) < width or any(cells[width:]):
@@ -88,7 +88,7 @@ def find_layout(sample: Sequence[Record], reading: Reading) -> Layout:
         if (longest := max(map(len, header))) > MAX_CHARACTERS:
             raise InputError(f"line {first.line}: {too_long(longest)}")
         following = records[start + 1].line if start + 1 < len(records) else None
-        names = fit(Record(first.line, header), width)
+        names = fit_to_width(Record(first.line, header), width)
         note = f"took {some(names, 3)} for the names: if that is a row of units, remove it"
         notes = (note,) * (start > full)
         return Layout(width, names, first.line if evident else None, following, notes)
@@ -151,7 +151,7 @@ def _sampled(width: int) -> list[int]:
     return [*head, *range(max(len(head), width - _SAMPLE_COLUMNS), width)]
 
 
-class _Evidence(NamedTuple):
+class _HeaderSigns(NamedTuple):
     """The positions of a row's cells, by how they compare with the column below."""
 
     numbers: list[int]  # a number above numbers
@@ -160,8 +160,8 @@ class _Evidence(NamedTuple):
     unique: list[int]  # text that its column lacks
 
 
-def _evidence(cells: Sequence[str], body: list[list[str]]) -> _Evidence:
-    found = _Evidence([], [], [], [])
+def _header_signs(cells: Sequence[str], body: list[list[str]]) -> _HeaderSigns:
+    found = _HeaderSigns([], [], [], [])
     for j in _sampled(min(len(cells), *map(len, body)) if body else len(cells)):
         if USUAL.is_missing(cells[j]):
             continue
@@ -180,7 +180,7 @@ def _evidence(cells: Sequence[str], body: list[list[str]]) -> _Evidence:
 
 def _is_header(line: int, cells: list[str], body: list[list[str]], reading: Reading) -> bool:
     """Whether a row is clearly a header. Doubt is an error, unless the option settles it."""
-    numbers, words, recurring, unique = _evidence(cells, body)
+    numbers, words, recurring, unique = _header_signs(cells, body)
     counted = [cells[j] for j in numbers[: _SAMPLE_COLUMNS - 1]]
     counts_up = len(counted) > 1 and counted == [str(k) for k in range(len(counted))]
     if counts_up and (words or (not cells[0] and body and body[0][0] == "0")):
@@ -206,7 +206,7 @@ def _has_better_header(records: Sequence[Record], width: int) -> bool:
     if len(records) < 4 or not len(set(records[1].cells)) == len(records[1].cells) == width:
         return False
     body = _full_rows(records[2:], width)
-    title, names = (_evidence(record.cells, body) for record in records[:2])
+    title, names = (_header_signs(record.cells, body) for record in records[:2])
     if len(title.numbers) >= len(title.words + title.unique) or not all(records[1].cells):
         return False
     enough = len(names.words) > 1 or (names.words and names.unique and len(body) > 3)
@@ -217,7 +217,7 @@ def _is_title(records: Sequence[Record], k: int, reading: Reading) -> bool:
     """Whether a short row above a table with no header is a title, and not a damaged row."""
     line, cells, _ = records[k]
     body = _full_rows(records[k + 1 :], len(cells))
-    found = _evidence(cells, body)
+    found = _header_signs(cells, body)
     words = [cell for cell in cells if cell]
     if found.recurring or is_number(words[0]) or 2 * len(found.numbers) > len(words):
         return False

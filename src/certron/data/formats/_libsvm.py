@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from certron._support import InputError, option, show
-from certron.data.formats._pairs import Pairs, keeps_pairs, pairs_table
+from certron.data.formats._pairs import ListedCells, keeps_pairs, pairs_table
 from certron.data.formats._texts import one_column, read_column
 from certron.data.names import numbered
 from certron.data.reading import Reading
@@ -63,7 +63,7 @@ def read_libsvm(text: bytes, reading: Reading, max_cells: int) -> Table:
     rows = np.append(rows, np.arange(len(lines)))
     columns = np.append(indices - first, np.full(len(lines), width))
     names, listed = numbered(range(first, first + width), "label"), (rows, columns, texts, values)
-    table = pairs_table(names, lines, Pairs(*listed), reading, sparse=sparse, blanks={})
+    table = pairs_table(names, lines, ListedCells(*listed), reading, sparse=sparse, blanks={})
     return replace(table, skipped=tuple(skipped))
 
 

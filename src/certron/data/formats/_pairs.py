@@ -15,7 +15,7 @@ from certron.data.table.cells import USUAL, Cells
 from certron.data.table.table import Table
 
 
-class Pairs(NamedTuple):
+class ListedCells(NamedTuple):
     """The cells that a file lists, row by row. `values` has NaN for those yet to be read."""
 
     rows: Indices
@@ -35,7 +35,7 @@ def keeps_pairs(shape: tuple[int, int], pairs: int, reading: Reading, max_cells:
 def pairs_table(
     names: Sequence[str],
     lines: Indices,
-    pairs: Pairs,
+    pairs: ListedCells,
     reading: Reading,
     *,
     sparse: bool,

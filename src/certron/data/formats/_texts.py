@@ -36,7 +36,9 @@ _SHOWS_MARK = (
 )
 
 
-def cut(text: bytes | memoryview, separator: str, width: int, block: int = 1 << 22) -> list[Texts]:
+def cut_columns(
+    text: bytes | memoryview, separator: str, width: int, block: int = 1 << 22
+) -> list[Texts]:
     """The columns of rows that have `width` cells each, and are no longer than `block` bytes."""
     names, is_large = made_up_names(width), len(text) > block
     return pyarrow.csv.read_csv(
@@ -55,7 +57,7 @@ def columns_of(rows: Iterable[Sequence[str]], width: int, max_cells: int) -> lis
         writer.writerow(cells)
     if not number:
         return [pa.chunked_array([], "string")] * width
-    return cut(text.getvalue().encode(), ",", width, 2**31 - 1)
+    return cut_columns(text.getvalue().encode(), ",", width, 2**31 - 1)
 
 
 def one_column(cells: Sequence[str]) -> Texts:

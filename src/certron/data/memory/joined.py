@@ -24,7 +24,7 @@ from certron.data.reading import Reading, Request
 from certron.data.sparse_matrix import SparseMatrix
 from certron.data.table.assemble import assemble
 from certron.data.table.cells import Cells, objects
-from certron.data.table.columns import survey_complete
+from certron.data.table.columns import read_complete_columns
 from certron.data.table.labels import ANY_CLASSES
 from certron.data.table.roles import Roles, read_side
 from certron.data.table.table import Table, unique_names
@@ -82,7 +82,7 @@ class Joined:
         X, y = self.X, self.y
         data = X if isinstance(X, Dataset) and y is None else as_dataset(X, y, ANY_CLASSES)
         table = self._apart(self.given, len(data))
-        survey_complete(table, range(len(self.given)), may_drop=not isinstance(X, Dataset))
+        read_complete_columns(table, range(len(self.given)), may_drop=not isinstance(X, Dataset))
         sides = {side: read_side(table, j, side) for j, side in enumerate(self.given)}
         orders = {data.label: order} if (order := declared_order(y)) else {}
         return replace(data, sides=sides, orders=orders) if sides or orders else data

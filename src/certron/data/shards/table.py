@@ -23,7 +23,7 @@ from certron.data.shards.passes import require_dask, run_pass
 from certron.data.shards.pieces import Piece, dask_pieces, folder_pieces
 from certron.data.shards.survey import MAX_LEVELS, Survey, require_one_type, specimen, survey_of
 from certron.data.table.assemble import assemble
-from certron.data.table.columns import classes_of, survey_complete
+from certron.data.table.columns import classes_of, read_complete_columns
 from certron.data.table.encode import encode_like, sources
 from certron.data.table.labels import ANY_CLASSES, find_class, positions
 from certron.data.table.roles import NO_ROLES, Roles, read_side
@@ -182,7 +182,7 @@ class _Encoding:
     def __call__(self, table: Table) -> Dataset:
         j = table.column(self.label, "label")
         sides = {side: table.column(name, side) for side, name in self.sides.items()}
-        survey_complete(table, [j, *sides.values()], may_drop=False)
+        read_complete_columns(table, [j, *sides.values()], may_drop=False)
         if self.labels is None:
             codes = read_side(table, j, "counts")
         else:

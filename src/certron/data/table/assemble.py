@@ -10,7 +10,12 @@ from certron.data.dataset import Dataset
 from certron.data.formats import APPLIES
 from certron.data.names import MOST_LISTED
 from certron.data.reading import GUESSED, SEPARATORS, Request
-from certron.data.table.columns import classes_of, missing_cells, survey, survey_complete
+from certron.data.table.columns import (
+    classes_of,
+    missing_cells,
+    read_complete_columns,
+    read_slow_cells,
+)
 from certron.data.table.encode import encode, labelled, row_name_columns, row_name_notes
 from certron.data.table.labels import choose_positive
 from certron.data.table.roles import NO_ROLES, Roles, read_side
@@ -59,8 +64,10 @@ def assemble(
             f"the file was misread, use {option('separator')} or {option('format')}"
         )
     table, incomplete = _complete_rows(table, used) if request.reading.drop_missing else (table, [])
-    surveys = survey_complete(table, used, may_drop=True)
-    encoded = encode(table, features, surveys, table.categorical | categorical, request.max_cells)
+    slow_by_column = read_complete_columns(table, used, may_drop=True)
+    encoded = encode(
+        table, features, slow_by_column, table.categorical | categorical, request.max_cells
+    )
     classes, name = classes_of(table, target), table.names[target]
     notes = reading_notes(table, request, name if label is None else None)
     notes += row_name_notes(table, row_names)
@@ -95,7 +102,7 @@ def _chosen(
 
 def _complete_rows(table: Table, columns: Sequence[int]) -> tuple[Table, list[int]]:
     """The rows with no missing cell in `columns`, and the other rows' lines."""
-    if not (missing := missing_cells(survey(table, columns))):
+    if not (missing := missing_cells(read_slow_cells(table, columns))):
         return table, []
     kept = np.ones(len(table), dtype=bool)
     kept[np.concatenate(list(missing.values()))] = False

@@ -10,14 +10,14 @@ from certron._support import Floats, Indices, InputError, fold, mpq, option, plu
 from certron._support.rationals import to_float
 from certron.data.matrix import is_plain
 from certron.data.table.cells import Cells, Meaning, Notation, objects, text_of
-from certron.data.table.labels import Classes, from_file, group, key
+from certron.data.table.labels import Classes, class_rank, from_file, into_classes
 from certron.data.table.table import Table
 
 _TRUTH = {"false": mpq(0), "true": mpq(1)}
 _QUANTITY = re.compile(r"[-+(]?[$€£¥]? ?[-+]?[0-9][0-9.,' ]*[%$€£¥]?\)?")
 
 
-class Survey(NamedTuple):
+class SlowCells(NamedTuple):
     """The cells of a column that its reader left unread. `codes` has an entry for each row."""
 
     rows: Indices
@@ -37,39 +37,39 @@ class Survey(NamedTuple):
         return all_texts and not like_numbers
 
 
-def survey(table: Table, columns: Collection[int]) -> dict[int, Survey]:
+def read_slow_cells(table: Table, columns: Collection[int]) -> dict[int, SlowCells]:
     """Look at the cells that are still unread, in those of the columns that have any."""
     every_cell = any(map(str.isdigit, "".join(table.reading.missing or ())))
     if every_cell and len(table) and table.by_column is None:  # a sparse table has marked them
         rows = dict.fromkeys(columns, np.arange(len(table)))
     else:
         rows = table.unread(columns)
-    return {j: Survey(rows[j], *table.distinct(j, rows[j])[1:]) for j in rows}
+    return {j: SlowCells(rows[j], *table.distinct(j, rows[j])[1:]) for j in rows}
 
 
-def missing_cells(surveys: Mapping[int, Survey]) -> dict[int, Indices]:
-    return {j: rows for j, found in surveys.items() if len(rows := found.where(type(None)))}
+def missing_cells(slow_by_column: Mapping[int, SlowCells]) -> dict[int, Indices]:
+    return {j: rows for j, found in slow_by_column.items() if len(rows := found.where(type(None)))}
 
 
-def numbers(table: Table, j: int, survey: Survey | None) -> tuple[Floats | None, Cells | None]:
+def numbers(table: Table, j: int, slow: SlowCells | None) -> tuple[Floats | None, Cells | None]:
     """A column's doubles if `table.floats` lacks any, and its exact cells unless it is plain."""
-    if survey is None:
+    if slow is None:
         return None, table.long.get(j)
-    values = [_TRUTH.get(fold(m), m) if isinstance(m, str) else m for m in survey.meanings]
+    values = [_TRUTH.get(fold(m), m) if isinstance(m, str) else m for m in slow.meanings]
     found = [value for value in values if isinstance(value, mpq)]
     if len(found) < len(values):
-        raise _stray_text(table, j, Survey(survey.rows, values, survey.codes))
-    floats = np.empty(len(table)) if len(survey.rows) == len(table) else table.floats[:, j].copy()
-    floats[survey.rows] = np.array(list(map(to_float, found)))[survey.codes]
+        raise _stray_text(table, j, SlowCells(slow.rows, values, slow.codes))
+    floats = np.empty(len(table)) if len(slow.rows) == len(table) else table.floats[:, j].copy()
+    floats[slow.rows] = np.array(list(map(to_float, found)))[slow.codes]
     if j not in table.long and all(map(is_plain, found)):
         return floats, None
     exact = np.asarray(table.long.get(j, floats)).astype(object)
-    exact[survey.rows] = objects(found)[survey.codes]
+    exact[slow.rows] = objects(found)[slow.codes]
     return floats, exact
 
 
-def _stray_text(table: Table, j: int, survey: Survey) -> InputError:
-    rows, name = survey.where(str), table.names[j]
+def _stray_text(table: Table, j: int, slow: SlowCells) -> InputError:
+    rows, name = slow.where(str), table.names[j]
     others = f" (nor {plural(len(rows) - 1, 'other cell')} there)" if len(rows) > 1 else ""
     remedy = table.advice("categorical", [name], "give the column a categorical dtype")
     return InputError(
@@ -81,11 +81,11 @@ def _stray_text(table: Table, j: int, survey: Survey) -> InputError:
 def classes_of(table: Table, j: int) -> Classes:
     values, meanings, codes = table.distinct(j)
     labels = list(map(from_file, values, meanings))
-    classes = group(labels, meanings, codes, typed=table.lines is not None)
+    classes = into_classes(labels, meanings, codes, typed=table.lines is not None)
     if j not in table.texts or len(classes.values) == len(set(values)):
         return classes
     texts = list(map(text_of, values))
-    order = sorted(range(len(values)), key=lambda v: (key(meanings[v]), texts[v]))
+    order = sorted(range(len(values)), key=lambda v: (class_rank(meanings[v]), texts[v]))
     return Classes(tuple(texts[v] for v in order), np.argsort(order)[codes], ())  # as declared
 
 
@@ -93,10 +93,10 @@ def known_levels(table: Table, j: int, levels: tuple[str, ...]) -> Indices:
     """Each row's index among the levels that a model was fitted on."""
     values, meanings, codes = table.distinct(j)
     exact = {level: k for k, level in enumerate(levels)}
-    index = {key(Notation().meaning(level, declared=True)): k for level, k in exact.items()}
+    index = {class_rank(Notation().meaning(level, declared=True)): k for level, k in exact.items()}
     spaceless = {fold(level): k for level, k in exact.items()}
     found = [
-        exact.get(text_of(v), index.get(key(m), spaceless.get(fold(str(m)), -1)))
+        exact.get(text_of(v), index.get(class_rank(m), spaceless.get(fold(str(m)), -1)))
         for v, m in zip(values, meanings, strict=True)
     ]
     result: Indices = np.array(found, dtype=np.intp)[codes]
@@ -109,10 +109,12 @@ def known_levels(table: Table, j: int, levels: tuple[str, ...]) -> Indices:
     return result
 
 
-def survey_complete(table: Table, columns: Collection[int], *, may_drop: bool) -> dict[int, Survey]:
-    """As `survey`, where a missing cell is an error."""
-    if not (missing := missing_cells(surveys := survey(table, columns))):
-        return surveys
+def read_complete_columns(
+    table: Table, columns: Collection[int], *, may_drop: bool
+) -> dict[int, SlowCells]:
+    """As `read_slow_cells`, where a missing cell is an error."""
+    if not (missing := missing_cells(slow_by_column := read_slow_cells(table, columns))):
+        return slow_by_column
     i, j = min((int(rows[0]), j) for j, rows in missing.items())
     cells, rows = sum(map(len, missing.values())), np.unique(np.concatenate([*missing.values()]))
     remedy = "Fill in or remove those rows"

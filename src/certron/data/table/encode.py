@@ -15,11 +15,17 @@ from certron.data.dataset import Dataset
 from certron.data.matrix import Matrix
 from certron.data.names import Numbered
 from certron.data.table.cells import text_of
-from certron.data.table.columns import Survey, classes_of, known_levels, numbers, survey_complete
+from certron.data.table.columns import (
+    SlowCells,
+    classes_of,
+    known_levels,
+    numbers,
+    read_complete_columns,
+)
 from certron.data.table.labels import Classes, merge_notes
 from certron.data.table.sparse import (
+    FeatureSources,
     Indicator,
-    Parts,
     count_entries,
     source_columns,
     sparse_features,
@@ -27,7 +33,7 @@ from certron.data.table.sparse import (
 from certron.data.table.table import Table
 
 Levels = tuple[tuple[str, tuple[str, ...]], ...]
-Surveys = Mapping[int, Survey]
+SlowByColumn = Mapping[int, SlowCells]
 
 _ROW_NAMES = re.compile(r"Unnamed: 0(\.[0-9]+)?|__index_level_[0-9]+__")
 _PADDED = re.compile(r"-?[0-9]\.[0-9]{18}e[+-][0-9]+")
@@ -70,15 +76,19 @@ def row_name_columns(table: Table) -> list[int]:
 def encode(
     table: Table,
     columns: Sequence[int],
-    surveys: Surveys,
+    slow_by_column: SlowByColumn,
     categorical: Collection[int],
     max_cells: int = MAX_CELLS,
 ) -> Encoded:
     """The features of a training table with no missing cell. Categories lose their first level."""
-    texts = {*table.texts, *categorical, *(j for j in surveys if surveys[j].is_text(table))}
+    texts = {
+        *table.texts,
+        *categorical,
+        *(j for j in slow_by_column if slow_by_column[j].is_text(table)),
+    }
     if isinstance(columns, range) and not any(j in columns for j in texts):
         matrix, padding = (
-            _matrix(table, columns, surveys, max_cells),
+            _matrix(table, columns, slow_by_column, max_cells),
             _padding_notes(table, columns),
         )
         return Encoded(matrix, table.names_of(columns), notes=tuple(padding))
@@ -98,7 +108,7 @@ def encode(
     names = Counter(name for name, _ in parts)
     for clash in (name for name, count in names.items() if count > 1):
         raise InputError(f"{show(clash)} names a column and an indicator: rename the column")
-    matrix = _matrix(table, [part for _, part in parts], surveys, max_cells)
+    matrix = _matrix(table, [part for _, part in parts], slow_by_column, max_cells)
     notes += _category_notes(levels) + _padding_notes(table, columns)
     return Encoded(matrix, tuple(names), tuple(levels.items()), tuple(notes))
 
@@ -117,24 +127,26 @@ def encode_like(
     """Every row of a new table as a model's `columns`, which are found by name."""
     if not levels and table.begins_with(columns):
         first = range(len(columns))
-        return _matrix(table, first, survey_complete(table, first, may_drop=False), max_cells)
+        return _matrix(table, first, read_complete_columns(table, first, may_drop=False), max_cells)
     needed = sources(columns, levels)
     table.require(needed)
     found = {name: j for name in (*needed, *dict(levels)) if (j := table.find(name)) is not None}
     if len(set(found.values())) < len(found):
         raise InputError("one column matches two of the model's: spell their names exactly")
-    surveys = survey_complete(table, found.values(), may_drop=False)
+    slow_by_column = read_complete_columns(table, found.values(), may_drop=False)
     parts: dict[str, int | Indicator] = dict(found)
     for name, known in levels:
         if name in found:
             parts |= _indicators(name, known, known_levels(table, found[name], known))
-    return _matrix(table, [parts[name] for name in columns], surveys, max_cells)
+    return _matrix(table, [parts[name] for name in columns], slow_by_column, max_cells)
 
 
-def _matrix(table: Table, parts: Parts, surveys: Surveys, max_cells: int) -> Matrix:
+def _matrix(
+    table: Table, parts: FeatureSources, slow_by_column: SlowByColumn, max_cells: int
+) -> Matrix:
     sparse = stays_sparse(len(table), len(parts), count_entries(table, parts), max_cells)
     if sparse or table.by_column is not None:
-        matrix = sparse_features(table, parts, surveys, max_cells)
+        matrix = sparse_features(table, parts, slow_by_column, max_cells)
         return matrix if sparse else matrix.dense()
     copied = source_columns(parts)
     floats, exact = np.empty((len(table), len(parts))), {}
@@ -145,7 +157,7 @@ def _matrix(table: Table, parts: Parts, surveys: Surveys, max_cells: int) -> Mat
             floats[:, k] = 0
             floats[part.rows, k] = 1
             continue
-        doubles, cells = numbers(table, part, surveys.get(part))
+        doubles, cells = numbers(table, part, slow_by_column.get(part))
         if doubles is not None:
             floats[:, k] = doubles
         if cells is not None:
@@ -194,8 +206,8 @@ def encode_all(table: Table) -> Encoded:
     """Every column but the row names, for a table whose labels come apart."""
     row_names = row_name_columns(table)
     columns = [j for j in range(len(table.names)) if j not in row_names]
-    surveys = survey_complete(table, columns, may_drop=False)
-    found = encode(table, columns, surveys, table.categorical)
+    slow_by_column = read_complete_columns(table, columns, may_drop=False)
+    found = encode(table, columns, slow_by_column, table.categorical)
     left_out = tuple(table.names[j] for j in row_names)
     return found._replace(notes=row_name_notes(table, row_names) + found.notes, left_out=left_out)
 

@@ -25,20 +25,20 @@ class Classes(NamedTuple):
     merged: tuple[object, ...]  # the spellings that joined another's class
 
 
-def key(meaning: Meaning) -> Rank:
+def class_rank(meaning: Meaning) -> Rank:
     """Equal for labels of one class. Numbers sort as numbers, and before text."""
     found = class_key("" if meaning is None else meaning)
     return (0, found, "", "") if isinstance(found, mpq) else (1, mpq(0), fold(found), found)
 
 
-def group(
+def into_classes(
     values: Sequence[object], meanings: Sequence[Meaning], codes: Indices, *, typed: bool = False
 ) -> Classes:
     """Sort distinct cells into classes, each known by its most common spelling.
 
     In what was `typed` into a file, a stray space is a slip, unless it alone parts the classes.
     """
-    keys = list(map(key, meanings))
+    keys = list(map(class_rank, meanings))
     if typed and len({k[:3] for k in keys}) > 1:
         keys = [(*k[:3], "") for k in keys]
     rank = {k: position for position, k in enumerate(sorted(set(keys)))}
@@ -71,7 +71,7 @@ def from_file(cell: object, meaning: Meaning) -> object:
 
 def find_class(classes: Sequence[object], label: object) -> int | None:
     """The index of the class that is given as a label or as its text, if there is one."""
-    for spell in (str, lambda value: key(Notation().meaning(value)), lambda v: fold(str(v))):
+    for spell in (str, lambda value: class_rank(Notation().meaning(value)), lambda v: fold(str(v))):
         with suppress(ValueError):
             return list(map(spell, classes)).index(spell(label))
     return None

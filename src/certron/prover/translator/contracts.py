@@ -11,7 +11,7 @@ from certron.verified.conditions import called
 _PLAIN = "use `from icontract import ensure, require`, with a lambda or a predicate"
 
 
-class Condition(NamedTuple):
+class Clause(NamedTuple):
     name: str
     predicate: str | None  # the function that the condition is, or that it only calls
     body: ast.expr
@@ -27,8 +27,8 @@ class Contracts:
     """Conditions are in the order of the source. icontract checks the last one first."""
 
     guard: str | None = None
-    preconditions: list[Condition] = field(default_factory=list)
-    postconditions: list[Condition] = field(default_factory=list)
+    preconditions: list[Clause] = field(default_factory=list)
+    postconditions: list[Clause] = field(default_factory=list)
 
 
 def read_contracts(node: ast.FunctionDef, function: Signature, scope: Scope) -> Contracts:
@@ -65,7 +65,7 @@ def _icontract(node: ast.expr, scope: Scope) -> str | None:
     return None
 
 
-def _condition(decorator: ast.Call, function: str, scope: Scope) -> Condition:
+def _condition(decorator: ast.Call, function: str, scope: Scope) -> Clause:
     """Its name is its description if that is one word, or else its predicate's, if it has one."""
     test, description = _arguments(decorator, scope)
     predicate = test.id if isinstance(test, ast.Name) else called(test)
@@ -88,7 +88,7 @@ def _condition(decorator: ast.Call, function: str, scope: Scope) -> Condition:
                 raise scope.refuse(part, "hides an argument or the result: use another name")
     named = description.isidentifier() and description.isascii()
     name = description if named else predicate or f"{function}_ensures"
-    return Condition(name, predicate, body, inner)
+    return Clause(name, predicate, body, inner)
 
 
 def _arguments(decorator: ast.Call, scope: Scope) -> tuple[ast.expr, str]:

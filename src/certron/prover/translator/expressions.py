@@ -10,11 +10,11 @@ from certron.prover.translator.kinds import (
     INT,
     MPQ,
     Kind,
-    Record,
+    RecordKind,
     Rest,
     Scope,
     Signature,
-    Term,
+    TypedCode,
     binder,
     product,
     sequence,
@@ -54,7 +54,7 @@ def check(node: ast.expr, scope: Scope, want: Kind) -> str:
     raise scope.mistyped(node, kind, want)
 
 
-def infer(node: ast.expr, scope: Scope, want: Kind | None = None) -> Term:
+def infer(node: ast.expr, scope: Scope, want: Kind | None = None) -> TypedCode:
     match node:
         case ast.Name() | ast.Constant():
             return _atom(node, scope, want)
@@ -65,15 +65,15 @@ def infer(node: ast.expr, scope: Scope, want: Kind | None = None) -> Term:
         case ast.Attribute():
             return _attribute(node, scope)
         case ast.BoolOp():
-            return Term(_connective(node, scope, partial(check, want=BOOL)), BOOL)
+            return TypedCode(_connective(node, scope, partial(check, want=BOOL)), BOOL)
         case ast.Compare(first, operators, others):
             links = zip(operators, pairwise([first, *others]), strict=True)
             codes = [_compare(node, operator, *sides, scope) for operator, sides in links]
-            return Term(_chain("andb", codes), BOOL)
+            return TypedCode(_chain("andb", codes), BOOL)
         case ast.IfExp(test, yes, no):
             kind = want or infer(yes, scope).kind
             code = branch(test, scope, lambda s: check(yes, s, kind), lambda s: check(no, s, kind))
-            return Term(code, kind)
+            return TypedCode(code, kind)
         case ast.Subscript():
             return _subscript(node, scope)
         case ast.Call():
@@ -104,48 +104,48 @@ def branch(test: ast.expr, scope: Scope, yes: Rest, no: Rest) -> str:
     return f"(if {truth(test, scope)} then {yes(scope)} else {no(scope)})"
 
 
-def iterable(node: ast.expr, scope: Scope, *, any_order: bool = False) -> Term:
+def iterable(node: ast.expr, scope: Scope, *, any_order: bool = False) -> TypedCode:
     """The items to loop over, and the kind of one. A set has no order, so few loops may use one."""
     match node:
         case ast.Call(ast.Name("range"), [n], []):
-            return Term(f"(range {check(n, scope, INT)})", INT)
+            return TypedCode(f"(range {check(n, scope, INT)})", INT)
         case ast.Call(ast.Name("range"), [start, stop], []):
             first, end = check(start, scope, INT), check(stop, scope, INT)
-            return Term(f"(map (Z.add {first}) (range (Z.sub {end} {first})))", INT)
+            return TypedCode(f"(map (Z.add {first}) (range (Z.sub {end} {first})))", INT)
         case ast.Call(ast.Name("enumerate"), [inner], []):
             code, item = iterable(inner, scope)
-            return Term(f"(enumerate {code})", product(INT, item))
+            return TypedCode(f"(enumerate {code})", product(INT, item))
         case ast.Call(ast.Name("zip"), [u, v], [ast.keyword("strict", ast.Constant(True))]):
             left, right = iterable(u, scope), iterable(v, scope)
-            return Term(f"(zip {left.code} {right.code})", product(left.kind, right.kind))
+            return TypedCode(f"(zip {left.code} {right.code})", product(left.kind, right.kind))
     code, kind = infer(node, scope)
     if kind.name == "tuple" or (any_order and kind.name == "frozenset"):
-        return Term(code, kind.parts[0])
+        return TypedCode(code, kind.parts[0])
     raise scope.mistyped(node, kind, "a tuple")
 
 
-def _atom(node: ast.expr, scope: Scope, want: Kind | None) -> Term:
+def _atom(node: ast.expr, scope: Scope, want: Kind | None) -> TypedCode:
     match node:
         case ast.Name(name) if name in scope.variables:
             if scope.variables[name].name == "list":
                 raise scope.refuse(node, "is a list, which must not be shared: use tuple() on it")
             if scope.variables[name].name == "Counter":
                 raise scope.refuse(node, "is a Counter, which must not be shared: read one count")
-            return Term(f"v_{name}", scope.variables[name])
+            return TypedCode(f"v_{name}", scope.variables[name])
         case ast.Name():
             raise scope.refuse(
                 node, "is not a variable here: pass it in, or set it before the loop or the `if`"
             )
         case ast.Constant(bool(truth)):
-            return Term("true" if truth else "false", BOOL)
+            return TypedCode("true" if truth else "false", BOOL)
         case ast.Constant(int(number)):
-            return Term(f"{number}%Z", INT)
+            return TypedCode(f"{number}%Z", INT)
         case ast.Constant(None) if want and want.name == "optional":
-            return Term("None", want)
+            return TypedCode("None", want)
     raise scope.refuse(node)
 
 
-def _display(node: ast.Tuple, scope: Scope, want: Kind | None) -> Term:
+def _display(node: ast.Tuple, scope: Scope, want: Kind | None) -> TypedCode:
     if want and want.name == "optional":
         want = want.parts[0]
     if not want and (starred := [item for item in node.elts if isinstance(item, ast.Starred)]):
@@ -160,30 +160,30 @@ def _display(node: ast.Tuple, scope: Scope, want: Kind | None) -> Term:
             if items.kind != want.parts[0]:
                 raise scope.refuse(item, f"holds {items.kind}, expected {want.parts[0]}")
             code = items.code if item is node.elts[-1] else f"({items.code} ++ {code})"
-        return Term(code, want)
+        return TypedCode(code, want)
     if want and want.name == "product" and len(want.parts) == len(node.elts):
         pairs = zip(node.elts, want.parts, strict=True)
-        terms = [Term(check(item, scope, part), part) for item, part in pairs]
+        terms = [TypedCode(check(item, scope, part), part) for item, part in pairs]
     elif len(node.elts) > 1:
         terms = [infer(item, scope) for item in node.elts]
     else:
         raise scope.refuse(node, "needs an annotation, as in `v: Vector = ()`")
-    return Term(f"({', '.join(t.code for t in terms)})", product(*(t.kind for t in terms)))
+    return TypedCode(f"({', '.join(t.code for t in terms)})", product(*(t.kind for t in terms)))
 
 
-def _contents(node: ast.expr, scope: Scope) -> Term:
+def _contents(node: ast.expr, scope: Scope) -> TypedCode:
     """As `iterable`, where the items are read at once, so that a local list may supply them."""
     if isinstance(node, ast.Name) and scope.variables.get(node.id, INT).name == "list":
-        return Term(f"v_{node.id}", scope.variables[node.id].parts[0])
+        return TypedCode(f"v_{node.id}", scope.variables[node.id].parts[0])
     return iterable(node, scope)
 
 
-def _as_mpq(term: Term) -> str:
+def _as_mpq(term: TypedCode) -> str:
     literals = {"0%Z": "0%Qc", "1%Z": "1%Qc"}
     return term.code if term.kind == MPQ else literals.get(term.code, f"(of_Z {term.code})")
 
 
-def _number(node: ast.expr, scope: Scope) -> Term:
+def _number(node: ast.expr, scope: Scope) -> TypedCode:
     term = infer(node, scope)
     if term.kind not in PREFIX:
         raise scope.mistyped(node, term.kind, "a number")
@@ -196,37 +196,39 @@ def _numbers(left: ast.expr, right: ast.expr, scope: Scope) -> tuple[str, str, K
     return (a.code, b.code, INT) if a.kind == b.kind == INT else (_as_mpq(a), _as_mpq(b), MPQ)
 
 
-def _arithmetic(node: ast.expr, scope: Scope) -> Term:
+def _arithmetic(node: ast.expr, scope: Scope) -> TypedCode:
     match node:
         case ast.UnaryOp(ast.Not(), operand):
-            return Term(f"(negb {truth(operand, scope)})", BOOL)
+            return TypedCode(f"(negb {truth(operand, scope)})", BOOL)
         case ast.UnaryOp(ast.USub(), operand):
             code, kind = _number(operand, scope)
-            return Term(f"({PREFIX[kind]}opp {code})", kind)
+            return TypedCode(f"({PREFIX[kind]}opp {code})", kind)
         case ast.BinOp(base, ast.Pow(), ast.Constant(n)) if type(n) is int and n <= HIGHEST_POWER:
             code, kind = _number(base, scope)
-            return Term(f"(Z.pow {code} {n}%Z)" if kind == INT else f"(Qcpower {code} {n})", kind)
+            return TypedCode(
+                f"(Z.pow {code} {n}%Z)" if kind == INT else f"(Qcpower {code} {n})", kind
+            )
         case ast.BinOp(left, operator, right):
             a, b, kind = _numbers(left, right, scope)
             if rule := ARITHMETIC.get((type(operator), kind)):
-                return Term(f"({rule[0]} {a} {b})", rule[1])
+                return TypedCode(f"({rule[0]} {a} {b})", rule[1])
     raise scope.refuse(node)
 
 
-def _field(node: ast.Attribute, scope: Scope) -> Term | None:
+def _field(node: ast.Attribute, scope: Scope) -> TypedCode | None:
     code, kind = infer(node.value, scope)
-    if isinstance(kind, Record) and (held := dict(kind.fields).get(node.attr)):
-        return Term(f"({kind.coq}_{node.attr} {code})", held)
+    if isinstance(kind, RecordKind) and (held := dict(kind.fields).get(node.attr)):
+        return TypedCode(f"({kind.coq}_{node.attr} {code})", held)
     return None
 
 
-def _attribute(node: ast.Attribute, scope: Scope) -> Term:
+def _attribute(node: ast.Attribute, scope: Scope) -> TypedCode:
     if field := _field(node, scope):
         if field.kind.name == "Callable":
             raise scope.refuse(node, "is a function, which can only be called")
         return field
     if node.attr in ("numerator", "denominator"):
-        return Term(f"({node.attr} {check(node.value, scope, MPQ)})", INT)
+        return TypedCode(f"({node.attr} {check(node.value, scope, MPQ)})", INT)
     raise scope.refuse(node)
 
 
@@ -280,7 +282,7 @@ def _compare(
     return f"(negb {code})" if isinstance(operator, ast.NotEq | ast.NotIn) else code
 
 
-def counted(node: ast.expr, scope: Scope) -> tuple[str, str] | None:
+def counter_entry(node: ast.expr, scope: Scope) -> tuple[str, str] | None:
     """The counter and the key, if this is an entry of a local Counter."""
     match node:
         case ast.Subscript(ast.Name(name), key) if scope.variables.get(name, INT).name == "Counter":
@@ -288,30 +290,30 @@ def counted(node: ast.expr, scope: Scope) -> tuple[str, str] | None:
     return None
 
 
-def read_at_once(node: ast.expr, scope: Scope) -> Term:
+def read_at_once(node: ast.expr, scope: Scope) -> TypedCode:
     """A value of which an item is taken, so that a local list may pass for a tuple."""
     if isinstance(node, ast.Name) and scope.variables.get(node.id, INT).name == "list":
-        return Term(f"v_{node.id}", sequence(scope.variables[node.id].parts[0]))
+        return TypedCode(f"v_{node.id}", sequence(scope.variables[node.id].parts[0]))
     return infer(node, scope)
 
 
-def _subscript(node: ast.Subscript, scope: Scope) -> Term:
-    if entry := counted(node, scope):
-        return Term(f"({' '.join(entry)})", INT)
+def _subscript(node: ast.Subscript, scope: Scope) -> TypedCode:
+    if entry := counter_entry(node, scope):
+        return TypedCode(f"({' '.join(entry)})", INT)
     code, kind = (infer if isinstance(node.slice, ast.Slice) else read_at_once)(node.value, scope)
     match kind.name, node.slice:
         case "product", ast.Constant(0 | 1 as i) if len(kind.parts) == 2 and type(i) is int:
-            return Term(f"({'snd' if i else 'fst'} {code})", kind.parts[i])
+            return TypedCode(f"({'snd' if i else 'fst'} {code})", kind.parts[i])
         case "tuple", ast.Slice(ast.expr() as start, None, None):
-            return Term(f"(drop {code} {check(start, scope, INT)})", kind)
+            return TypedCode(f"(drop {code} {check(start, scope, INT)})", kind)
         case "tuple", ast.Slice(None, ast.expr() as stop, None):
-            return Term(f"(take {code} {check(stop, scope, INT)})", kind)
+            return TypedCode(f"(take {code} {check(stop, scope, INT)})", kind)
         case "tuple", index:
-            return Term(f"(item {code} {check(index, scope, INT)})", kind.parts[0])
+            return TypedCode(f"(item {code} {check(index, scope, INT)})", kind.parts[0])
     raise scope.refuse(node)
 
 
-def _call(node: ast.Call, scope: Scope) -> Term:
+def _call(node: ast.Call, scope: Scope) -> TypedCode:
     match node:
         case ast.Call(ast.Name(name), args, []) if isinstance(
             f := scope.names.get(name), Signature
@@ -319,72 +321,74 @@ def _call(node: ast.Call, scope: Scope) -> Term:
             if len(args) == len(f.parameters):
                 pairs = zip(args, f.parameters.values(), strict=True)
                 codes = [check(argument, scope, kind) for argument, kind in pairs]
-                return Term(f"(py_{name} {' '.join(codes)})", f.result)
+                return TypedCode(f"(py_{name} {' '.join(codes)})", f.result)
         case ast.Call(ast.Name(name), [ast.GeneratorExp() as items, *start], []):
             return _reduction(node, name, items, start, scope)
         case ast.Call(ast.Attribute() as method, args, []) if field := _field(method, scope):
             if field.kind.name == "Callable" and len(args) == len(field.kind.parts) - 1:
                 pairs = zip(args, field.kind.parts[:-1], strict=True)
                 codes = [check(argument, scope, kind) for argument, kind in pairs]
-                return Term(f"({field.code} {' '.join(codes) or 'tt'})", field.kind.parts[-1])
+                return TypedCode(f"({field.code} {' '.join(codes) or 'tt'})", field.kind.parts[-1])
         case ast.Call(ast.Attribute(value, "count"), [wanted], []):
             code, kind = infer(value, scope)
             if kind.name == "tuple" and kind.comparable:
-                return Term(f"(count {check(wanted, scope, kind.parts[0])} {code})", INT)
+                return TypedCode(f"(count {check(wanted, scope, kind.parts[0])} {code})", INT)
         case ast.Call(ast.Name(name), args, []):
             return _builtin(node, name, args, scope)
     raise scope.refuse(node)
 
 
-def _builtin(node: ast.Call, name: str, args: Sequence[ast.expr], scope: Scope) -> Term:
+def _builtin(node: ast.Call, name: str, args: Sequence[ast.expr], scope: Scope) -> TypedCode:
     match name, args:
         case "mpq", [n] if "mpq" in scope.names:
-            return Term(_as_mpq(Term(check(n, scope, INT), INT)), MPQ)
+            return TypedCode(_as_mpq(TypedCode(check(n, scope, INT), INT)), MPQ)
         case "mpq", [n, d] if "mpq" in scope.names:
-            top, bottom = (_as_mpq(Term(check(part, scope, INT), INT)) for part in (n, d))
-            return Term(f"(Qcdiv {top} {bottom})", MPQ)
+            top, bottom = (_as_mpq(TypedCode(check(part, scope, INT), INT)) for part in (n, d))
+            return TypedCode(f"(Qcdiv {top} {bottom})", MPQ)
         case "int", [n]:
-            return Term(check(n, scope, INT), INT)
+            return TypedCode(check(n, scope, INT), INT)
         case "abs", [a]:
             code, kind = _number(a, scope)
-            return Term(f"({PREFIX[kind]}abs {code})", kind)
+            return TypedCode(f"({PREFIX[kind]}abs {code})", kind)
         case (("min" | "max"), [_, _, *_]):  # all of one type, as the result is one of them
             kind = MPQ if MPQ in {_number(a, scope).kind for a in args} else INT
-            return Term(_chain(PREFIX[kind] + name, [check(a, scope, kind) for a in args]), kind)
+            return TypedCode(
+                _chain(PREFIX[kind] + name, [check(a, scope, kind) for a in args]), kind
+            )
         case (("min" | "max"), [items]):
-            return Term(f"({EXTREMES[name]} {check(items, scope, sequence(MPQ))})", MPQ)
+            return TypedCode(f"({EXTREMES[name]} {check(items, scope, sequence(MPQ))})", MPQ)
         case "len", [items]:
-            return Term(f"(len {_contents(items, scope).code})", INT)
+            return TypedCode(f"(len {_contents(items, scope).code})", INT)
         case "tuple", [items]:
             code, item = _contents(items, scope)
-            return Term(code, sequence(item))
+            return TypedCode(code, sequence(item))
     raise scope.refuse(node)
 
 
 def _reduction(
     node: ast.Call, name: str, items: ast.GeneratorExp, start: Sequence[ast.expr], scope: Scope
-) -> Term:
+) -> TypedCode:
     """A built-in function of a generator."""
     each = {"all": "forallb", "any": "existsb"}.get(name, "map")
     any_order = name in ("all", "any", "frozenset")
     code, item = _generator(items.elt, items.generators, scope, each, any_order)
     match name, item.name, [check(zero, scope, MPQ) for zero in start]:
         case (("all" | "any"), "bool", []):
-            return Term(code, BOOL)
+            return TypedCode(code, BOOL)
         case (("tuple" | "frozenset"), _, []) if name == "tuple" or item.comparable:
-            return Term(code, Kind(name, (item,)))
+            return TypedCode(code, Kind(name, (item,)))
         case "sum", "int", []:
-            return Term(f"(Zsum {code})", INT)
+            return TypedCode(f"(Zsum {code})", INT)
         case "sum", "mpq", ["0%Qc"]:  # without a start, an empty sum would be an int
-            return Term(f"(Qcsum {code})", MPQ)
+            return TypedCode(f"(Qcsum {code})", MPQ)
         case (("min" | "max"), "mpq", []):
-            return Term(f"({EXTREMES[name]} {code})", MPQ)
+            return TypedCode(f"({EXTREMES[name]} {code})", MPQ)
     raise scope.refuse(node)
 
 
 def _generator(
     element: ast.expr, loops: Sequence[ast.comprehension], scope: Scope, each: str, any_order: bool
-) -> Term:
+) -> TypedCode:
     """`each` over the loops, and the kind of the element."""
     loop, *inner = loops
     if loop.is_async:
@@ -395,4 +399,4 @@ def _generator(
         items = f"(filter (fun {binder(pattern, item)} => {truth(test, scope)}) {items})"
     body = _generator(element, inner, scope, each, any_order) if inner else infer(element, scope)
     walk = "flat_map" if inner and each == "map" else each
-    return Term(f"({walk} (fun {binder(pattern, item)} => {body.code}) {items})", body.kind)
+    return TypedCode(f"({walk} (fun {binder(pattern, item)} => {body.code}) {items})", body.kind)

@@ -11,7 +11,7 @@ from dataclasses import replace
 from certron.prover.translator.expressions import (
     branch,
     check,
-    counted,
+    counter_entry,
     infer,
     iterable,
     read_at_once,
@@ -22,7 +22,7 @@ from certron.prover.translator.kinds import (
     MPQ,
     Jumps,
     Kind,
-    Record,
+    RecordKind,
     Rest,
     Scope,
     Signature,
@@ -148,7 +148,7 @@ def _operation(node: ast.expr, scope: Scope) -> str:
     match node:
         case ast.Subscript(value, index) if not isinstance(index, ast.Slice):
             if (
-                not counted(node, scope)
+                not counter_entry(node, scope)
                 and (held := read_at_once(value, scope)).kind.name == "tuple"
             ):
                 return f"(has_index {held.code} {check(index, scope, INT)})"
@@ -161,7 +161,7 @@ def _operation(node: ast.expr, scope: Scope) -> str:
             return _builtin(name, args, scope)
         case ast.Call(ast.Attribute(value, field), args):
             record, kind = infer(value, scope)
-            if isinstance(kind, Record):
+            if isinstance(kind, RecordKind):
                 codes = " ".join(_codes(args, dict(kind.fields)[field].parts[:-1], scope))
                 return f"({kind.title}_answers_{field} {record} {codes})"
     return SAFE

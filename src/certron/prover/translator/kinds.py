@@ -44,7 +44,7 @@ class Kind:
 
 
 @dataclass(frozen=True)
-class Record(Kind):
+class RecordKind(Kind):
     """A NamedTuple. Its name is "record", so that no class can pass for a built-in type."""
 
     title: str = ""
@@ -74,7 +74,7 @@ def product(*parts: Kind) -> Kind:
     return Kind("product", parts)
 
 
-class Term(NamedTuple):
+class TypedCode(NamedTuple):
     code: str
     kind: Kind
 

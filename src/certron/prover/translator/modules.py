@@ -10,7 +10,7 @@ from certron import verified
 from certron.prover.translator.contracts import Contracts, read_contracts
 from certron.prover.translator.hazards import SAFE
 from certron.prover.translator.imported import module_names
-from certron.prover.translator.kinds import INT, Kind, Record, Refusal, Scope, Signature
+from certron.prover.translator.kinds import INT, Kind, RecordKind, Refusal, Scope, Signature
 from certron.prover.translator.returning import Returning, returning
 from certron.prover.translator.statements import block, nested
 
@@ -178,7 +178,7 @@ def _declaration(
     raise scope.refuse(node, f"is not a new function, a type alias or a plain import: {way}")
 
 
-def _record(translation: Translation, node: ast.ClassDef, scope: Scope) -> Record:
+def _record(translation: Translation, node: ast.ClassDef, scope: Scope) -> RecordKind:
     """A callable field is taken for a function: its answer depends on its arguments alone."""
     fields: dict[str, Kind] = {}
     for line in _without_docstring(node.body):
@@ -189,7 +189,7 @@ def _record(translation: Translation, node: ast.ClassDef, scope: Scope) -> Recor
                 fields[name] = _field_kind(annotation, scope)
             case _:
                 raise scope.refuse(line, "is not a new field without a default")
-    record = Record("record", (), node.name, tuple(fields.items()))
+    record = RecordKind("record", (), node.name, tuple(fields.items()))
     lines = ";\n".join(f"{record.coq}_{name} : {kind.coq}" for name, kind in fields.items())
     translation.records[node.name] = f"Record {record.coq} := {{{nested(lines)}}}.\n"
     return record

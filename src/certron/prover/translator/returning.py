@@ -16,7 +16,7 @@ from certron.prover.translator.kinds import (
     BOOL,
     INT,
     MPQ,
-    Record,
+    RecordKind,
     Scope,
     Signature,
     product,
@@ -51,7 +51,7 @@ class Returning:
         promises = "".join(
             f"{kind.title}_keeps_promises v_{parameter} -> "
             for parameter, kind in self.function.parameters.items()
-            if isinstance(kind, Record)
+            if isinstance(kind, RecordKind)
         )
         return (
             f"Definition admits_{name} {binders} := demands ({nested(self.admits)}).\n"

@@ -6,14 +6,14 @@ from dataclasses import replace
 from textwrap import indent
 from typing import NamedTuple
 
-from certron.prover.translator.expressions import branch, check, counted, infer, iterable
+from certron.prover.translator.expressions import branch, check, counter_entry, infer, iterable
 from certron.prover.translator.kinds import (
     INT,
     Jumps,
     Kind,
     Rest,
     Scope,
-    Term,
+    TypedCode,
     binder,
     product,
     sequence,
@@ -67,7 +67,7 @@ def let(pattern: str, code: str) -> str:
     return f"let {quote}{pattern} := {code} in\n"
 
 
-def _assignment(node: ast.stmt, scope: Scope) -> tuple[ast.expr, Term]:
+def _assignment(node: ast.stmt, scope: Scope) -> tuple[ast.expr, TypedCode]:
     """A list or a Counter is never shared, so to change it is only to assign to its one name."""
     match node:
         case ast.Assign([ast.Subscript()]):
@@ -78,28 +78,30 @@ def _assignment(node: ast.stmt, scope: Scope) -> tuple[ast.expr, Term]:
             return target, infer(ast.copy_location(ast.BinOp(target, operator, value), node), scope)
         case ast.AugAssign(
             ast.Subscript(ast.Name(name) as target) as place, ast.Add() | ast.Sub() as sign, value
-        ) if entry := counted(place, scope):
+        ) if entry := counter_entry(place, scope):
             amount = check(value, scope, INT)
             amount = amount if isinstance(sign, ast.Add) else f"(Z.opp {amount})"
-            return target, Term(f"add_count {' '.join(entry)} {amount}", scope.variables[name])
+            return target, TypedCode(f"add_count {' '.join(entry)} {amount}", scope.variables[name])
         case ast.AnnAssign(
             target, ast.Subscript(ast.Name("Counter"), inner), ast.Call(ast.Name("Counter"), [], [])
         ) if scope.names.get("Counter") == "Counter":
             if (key := scope.annotation(inner)).comparable:
-                return target, Term(f"@no_counts {key.coq}", Kind("Counter", (key,)))
+                return target, TypedCode(f"@no_counts {key.coq}", Kind("Counter", (key,)))
         case ast.AnnAssign(target, ast.Subscript(ast.Name("list"), inner), ast.List([])):
             item = scope.annotation(inner)
-            return target, Term(f"@nil {item.coq}", Kind("list", (item,)))
+            return target, TypedCode(f"@nil {item.coq}", Kind("list", (item,)))
         case ast.AnnAssign(target, annotation, ast.expr() as value):
             kind = scope.annotation(annotation)
-            return target, Term(check(value, scope, kind), kind)
+            return target, TypedCode(check(value, scope, kind), kind)
         case ast.Expr(ast.Call(ast.Attribute(ast.Name(name) as target, method), [value], [])):
             held = scope.variables.get(name)
             if held and held.name == "list" and method == "append":
-                return target, Term(f"v_{name} ++ [{check(value, scope, held.parts[0])}]", held)
+                return target, TypedCode(
+                    f"v_{name} ++ [{check(value, scope, held.parts[0])}]", held
+                )
             if held and held.name == "list" and method == "extend":
                 more = check(value, scope, sequence(held.parts[0]))
-                return target, Term(f"v_{name} ++ {more}", held)
+                return target, TypedCode(f"v_{name} ++ {more}", held)
     raise scope.refuse(node)
 
 
@@ -107,7 +109,7 @@ def _kind_of(target: ast.expr, scope: Scope) -> Kind | None:
     return scope.variables.get(target.id) if isinstance(target, ast.Name) else None
 
 
-class Loop(NamedTuple):
+class ForLoop(NamedTuple):
     """A loop's state is the variables that its body changes. Those that it creates end with it."""
 
     state: Mapping[str, Kind]
@@ -142,7 +144,7 @@ class Loop(NamedTuple):
         return f"loop {step} {last} {self.items} {self.values}"
 
 
-def loop_parts(node: ast.For, scope: Scope) -> Loop:
+def loop_parts(node: ast.For, scope: Scope) -> ForLoop:
     changed = {_changes(part) for statement in node.body for part in ast.walk(statement)}
     state = {name: kind for name, kind in scope.variables.items() if name in changed}
     names, kinds = ", ".join(f"v_{name}" for name in state), list(state.values())
@@ -153,7 +155,7 @@ def loop_parts(node: ast.For, scope: Scope) -> Loop:
     items, item = iterable(node.iter, scope)
     pattern, inner = scope.bind(node.target, item, fresh=True)
     breaks = any(map(_breaks, node.body))
-    return Loop(state, values, before, items, binder(pattern, item), inner, breaks, node)
+    return ForLoop(state, values, before, items, binder(pattern, item), inner, breaks, node)
 
 
 def _breaks(node: ast.AST) -> bool:

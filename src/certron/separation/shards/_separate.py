@@ -33,10 +33,10 @@ from certron.data.shards.table import ShardedTable, Shards, refusal, require_row
 from certron.separation import Separation
 from certron.separation.shards._counts import Tally
 from certron.separation.shards._rounds import Proposal, first_pool, quota, try_on_all_rows
-from certron.separation.verdict import answer
+from certron.separation.verdict import separation_of
 
 
-class _Settled(NamedTuple):
+class _FinalPool(NamedTuple):
     """A pool whose answer is the table's."""
 
     pool: Sample
@@ -50,7 +50,7 @@ class ShardedSeparation(Separation):
     """A `Separation` that holds only the pool. What would list all rows is refused."""
 
     _table: ShardedTable = field(compare=False, kw_only=True)
-    _settled: _Settled = field(compare=False, kw_only=True)
+    _settled: _FinalPool = field(compare=False, kw_only=True)
 
     @property
     def passes(self) -> int:
@@ -62,7 +62,7 @@ class ShardedSeparation(Separation):
         """Each coefficient's fate, bias first. Unless asked for, they take further passes."""
         claim = bare(self.certificate.claims[-1])
         if not isinstance(claim, Coefficients | OverlapFates):
-            found = _settle(self._table, self._settled.pool, with_fates=True)
+            found = _grow_pool(self._table, self._settled.pool, with_fates=True)
             again = issue_in_parts(self._table, found.answer.certificate.model, found.claims)
             self._require_same(again.digest)
             claim = bare(again.claims[-1])
@@ -141,7 +141,7 @@ def separate_in_parts(
     if not table.starts[-1]:
         raise InputError("no two outcomes can be compared: give rows of two classes, with weights")
     width = question_of(table.like, table.intercept, table.family_of_part).rows.width
-    found = _settle(table, first_pool(table, 2 * quota(width)), coefficients)
+    found = _grow_pool(table, first_pool(table, 2 * quota(width)), coefficients)
     certificate = issue_in_parts(table, found.answer.certificate.model, found.claims)
     witness = vars(found.answer)["witness"]
     notes = found.answer.notes if asked.family == "ordinal" else ()  # the others are about cells
@@ -163,12 +163,12 @@ def _in_table(pool: Sample, witness: Mapping[int, mpq]) -> dict[int, mpq]:
     return {int(pool.numbers[i]): multiplier for i, multiplier in witness.items()}
 
 
-def _settle(table: ShardedTable, pool: Sample, with_fates: bool) -> _Settled:
+def _grow_pool(table: ShardedTable, pool: Sample, with_fates: bool) -> _FinalPool:
     """Each round adds a row that the pool lacks, so the rounds end."""
     family = table.family_of_part
     assert isinstance(family, Regression | None)
     while True:
-        result = answer(Posed(pool.data, family, table.intercept), with_fates)
+        result = separation_of(Posed(pool.data, family, table.intercept), with_fates)
         rows = question_of(pool.data, table.intercept, family).rows
         held = [_with_normals(rows, claim) for claim in result.certificate.claims]
         proposal, separated = _proposal(result, held), Tally()
@@ -187,7 +187,7 @@ def _settle(table: ShardedTable, pool: Sample, with_fates: bool) -> _Settled:
         Counted(separated.total, with_rows(claim, ())) if isinstance(claim, Listing) else claim
         for claim in moved
     ]
-    return _Settled(pool, result, claims, separated)
+    return _FinalPool(pool, result, claims, separated)
 
 
 def _with_normals(rows: Rows, claim: Claim) -> Claim:

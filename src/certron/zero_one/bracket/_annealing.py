@@ -13,7 +13,7 @@ from certron._cone.compilation import Loop
 from certron._support import Floats, Indices
 from certron.zero_one._lines import NOISE, merge_sort, sweep
 from certron.zero_one._vectors import dot, exchange, move, project
-from certron.zero_one.distinct_rows import DistinctRows, unit
+from certron.zero_one.distinct_rows import DistinctRows, normalised
 
 BATCH_WORK = 20_000_000  # multiplications between two looks at the outside world
 LEAST_PIVOT = 1e-5
@@ -25,7 +25,7 @@ def anneal(
 ) -> Iterator[Floats]:
     """The best vertex of each batch of moves, as the temperature falls from `heat` rows."""
     z, (n, width) = problem.z, problem.z.shape
-    scores = z @ (w := unit(w))
+    scores = z @ (w := normalised(w))
     w = w * (2 / max(scores.min(where=scores > NOISE, initial=1), 1e-4))
     margins = rng.uniform(1, 2, n)  # unequal, so that no more planes than needed meet at a vertex
     basis, edges = np.full(width, -1), np.eye(width)
@@ -39,7 +39,7 @@ def anneal(
         else:
             surplus[tight] = 1
         luck = rng.random((batch, 2))
-        walk = _walk.for_work(batch * n * (width + 6))
+        walk = _make_moves.for_work(batch * n * (width + 6))
         walk(problem.columns, problem.sizes, w, surplus, basis, edges, luck, temperature, best)
         if not np.abs(w).max() < 1e12:
             return
@@ -124,4 +124,4 @@ def _draw(
     return chosen, error
 
 
-_walk = Loop(_moves, _draw, sweep, merge_sort, dot, exchange, move, project)
+_make_moves = Loop(_moves, _draw, sweep, merge_sort, dot, exchange, move, project)

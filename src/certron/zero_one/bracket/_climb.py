@@ -27,7 +27,7 @@ class Moment(NamedTuple):
     seconds: float
 
 
-class Bounds(NamedTuple):
+class Ends(NamedTuple):
     weights: Vector
     errors: int
     lower_bound: int
@@ -45,11 +45,11 @@ class Bracket:
         self.rough = rough_search(rows) if is_large(rows) else None
         if self.rough:
             weights = next(self.rough) or (mpq(0),) * rows.width
-            self._move(Bounds(weights, self._errors(weights), 0, None))
+            self._move(Ends(weights, self._errors(weights), 0, None))
             return
         weights = self.problem.exact(fisher(self.problem)) if rows.width else ()
         nothing = Checked(question, None, LowerBound(0, (), (Leaf({}),)))
-        self._move(Bounds(weights, self._errors(weights), 0, nothing))
+        self._move(Ends(weights, self._errors(weights), 0, nothing))
 
     @cached_property
     def problem(self) -> DistinctRows:
@@ -112,7 +112,7 @@ class Bracket:
                 return claim
         return None
 
-    def _move(self, state: Bounds) -> None:
+    def _move(self, state: Ends) -> None:
         self.state = state
         seconds = monotonic() - self.started
         self.history.append(Moment(self.step, state.lower_bound, state.errors, seconds))

@@ -8,7 +8,7 @@ import numpy as np
 from certron._support import Floats, Vector
 from certron.zero_one._lines import NOISE
 from certron.zero_one.bracket._annealing import anneal
-from certron.zero_one.distinct_rows import DistinctRows, unit
+from certron.zero_one.distinct_rows import DistinctRows, normalised
 from certron.zero_one.learners.rcd import fisher, rcd
 
 HEATS = (0.4, 1.0, 0.6, 1.6)  # starting temperatures, taken in turn
@@ -20,7 +20,7 @@ def search(problem: DistinctRows, rng: np.random.Generator) -> Iterator[Vector |
     """An endless run of short steps. Each yields exact weights if they are the best so far."""
     best, least = fisher(problem), np.inf
     for w in _candidates(problem, rng, best):
-        error = float(problem.sizes @ (unit(w) @ problem.columns <= NOISE))
+        error = float(problem.sizes @ (normalised(w) @ problem.columns <= NOISE))
         if error < least:
             best[:], least = w, error
             yield problem.exact(best)
@@ -34,7 +34,7 @@ def _candidates(problem: DistinctRows, rng: np.random.Generator, best: Floats) -
     The caller keeps `best` up to date.
     """
     yield from (w for _, w in rcd(problem, best, "rcd-bias", 256, rng))
-    yield from peel(problem, rng)
+    yield from drop_worst_rows(problem, rng)
     for restart in count():
         w, epochs = (best * 0, 2048) if restart % 3 == 2 else (best, 256)
         yield w  # a step ends even when nothing can move
@@ -45,7 +45,7 @@ def _candidates(problem: DistinctRows, rng: np.random.Generator, best: Floats) -
             yield from anneal(problem, w, HEATS[restart % len(HEATS)], moves, rng)
 
 
-def peel(problem: DistinctRows, rng: np.random.Generator) -> Iterator[Floats]:
+def drop_worst_rows(problem: DistinctRows, rng: np.random.Generator) -> Iterator[Floats]:
     """The weights after each solve, until the rows that are left separate.
 
     HiGHS gets the dual, max Σ λ with Σ λ z = 0 and 0 ≤ λ ≤ size. Its basis is as small as a row,

@@ -6,7 +6,7 @@ import numpy as np
 
 from certron._support import Floats, Indices
 from certron.zero_one._lines import NOISE, descend
-from certron.zero_one.distinct_rows import DistinctRows, unit
+from certron.zero_one.distinct_rows import DistinctRows, normalised
 from certron.zero_one.learners.settings import Directions
 
 BATCH_CELLS = 1 << 17  # the rows' scores for a batch of directions should stay in the cache
@@ -26,7 +26,7 @@ def rcd(
     problem: DistinctRows, w: Floats, kind: Directions, epochs: int, rng: np.random.Generator
 ) -> Iterator[tuple[int, Floats]]:
     """The epochs done and the weights, after each batch. It stops early at error 0."""
-    sizes, w, done = problem.whole_sizes(), unit(w), 0
+    sizes, w, done = problem.whole_sizes(), normalised(w), 0
     batch = 1 if kind == "example" else min(256, max(16, BATCH_CELLS // len(sizes)))
     deltas = np.empty((batch, len(sizes)))
     while done < epochs:
