@@ -10,8 +10,9 @@ import click
 
 from certron._kernel.claims import NAMES
 from certron.certificates import load_certificate
-from certron.certificates.checking import check_file, require_subject, with_columns_of
+from certron.certificates.checking import check_file
 from certron.certificates.issue import CheckFailed
+from certron.certificates.matching import require_subject, with_columns_of
 from certron.cli.check import caveats, scope_lines
 from certron.cli.terminal import say
 from certron.prover.coq import INSTALL_HINT, SOURCE, BuildFailure, has_coq

@@ -7,10 +7,10 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from certron._kernel._oracles import fast_oracle, plain_oracle
+from certron._kernel.decisions import tallies
 from certron._kernel.models import Ensemble, Voted
 from certron._kernel.rows import Rows
 from certron._support.rationals import dot
-from certron.certificates.decisions import tallies
 from certron.data.rows import DenseRows
 from certron.verified.gmp import mpq
 from certron.verified.number import rational

@@ -17,7 +17,8 @@ from certron._cone.fates import overlap_fates
 from certron._cone.watch import OutOfTime, reporting_to, stopping_at
 from certron._kernel.claims import Blocked, Coefficient, Overlap, OverlapFates
 from certron._kernel.gate import Checked, Rejected
-from certron._kernel.spans import fast_spans, long_products, plain_spans, rounded_coordinates
+from certron._kernel.long_products import long_products
+from certron._kernel.spans import fast_spans, plain_spans, rounded_coordinates
 from certron._support import mpq
 from certron.data.convert import as_dataset
 from certron.verified.span_oracle import score_of

@@ -1,5 +1,6 @@
 """Shards get the answers and the digests of the same table in memory, however it is cut."""
 
+from dataclasses import replace
 from decimal import Decimal
 
 import dask.array as da
@@ -8,7 +9,8 @@ import pandas as pd
 import pytest
 
 import certron
-from certron.data.shards import pieces
+from certron.data.shards import folders
+from certron.separation.shards import _rounds
 from tests.shards.tables import clinic, dask_frame, folder, split
 
 pytestmark = pytest.mark.usefixtures("in_one_thread")
@@ -44,7 +46,7 @@ def test_separate_on_a_folder(verdict, tmp_path):
 @pytest.mark.parametrize("verdict", VERDICTS)
 def test_the_cut_changes_not_even_the_evidence(verdict, tmp_path, monkeypatch):
     frame = clinic(verdict)
-    monkeypatch.setattr(pieces, "BLOCK_CELLS", 500)
+    monkeypatch.setattr(folders, "BLOCK_CELLS", 500)
     whole, cut = dask_frame(frame, ()), dask_frame(frame, (0, 1, 599))
     path = folder(tmp_path, frame, (450,), row_group_size=300)
     found = [certron.separate(*table).certificate for table in ([whole, "y"], split(cut), [path])]
@@ -193,3 +195,59 @@ def test_evaluate_a_model_of_many_classes():
     result, whole = (certron.evaluate(table, y, model=trained) for table in (lazy, X))
     assert result.misclassified_rows == whole.misclassified_rows != ()
     agree(result, whole, (lazy, y), (X, y))
+
+
+@pytest.mark.parametrize("formula", [None, "y ~ dose + site"])
+def test_rows_with_missing_values_may_be_left_out(formula, tmp_path):
+    """The first file loses all its rows, and a level and a class occur only in rows that go."""
+    frame = clinic("quasi-complete")
+    frame.loc[:99, "dose"], frame.loc[400, "site"], frame.loc[500, "age"] = np.nan, None, np.nan
+    frame.loc[7, ["site", "y"]] = "gone", "maybe"
+    memory = [frame] if formula else split(frame)
+    whole = certron.separate(*memory, formula=formula, drop_missing=True)
+    for table in ([folder(tmp_path, frame)], [dask_frame(frame), None if formula else "y"]):
+        result = certron.separate(*table, formula=formula, drop_missing=True)
+        assert f"left out {101 if formula else 102} rows with missing values" in result.notes
+        same_separation(result, whole)
+        agree(result, whole, table, memory)
+    found, expected = (certron.check(*each, certificate=whole) for each in (table, memory))
+    assert found.left_out_lines == expected.left_out_lines != ()
+    assert found.not_plain
+
+
+@pytest.mark.parametrize("family", ["multinomial", "ordinal"])
+def test_a_class_whose_rows_have_no_weight_is_no_class(family):
+    frame = clinic("overlap").assign(y=np.arange(600) % 4)
+    frame["weight"] = (frame["y"] != 1) * (np.arange(600) % 7)
+    model = {"family": family, "formula": "y ~ age + site", "example_weights": "weight"}
+    result, whole = (certron.separate(table, **model) for table in (dask_frame(frame), frame))
+    same_separation(result, whole)
+    agree(result, whole, [dask_frame(frame)], [frame])
+    for weights in (frame["y"] > 1, frame["y"] >= 0):  # one class fewer, and one more
+        found = certron.check(dask_frame(frame.assign(weight=weights * 1)), certificate=result)
+        assert "the data's classes are" in found.reason
+
+
+@pytest.mark.parametrize("algorithm", ["voted", "adaboost", "kernel"])
+def test_models_that_are_not_one_hyperplane(algorithm):
+    random = np.random.default_rng(0)
+    X = random.integers(-4, 5, (2, 40, 2)).astype(float)
+    y = (X**2).sum(axis=2) > 12
+    trained, lazy = certron.train(X[0], y[0], algorithm=algorithm, epochs=3), da.from_array(X, 15)
+    assert certron.check(lazy[0], y[0], certificate=trained).same_table
+    assert certron.check(lazy[0], y[0], certificate=trained)
+    assert not certron.check(lazy[0], ~y[0], certificate=trained)
+    result, whole = (certron.evaluate(table[1], y[1], model=trained) for table in (lazy, X))
+    assert result.misclassified_rows == whole.misclassified_rows != ()
+    agree(result, whole, (lazy[1], y[1]), (X[1], y[1]))
+    (claim,) = result.certificate.claims
+    miscounted = replace(result.certificate, claims=(replace(claim, count=claim.count - 1),))
+    for table in (lazy, X):
+        assert "it counts" in certron.check(table[1], y[1], certificate=miscounted).reason
+
+
+def test_a_separable_pool_keeps_its_size():
+    X = np.random.default_rng(0).normal(size=(5000, 5))
+    result = certron.separate(da.from_array(X, 2000), X.sum(axis=1) > 0.3)
+    assert (result.verdict, result.passes > 5) == ("complete", True)
+    assert len(result._final.pool.numbers) <= 3 * _rounds.quota(6)

@@ -122,3 +122,19 @@ def test_a_counted_claim_that_lists_rows_is_malformed(tmp_path):
     saved["claims"][0]["of"]["rows"] = [1]
     with pytest.raises(certron.InputError, match="must list none"):
         certron.check(X, y, certificate=saved)
+
+
+def test_a_kernels_witness_must_be_among_its_supports():
+    cells, labels = np.arange(6.0)[:, None], np.arange(6) % 2
+    saved = certron.train(cells, labels, algorithm="kernel").certificate
+    assert certron.check(da.from_array(cells, 4), labels, certificate=saved)
+    family = replace(saved.subject.family, supports=(q(9),) * len(saved.model.weights))
+    errors = Errors(tuple(range(6)))
+    moved = replace(
+        saved,
+        subject=replace(saved.subject, family=family),
+        model=Linear(q(*[0] * len(family.supports))),
+        claims=(errors, saved.claims[-1]),
+    )
+    for table in (cells, da.from_array(cells, 4)):
+        assert "is not a support" in certron.check(table, labels, certificate=moved).reason

@@ -8,11 +8,12 @@ import sys
 import dask.array as da
 import dask.dataframe as dd
 import numpy as np
+import pandas as pd
 import pytest
 
 import certron
 from certron.cli._main import run
-from certron.data.shards import passes, survey
+from certron.data.shards import passes, survey, tally
 from tests.shards.tables import clinic, dask_frame, folder, split
 
 pytestmark = pytest.mark.usefixtures("in_one_thread")
@@ -53,11 +54,45 @@ def test_a_frame_that_dask_reads_from_a_folder(tmp_path):
 
 
 @pytest.mark.parametrize("damage", [lambda b: b[:-20], lambda b: b[:4] + bytes(300) + b[304:]])
-def test_a_damaged_file_is_named(damage, tmp_path):
-    file = folder(tmp_path, FRAME) / "part.10.parquet"
+@pytest.mark.parametrize("read", [str, dd.read_parquet])
+def test_a_damaged_file_is_named(damage, read, tmp_path):
+    file = folder(tmp_path, FRAME) / "part.11.parquet"
     file.write_bytes(damage(file.read_bytes()))
-    with pytest.raises(certron.InputError, match=r"part\.10\.parquet: this is not readable"):
+    with pytest.raises(certron.InputError, match=r"part\.11\.parquet: this is not readable"):
+        certron.separate(read(tmp_path), "y")
+
+
+def test_a_column_may_be_kept_in_the_names_of_folders(tmp_path):
+    frame = FRAME.assign(site=FRAME["site"].replace("z", "z/y=é")).sort_values(
+        "site", kind="stable"
+    )
+    frame.to_parquet(tmp_path, partition_cols=["site"], index=False)
+    result, whole = certron.separate(tmp_path), certron.separate(*split(frame))
+    assert result.columns[-1] == "site=z/y=é"
+    assert result.separated_rows == whole.separated_rows
+    assert result.certificate.digest == whole.certificate.digest
+    frame.iloc[:1].assign(site=pd.array([None], "string")).to_parquet(
+        tmp_path, partition_cols=["site"], index=False
+    )
+    with pytest.raises(certron.InputError, match=r"DEFAULT_PARTITION__.*column 'site'.*missing"):
         certron.separate(tmp_path)
+
+
+def test_the_commands_say_which_rows_they_leave_out(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(tally, "MOST_LISTED", 20)
+    folder(tmp_path / "data", FRAME.assign(dose=FRAME["dose"].mask(FRAME.index % 10 == 1)))
+    assert run(["separate", "data"]) == 2
+    assert "Leave out those rows with --drop-missing" in capsys.readouterr().err
+    assert run(["separate", "data", "--drop-missing", "-o", "saved.json"]) == 0
+    out, err = capsys.readouterr()
+    assert "Separated: complete row 223 of data/part.11.parquet" in out
+    assert "left out 60 rows with missing values" in err
+    assert run(["check", "data", "saved.json", "--strict"]) == 1
+    assert "Lines left out: 60 (2, 12, 22, " in capsys.readouterr().out
+    assert run(["check", "data", "saved.json", "--strict", "--drop-missing", "--json"]) == 0
+    found = json.loads(capsys.readouterr().out)
+    assert (found["left_out_lines"], found["left_out_lines_count"]) == ([*range(2, 202, 10)], 60)
 
 
 def test_types_that_differ_and_do_not_clash(tmp_path):
@@ -74,8 +109,6 @@ def test_types_that_differ_and_do_not_clash(tmp_path):
     [
         ({"family": "cox", "time": "age"}, "the family 'cox'"),
         ({"family": "conditional", "strata": "site"}, "the family 'conditional'"),
-        ({"family": "ordinal", "example_weights": "age"}, "with the family 'ordinal'"),
-        ({"drop_missing": True}, "drop_missing"),
         ({"formula": "y ~ np.log(age)"}, "whole powers"),
         ({"y": None}, "y is missing"),
         ({"y": FRAME["y"]}, "y must be cut as X is"),
@@ -99,9 +132,6 @@ def test_other_refusals(tmp_path, monkeypatch):
     monkeypatch.setattr(survey, "MAX_LEVELS", 3)
     with pytest.raises(certron.InputError, match=r"column 'site' has over .* different values"):
         certron.separate(dask_frame(FRAME), "y")
-    folder(tmp_path / "year=2020", FRAME)
-    with pytest.raises(certron.InputError, match="keeps a column in its folder's name"):
-        certron.separate(tmp_path)
 
 
 def test_dask_is_an_extra(tmp_path, monkeypatch):

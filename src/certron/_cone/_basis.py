@@ -11,13 +11,14 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from certron._cone._algebra import Sparse, tidy
 from certron._cone._echelon import echelon
 from certron._cone._newton import gram_of
+from certron._cone.algebra import Sparse, tidy
 from certron._cone.subspace import Subspace
 from certron._cone.watch import checkpoint
+from certron._kernel.long_products import long_products
 from certron._kernel.rows import Rows
-from certron._kernel.spans import long_products, whole_weights
+from certron._kernel.spans import whole_weights
 from certron._support import Floats, Indices, Integers, blocks, mpq, rational, sample_rows
 from certron._support.rationals import magnitude
 

@@ -13,7 +13,7 @@ import numpy as np
 
 from certron._cone.descent import descent, slopes_at, step_length
 from certron._cone.watch import checkpoint
-from certron._kernel.spans import as_sparse
+from certron._kernel.long_products import as_sparse
 from certron._support import Floats, Indices
 
 FAR = 2000.0  # a score at which a row's curvature nears the rounding error of the others'

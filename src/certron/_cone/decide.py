@@ -6,10 +6,10 @@ from functools import partial
 
 import numpy as np
 
-from certron._cone._algebra import Sparse, dependence
 from certron._cone._basis import preconditioned
 from certron._cone._long_floats import long_guesses
 from certron._cone._search import Guess, exact_search, float_search, least_squares, some_wrong
+from certron._cone.algebra import Sparse, dependence
 from certron._cone.rounding import on_few_columns, round_exact, round_floats
 from certron._cone.subspace import Subspace
 from certron._kernel.rows import Rows

@@ -9,8 +9,8 @@ from typing import TypeAlias
 
 import numpy as np
 
-from certron._cone._algebra import Sparse, dense, express, express_along
 from certron._cone._search import exact_search, float_search
+from certron._cone.algebra import Sparse, dense, express, express_along, normals_of
 from certron._cone.rounding import round_floats
 from certron._cone.separated_rows import TiedRows, made_positive
 from certron._cone.subspace import Subspace
@@ -60,9 +60,7 @@ def fates(rows: Rows, direction: Vector, balance: Sparse) -> Coefficients:
 @np.errstate(all="ignore")
 def overlap_fates(rows: Rows, overlap: Overlap) -> OverlapFates:
     """The same from the normals alone: a coefficient that is 0 in all of them is finite."""
-    normals = [dict(normal) for normal in overlap.normals]
-    spanned = {terms[0][0] for terms in (*overlap.axes, *overlap.normals)}
-    normals += [{j: mpq(1)} for j in range(rows.width) if j not in spanned]
+    normals = normals_of(overlap)
     finite = Coefficient("finite", Blocked({}), Blocked({}))
     if not normals:
         return OverlapFates(overlap, (finite,) * rows.width, ())
@@ -73,7 +71,7 @@ def overlap_fates(rows: Rows, overlap: Overlap) -> OverlapFates:
 
     names = np.array(overlap.rows, dtype=np.intp)
     search = _FateSearch(Subspace.of(rows).within(names, normals), names, overlap.direction, block)
-    entries = search.all_fates(dict.fromkeys(spanned.difference(*normals), finite))
+    entries = search.all_fates(dict.fromkeys(set(range(rows.width)).difference(*normals), finite))
     return OverlapFates(overlap, entries, tuple(search.rays))
 
 

@@ -15,6 +15,7 @@ import numpy as np
 from certron._cone._newton import near_balance
 from certron._cone.subspace import Scaling, scaling_of
 from certron._kernel.claims import Overlap, SeparatedRows
+from certron._kernel.row_lists import evidence_rows
 from certron._kernel.rows import Rows
 from certron._kernel.spans import rounded_coordinates
 from certron._support import Floats, Indices, blocks, sample_rows, to_float
@@ -43,8 +44,7 @@ def fragile_ties(rows: Rows, claim: Overlap | SeparatedRows, change: float) -> S
     if isinstance(claim, Overlap) and _leeway(rows, claim, columns, scaling, spreads) > change:
         return None
     tied = np.delete(np.arange(len(rows)), list(claim.rows))
-    listed = list(claim.multipliers if isinstance(claim, Overlap) else claim.balance)
-    some = np.union1d(listed, tied[sample_rows(len(tied), 100 * rank + 1000)])
+    some = np.union1d(list(evidence_rows(claim)), tied[sample_rows(len(tied), 100 * rank + 1000)])
 
     def examine(chosen: Indices) -> tuple[Indices, Floats] | None:
         cells = np.clip(scaling.floats(chosen), -1e150, 1e150) / spreads

@@ -14,8 +14,8 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 
 from certron._cone._active_set import ExactCone, FloatCone
-from certron._cone._algebra import Sparse
 from certron._cone._search import batch_size, lowest
+from certron._cone.algebra import Sparse
 from certron._cone.subspace import Scaling, scaling_of
 from certron._cone.watch import checkpoint
 from certron._kernel.claims import Margin

@@ -7,14 +7,14 @@ import numpy as np
 from certron._cone import decide as deciding
 from certron._cone import fates as dense_fates
 from certron._cone import fragility, split
-from certron._cone._algebra import Sparse
+from certron._cone.algebra import Sparse
 from certron._cone.decide import Separator, Witness
 from certron._cone.fragility import Suspects
 from certron._cone.sparse.fates import sparse_fates
-from certron._cone.sparse.parts import Part, TieClaim, TooWide, balanced_rows, evidence_columns
+from certron._cone.sparse.parts import Part, TooWide, balanced_rows, evidence_columns
 from certron._cone.sparse.reduction import decide_sparse, split_sparse, witness_at_sight
 from certron._cone.split import Split
-from certron._kernel.claims import Coefficients, Overlap, OverlapFates, SeparatedRows
+from certron._kernel.claims import Coefficients, Overlap, OverlapFates, SeparatedRows, TieClaim
 from certron._kernel.rows import Rows
 from certron._support import Vector, sample_rows
 

@@ -12,8 +12,8 @@ from math import floor
 
 import numpy as np
 
-from certron._cone._algebra import Sparse, dense, express, normals, tidy
 from certron._cone._search import float_search
+from certron._cone.algebra import Sparse, dense, express, normals, tidy
 from certron._cone.decide import Separator, Witness, separate_or_confirm, witness_on
 from certron._cone.subspace import Subspace
 from certron._kernel.claims import SeparatedRows

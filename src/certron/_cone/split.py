@@ -11,17 +11,16 @@ from math import sqrt
 
 import numpy as np
 
-from certron._cone._algebra import Sparse, dense
 from certron._cone._basis import Basis, basis_of
 from certron._cone._newton import WIDE, Balance, gram_of, near_balance
 from certron._cone._search import Guess
+from certron._cone.algebra import Sparse, dense, random_mix
 from certron._cone.decide import Separator, Witness, decide, float_guess, rounded_separator
 from certron._cone.separated_rows import TiedRows, exact_claim, find_separated_rows
 from certron._cone.subspace import Subspace
 from certron._kernel.claims import Overlap, SeparatedRows, Terms
 from certron._kernel.rows import Rows
 from certron._support import Floats, Indices, Vector, mpq, rational, sample_rows
-from certron._support.rationals import largest_size
 
 SMALL = 1000  # cells. So few have an exact balance as soon, and a reader can check that by hand
 NARROW = 40  # up to this width an exact witness costs next to nothing
@@ -171,12 +170,7 @@ def _off_span(rows: Rows, inside: Indices, normals: list[Sparse]) -> Indices:
     """The rows on which a random mix of the normals is not 0. The check tries each normal."""
     if not normals or len(inside) == len(rows):
         return np.arange(0)
-    mix: Sparse = {}
-    amounts = np.random.default_rng(0).integers(2**30, 2**31, len(normals)).tolist()
-    for amount, normal in zip(amounts, normals, strict=True):
-        factor = amount / largest_size(normal.values()) if len(normals) > 1 else 1
-        mix |= {j: mix.get(j, 0) + factor * weight for j, weight in normal.items()}
-    return np.flatnonzero(rows.signs(dense(mix, rows.width)))
+    return np.flatnonzero(rows.signs(dense(random_mix(normals), rows.width)))
 
 
 def _claim(ties: _BalancedRows, outside: Indices, direction: Vector) -> Split | None:
@@ -193,9 +187,8 @@ def _claim(ties: _BalancedRows, outside: Indices, direction: Vector) -> Split | 
     scales = max(16 * count * sqrt(width) / least, 8 * width / least**2) * unit / lengths
     if not (np.isfinite(multipliers / unit).all() and np.isfinite(np.log(scales)).all()):
         return None
-    whole = dict(
-        zip(ties.rows.tolist(), map(mpq, map(round, (multipliers / unit).tolist())), strict=True)
-    )
+    rounded = map(mpq, map(round, (multipliers / unit).tolist()))
+    whole = dict(zip(ties.rows.tolist(), rounded, strict=True))
     axes = tuple(
         _terms(lead, axis, rational(f"{scale:.2g}"))
         for (lead, axis), scale in zip(basis.axes.items(), scales.tolist(), strict=True)

@@ -7,7 +7,7 @@ from math import log10
 
 import numpy as np
 
-from certron._cone._algebra import Sparse
+from certron._cone.algebra import Sparse
 from certron._kernel.rows import Rows
 from certron._support import Floats, Indices, Signs, Vector, mpq, sample_rows
 from certron._support.rationals import largest_size, magnitude, primitive, to_float
@@ -199,10 +199,8 @@ class Subspace:
     @property
     def is_whole(self) -> bool:
         """Whether axis k is just the scaling's axis k, for each column."""
-        mix, every = self.mix, np.arange(self.rows.width)
-        return (
-            not len(mix.shared) and np.array_equal(mix.own, every) and bool((mix.scale == 1).all())
-        )
+        has_all = np.array_equal(self.mix.own, np.arange(self.rows.width))
+        return has_all and not len(self.mix.shared) and bool((self.mix.scale == 1).all())
 
     def within(self, chosen: Indices, span: Sequence[Sparse]) -> "Subspace":
         """The chosen rows, with the weights confined to a span."""

@@ -6,9 +6,9 @@ from functools import partial
 import numpy as np
 
 from certron._kernel.hints import left_inverse
+from certron._kernel.long_products import as_integers, long_products
 from certron._kernel.models import Voted
 from certron._kernel.rows import Rows
-from certron._kernel.spans import as_integers, long_products
 from certron._kernel.votes import voted_tallies
 from certron._support import Vector, mpq
 from certron.verified import oracle
@@ -40,9 +40,8 @@ def fast_oracle(rows: Rows) -> Oracle:
         if not (us and vs):
             return ((),) * len(us)
         left = as_integers(us)
-        return tuple(
-            map(tuple, long_products(left, left if us is vs else as_integers(vs)).tolist())
-        )
+        right = left if us is vs else as_integers(vs)
+        return tuple(map(tuple, long_products(left, right).tolist()))
 
     def combine(multipliers: Combination) -> Vector:
         named, weights = tuple(i for i, _ in multipliers), tuple(x for _, x in multipliers)

@@ -149,6 +149,7 @@ class LowerBound:
     tree: tuple[Branch | Leaf, ...]
 
 
+TieClaim: TypeAlias = SeparatedRows | Overlap
 Listing: TypeAlias = Errors | ErrorBound | SeparatedRows | Overlap | OverlapFates
 
 
@@ -156,7 +157,7 @@ Listing: TypeAlias = Errors | ErrorBound | SeparatedRows | Overlap | OverlapFate
 class Counted:
     """`claim` holds once its list, which is left empty, is filled from `count` of the table's rows.
 
-    The list is of the rows that the linear model gets wrong, or that the direction scores above 0.
+    The list is of the rows that the model gets wrong, or that the direction scores above 0.
     """
 
     count: int

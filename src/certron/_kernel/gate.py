@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from certron._kernel import claims
 from certron._kernel._oracles import fast_oracle, plain_oracle
 from certron._kernel.models import Ensemble, Linear, Model, Voted
-from certron._kernel.row_lists import listed_rows, spelt_out
+from certron._kernel.row_lists import listed_rows, spelt_out, without_fates
 from certron._kernel.rows import Rows
 from certron._kernel.spans import fast_spans, plain_spans
 from certron._support import Bools, CertronError, mpq
@@ -57,7 +57,7 @@ class Checked:
         oracle = (plain_oracle if self.reference else fast_oracle)(self.question.rows)
         claim, is_count_right = self.claim, True
         if isinstance(given := claim, claims.Counted):
-            claim = spelt_out(self.question.rows, self.model, given.claim)
+            claim = spelt_out(self.question.rows, self.question.ties, self.model, given.claim)
             count = len(self.question.examples(listed_rows(claim)))
             is_count_right = count == given.count and not listed_rows(given.claim)
         if isinstance(claim, claims.Overlap | claims.OverlapFates):
@@ -67,6 +67,16 @@ class Checked:
             holds = _holds(oracle, self.question, self.model, claim)
         if not (holds and is_count_right):
             raise Rejected(f"claim '{claims.NAMES[type(claim)]}' fails")
+
+
+def is_accepted(
+    question: Question, model: Model | None, claim: claims.Claim, reference: bool = False
+) -> bool:
+    try:
+        Checked(question, model, claim, reference)
+    except Rejected:
+        return False
+    return True
 
 
 def _holds(Z: Oracle, question: Question, model: Model | None, claim: claims.Claim) -> bool:
@@ -100,7 +110,7 @@ def _holds(Z: Oracle, question: Question, model: Model | None, claim: claims.Cla
 
 
 def _overlap_holds(Z: Oracle, S: SpanOracle, claim: claims.Overlap | claims.OverlapFates) -> bool:
-    tied = claim if isinstance(claim, claims.Overlap) else claim.overlap
+    tied: claims.Overlap = without_fates(claim)
     if len(tied.axes) > min(Z.width, len(tied.multipliers)):
         return False  # as the predicate would, but only after a product of any size
     evidence = tied.rows, tied.direction, (_pairs(tied.multipliers), tied.axes, tied.normals)

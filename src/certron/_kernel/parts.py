@@ -15,8 +15,8 @@ from typing import NamedTuple, TypeVar
 from certron._kernel import claims
 from certron._kernel._oracles import fast_oracle, plain_oracle
 from certron._kernel.claims import Claim, Counted, Listing
-from certron._kernel.gate import Checked, Question, Rejected
-from certron._kernel.models import Linear, Model
+from certron._kernel.gate import Question, Rejected, is_accepted
+from certron._kernel.models import Model
 from certron._kernel.row_lists import (
     bare,
     evidence_rows,
@@ -26,8 +26,8 @@ from certron._kernel.row_lists import (
     with_rows,
 )
 from certron._kernel.spans import fast_spans, plain_spans
-from certron.verified import error_claims, new_rows, overlap_claim, separated_claim
-from certron.verified.claims import in_cone, is_row_list, separates
+from certron.verified import new_rows, overlap_claim, separated_claim
+from certron.verified.claims import in_cone, is_row_list
 from certron.verified.oracle import Oracle, whole
 
 T = TypeVar("T")
@@ -108,9 +108,7 @@ class CheckedInParts:
         if isinstance(claim, claims.Separates | claims.Errors):
             return True
         local = about_evidence(claim, evidence)
-        try:
-            Checked(evidence.question, self.model, local, self.reference)
-        except Rejected:
+        if not is_accepted(evidence.question, self.model, local, self.reference):
             return False
         if isinstance(local, claims.SeparatedRows) and found.unbalanced_ties:
             balanced = tuple(cells for cells, _ in Z.whole(tuple(local.balance)))
@@ -123,13 +121,17 @@ def about_evidence(claim: Claim, evidence: EvidenceRows) -> Claim:
     """The same claim about the rows of the evidence alone. A row that is not there stays so."""
     place = {number: i for i, number in enumerate(evidence.numbers)}
     local = renumbered(claim, lambda number: place.get(number, len(place) + abs(number)))
-    return spelt_out(evidence.question.rows, None, local) if isinstance(local, Listing) else local
+    return (
+        spelt_out(evidence.question.rows, evidence.question.ties, None, local)
+        if isinstance(local, Listing)
+        else local
+    )
 
 
 def about_part(claim: Claim, model: Model | None, part: Question, start: int) -> Claim:
     """The same claim, with the list of this part's rows."""
     if isinstance(claim, Counted):
-        return spelt_out(part.rows, model, claim.claim)
+        return spelt_out(part.rows, part.ties, model, claim.claim)
     if not isinstance(claim, Listing):
         return claim
     rows = listed_rows(claim)
@@ -162,16 +164,16 @@ def _examine_all(
 def _holds_of_each_row(
     Z: Oracle, part: Question, model: Model | None, claim: Claim, reference: bool
 ) -> bool:
-    match claim, model:
-        case claims.Separates(), Linear(w):
-            return separates(Z, w)
-        case claims.Errors(rows) | claims.ErrorBound(rows), Linear(w):
-            return error_claims.linear_errors(Z, w, rows)
-        case claims.Inseparable(), _:
+    match claim:
+        case claims.Separates():
+            return is_accepted(part, model, claim, reference)
+        case claims.Errors(rows) | claims.ErrorBound(rows):
+            return is_accepted(part, model, claims.Errors(rows), reference)
+        case claims.Inseparable():
             return True
-        case claims.SeparatedRows(rows, direction), _:
+        case claims.SeparatedRows(rows, direction):
             return overlap_claim.exposes(Z, rows, direction)
-        case claims.Overlap(rows, direction, _, axes, normals), _:
+        case claims.Overlap(rows, direction, _, axes, normals):
             S = (plain_spans if reference else fast_spans)(part.rows)
             return (
                 overlap_claim.exposes(Z, rows, direction)
@@ -179,9 +181,9 @@ def _holds_of_each_row(
                 and S.confined(rows, (*overlap_claim.leads(axes), *overlap_claim.leads(normals)))
                 and S.orthogonal(rows, normals)
             )
-        case claims.Coefficients(_, rays), _:
+        case claims.Coefficients(_, rays):
             return all(in_cone(Z, ray) for ray in rays)
-        case claims.OverlapFates(overlap, _, rays), _:
+        case claims.OverlapFates(overlap, _, rays):
             is_tied = _holds_of_each_row(Z, part, model, overlap, reference)
             return is_tied and all(in_cone(Z, ray) for ray in rays)
     return False  # no other claim is checked in parts

@@ -10,6 +10,7 @@ import numpy as np
 
 from certron._kernel.entries import Entries
 from certron._support import Floats, Indices, Integers, Signs
+from certron._support.arrays import largest_integer
 
 
 def round_in_place(values: Floats, bits: int, size: float = 0.0) -> int | None:
@@ -48,7 +49,7 @@ def beyond(integers: Floats, low: int, high: int) -> Signs:
 
 def products(us: Integers, vs: Integers) -> Integers:
     """u·v for each u and each v, exactly: in a type that no partial sum can outgrow."""
-    reach = _size(us) * _size(vs) * max(1, us.shape[1])
+    reach = largest_integer(us) * largest_integer(vs) * max(1, us.shape[1])
     if reach < 2**53:
         return np.asarray(us.astype(np.float64) @ vs.astype(np.float64).T, dtype=np.int64)
     kind = np.int64 if reach < 2**63 else object
@@ -57,14 +58,18 @@ def products(us: Integers, vs: Integers) -> Integers:
 
 def grouped_products(us: Integers, vs: Integers, groups: Integers, count: int) -> Integers:
     """For each of `count` groups, the exact sum of us[k] · vs[k] over the k that are in it."""
-    sums = np.zeros(count, np.int64 if _size(us) * _size(vs) * len(us) < 2**63 else object)
+    sums = np.zeros(
+        count, np.int64 if largest_integer(us) * largest_integer(vs) * len(us) < 2**63 else object
+    )
     np.add.at(sums, groups, us.astype(sums.dtype) * vs.astype(sums.dtype))
     return sums
 
 
 def running_sums(start: Integers, steps: Integers) -> Integers:
     """`start` plus the first step, plus the first two steps, and so on, exactly."""
-    kind = np.int64 if _size(start) + _size(steps) * len(steps) < 2**63 else object
+    kind = (
+        np.int64 if largest_integer(start) + largest_integer(steps) * len(steps) < 2**63 else object
+    )
     return np.asarray(start.astype(kind) + np.cumsum(steps.astype(kind, copy=False), axis=0))
 
 
@@ -89,7 +94,3 @@ def equal_rows(keys: Floats) -> tuple[Indices, Indices]:
     keys = np.add(keys, 0.0, order="C")  # without -0.0, equal doubles have equal bytes
     as_bytes = keys.view(np.dtype((np.void, keys.itemsize * keys.shape[1]))).ravel()
     return np.unique(as_bytes, return_index=True, return_inverse=True)[1:]
-
-
-def _size(integers: Integers) -> int:
-    return max(int(integers.max(initial=1)), -int(integers.min(initial=0)))

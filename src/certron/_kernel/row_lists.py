@@ -1,15 +1,17 @@
 """The rows that a claim lists, and those that its evidence names."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from typing import TypeVar, cast
 
 import numpy as np
 
 from certron._kernel import claims
-from certron._kernel.claims import Claim, Counted, Listing, Multipliers
-from certron._kernel.models import Linear, Model
+from certron._kernel.claims import Claim, Counted, Listing, Multipliers, TieClaim
+from certron._kernel.decisions import errors_of
+from certron._kernel.models import Model, widths
 from certron._kernel.rows import Rows
+from certron._support import Bools
 
 C = TypeVar("C", bound=Claim)
 
@@ -19,8 +21,23 @@ def bare(claim: Claim) -> Claim:
     return claim.claim if isinstance(claim, Counted) else claim
 
 
+def without_fates(claim: C | claims.OverlapFates) -> C | claims.Overlap:
+    return claim.overlap if isinstance(claim, claims.OverlapFates) else claim
+
+
+def tie_claim(held: Iterable[Claim]) -> TieClaim | None:
+    """The one among these that says which rows are tied."""
+    return next((claim for claim in map(without_fates, held) if isinstance(claim, TieClaim)), None)
+
+
+def fates_claim(held: Sequence[Claim]) -> claims.Coefficients | claims.OverlapFates | None:
+    """The one that gives the coefficients' fates. It comes last."""
+    last = bare(held[-1])
+    return last if isinstance(last, claims.Coefficients | claims.OverlapFates) else None
+
+
 def listed_rows(claim: Listing) -> tuple[int, ...]:
-    return (claim.overlap if isinstance(claim, claims.OverlapFates) else claim).rows
+    return without_fates(claim).rows
 
 
 def with_rows(claim: Listing, rows: tuple[int, ...]) -> Listing:
@@ -29,17 +46,15 @@ def with_rows(claim: Listing, rows: tuple[int, ...]) -> Listing:
     return replace(claim, rows=rows)
 
 
-def spelt_out(rows: Rows, model: Model | None, claim: Listing) -> Listing:
+def spelt_out(rows: Rows, ties: Bools, model: Model | None, claim: Listing) -> Listing:
     """The claim with the only list of rows that could make it true. Its predicate tests that."""
+    found: tuple[int, ...] = ()
     if isinstance(claim, claims.Errors | claims.ErrorBound):
-        weights, is_listed = model.weights if isinstance(model, Linear) else (), False
-    else:
-        tied = claim.overlap if isinstance(claim, claims.OverlapFates) else claim
-        weights, is_listed = tied.direction, True
-    if len(weights) != rows.width:
-        return with_rows(claim, ())
-    found = np.flatnonzero((rows.signs(weights) > 0) == is_listed)
-    return with_rows(claim, tuple(found.tolist()))
+        if model is not None and widths(model) == {rows.width}:
+            found = errors_of(model, rows, ties).rows
+    elif len(direction := without_fates(claim).direction) == rows.width:
+        found = tuple(np.flatnonzero(rows.signs(direction) > 0).tolist())
+    return with_rows(claim, found)
 
 
 def renumbered(claim: C, number: Callable[[int], int]) -> C:

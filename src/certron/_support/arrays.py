@@ -29,6 +29,11 @@ def sample_rows(total: int, count: int) -> Indices:
     return np.unique((np.arange(count) * 0.6180339887498949 % 1 * total).astype(np.intp))
 
 
+def largest_integer(integers: Integers) -> int:
+    """The greatest size of any, and at least 1."""
+    return max(int(integers.max(initial=1)), -int(integers.min(initial=0)))
+
+
 def map_in_threads(work: Callable[[Any], T], items: Sequence[object], cells: int) -> list[T]:
     """Share work on so many cells among the cores, if that pays. It should release the GIL."""
     if cells < 4 * BLOCK_CELLS:

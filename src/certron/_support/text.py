@@ -35,6 +35,10 @@ def printable(text: str) -> str:
     return "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)
 
 
+def single_spaced(text: str) -> str:
+    return " ".join(text.split())
+
+
 def some(values: Sequence[object], limit: int = 8) -> str:
     """The first few values, and how many more there are."""
     more = f" and {len(values) - limit:,} more" if len(values) > limit else ""

@@ -8,14 +8,14 @@ from typing import TypeAlias
 import numpy as np
 
 from certron._kernel import claims
-from certron._kernel.gate import Checked, Question, Rejected
+from certron._kernel.decisions import errors_of
+from certron._kernel.gate import Question, is_accepted
 from certron._kernel.hints import rank
 from certron._kernel.models import Ensemble, Linear, Model, Voted, widths
-from certron._kernel.row_lists import listed_rows, spelt_out
+from certron._kernel.row_lists import listed_rows, spelt_out, without_fates
 from certron._kernel.rows import Rows
 from certron._kernel.spans import fast_spans
 from certron._support import Bools, Signs, Vector, dot, mpq, number
-from certron.certificates.decisions import errors_of
 from certron.verified.overlap_claim import leads
 from certron.verified.span_oracle import score_of
 
@@ -25,7 +25,7 @@ Faults: TypeAlias = Iterator[Fault]  # only the first is read, so later ones may
 
 def explain(question: Question, model: Model | None, claim: claims.Claim) -> Fault:
     if isinstance(given := claim, claims.Counted):
-        claim = spelt_out(question.rows, model, given.claim)
+        claim = spelt_out(question.rows, question.ties, model, given.claim)
         count = len(question.examples(listed_rows(claim)))
         if count != given.count and not any(_misfits(question.rows, model, claim)):
             return f"it counts {given.count:,} rows, and there are {count:,}", None
@@ -55,7 +55,7 @@ def _faults(question: Question, model: Model | None, claim: claims.Claim) -> Fau
     match claim, model:
         case claims.Errors(listed), Linear() | Ensemble() | Voted():
             yield from _row_list("the list of errors", listed, rows)
-            for i in sorted({*listed} ^ {*errors_of(model, question).rows}):
+            for i in sorted({*listed} ^ {*errors_of(model, question.rows, question.ties).rows}):
                 found = "right, but listed as an error" if i in listed else "wrong, but not listed"
                 if isinstance(model, Linear):
                     found += f": w·z = {number(dot(model.weights, rows.z(i)))}"
@@ -69,7 +69,7 @@ def _faults(question: Question, model: Model | None, claim: claims.Claim) -> Fau
         case claims.SeparatedRows(), _:
             yield from _separated_rows(claim, rows)
         case claims.Overlap() | claims.OverlapFates(), _:
-            yield from _overlap(claim if isinstance(claim, claims.Overlap) else claim.overlap, rows)
+            yield from _overlap(without_fates(claim), rows)
             yield from _coefficients(claim, rows) if isinstance(claim, claims.OverlapFates) else ()
         case claims.Margin(), Linear(w):
             yield from _margin(claim, w, question)
@@ -160,9 +160,7 @@ def _overlap(claim: claims.Overlap, rows: Rows) -> Faults:
     for j in () if spans.confined(claim.rows, spanned) else set(range(rows.width)) - {*spanned}:
         for i in np.flatnonzero(tied & (rows.select([j]).signs([mpq(1)]) != 0))[:1].tolist():
             yield f"row {i} is tied and not 0 in entry {j}, which leads no axis or normal", i
-    try:
-        Checked(Question(rows, False, tied), None, claim)
-    except Rejected:
+    if not is_accepted(Question(rows, False, tied), None, claim):
         yield "the balance is too rough: |Σ λ z|² is not well below every eigenvalue of AᵀA", None
 
 
@@ -180,18 +178,15 @@ def _beside_ties(
     what: str, blocked: claims.Blocked, target: Sequence[int], tied: claims.Overlap, rows: Rows
 ) -> Faults:
     """Σ λ z must differ from the target by a vector in the span of the tied rows."""
-    if not any(target[j] for normal in tied.normals for j, _ in normal) and any(
-        target[j] for j in leads(tied.axes)
-    ):
+    in_normal = any(target[j] for normal in tied.normals for j, _ in normal)
+    if not in_normal and any(target[j] for j in leads(tied.axes)):
         return  # the coefficient is finite, and its evidence is ignored
     yield from _positive(what, blocked.multipliers, rows)
     rest = tuple(a - b for a, b in zip(rows.combine(blocked.multipliers), target, strict=True))
     spanned = leads((*tied.axes, *tied.normals))
     for j in (j for j, value in enumerate(rest) if value and j not in spanned):
-        yield (
-            f"{what} has Σ λ z = {number(rest[j] + target[j])} in entry {j}, expected {target[j]}",
-            None,
-        )
+        found = number(rest[j] + target[j])
+        yield f"{what} has Σ λ z = {found} in entry {j}, expected {target[j]}", None
     for k, normal in enumerate(tied.normals):
         if miss := score_of(normal, rest):
             yield f"{what} has a Σ λ z that is off by {number(miss)} along normal {k}", None
@@ -240,9 +235,8 @@ def _coefficients(claim: claims.Coefficients | claims.OverlapFates, rows: Rows) 
 
 
 def _lower_bound(claim: claims.LowerBound, rows: Rows) -> Faults:
-    named = {node.row for node in claim.tree if isinstance(node, claims.Branch)}.union(
-        *claim.witnesses
-    )
+    named = {node.row for node in claim.tree if isinstance(node, claims.Branch)}
+    named.update(*claim.witnesses)
     yield from _strangers("it", named, rows)
     for k, witness in enumerate(claim.witnesses):
         yield from _witness(f"witness {k}", witness, rows)

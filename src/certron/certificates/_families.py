@@ -53,20 +53,6 @@ def require_fit(subject: Subject, model: Model | None, claims: Iterable[Claim]) 
             raise InputError(f"data.family does not take this claim '{NAMES[type(claim)]}'")
 
 
-def uncovered_witness(data: Dataset, family: Family | None, claims: Sequence[Claim]) -> str | None:
-    """A witness rules out every polynomial, and not just the supports', if its rows are supports.
-
-    For then Σ λ z, taken over the tensor powers, is orthogonal to its own terms, and so is 0.
-    """
-    if not isinstance(family, Polynomial):
-        return None
-    supports = set(family.supports)
-    for i in (i for claim in claims if isinstance(claim, Inseparable) for i in claim.witness):
-        if data.matrix.row(i) not in supports:
-            return f"claim 'inseparable' fails: row {i} of the witness is not a support"
-    return None
-
-
 def digested_tables(data: Dataset, family: Family | None) -> list[tuple[Matrix, Bools]]:
     """If a family reads more than the label's sign, the features and the rest go apart."""
     if not (outcomes := family.outcomes(data) if family else []):

@@ -9,7 +9,9 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from certron._kernel import claims
 from certron._kernel.claims import NAMES, Claim, Errors
+from certron._kernel.decisions import decisions
 from certron._kernel.gate import Checked
 from certron._kernel.models import Linear, Model, widths
 from certron._kernel.row_lists import bare
@@ -17,7 +19,6 @@ from certron._support import InputError, public, write_atomically
 from certron._support.records import OnDemand
 from certron.certificates._schema import SavedClaim, SavedModel
 from certron.certificates.codec import from_json, from_record, to_json, to_record
-from certron.certificates.decisions import decisions
 from certron.data import families
 from certron.data.convert import as_features
 from certron.data.families import Family, Multiclass, Polynomial, Regression
@@ -162,3 +163,8 @@ def listed_errors(certificate: Certificate) -> int:
     """On how many of the table's rows the model is said to err. One that separates lists none."""
     listed = (i for claim in claims_of(certificate, Errors) for i in claim.rows)
     return certificate.subject.count_examples(listed)
+
+
+def is_about_new_rows(certificate: Certificate) -> bool:
+    """Such rows are put in the model's terms, which changes no claim about that model alone."""
+    return all(isinstance(bare(claim), claims.ErrorBound) for claim in certificate.claims)

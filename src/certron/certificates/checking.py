@@ -1,34 +1,43 @@
 """`check`: a certificate against data, and an account of what was checked against what."""
 
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
-from dataclasses import dataclass, field, is_dataclass, replace
+from dataclasses import dataclass, field, replace
 from os import PathLike
 from typing import Any, Unpack
 
-from certron._kernel import claims
-from certron._kernel.gate import Question
-from certron._kernel.row_lists import bare
-from certron._support import InputError, fold, mpq, plural, public, show, some
-from certron._support.rationals import bounded_denominator
+from certron._support import InputError, plural, public, show
 from certron._support.records import OnDemand
-from certron.certificates._families import digest_of, family_departures, uncovered_witness
+from certron.certificates._families import family_departures
 from certron.certificates._plain_reading import departures, load_both_ways
 from certron.certificates._regression_table import regression_table
 from certron.certificates._statements import statement
-from certron.certificates.certificate import Certificate, Subject
+from certron.certificates.certificate import Certificate, Subject, is_about_new_rows
 from certron.certificates.file import load_certificate, reparsed
-from certron.certificates.issue import CheckFailed, check_claims
+from certron.certificates.issue import (
+    CheckFailed,
+    check_claims,
+    refuse_huge,
+    require_covered_witness,
+)
+from certron.certificates.matching import (
+    is_among,
+    names_taken_by_position,
+    question_for,
+    read_alike,
+    require_classes,
+    require_subject,
+    same_table,
+    with_columns_of,
+)
 from certron.certificates.result import Result, Shown
 from certron.data.convert import as_dataset
 from certron.data.dataset import Dataset
-from certron.data.families import Family, Multiclass, Regression, question_of
+from certron.data.families import Multiclass, Regression
 from certron.data.held_out import held_out, roles_in_new_rows
 from certron.data.memory.models import is_statsmodels
-from certron.data.names import numbered
-from certron.data.reading import Options, Reading, made_up_names
+from certron.data.reading import Options
 from certron.data.shards import is_sharded
-from certron.data.table.labels import ANY_CLASSES, find_class
+from certron.data.table.labels import ANY_CLASSES
 from certron.data.table.roles import given_sides
 
 
@@ -97,11 +106,12 @@ def check(
     )
     if is_sharded(X):
         from certron.certificates.shards import check_in_parts
-        from certron.data.shards.table import Shards
+        from certron.data.shards.opening import Shards
 
         return check_in_parts(Shards.of(X, y, sides), saved, positive, intercept, reference)[0]
     is_held_out = is_about_new_rows(saved) and positive is None
-    if isinstance(subject.family, Regression) or sides or is_statsmodels(X):
+    drops_rows = subject.reading.drop_missing and not (is_held_out or isinstance(X, Dataset))
+    if isinstance(subject.family, Regression) or sides or is_statsmodels(X) or drops_rows:
         data = regression_table(X, y, subject, sides, positive)
     elif is_held_out:
         data = held_out(X, y, subject, subject.classes)
@@ -118,8 +128,7 @@ def check(
         question = question_for(data, intercept, subject)
         check_claims(question, saved.model, saved.claims, reference)
         require_subject(data, subject, may_rename=positive is not None)
-        if uncovered := uncovered_witness(data, subject.family, saved.claims):
-            raise CheckFailed(uncovered)
+        require_covered_witness(data.matrix.row, subject.family, saved.claims)
         failure = None
     except CheckFailed as caught:
         failure = caught
@@ -179,67 +188,9 @@ def check_file(
     found = check(
         data, certificate=certificate, positive=positive, intercept=intercept, reference=reference
     )
-    if plain is not data and not (isinstance(plain, Dataset) and _alike(data, plain, subject)):
+    if plain is not data and not (isinstance(plain, Dataset) and read_alike(data, plain, subject)):
         found = replace(found, not_plain=(*departures(data, plain), *found.not_plain))
     return found, data
-
-
-def _alike(data: Dataset, other: Dataset, subject: Subject) -> bool:
-    """Whether two readings put the same exact table before the claims."""
-    with suppress(CheckFailed):
-        data, other = with_columns_of(data, subject), with_columns_of(other, subject)
-    family = subject.family
-    return (found := _digest(data, family)) is not None and found == _digest(other, family)
-
-
-def same_table(data: Dataset, certificate: Certificate) -> bool | None:
-    """None if either has no digest."""
-    found = certificate.digest and _digest(data, certificate.subject.family)
-    return found == certificate.digest if found else None
-
-
-def _digest(data: Dataset, family: Family | None) -> str | None:
-    try:
-        return digest_of(data, family)
-    except InputError:  # the data has a class that the family lacks
-        return "another table"
-
-
-def is_about_new_rows(certificate: Certificate) -> bool:
-    """Such rows are put in the model's terms, which changes no claim about that model alone."""
-    return all(isinstance(bare(claim), claims.ErrorBound) for claim in certificate.claims)
-
-
-def question_for(data: Dataset, intercept: bool, subject: Subject) -> Question:
-    """A regression that cannot be made of this data is a false claim about it."""
-    try:
-        return question_of(data, intercept, subject.family)
-    except InputError as error:
-        if isinstance(subject.family, Regression):
-            raise CheckFailed(str(error)) from None
-        raise
-
-
-def require_classes(data: Dataset, subject: Subject) -> None:
-    if isinstance(subject.family, Multiclass):
-        found = {find_class(subject.classes, label) for label in data.classes}
-        if found != set(range(len(subject.classes))):
-            theirs, ours = some(data.classes), some(subject.classes)
-            raise CheckFailed(f"the data's classes are {theirs}, and the certificate's {ours}")
-
-
-def names_taken_by_position(data: Dataset, subject: Subject) -> tuple[str, ...]:
-    """Columns that go by position can be shown under names that are not theirs."""
-    if subject.columns in (data.columns, numbered(range(1, len(subject.columns) + 1))):
-        return ()
-    if len(subject.columns) != len(data.columns) and not data.named:
-        return ()
-    theirs, ours = (tuple(map(fold, spec.columns)) for spec in (subject, data))
-    if theirs in (ours, made_up_names(len(theirs))) or not (data.named or set(theirs) == set(ours)):
-        return ()
-    if subject.named and data.named:  # they were matched by name, or the check has failed
-        return ()
-    return (f"columns {some(data.columns)} taken by position as {some(subject.columns)}",)
 
 
 def _certificate(source: object) -> Certificate:
@@ -254,71 +205,13 @@ def _certificate(source: object) -> Certificate:
     return reparsed(source)
 
 
-def refuse_huge(evidence: Any) -> None:
-    """The predicates put each vector and each set of multipliers over one denominator."""
-    parts = vars(evidence) if is_dataclass(evidence) else evidence
-    parts = tuple(parts.values()) if isinstance(parts, Mapping) else parts
-    if isinstance(parts, tuple) and set(map(type, parts)) == {mpq}:
-        bounded_denominator([*filter(None, parts)])
-    elif isinstance(parts, tuple) and set(map(type, parts)) != {int}:
-        for part in {id(part): part for part in parts}.values():
-            refuse_huge(part)
-
-
 def _positive(X: object, subject: Subject) -> object:
     """A Dataset of many classes was told its positive class, and so poses its own question."""
-    if isinstance(X, Dataset) and (len(X.classes) > 2 or not _among(subject.positive, *X.classes)):
+    if isinstance(X, Dataset) and (
+        len(X.classes) > 2 or not is_among(subject.positive, *X.classes)
+    ):
         return None
     return subject.positive
-
-
-def _among(label: object, *classes: object) -> bool:
-    return find_class(classes, label) is not None
-
-
-def with_columns_of(data: Dataset, subject: Subject) -> Dataset:
-    """The data with its columns as `predict` would find them. None may be missing or left over."""
-    if len(data.columns) != len(subject.columns):
-        found, expected = plural(len(data.columns), "column"), len(subject.columns)
-        raise CheckFailed(f"the data has {found}, and the certificate is about {expected:,}")
-    same_layout = data.reading.file_columns == subject.reading.file_columns != ()
-    if not ((data.named and subject.named) or same_layout) or data.columns == subject.columns:
-        return data
-    spell = fold if len(set(map(fold, data.columns))) == len(data.columns) else str
-    position = {spell(name): j for j, name in enumerate(data.columns)}
-    wanted = list(map(spell, subject.columns))
-    if others := sorted(position.keys() - wanted):
-        names = some([data.columns[position[name]] for name in others])
-        raise CheckFailed(f"the data has columns that the certificate does not: {names}")
-    if len(position) < len(data.columns):
-        raise CheckFailed("the data's columns are in another order, and their names repeat")
-    order = [position[name] for name in wanted]
-    columns = tuple(data.columns[j] for j in order)
-    return replace(data, matrix=data.matrix.select(order), columns=columns)
-
-
-def require_subject(
-    data: Dataset, subject: Subject, *, may_rename: bool = False, rows: int | None = None
-) -> None:
-    """The certificate describes the data truly, as `predict` relies on that description."""
-    if (rows := len(data) if rows is None else rows) != subject.rows:
-        found = plural(rows, "row")
-        raise CheckFailed(f"the data has {found}, and the certificate is about {subject.rows:,}")
-    if data.reading.levels and _levels(data.reading) != _levels(subject.reading):
-        raise CheckFailed("the data's categories have other levels than the certificate's")
-    if isinstance(subject.family, Regression):  # it names the classes itself
-        return
-    if may_rename and not _among(subject.positive, *data.classes):
-        return
-    if not (_among(subject.positive, data.positive) and _among(subject.negative, data.negative)):
-        raise CheckFailed(
-            f"the data sets {show(data.positive)} against {show(data.negative)}, and the "
-            f"certificate {show(subject.positive)} against {show(subject.negative)}"
-        )
-
-
-def _levels(reading: Reading) -> list[list[str]]:
-    return sorted([fold(name), *map(fold, levels)] for name, levels in reading.levels)
 
 
 def _read_as(data: Dataset) -> dict[str, object]:

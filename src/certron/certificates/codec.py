@@ -59,6 +59,8 @@ def to_json(value: object) -> Any:
             return item.tolist()
         if isinstance(item, Numbered):
             return list(item)
+        if hasattr(item, "first"):  # of rows that are too many to list
+            return item.first
         if len(text := str(item)) > MAX_DIGITS:
             raise InputError(f"a number has over {MAX_DIGITS:,} digits: round the data and rerun")
         return text

@@ -1,18 +1,21 @@
 """The one way from a search to its caller: through the kernel."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import fields
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import fields, is_dataclass
 from functools import partial
+from typing import Any
 
-from certron._kernel.claims import AboutModel, Claim
+from certron._kernel.claims import AboutModel, Claim, Inseparable
 from certron._kernel.gate import Checked, Question, Rejected
 from certron._kernel.models import Model
 from certron._kernel.row_lists import bare
+from certron._support import Vector, mpq
+from certron._support.rationals import bounded_denominator
 from certron.certificates._explain import explain
-from certron.certificates._families import digest_of, uncovered_witness
+from certron.certificates._families import digest_of
 from certron.certificates.certificate import Certificate, Subject
 from certron.data.dataset import Dataset
-from certron.data.families import Family, question_of
+from certron.data.families import Family, Polynomial, question_of
 from certron.data.reading import TableSpec
 from certron.verified.errors import CertronError
 
@@ -27,16 +30,32 @@ def issue(
 ) -> Certificate:
     """A certificate of claims that the kernel accepts. Otherwise `CheckFailed` is raised."""
     checked = check_claims(question_of(data, intercept, family), model, claims)
-    if reason := uncovered_witness(data, family, [c.claim for c in checked]):
-        raise CheckFailed(reason)
-    spec = {each.name: getattr(data, each.name) for each in fields(TableSpec)}
-    spec |= {"rows": len(data), "intercept": bool(intercept), "negative": data.negative}
     held, digest = tuple(c.claim for c in checked), partial(digest_of, data, family)
-    certificate = Certificate(
-        Subject(**spec, family=family), model, held, dict(reported or {}), digest
-    )
+    require_covered_witness(data.matrix.row, family, held)
+    subject = subject_of(data, len(data), intercept, family)
+    certificate = Certificate(subject, model, held, dict(reported or {}), digest)
     object.__setattr__(certificate, "checked", checked)
     return certificate
+
+
+def subject_of(data: Dataset, rows: int, intercept: bool, family: Family | None) -> Subject:
+    spec = {each.name: getattr(data, each.name) for each in fields(TableSpec)}
+    spec |= {"rows": rows, "intercept": bool(intercept), "negative": data.negative}
+    return Subject(**spec, family=family)
+
+
+def require_covered_witness(
+    row: Callable[[int], Vector], family: Family | None, claims: Sequence[Claim]
+) -> None:
+    """A witness rules out every polynomial, and not just the supports', if its rows are supports.
+
+    For then Σ λ z, taken over the tensor powers, is orthogonal to its own terms, and so is 0.
+    """
+    if isinstance(family, Polynomial):
+        supports, fault = set(family.supports), "of the witness is not a support"
+        for i in (i for claim in claims if isinstance(claim, Inseparable) for i in claim.witness):
+            if row(i) not in supports:
+                raise CheckFailed(f"claim 'inseparable' fails: row {i} {fault}")
 
 
 def check_claims(
@@ -79,3 +98,14 @@ class CheckFailed(CertronError):
     def __init__(self, reason: str, row: int | None = None) -> None:
         super().__init__(reason)
         self.row = row
+
+
+def refuse_huge(evidence: Any) -> None:
+    """The predicates put each vector and each set of multipliers over one denominator."""
+    parts = vars(evidence) if is_dataclass(evidence) else evidence
+    parts = tuple(parts.values()) if isinstance(parts, Mapping) else parts
+    if isinstance(parts, tuple) and set(map(type, parts)) == {mpq}:
+        bounded_denominator([*filter(None, parts)])
+    elif isinstance(parts, tuple) and set(map(type, parts)) != {int}:
+        for part in {id(part): part for part in parts}.values():
+            refuse_huge(part)

@@ -1,49 +1,48 @@
 """Certificates about a table in shards: issued and checked in one pass, with the digest."""
 
-import re
 from bisect import bisect_left
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import fields, replace
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
-from operator import add
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import numpy as np
 
 from certron._kernel import claims
-from certron._kernel.claims import Claim, Counted
-from certron._kernel.gate import Checked, Question, Rejected
-from certron._kernel.models import Linear, Model
+from certron._kernel.claims import Claim
+from certron._kernel.gate import Question
+from certron._kernel.models import Model
 from certron._kernel.parts import (
     CheckedInParts,
     EvidenceRows,
     Parts,
     RejectedInParts,
-    about_evidence,
-    about_part,
 )
-from certron._kernel.row_lists import bare, evidence_rows
-from certron._support import InputError, number, option, some
-from certron.certificates._explain import explain
+from certron._support import plural, some
+from certron.certificates._explain_parts import explain_in_parts
 from certron.certificates._families import digest_of_sums, digested_tables, family_departures
-from certron.certificates.certificate import Certificate, Subject
-from certron.certificates.checking import (
-    Check,
-    account_of_check,
-    is_about_new_rows,
+from certron.certificates._regression_table import refuse_foreign_options
+from certron.certificates.certificate import Certificate, is_about_new_rows
+from certron.certificates.checking import Check, account_of_check
+from certron.certificates.digest import sum_of_row_hashes
+from certron.certificates.issue import (
+    CheckFailed,
+    refuse_huge,
+    require_claim_on_model,
+    require_covered_witness,
+    subject_of,
+)
+from certron.certificates.matching import (
     names_taken_by_position,
     question_for,
-    refuse_huge,
     require_classes,
     require_subject,
     with_columns_of,
 )
-from certron.certificates.digest import sum_of_row_hashes
-from certron.certificates.issue import CheckFailed, require_claim_on_model
-from certron.data.families import Polynomial, Regression, question_of
-from certron.data.reading import TableSpec
+from certron.data.families import MANY_CLASSES, Regression, question_of
+from certron.data.shards.opening import Shards, refusal, require_row_by_row
 from certron.data.shards.sample import Sample
-from certron.data.shards.table import Block, ShardedTable, Shards, refusal, require_row_by_row
+from certron.data.shards.table import Block, ShardedTable
 from certron.data.table.labels import ANY_CLASSES
 
 T = TypeVar("T")
@@ -95,11 +94,9 @@ def issue_in_parts(
     reported: Callable[[str | None], Mapping[str, str | int]] = lambda _: {},
 ) -> Certificate:
     """As `issue`. What is `reported` may depend on the digest."""
-    parts, like = _TableParts(table), table.like
+    parts = _TableParts(table)
     checked = _checked(parts, model, tuple(held), reference=False)
-    spec = {each.name: getattr(like, each.name) for each in fields(TableSpec)}
-    spec |= {"rows": len(table), "intercept": table.intercept, "negative": like.negative}
-    subject = Subject(**spec, family=table.family)
+    subject = subject_of(table.like, len(table), table.intercept, table.family)
     certificate = Certificate(subject, model, checked.claims, reported(parts.digest), parts.digest)
     object.__setattr__(certificate, "checked", (checked,))
     return certificate
@@ -110,84 +107,18 @@ def _checked(
 ) -> CheckedInParts:
     require_claim_on_model(model, held)
     try:
-        return CheckedInParts(parts, model, held, reference)
+        checked = CheckedInParts(parts, model, held, reference)
     except RejectedInParts as rejection:
-        reason, row = _explained(parts, model, rejection)
+        reason, row = explain_in_parts(parts.table, parts.sample, model, rejection)
         raise CheckFailed(f"{rejection}: {reason}", row) from None
+    require_covered_witness(parts.sample.row, parts.table.family, held)
+    return checked
 
 
-def _explained(
-    parts: _TableParts, model: Model | None, rejection: RejectedInParts
-) -> tuple[str, int | None]:
-    """Words for a rejection, which decide nothing. Those about a part take another pass."""
-    given, found, evidence = rejection.claim, rejection.found, rejection.evidence
-    claim = bare(given)
-    if absent := evidence_rows(claim).difference(evidence.numbers):
-        return f"it names row {min(absent)}, and there are {found.rows:,}", None
-    if found.false_from is not None:
-        ask = partial(_explain_block, model, given, found.false_from)
-        faults: list[tuple[str, int | None]] = parts.table.fold(ask, add, "finding the row")
-        return faults[0] if faults else ("it does not fit the data", None)
-    if isinstance(given, Counted) and given.count != found.listed_examples:
-        return f"it counts {given.count:,} rows, and there are {found.listed_examples:,}", None
-    if isinstance(claim, claims.ErrorBound):
-        errors = f"{found.listed_examples:,} errors at confidence {number(claim.confidence)}"
-        return f"{errors} do not bound the true error by {number(claim.bound)}", None
-    try:
-        Checked(evidence.question, model, local := about_evidence(claim, evidence))
-    except Rejected:
-        fault = explain(evidence.question, model, local)
-        return _renumbered(*fault, evidence.numbers, parts.sample.numbers.tolist())
-    return "its list of rows is not in order, or a tied row is outside the balance's span", None
-
-
-def _explain_block(
-    model: Model | None, given: Claim, start: int, block: Block
-) -> list[tuple[str, int | None]]:
-    """The evidence is not in the block, so the claim is put as one about signs alone."""
-    rows = block.question.rows
-    if block.start != start or not len(rows):
-        return []
-    claim = about_part(given, model, block.question, start)
-    firsts = range(block.first, block.first + len(block.data))
-    if isinstance(claim, claims.AboutModel):
-        fault = explain(block.question, model, claim)
-        return [_renumbered(*fault, range(start, start + len(rows)), firsts)]
-    tied = claim.overlap if isinstance(claim, claims.OverlapFates) else claim
-    vectors = {f"ray {k}": ray for k, ray in enumerate(getattr(claim, "rays", ()))}
-    if isinstance(tied, claims.Overlap | claims.SeparatedRows):
-        vectors["the direction"] = tied.direction
-    for name, weights in vectors.items():
-        if len(weights) != rows.width:
-            return [(f"{name} has {len(weights)} weights, and the data needs {rows.width}", None)]
-        for i in np.flatnonzero(rows.signs(weights) < 0)[:1]:
-            row = firsts[block.owners()[i]]
-            return [(f"{name} scores below 0 on row {row}", row)]
-    where = f"among rows {firsts[0]} to {firsts[-1]}"
-    return [(f"a row {where} is wrongly listed, or is not in the span of the tied ones", None)]
-
-
-def _renumbered(
-    reason: str, row: int | None, numbers: Sequence[int], examples: Sequence[int]
-) -> tuple[str, int | None]:
-    """Words about some rows, with the numbers that those have in the whole table."""
-
-    def moved(match: re.Match[str]) -> str:
-        known, i = examples if match[1] else numbers, int(match[2])
-        return f"{match[1] or ''}row {known[i] if i < len(known) else i}"
-
-    reason = re.sub(r"(table's )?\brow (\d+)", moved, reason)
-    return reason, examples[row] if row is not None and row < len(examples) else None
-
-
-def require_checkable(subject: Subject, model: Model | None, held: Iterable[Claim] = ()) -> None:
-    if isinstance(subject.family, Polynomial):
-        raise refusal("a kernel model")
-    if isinstance(subject.family, Regression):
-        require_row_by_row(subject.family.kind, [side for side, _ in subject.family.sides])
-    if model is not None and not isinstance(model, Linear):
-        raise refusal("a model that votes")
-    for claim in held:
+def _require_checkable(saved: Certificate) -> None:
+    if isinstance(saved.subject.family, Regression):
+        require_row_by_row(saved.subject.family.kind)
+    for claim in saved.claims:
         if isinstance(claim, claims.Margin | claims.LowerBound):
             raise refusal(f"the claim '{claims.NAMES[type(claim)]}'")
 
@@ -197,7 +128,7 @@ def check_in_parts(
 ) -> tuple[Check, ShardedTable]:
     """As `check`. A folder is read the way that the certificate remembers."""
     subject, family = saved.subject, saved.subject.family
-    require_checkable(subject, saved.model, saved.claims)
+    _require_checkable(saved)
     if not reference:
         refuse_huge(saved.claims)
     intercept = subject.intercept if intercept is None else bool(intercept)
@@ -215,25 +146,25 @@ def check_in_parts(
     found = account_of_check(table.like, saved, intercept, failure)
     not_plain = (*_remembered(shards, table), *names_taken_by_position(table.like, subject))
     not_plain += family_departures(table.specimen, subject, was_loaded=True)
-    return replace(found, rows=len(table), same_table=same, not_plain=not_plain), table
+    return replace(found, **table.description(), same_table=same, not_plain=not_plain), table
 
 
 def _table_for(
-    shards: Shards, saved: Certificate, positive: Any, intercept: bool
+    shards: Shards, saved: Certificate, positive: object, intercept: bool
 ) -> tuple[ShardedTable, CheckFailed | None]:
     """The table in the certificate's terms, or as it is, with the reason why it does not fit."""
     subject, family = saved.subject, saved.subject.family
-    if strangers := shards.sides.keys() - dict(subject.roles.sides):
-        raise InputError(f"the certificate is about no {min(strangers)}: leave out that option")
+    refuse_foreign_options(subject, shards.sides, positive)
     if is_about_new_rows(saved) and positive is None:
         return shards.held_out(subject, subject.classes), None
-    if isinstance(family, Regression) and positive is not None:
-        raise InputError(f"the certificate names its classes: leave out {option('positive')}")
     shards.sides = {**dict(subject.roles.sides), **shards.sides}
     positive = subject.positive if positive is None else positive
     positive = ANY_CLASSES if isinstance(family, Regression) else positive
     roles = replace(subject.roles, sides=tuple(shards.sides.items()))
+    shards.leave_out_incomplete_rows(subject.label, roles, subject.reading)
     found = shards.read_for(subject, positive, roles)
+    if isinstance(family, Regression) and family.kind in MANY_CLASSES:
+        found = shards.weighed(found)
     table = shards.encoded(found, family=family)
     try:
         like = with_columns_of(found, subject)
@@ -249,6 +180,8 @@ def _remembered(shards: Shards, table: ShardedTable) -> list[str]:
     reading, columns, found = table.like.reading, shards.survey.columns, []
     if reading.drop and shards.options.get("drop") is None:
         found.append(f"columns left out: {some(reading.drop)}")
+    if (lost := shards.survey.incomplete.total) and not shards.options.get("drop_missing"):
+        found.append(f"{plural(lost, 'row')} with missing values left out")
     numeric = [
         name
         for name, _ in reading.levels

@@ -129,9 +129,7 @@ def grade(folder: Path, chapters: Sequence[int], output: Path | None, time_limit
     files, notes = find_submissions(folder, sorted({*chapters}))
     for line in notes:
         note(f"Note: {line}")
-    chapters = sorted(
-        {*chapters} or {number for handed_in in files.values() for number in handed_in}
-    )
+    chapters = sorted({*chapters} or set[int]().union(*files.values()))
     tasks = [(number, exercise) for number in chapters for exercise in exercises(number)]
     unmarked: dict[str, str] = {}
     with progress_bar() as bar:

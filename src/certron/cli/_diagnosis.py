@@ -37,9 +37,8 @@ def diagnosis(
 ) -> list[str]:
     subject = result.certificate.subject
     family = subject.family if isinstance(subject.family, Regression) else None
-    lines = _warning(result, data) + (
-        _of_model(result, data, family) if family else _of_classes(result, data)
-    )
+    lines = _warning(result, data)
+    lines += _of_model(result, data, family) if family else _of_classes(result, data)
     if witness and not family:
         lines.append(witness_line(data, witness, subject.intercept))
     if result.verdict == "complete" and result.weights and not (family or with_fates):
@@ -112,10 +111,8 @@ def _of_model(result: Separation, data: Dataset, family: Regression) -> list[str
 def _culprits(result: Separation, data: Dataset) -> list[str]:
     lines = []
     if alone := result.separating_columns:
-        subject = (
-            "Separates rows on its own" if len(alone) == 1 else "Each separates rows on its own"
-        )
-        lines.append(f"{subject}, as a leaked label or a rare level would: {some(alone, 12)}.")
+        fact = f"{'Separates' if len(alone) == 1 else 'Each separates'} rows on its own"
+        lines.append(f"{fact}, as a leaked label or a rare level would: {some(alone, 12)}.")
     if groups := result.contradictions:
         more = f", and {plural(len(groups) - 1, 'more such group')}" * (len(groups) > 1)
         lines.append(f"Equal rows with different labels: {places(data, groups[0])}{more}.")

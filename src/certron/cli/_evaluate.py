@@ -11,13 +11,14 @@ import certron
 from certron._support import in_full, mpq
 from certron.certificates import Certificate
 from certron.certificates.certificate import classifier
-from certron.cli._options import DATA, LABEL, SCHEDULER, Job, open_saved, output_option, takes_job
+from certron.cli._job import Job, open_saved, takes_job
+from certron.cli._options import DATA, LABEL, SCHEDULER, output_option
 from certron.cli._phrases import error_count, places
 from certron.cli.terminal import Exit
 from certron.data import Dataset
 from certron.data.formats.source import read_source
 from certron.data.held_out import held_out, roles_in_new_rows
-from certron.data.reread import load_again
+from certron.data.reread import load_again, reading_for_new_rows
 from certron.data.table.labels import ANY_CLASSES
 from certron.separation import Evaluation
 
@@ -78,18 +79,11 @@ def _of_folder(job: Job, saved: Certificate, confidence: str) -> _Found:
 
 
 def _load(job: Job, saved: Certificate) -> Dataset:
-    """Only a header below them shows that the lines which training skipped are not rows here."""
-    subject, reading = saved.subject, saved.subject.reading
-    reading = reading if subject.named and reading.header else replace(reading, skip_rows=None)
+    subject, source = saved.subject, read_source(job.source)
     label = subject.label if job.label is None else job.label
-    source = read_source(job.source)
+    reading, roles = reading_for_new_rows(subject), roles_in_new_rows(subject)
     data = load_again(
-        source,
-        reading,
-        label=label,
-        positive=ANY_CLASSES,
-        roles=roles_in_new_rows(subject),
-        **job.reading,
+        source, reading, label=label, positive=ANY_CLASSES, roles=roles, **job.reading
     )
     return held_out(data, None, subject, subject.classes)
 

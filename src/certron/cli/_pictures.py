@@ -12,6 +12,7 @@ from certron import plots
 from certron._cone.decide import Separator, decide
 from certron._support import InputError
 from certron.cli import _options as common
+from certron.cli._job import Job, takes_job
 from certron.cli.terminal import Exit, progress_bar
 from certron.data import Dataset
 from certron.plots.canvas import Axes, save_figure
@@ -28,12 +29,12 @@ _USUAL = "on one or two features the boundary, or a witness if there is none; on
 @click.option("--weights", metavar="FILE", help="A saved model or a list of weights, to draw.")
 @click.option("--time-limit", type=float, metavar="S", help="For bracket. [default: 10]")
 @common.count("--steps", 0, "For bracket: a budget.")
-@common.takes_job(
+@takes_job(
     common.output_option("The picture: FILE.png or FILE.svg.", required=True),
     common.SEED,
     *common.PROBLEM,
 )
-def plot(job: common.Job, /, kind: str | None, **options: Any) -> Exit:
+def plot(job: Job, /, kind: str | None, **options: Any) -> Exit:
     """Draw a figure, as PNG or SVG."""
     given = {name: value for name, value in options.items() if value is not None}
     if "weights" in given:
@@ -48,7 +49,7 @@ def plot(job: common.Job, /, kind: str | None, **options: Any) -> Exit:
 
 
 def _draw(
-    job: common.Job, kind: str | None, given: dict[str, Any], ax: Axes
+    job: Job, kind: str | None, given: dict[str, Any], ax: Axes
 ) -> tuple[Dataset, list[str], Exit]:
     data = job.load()
     kind = kind or _default_kind(data, job.with_intercept, given)
@@ -85,10 +86,10 @@ def _default_kind(data: Dataset, intercept: bool, given: dict[str, Any]) -> str:
 @common.EPOCHS
 @common.INITIAL_WEIGHTS
 @common.count("--samples", 2, "Show at most N mistakes. [default: 200]", 200)
-@common.takes_job(
+@takes_job(
     common.output_option("The page: FILE.html.", required=True), common.SEED, *common.PROBLEM
 )
-def replay(job: common.Job, /, **options: Any) -> Exit:
+def replay(job: Job, /, **options: Any) -> Exit:
     """Write a page that steps through a perceptron run."""
     if Path(str(job.output)).suffix.lower() in (".png", ".svg"):
         raise InputError("a replay is a web page: end its name in .html, or use certron plot")

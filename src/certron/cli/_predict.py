@@ -12,7 +12,8 @@ from certron._support.files import write_atomically
 from certron._support.text import printable
 from certron.certificates.certificate import classifier, predict_rows
 from certron.certificates.codec import to_json
-from certron.cli._options import DATA, LABEL, Job, open_saved, output_option, takes_job
+from certron.cli._job import Job, open_saved, takes_job
+from certron.cli._options import DATA, LABEL, output_option
 from certron.cli.terminal import Exit, note
 from certron.data.reread import load_features
 from certron.verified.number import DECIMAL

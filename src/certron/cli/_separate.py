@@ -8,10 +8,13 @@ import click
 from certron._cone.watch import reporting_to
 from certron._support import either
 from certron.cli._diagnosis import diagnosis
-from certron.cli._options import DATA, FINDER, SCHEDULER, Job, choice, takes_job
+from certron.cli._job import Job, takes_job
+from certron.cli._options import DATA, FINDER, SCHEDULER, choice
 from certron.cli.terminal import Exit, note, progress_bar
 from certron.data.families import FamilyName
-from certron.data.regression import Asked, pose_file
+from certron.data.outcome import Asked
+from certron.data.regression import pose_file
+from certron.data.table.roles import given_sides
 from certron.separation.result import Separation, Verdict
 from certron.separation.verdict import separation_of
 
@@ -53,8 +56,7 @@ def separate(
     under overlap.
     """
     family, formula = model.pop("family"), model.pop("formula")
-    sides = {side: column for side, column in model.items() if column is not None}
-    asked = Asked(family, formula, sides, job.positive, job.with_intercept)
+    asked = Asked(family, formula, given_sides(**model), job.positive, job.with_intercept)
     expected = expect[0] if len(expect) == 1 else expect or None
     if job.is_sharded:
         result = _of_folder(job, asked, coefficients, expected)
@@ -100,9 +102,9 @@ def _of_file(
         wants_witness = job.as_json or (width <= WITNESS_COLUMNS + 1 and not posed.family)
         witness = result.witness if wants_witness and not no_witness else None
         is_telling = posed.family is not None or result.verdict == "quasi-complete"
-        shows_fates = coefficients or (
-            is_telling and width <= FATE_COLUMNS and len(posed.data.columns) <= FATE_COLUMNS
-        )
+        is_narrow = max(width, len(posed.data.columns)) <= FATE_COLUMNS
+        shows_fates = coefficients or (is_telling and is_narrow)
+        reports_fates = coefficients or (posed.family and shows_fates)
         lines = diagnosis(result, posed.data, witness, shows_fates)
     job.report.tell(*result.notes)
     names = "verdict weights separated_rows fragile fragile_rows fragile_columns"
@@ -115,9 +117,7 @@ def _of_file(
         family=asked.family,
         terms=result.columns if job.as_json else None,
         witness=witness,
-        coefficients=result.coefficients
-        if coefficients or (posed.family and shows_fates)
-        else None,
+        coefficients=result.coefficients if reports_fates else None,
         expected=expected,
     )
     return result

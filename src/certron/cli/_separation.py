@@ -5,9 +5,12 @@ import click
 import certron
 from certron._cone.watch import reporting_to
 from certron._support.text import hyperplane, plural
-from certron.cli._options import DATA, FINDER, SCHEDULER, Job, takes_job
+from certron.cli._job import Job, takes_job
+from certron.cli._options import DATA, FINDER, SCHEDULER
 from certron.cli._phrases import classes, error_count, places, weight_lines, witness_line
 from certron.cli.terminal import Exit, progress_bar
+from certron.data.dataset import Dataset
+from certron.separation import Certification
 
 
 @click.command()
@@ -27,10 +30,7 @@ def certify(job: Job, weights: str) -> Exit:
     job.report.tell(*result.notes)
     tied = set(result.tied_rows)
     wrong = [i for i in result.misclassified_rows if i not in tied]
-    lines = [f"Certified: the weights separate {classes(data)} on all {plural(len(data), 'row')}."]
-    if not result:
-        errors = error_count(len(result.misclassified_rows), data)
-        lines = [f"Not a separator: the weights err on {errors}."]
+    lines = [_headline(result, data)]
     if wrong:
         lines.append(f"On the wrong side: {places(data, wrong)}.")
     if tied:
@@ -49,9 +49,8 @@ def _certify_folder(job: Job, weights: str) -> Exit:
         result, table = certify_in_parts(shards, weights, job.positive, job.with_intercept)
     job.report.tell(*table.like.notes, *result.notes)
     data, wrong, tied = described(table), result.misclassified_rows, result.tied_rows
-    lines = [f"Certified: the weights separate {classes(data)} on all {plural(len(data), 'row')}."]
+    lines = [_headline(result, data)]
     if wrong:
-        lines = [f"Not a separator: the weights err on {error_count(len(wrong), data)}."]
         lines.append(f"Wrong: {places(data, wrong)}.")
     if tied:
         lines.append(f"Of those, tied, with a score of exactly 0: {places(data, tied)}.")
@@ -63,6 +62,12 @@ def _certify_folder(job: Job, weights: str) -> Exit:
         **listed_and_counted(misclassified_rows=wrong, tied_rows=tied),
     )
     return Exit.ANSWER if result else Exit.FALSE
+
+
+def _headline(result: Certification, data: Dataset) -> str:
+    if wrong := len(result.misclassified_rows):
+        return f"Not a separator: the weights err on {error_count(wrong, data)}."
+    return f"Certified: the weights separate {classes(data)} on all {plural(len(data), 'row')}."
 
 
 @click.command()

@@ -5,11 +5,12 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import cast
 
-from certron.cli._options import Job
+from certron.cli._job import Job
 from certron.cli.terminal import progress_bar
 from certron.data import Dataset
+from certron.data.shards.opening import Shards
 from certron.data.shards.passes import connected, reporting_passes
-from certron.data.shards.table import ShardedTable, Shards
+from certron.data.shards.table import ShardedTable
 
 
 @contextmanager
@@ -30,7 +31,11 @@ class _Described:
         return len(self.table)
 
     def __getattr__(self, name: str) -> object:
-        return getattr(self.table if name in ("place", "description") else self.table.like, name)
+        return getattr(self.table if name == "place" else self.table.like, name)
+
+    def description(self) -> dict[str, object]:
+        facts = self.table.description()
+        return facts | listed_and_counted(left_out_lines=facts["left_out_lines"])
 
 
 def described(table: ShardedTable) -> Dataset:
@@ -39,8 +44,5 @@ def described(table: ShardedTable) -> Dataset:
 
 
 def listed_and_counted(**lists: Sequence[int]) -> dict[str, object]:
-    """For JSON: the rows that are listed, and how many there are in all."""
-    fields: dict[str, object] = {}
-    for name, rows in lists.items():
-        fields |= {name: getattr(rows, "first", rows), f"{name}_count": len(rows)}
-    return fields
+    """For JSON, which has only the first rows of a long list: also how many there are in all."""
+    return {**lists, **{f"{name}_count": len(rows) for name, rows in lists.items()}}

@@ -8,29 +8,20 @@ import certron
 from certron._kernel.models import Linear
 from certron._support import hyperplane, mpq, number, plural
 from certron.cli import _options as common
+from certron.cli._job import Job, takes_job
 from certron.cli._phrases import classes, error_count, places, weight_lines, witness_line
 from certron.cli.terminal import Exit, progress_bar
 from certron.data import Dataset
 from certron.data.families import Polynomial
-from certron.training import Kernel, Training
+from certron.training import Algorithm, Kernel, Training
 from certron.zero_one.learners import settings as zero_one
 
-ALGORITHMS = (
-    "perceptron",
-    "averaged",
-    "voted",
-    "pocket",
-    "rcd",
-    "adaboost",
-    "multiclass",
-    "kernel",
-)
 LEARNERS = {"rcd": zero_one.RCD, "pocket": zero_one.Pocket, "svm": zero_one.LinearSVM}
 
 
 @click.command()
 @common.DATA
-@common.choice("--algorithm", ALGORITHMS, "{}. [default: perceptron]", "perceptron")
+@common.choice("--algorithm", get_args(Algorithm), "{}. [default: perceptron]", "perceptron")
 @common.EPOCHS
 @common.INITIAL_WEIGHTS
 @common.choice("--directions", get_args(zero_one.Directions), "For rcd: {}.")
@@ -39,8 +30,8 @@ LEARNERS = {"rcd": zero_one.RCD, "pocket": zero_one.Pocket, "svm": zero_one.Line
 @common.count("--rounds", 1, "For adaboost.")
 @common.count("--degree", 1, "For kernel. [default: 2]")
 @click.option("--proved", is_flag=True, help="Run the perceptrons by the loop that Coq proves.")
-@common.takes_job(*common.FINDER)
-def train(job: common.Job, /, algorithm: Any, **settings: Any) -> Exit:
+@takes_job(*common.FINDER)
+def train(job: Job, /, algorithm: Any, **settings: Any) -> Exit:
     """Train a classifier in exact arithmetic.
 
     Without --epochs, the perceptrons converge, or show that the data is inseparable, or stop
@@ -128,8 +119,8 @@ def _family_lines(result: Training, data: Dataset) -> list[str]:
 @common.DATA
 @click.option("--time-limit", type=float, default=10, metavar="S", help="Seconds. [default: 10]")
 @common.count("--steps", 0, "A repeatable budget, in the place of the time limit.")
-@common.takes_job(*common.FINDER)
-def minimize(job: common.Job, /, **budget: Any) -> Exit:
+@takes_job(*common.FINDER)
+def minimize(job: Job, /, **budget: Any) -> Exit:
     """Find the fewest errors, with a certified lower bound.
 
     Ctrl-C prints and saves the bracket reached so far.

@@ -8,7 +8,8 @@ import click
 from certron._support import listing, plural, show, some
 from certron.certificates import Check
 from certron.certificates.checking import check_file
-from certron.cli._options import DATA, PROBLEM, SCHEDULER, Job, open_saved, takes_job
+from certron.cli._job import Job, open_saved, takes_job
+from certron.cli._options import DATA, PROBLEM, SCHEDULER
 from certron.cli._phrases import places
 from certron.cli.terminal import Exit
 from certron.data import Dataset

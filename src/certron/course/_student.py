@@ -8,7 +8,6 @@ import sys
 import traceback
 from collections.abc import Iterator
 from contextlib import suppress
-from fractions import Fraction
 from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
 from tempfile import mkdtemp
@@ -17,8 +16,7 @@ from typing import Any
 
 from certron.course._channel import serve
 from certron.course._plain_data import NotPlain, decode, encode
-from certron.verified.gmp import mpq
-from certron.verified.number import excerpt
+from certron.verified.number import as_fractions, excerpt
 
 MEMORY = 2**31  # bytes
 CERTRON = Path(__file__).parents[1]
@@ -66,14 +64,15 @@ class Student:
         try:
             return self.names[name](*arguments)
         except SystemError:  # how gmpy2 refuses arithmetic on a Fraction made from an mpq
-            return self.names[name](*_as_fractions(arguments))
+            return self.names[name](*as_fractions(arguments))
 
     def borrowed(self, name: str, *arguments: object) -> list[str]:
         """The names of certron's functions that run during a call."""
         files_and_names = set()
 
         def record(frame: FrameType, *_: object) -> None:
-            files_and_names.add((frame.f_code.co_filename, frame.f_code.co_name))
+            if frame.f_code is not as_fractions.__code__:  # which `call` may run
+                files_and_names.add((frame.f_code.co_filename, frame.f_code.co_name))
 
         sys.setprofile(record)
         try:
@@ -119,14 +118,6 @@ def _as_verified(folder: Path) -> dict[str, Any]:
     sys.modules[spec.name] = package = module_from_spec(spec)
     spec.loader.exec_module(package)
     return vars(package)
-
-
-def _as_fractions(value: Any) -> Any:
-    if isinstance(value, tuple | list):
-        return type(value)(map(_as_fractions, value))
-    if isinstance(value, mpq):
-        return Fraction(int(value.numerator), int(value.denominator))
-    return value
 
 
 def _limit_memory() -> None:

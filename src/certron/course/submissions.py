@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from certron._support import InputError, excerpt, show
-from certron._support.text import printable
+from certron._support.text import printable, single_spaced
 from certron.course.checks import CHAPTERS, Exercise, Grade
 from certron.course.marking import Mark
 
@@ -94,7 +94,7 @@ def row(student: str, marks: Sequence[Mark]) -> str:
 def _reasons(marks: Sequence[Mark]) -> Iterator[str]:
     for exercise, verdict, reason in marks:
         if verdict not in (Grade.OK, Grade.TO_DO, Grade.MISSING):
-            yield f"Exercise {exercise.name}: {excerpt(' '.join(reason.split()), 400)}"
+            yield f"Exercise {exercise.name}: {excerpt(single_spaced(reason), 400)}"
 
 
 def _as_text(text: str) -> str:

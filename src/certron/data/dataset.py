@@ -15,6 +15,7 @@ from certron.data.reading import TableSpec
 from certron.data.rows import DenseRows
 from certron.data.sparse_matrix import SparseMatrix
 from certron.data.sparse_rows import table_rows
+from certron.data.table.labels import all_but
 
 
 @public("certron.data")
@@ -77,7 +78,7 @@ class Dataset(TableSpec):
     def negative(self) -> object:
         """The other class, or a name for all the others."""
         others = [label for label in self.classes if label != self.positive]
-        return others[0] if len(others) == 1 else f"not {self.positive}"
+        return others[0] if len(others) == 1 else all_but(self.positive)
 
     def rows(self) -> list[Vector]:
         """The features as exact rationals."""

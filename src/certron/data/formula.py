@@ -4,9 +4,7 @@ Products, whole powers and indicators are left to be built exactly. Any other tr
 by formulaic, in doubles, and only for a caller in Python.
 """
 
-import ast
 import re
-from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import product
@@ -14,20 +12,12 @@ from math import prod
 from typing import Any
 
 from certron._support import InputError, excerpt, listing, show
+from certron._support.text import single_spaced
 from certron.data.families import Factor, Term
+from certron.data.formula_factors import ExactFactor, exact_factor
 
 MAX_TERMS = 20_000
 MAX_LENGTH = 10_000
-_TREATMENT = ("Treatment", "contr.treatment")
-
-
-@dataclass(frozen=True)
-class ExactFactor:
-    """One factor of a term: a product of powers, or a column that may be a category."""
-
-    powers: tuple[tuple[str, int], ...]
-    is_category: bool | None = False  # None if it is what the table makes it
-    reference: object = None
 
 
 @dataclass(frozen=True)
@@ -56,13 +46,11 @@ class Formula:
             raise InputError(f"the formula {show(text)} cannot be read: {reason}") from None
         sides: tuple[Any, Any] = getattr(parsed, "lhs", None), getattr(parsed, "rhs", None)
         if not all(isinstance(side, formulaic.SimpleFormula) for side in sides):
-            raise InputError(
-                f"the formula {show(text)} needs one outcome and one list of terms, as in 'y ~ a * "
-                "b'"
-            )
+            wanted = "one outcome and one list of terms, as in 'y ~ a * b'"
+            raise InputError(f"the formula {show(text)} needs {wanted}")
         self.responses, self.terms = [_response(term) for term in sides[0]], sides[1]
         factors = {f.expr: f for term in self.terms if str(term) != "1" for f in term.factors}
-        self.factors = {expr: _exact(factor) for expr, factor in factors.items()}
+        self.factors = {expr: exact_factor(factor) for expr, factor in factors.items()}
         self.intercept = any(str(term) == "1" for term in self.terms)
 
     @property
@@ -75,17 +63,14 @@ class Formula:
     def mark_categories(self, categories: Collection[str]) -> None:
         """Say which columns are categories where they stand alone. The others are then numbers."""
         for expr, exact in self.factors.items():
-            if exact and exact.is_category is None:
-                self.factors[expr] = replace(exact, is_category=exact.powers[0][0] in categories)
-            elif (
-                exact
-                and not exact.is_category
-                and (wrong := dict(exact.powers).keys() & categories)
-            ):
-                raise InputError(
-                    f"{show(expr)} needs numbers, and {show(min(wrong))} is a category: leave it "
-                    "out of that"
-                )
+            if exact is None or exact.is_category:
+                continue
+            named = dict(exact.powers).keys() & categories
+            if exact.is_category is None:
+                self.factors[expr] = replace(exact, is_category=bool(named))
+            elif named:
+                fault = f"{show(expr)} needs numbers, and {show(min(named))} is a category"
+                raise InputError(f"{fault}: leave it out of that")
 
     def exact_factors(self) -> list[ExactFactor]:
         terms = filter(self._is_exact, self.terms)
@@ -105,12 +90,9 @@ class Formula:
                 f"formulaic cannot compute the formula: {excerpt(str(error), 300)}"
             ) from None
         structure = matrix.model_spec.structure
-        given = [
-            part for part in structure if str(part.term) != "1" and not self._is_exact(part.term)
-        ]
-        return structure, matrix[[name for part in given for name in part.columns]].reindex(
-            frame.index
-        )
+        terms = (part for part in structure if str(part.term) != "1")
+        names = [name for part in terms if not self._is_exact(part.term) for name in part.columns]
+        return structure, matrix[names].reindex(frame.index)
 
     def structure(self, intercept: bool) -> Any:
         """The same account, from two made-up rows in which each factor is looked up by its text."""
@@ -119,22 +101,20 @@ class Formula:
         from formulaic.parser.types import Factor as Parsed
         from formulaic.parser.types import Term as Product
 
-        proxy = pandas.DataFrame(
-            {
-                e: pandas.Categorical(["a", "b"]) if x and x.is_category else [1.0, 2.0]
-                for e, x in self.factors.items()
-            },
-            index=[0, 1],
-        )
+        made_up = {
+            expr: pandas.Categorical(["a", "b"]) if exact and exact.is_category else [1.0, 2.0]
+            for expr, exact in self.factors.items()
+        }
         terms = [Product([Parsed("1", eval_method="literal")])] * intercept
         terms += [
             Product(Parsed(f.expr, eval_method="lookup") for f in term.factors)
             for term in self.terms
             if str(term) != "1"
         ]
-        return (
-            formulaic.Formula(terms).get_model_matrix(proxy).model_spec.structure if terms else []
-        )
+        if not terms:
+            return []
+        proxy = pandas.DataFrame(made_up, index=[0, 1])
+        return formulaic.Formula(terms).get_model_matrix(proxy).model_spec.structure
 
     def expand(self, structure: Any, levels: Mapping[str, Sequence[Level]]) -> tuple[Term, ...]:
         """A term for each column, named and ordered as by formulaic."""
@@ -144,7 +124,7 @@ class Formula:
                 for scoped in filter(lambda scoped: scoped.factors, part.scoped_terms):
                     terms += self._products(scoped.factors, levels, len(terms))
             elif str(part.term) != "1":
-                terms += ((name, ((" ".join(name.split()), 1),)) for name in part.columns)
+                terms += ((name, ((single_spaced(name), 1),)) for name in part.columns)
         return tuple(terms)
 
     def _products(
@@ -154,8 +134,8 @@ class Formula:
         if before + prod(map(len, choices)) > MAX_TERMS:
             name = show(":".join(f.factor.expr for f in factors))
             raise InputError(
-                f"with {name} the formula has over {MAX_TERMS:,} columns: merge levels, or drop "
-                "terms"
+                f"with {name} the formula has over {MAX_TERMS:,} columns: "
+                "merge levels, or drop terms"
             )
         for backwards in product(*reversed(choices)):
             chosen = backwards[::-1]
@@ -171,11 +151,7 @@ class Formula:
             factors: tuple[Factor, ...] = exact.powers
             return [(expr, factors)]
         known, reference = levels[column], exact.reference
-        first = (
-            [k for k in known if str(reference) in (k.name, k.shown)]
-            if reference is not None
-            else known[:1]
-        )
+        first = [k for k in known if reference is None or str(reference) in (k.name, k.shown)]
         if not first:
             names = listing((show(level.name) for level in known), len(known))
             raise InputError(f"{show(column)} has no level {show(reference)}: give one of {names}")
@@ -189,70 +165,15 @@ def _is_small(text: str, columns: int) -> bool:
     """Each `*` may double the terms, and formulaic lists them all before they can be counted."""
     powers = [int(power[:3]) for power in re.findall(r"\)\s*(?:\*\*|\^)\s*(\d+)", text)]
     stars = max(part.count("*") - 2 * part.count("**") for part in re.split(r"\+(?![^(]*\))", text))
-    names = len(re.findall(r"[\w.]+", text)) + columns * bool(
-        re.search(r"(?<![\w.])\.(?![\w.])", text)
-    )
+    has_dot = re.search(r"(?<![\w.])\.(?![\w.])", text)  # which stands for every column
+    names = len(re.findall(r"[\w.]+", text)) + (columns if has_dot else 0)
     return bool(2**stars <= MAX_TERMS and names ** max(powers, default=1) <= 1000 * MAX_TERMS)
 
 
 def _response(term: Any) -> str:
-    exact = _exact(term.factors[0]) if len(term.factors) == 1 else None
+    exact = exact_factor(term.factors[0]) if len(term.factors) == 1 else None
     if exact is None or [power for _, power in exact.powers] != [1]:
         raise InputError(
             f"the outcome {show(str(term))} is not a column: compute it first, and give its name"
         )
     return exact.powers[0][0]
-
-
-def _exact(factor: Any) -> ExactFactor | None:
-    """What a factor means, if its text has only names, products, whole powers, `I`, `Q` and `C`."""
-    from formulaic.utils.code import sanitize_variable_names
-
-    if factor.eval_method.value != "python":
-        return (
-            ExactFactor(((factor.expr, 1),), None) if factor.eval_method.value == "lookup" else None
-        )
-    quoted: dict[str, str] = {}
-    try:
-        node = ast.parse(sanitize_variable_names(factor.expr, {}, quoted), mode="eval").body
-    except (SyntaxError, RecursionError):
-        return None
-    match node:
-        case ast.Call(ast.Name("C"), [column], []) if name := _name(column, quoted):
-            return ExactFactor(((name, 1),), True)
-        case ast.Call(ast.Name("C"), [column, ast.Call(coding, values, named)], []) if (
-            name := _name(column, quoted)
-        ):
-            given = [*values, *(k.value for k in named if k.arg in ("reference", "base"))]
-            if ast.unparse(coding) in _TREATMENT and len(given) == len(values + named) == 1:
-                return (
-                    ExactFactor(((name, 1),), True, given[0].value)
-                    if isinstance(given[0], ast.Constant)
-                    else None
-                )
-    if name := _name(node, quoted):
-        return ExactFactor(((name, 1),), None)
-    powers = _powers(node, quoted)
-    return ExactFactor(tuple(powers.items())) if powers else None
-
-
-def _name(node: ast.expr, quoted: Mapping[str, str]) -> str | None:
-    match node:
-        case ast.Name(name):
-            return quoted.get(name, name)
-        case ast.Call(ast.Name("Q"), [ast.Constant(str(name))], []):
-            return name
-    return None
-
-
-def _powers(node: ast.expr, quoted: Mapping[str, str]) -> Counter[str] | None:
-    match node:
-        case ast.Call(ast.Name("I"), [inner], []):
-            return _powers(inner, quoted)
-        case ast.BinOp(left, ast.Mult(), right):
-            one, other = _powers(left, quoted), _powers(right, quoted)
-            return one + other if one and other else None
-        case ast.BinOp(base, ast.Pow(), ast.Constant(int(power))) if power > 0:
-            found = _powers(base, quoted)
-            return found and Counter({name: k * power for name, k in found.items()})
-    return Counter([name]) if (name := _name(node, quoted)) else None

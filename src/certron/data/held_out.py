@@ -7,19 +7,19 @@ from dataclasses import replace
 
 import numpy as np
 
-from certron._support import InputError, fold, show
-from certron.data.convert import as_features, label_classes, label_name, warn_if_reordered
+from certron._support import fold, show
+from certron.data.convert import as_features, refuse_second_labels
 from certron.data.dataset import Dataset
+from certron.data.memory.labels import label_classes, label_name, warn_if_reordered
 from certron.data.reading import TableSpec
 from certron.data.table.encode import sources
-from certron.data.table.labels import find_class, positions
+from certron.data.table.labels import all_but, find_class, is_against_rest, positions
 from certron.data.table.roles import NO_ROLES, Roles
 
 
 def held_out(X: object, y: object, spec: TableSpec, classes: tuple[object, ...]) -> Dataset:
     """X and y with the columns of `spec` and these classes."""
-    if isinstance(X, Dataset) and y is not None:
-        raise InputError("a Dataset has its own labels: leave out y")
+    refuse_second_labels(X, y)
     matrix = as_features(X, spec)
     if isinstance(X, Dataset):
         data = replace(X, left_out_columns=X.left_out_columns + _spare_columns(X, spec))
@@ -42,14 +42,14 @@ def roles_in_new_rows(spec: TableSpec) -> Roles:
 
 def unseen_positive(data: Dataset) -> str | None:
     """Against "not a", any spelling of the labels would do, and so none can be refused."""
-    if data.classes == (f"not {data.positive}", data.positive) and not data.is_positive.any():
+    if data.classes == (all_but(data.positive), data.positive) and not data.is_positive.any():
         return f"no row has the label {show(data.positive)}, so all count as the other class"
     return None
 
 
 def with_classes(data: Dataset, classes: tuple[object, ...]) -> Dataset:
     """The last is the positive class. A first one such as "not a" takes every label but a."""
-    if classes == (f"not {classes[-1]}", classes[-1]):
+    if is_against_rest(classes):
         codes = np.asarray(data.codes == find_class(data.classes, classes[-1]), np.intp)
     else:
         codes = positions(data.classes, classes)[data.codes]

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
+from itertools import accumulate
 from typing import Any
 
 import numpy as np
@@ -88,6 +89,14 @@ class Matrix:
     def has_changed(self) -> bool:
         """Whether the caller is seen to have written to its array since it was probed."""
         return self.probed is not None and self.probed != self.probe().tobytes()
+
+
+def joined_columns(rows: int, parts: Sequence[Matrix]) -> Matrix:
+    """Dense matrices of so many rows, side by side."""
+    starts = accumulate((part.shape[1] for part in parts), initial=0)
+    pairs = zip(starts, parts, strict=False)
+    exact = {start + j: cells for start, part in pairs for j, cells in part.exact.items()}
+    return Matrix(np.hstack([np.empty((rows, 0)), *(part.floats for part in parts)]), exact)
 
 
 @lru_cache(maxsize=1 << 13)  # a finder and the checker each read a witness's cells several times

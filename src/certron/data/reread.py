@@ -80,6 +80,12 @@ def _takes_remembered_names(table: Table, reading: Reading, label: str | int | N
     return known[:-1] == made_up[:-1]
 
 
+def reading_for_new_rows(spec: TableSpec) -> Reading:
+    """Only a header below them shows that the lines which training skipped are not rows here."""
+    has_header = spec.named and spec.reading.header
+    return spec.reading if has_header else replace(spec.reading, skip_rows=None)
+
+
 def load_features(
     path: str | os.PathLike[str], spec: TableSpec, **options: Unpack[Options]
 ) -> Features:
@@ -92,10 +98,13 @@ def load_features(
             f"every row gets a label, so {option('drop_missing', True)} cannot be used here: "
             "fill in or remove the incomplete rows"
         )
-    columns, named, label, reading = spec.columns, spec.named, spec.label, spec.reading
+    columns, named, label, reading = (
+        spec.columns,
+        spec.named,
+        spec.label,
+        reading_for_new_rows(spec),
+    )
     needed = sources(columns, reading.levels)
-    if not (named and reading.header):  # only a header below them shows that lines are not rows
-        reading = replace(reading, skip_rows=None)
 
     def name_columns(table: Table, request: Request) -> Table:
         if request.drop:

@@ -18,9 +18,10 @@ from certron._kernel.models import Linear
 from certron._support import Floats, InputError, Vector
 from certron._support.rationals import to_doubles
 from certron.certificates.certificate import Certificate, listed_errors
-from certron.data.convert import label_name, names_for, warn_if_reordered
+from certron.data.convert import names_for
 from certron.data.dataset import Dataset
 from certron.data.families import Multiclass
+from certron.data.memory.labels import label_name, warn_if_reordered
 from certron.estimators._conventions import decision_scores, features, labels
 
 T = TypeVar("T")

@@ -9,17 +9,17 @@ from sklearn.base import BaseEstimator
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_array, column_or_1d, validate_data
 
+from certron._kernel.decisions import tallies
 from certron._kernel.models import Linear
 from certron._kernel.rows import Rows
 from certron._support import Bools, Floats, Indices, InputError, Vector, mpq, some
 from certron._support.rationals import to_doubles, to_float, with_unit_slopes
 from certron.certificates.certificate import Certificate, classifier
-from certron.certificates.decisions import tallies
-from certron.data.convert import label_classes
 from certron.data.families import Multiclass, Polynomial
 from certron.data.matrix import Matrix
 from certron.data.memory.arrays import array_matrix
 from certron.data.memory.frames import frame_table, is_frame
+from certron.data.memory.labels import label_classes
 from certron.data.rows import DenseRows
 from certron.data.sparse_rows import table_rows
 from certron.data.table.encode import encode_all

@@ -9,10 +9,12 @@ from certron.estimators._separable import Separating
 from certron.training import Kernel
 from certron.training.deciding import kernel_or_witness, multiclass_or_witness
 
-_UNFINISHED = (
-    "but the perceptron had not converged within `epochs`. Raise that, or scale the columns."
-)
-_IMPOSSIBLE = "so the model makes training errors. witness_ shows why."
+
+def _warning(article: str, fact: str, status: str) -> str:
+    if status == "inseparable":
+        return f"No {fact}, so the model makes training errors. witness_ shows why."
+    remedy = "Raise that, or scale the columns."
+    return f"{article} {fact}, but the perceptron had not converged within `epochs`. {remedy}"
 
 
 @public("certron.estimators")
@@ -29,9 +31,7 @@ class KernelPerceptron(Separating):
 
     def _advice(self, subject: Subject, status: str) -> str:
         fact = f"polynomial of degree {self.degree} separates class {show(subject.positive)}"
-        return (
-            f"No {fact}, {_IMPOSSIBLE}" if status == "inseparable" else f"A {fact}, {_UNFINISHED}"
-        )
+        return _warning("A", fact, status)
 
 
 @public("certron.estimators")
@@ -49,10 +49,5 @@ class MulticlassPerceptron(Separating):
         return multiclass_or_witness(data, bool(self.fit_intercept), epochs).certificate
 
     def _advice(self, subject: Subject, status: str) -> str:
-        fact = "linear scores" + " through the origin" * (not self.fit_intercept)
-        fact += " separate the classes"
-        return (
-            f"No {fact}, {_IMPOSSIBLE}"
-            if status == "inseparable"
-            else f"Some {fact}, {_UNFINISHED}"
-        )
+        scores = "linear scores" + " through the origin" * (not self.fit_intercept)
+        return _warning("Some", f"{scores} separate the classes", status)

@@ -9,7 +9,7 @@ import numpy as np
 
 from certron._support import Floats, Vector, mpq
 from certron._support.rationals import largest_size, scale_to_doubles
-from certron.plots._plane import Scale, box_around, with_square_units
+from certron.plots._plane import Scale, box_around, principal_direction, with_square_units
 from certron.plots._run import SampledRun
 from certron.training.trace import Step
 
@@ -45,8 +45,8 @@ def _plane(
         return np.eye(width, 2), (names[0], names[1]), ""
     if width == 3 and intercept:
         return np.eye(3)[:, 1:], (names[1], names[2]), "The bias is left out"
-    first = _principal(weights) if run.separator is None else _unit(run.separator)
-    second = _principal(weights - np.outer(weights @ first, first))
+    first = _ahead(weights) if run.separator is None else _unit(run.separator)
+    second = _ahead(weights - np.outer(weights @ first, first))
     second -= (second @ first) * first  # in case the run has no second direction
     along = "the run's main direction" if run.separator is None else "along w*"
     return np.column_stack([first, second]), (along, "across it"), f"{width:,} weights, projected"
@@ -57,7 +57,7 @@ def _unit(vector: Vector) -> Floats:
     return np.asarray(doubles / np.linalg.norm(doubles))
 
 
-def _principal(weights: Floats) -> Floats:
-    """The direction in which the weights reach furthest, signed so that most lie ahead."""
-    direction = np.linalg.svd(weights, full_matrices=False)[2][0]
-    return np.asarray(direction if (weights @ direction).sum() >= 0 else -direction)
+def _ahead(weights: Floats) -> Floats:
+    """The principal direction, signed so that most of the weights lie ahead."""
+    direction = principal_direction(weights)
+    return direction if (weights @ direction).sum() >= 0 else -direction

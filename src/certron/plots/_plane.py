@@ -160,3 +160,8 @@ def _clip(polygon: Floats, heights: Floats) -> tuple[Floats, Floats]:
         if here > 0:
             inside.append(polygon[i])
     return np.reshape(inside, (-1, 2)), np.reshape(edge, (-1, 2))
+
+
+def principal_direction(points: Floats) -> Floats:
+    """The direction in which the points reach furthest from 0, of either sign."""
+    return np.asarray(np.linalg.svd(points, full_matrices=False)[2][0])

@@ -10,7 +10,7 @@ from certron.certificates.issue import issue
 from certron.data.convert import as_dataset
 from certron.data.dataset import Dataset
 from certron.plots import canvas as draw
-from certron.plots._plane import Plane, box_around, column
+from certron.plots._plane import Plane, box_around, column, principal_direction
 
 _SAMPLE = 2000  # rows that choose a projection
 
@@ -82,14 +82,10 @@ def _projection(data: Dataset, intercept: bool) -> Floats:
     sample, signs = cells[chosen], data.examples(intercept).labels[chosen]
     first = np.linalg.lstsq(sample, signs - signs.mean() * intercept, rcond=1e-6)[0]
     if np.abs(sample @ first).max() < 1e-6:  # the classes have the same mean
-        first = _principal(sample)
+        first = principal_direction(sample)
     along = sample @ first
     rest = sample - np.outer(along, along @ sample / (along @ along or 1))
-    return np.asarray(cells @ np.column_stack([first, _principal(rest)]))
-
-
-def _principal(cells: Floats) -> Floats:
-    return np.asarray(np.linalg.svd(cells, full_matrices=False)[2][0])
+    return np.asarray(cells @ np.column_stack([first, principal_direction(rest)]))
 
 
 def _draw_hulls(

@@ -111,9 +111,8 @@ def legend(ax: Axes, *, formulas: bool = False) -> None:
         )
         if not formulas:
             _literal(*box.get_texts())
-        if (
-            extent := box.get_window_extent()
-        ).width <= 1.1 * ax.bbox.width:  # it may go under the ticks
+        extent = box.get_window_extent()
+        if extent.width <= 1.1 * ax.bbox.width:  # it may go under the ticks
             break
     if ax.figure.figure.get_layout_engine() is None:
         _give_up_height(ax, extent.height)
@@ -135,7 +134,7 @@ def remark(ax: Axes, text: str) -> None:
 
 def draw_rows(ax: Axes, data: Dataset, points: Floats, faint: Bools | None = None) -> None:
     """Each row in its class's shape and colour. Faint rows are hollow."""
-    positive = data.examples(intercept=False).positive
+    positive = data.is_positive
     faint = np.zeros(len(points), dtype=np.bool_) if faint is None else faint
     size, dense = _marker_size(len(points)), len(points) > MANY
     layers = np.arange(len(points)) % (8 if dense else 1)  # or one class would hide the other

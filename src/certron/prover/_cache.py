@@ -9,6 +9,7 @@ from pathlib import Path
 from filelock import BaseFileLock, FileLock
 
 from certron._support import InputError, Progress, Reporter
+from certron._support.text import single_spaced
 from certron.prover.coq import INSTALL_HINT, CoqRejected, Library, has_coq, run_coq
 from certron.prover.translator.modules import Translation
 
@@ -33,7 +34,7 @@ def cached_library(translation: Translation, wanted: Iterable[str], progress: Re
             "set XDG_CACHE_HOME to a folder that you can write"
         ) from None
     except CoqRejected as failure:
-        found = " ".join(version.split())
+        found = single_spaced(version)
         raise InputError(f"the library {INSTALL_HINT}. With {found}:\n{failure}") from None
     return library.directory
 

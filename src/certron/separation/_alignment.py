@@ -9,7 +9,19 @@ from certron.separation._formula import in_columns
 BIAS_NAMES = ("const", "Intercept", "(Intercept)")  # statsmodels, its formulas, and R
 
 
-def orientation(foreign: ForeignModel, data: Dataset) -> tuple[int, int, tuple[str, ...]]:
+def weights_for(
+    data: Dataset, foreign: ForeignModel, intercept: bool
+) -> tuple[Dataset, Vector, tuple[str, ...]]:
+    """The data with the model's categories, the weights for its positive class, and notes."""
+    which, sign, notes = _orientation(foreign, data)
+    arranged, vector = arrange(foreign, which, data, intercept)
+    if added := [name for name, _ in arranged.reading.levels[len(data.reading.levels) :]]:
+        notes += (f"Read {some(added)} as categories, like the model: do so too for check.",)
+    weights = vector if sign > 0 else tuple(weight and -weight for weight in vector)
+    return arranged, weights, foreign.notes + notes
+
+
+def _orientation(foreign: ForeignModel, data: Dataset) -> tuple[int, int, tuple[str, ...]]:
     """Which vector to take, the sign that makes it score the positive class above 0, and notes."""
     if foreign.classes is None:
         return 0, 1, ()

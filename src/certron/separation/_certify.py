@@ -6,12 +6,12 @@ import numpy as np
 
 from certron._kernel.claims import Errors, Separates
 from certron._kernel.models import Linear
-from certron._support import Vector, public, some
+from certron._support import Vector, public
 from certron.certificates.issue import issue
 from certron.certificates.result import Result
 from certron.data.convert import as_dataset
 from certron.data.shards import is_sharded
-from certron.separation._alignment import arrange, orientation
+from certron.separation._alignment import weights_for
 from certron.separation._foreign import read_model
 
 
@@ -44,19 +44,14 @@ def certify(
     Certification(separates=False, misclassified_rows=(1,), tied_rows=(1,), weights=(-2, 1))
     """
     if is_sharded(X):
-        from certron.data.shards.table import Shards
+        from certron.data.shards.opening import Shards
         from certron.separation.shards import certify_in_parts
 
         return certify_in_parts(Shards.of(X, y), model, positive, bool(intercept))[0]
-    data = as_dataset(X, y, positive)
-    foreign = read_model(model)
-    which, sign, notes = orientation(foreign, data)
-    given = data.reading.levels
-    data, vector = arrange(foreign, which, data, bool(intercept))
-    if added := [name for name, _ in data.reading.levels[len(given) :]]:
-        notes += (f"Read {some(added)} as categories, like the model: do so too for check.",)
-    weights = vector if sign > 0 else tuple(weight and -weight for weight in vector)
+    data, weights, notes = weights_for(
+        as_dataset(X, y, positive), read_model(model), bool(intercept)
+    )
     signs = data.question(intercept).rows.signs(weights)
     wrong, tied = (tuple(np.flatnonzero(rows).tolist()) for rows in (signs <= 0, signs == 0))
     certificate = issue(data, intercept, Linear(weights), [Errors(wrong) if wrong else Separates()])
-    return Certification(certificate, wrong, tied, weights, foreign.notes + notes)
+    return Certification(certificate, wrong, tied, weights, notes)

@@ -108,16 +108,12 @@ def _ranks(column: Sequence[mpq]) -> Floats:
 def first_levels(data: Dataset, family: Regression | None) -> tuple[list[str], Matrix]:
     """The indicator that a category in the model lacks, since the intercept stands for it."""
     alone = None if family is None or family.formula is None else {f for _, f in family.formula}
-    place, names, columns = (
-        {name: j for j, name in enumerate(data.columns if data.reading.levels else ())},
-        [],
-        [],
-    )
+    place = {name: j for j, name in enumerate(data.columns if data.reading.levels else ())}
+    names, columns = [], []
     for name, levels in data.reading.levels:
         lacking = levels[:1] if alone is None else [k for k in levels if ((name, k),) not in alone]
         if len(lacking) == 1 < len(levels):
-            indicators = [place[indicator_name(name, level)] for level in levels[1:]]
-            codes = level_codes(data.matrix, indicators)
+            codes = level_codes(data.matrix, place, name, levels)
             names.append(indicator_name(name, lacking[0]))
             columns.append(codes == levels.index(lacking[0]))
     return names, Matrix(np.array(columns, np.float64).reshape(len(names), len(data)).T.copy())
@@ -126,33 +122,34 @@ def first_levels(data: Dataset, family: Regression | None) -> tuple[list[str], M
 def contradictions(rows: Inequalities) -> tuple[tuple[int, ...], ...]:
     """Each group of equal rows that holds more than one class."""
     used, first = np.unique(rows.owners, return_index=True)
-    design, labels = rows.design, rows.sides[first]
-    mix = np.random.default_rng(0).uniform(1, 2, design.shape[1])
-    with np.errstate(all="ignore"):  # each row is added up in the same order, so equal ones agree
-        values = _doubles(design)
-        keys = (values @ mix if isinstance(design, SparseMatrix) else (values * mix).sum(axis=1))[
-            used
-        ]
+    labels = rows.sides[first]
+    keys = _hashes(rows.design)[used]
     suspects = _in_mixed_groups(np.unique(keys, return_inverse=True)[1], labels)
-    used, labels, part = used[suspects], labels[suspects], design.take(used[suspects])
-    if not len(used):
+    if not len(used := used[suspects]):
         return ()
-    if isinstance(part, SparseMatrix):
-        exact: dict[object, int] = {}
-        ones = (part.take(slice(i, i + 1)) for i in range(len(used)))
-        group = np.array(
-            [
-                exact.setdefault((*one.entries.columns.tolist(), *one.cells()), len(exact))
-                for one in ones
-            ]
-        )
-    else:
-        group = table_rows(part, False).groups()[1]
-    mixed = _in_mixed_groups(group, labels)
+    group = _equal_rows(rows.design.take(used))
+    mixed = _in_mixed_groups(group, labels[suspects])
     groups: dict[int, list[int]] = {}
     for k, i in zip(group[mixed].tolist(), used[mixed].tolist(), strict=True):
         groups.setdefault(k, []).append(i)
     return tuple(map(tuple, groups.values()))
+
+
+@np.errstate(all="ignore")
+def _hashes(design: Matrix) -> Floats:
+    """Each row is added up in the same order, so equal ones agree."""
+    mix, values = np.random.default_rng(0).uniform(1, 2, design.shape[1]), _doubles(design)
+    return np.asarray(values @ mix if isinstance(design, SparseMatrix) else (values * mix).sum(1))
+
+
+def _equal_rows(part: Matrix) -> Indices:
+    """Each row's group, exactly."""
+    if not isinstance(part, SparseMatrix):
+        return table_rows(part, False).groups()[1]
+    groups: dict[object, int] = {}
+    rows = (part.take(slice(i, i + 1)) for i in range(part.shape[0]))
+    keys = ((*row.entries.columns.tolist(), *row.cells()) for row in rows)
+    return np.array([groups.setdefault(key, len(groups)) for key in keys])
 
 
 def _in_mixed_groups(group: Indices, labels: Indices) -> Bools:

@@ -8,6 +8,7 @@ from math import ceil
 from os import PathLike
 
 from certron._kernel.claims import ErrorBound
+from certron._kernel.decisions import errors_of
 from certron._kernel.models import Linear, Model
 from certron._support import InputError, magnitude, mpq, option, public, rational, show, to_float
 from certron._support.rationals import with_unit_slopes
@@ -15,12 +16,12 @@ from certron.certificates.certificate import (
     Certificate,
     Subject,
     classifier,
+    is_about_new_rows,
     listed_errors,
 )
-from certron.certificates.checking import is_about_new_rows, same_table
-from certron.certificates.decisions import errors_of
 from certron.certificates.file import load_certificate
 from certron.certificates.issue import issue
+from certron.certificates.matching import same_table
 from certron.certificates.result import Result
 from certron.data.convert import as_dataset
 from certron.data.dataset import Dataset
@@ -28,13 +29,12 @@ from certron.data.families import Family, Multiclass, question_of
 from certron.data.held_out import held_out, unseen_positive, with_classes
 from certron.data.shards import is_sharded
 from certron.data.table.labels import ANY_CLASSES, choose_positive, find_class
-from certron.separation._alignment import arrange, orientation
-from certron.separation._foreign import read_model
+from certron.separation._alignment import arrange, weights_for
+from certron.separation._foreign import certificate_or_model, read_model
 from certron.verified.new_rows import true_error_bound
 
 _DIGITS = 9
 _MEANINGLESS = "the bound says nothing about new rows: evaluate on rows that were held out"
-SPELLING = "See that the labels are spelt as in training"
 TRAINING_TABLE = f"This is the table that the model was trained on, so {_MEANINGLESS}."
 
 
@@ -87,7 +87,7 @@ def evaluate(
     """
     level = confidence_of(confidence)
     if is_sharded(X):
-        from certron.data.shards.table import Shards
+        from certron.data.shards.opening import Shards
         from certron.separation.shards import evaluate_in_parts
 
         return evaluate_in_parts(Shards.of(X, y), model, confidence, positive, bool(intercept))[0]
@@ -99,18 +99,22 @@ def evaluate(
     else:
         data, family, found, notes = foreign_model(X, y, model, positive, bool(intercept))
     question = question_of(data, intercept, family)
-    errors = errors_of(found, question)
+    errors = errors_of(found, question.rows, question.ties)
     wrong = question.examples(errors.rows)
     claim = ErrorBound(errors.rows, level, least_bound(len(wrong), len(data), 1 - level))
-    warning = _training_table(data, trained, len(wrong)) if trained else None
-    if not warning and (unseen := unseen_positive(data)):
-        warning = f"{SPELLING}: {unseen}."
-    if warning:
+    reported = misuse(data, _training_table(data, trained, len(wrong)) if trained else None)
+    for warning in reported.values():
         warnings.warn(warning, stacklevel=2)
-    reported = {"warning": warning} if warning else {}
     certificate = issue(data, intercept, found, [claim], reported, family)
     notes = (*reported.values(), *notes)
     return Evaluation(certificate, len(wrong), len(data), claim.bound, level, wrong, notes)
+
+
+def misuse(data: Dataset, of_training_table: str | None) -> dict[str, str]:
+    """The warning for a certificate to report, if the rows do not look like held-out ones."""
+    unseen = unseen_positive(data)
+    spelling = unseen and f"See that the labels are spelt as in training: {unseen}."
+    return {"warning": warning} if (warning := of_training_table or spelling) else {}
 
 
 def confidence_of(given: object) -> mpq:
@@ -151,10 +155,8 @@ def foreign_model(
     X: object, y: object, model: object, positive: object, intercept: bool
 ) -> tuple[Dataset, Family | None, Linear, tuple[str, ...]]:
     """If the model names the rows' classes, it chooses among all of its own."""
-    foreign, data = (
-        read_model(model),
-        as_dataset(X, y, ANY_CLASSES if positive is None else positive),
-    )
+    foreign = read_model(model)
+    data = as_dataset(X, y, ANY_CLASSES if positive is None else positive)
     classes = foreign.classes or ()
     if positive is None and all(find_class(classes, label) is not None for label in data.classes):
         data = with_classes(data, classes)
@@ -164,9 +166,8 @@ def foreign_model(
     elif positive is None:
         chosen = X.positive if isinstance(X, Dataset) else None
         data = replace(data, positive=choose_positive(data.classes, chosen, None))
-    which, sign, notes = orientation(foreign, data)
-    data, vector = arrange(foreign, which, data, intercept)
-    return data, None, Linear(tuple(w and sign * w for w in vector)), foreign.notes + notes
+    data, weights, notes = weights_for(data, foreign, intercept)
+    return data, None, Linear(weights), notes
 
 
 def certificates_in(model: object) -> list[Certificate]:
@@ -174,8 +175,7 @@ def certificates_in(model: object) -> list[Certificate]:
     if isinstance(model, str | PathLike):
         with suppress(InputError):  # it is then read as a file of weights, which says what is wrong
             return [load_certificate(model)] if os.path.isfile(model) else []  # noqa: PTH113
-    model = getattr(model, "best_estimator_", model)
-    found = getattr(model, "certificate", getattr(model, "certificate_", model))
+    found = certificate_or_model(getattr(model, "best_estimator_", model))
     listed = found if isinstance(found, tuple) else [found]
     return [each for each in listed if isinstance(each, Certificate)]
 

@@ -68,8 +68,13 @@ def read_model(model: object) -> ForeignModel:
     return _from_object(getattr(model, "best_estimator_", model))
 
 
+def certificate_or_model(model: object) -> object:
+    """What a result or an estimator of certron's holds. Any other model stands for itself."""
+    return getattr(model, "certificate", getattr(model, "certificate_", model))
+
+
 def _from_object(model: object) -> ForeignModel:
-    found = getattr(model, "certificate", getattr(model, "certificate_", model))
+    found = certificate_or_model(model)
     if isinstance(found, Certificate):
         return _from_certificate(found)
     if isinstance(found, list | tuple):  # certron's estimators hold one for each class

@@ -5,6 +5,7 @@ from collections import defaultdict
 from dataclasses import replace
 
 from certron._support import InputError, in_full, mpq, show, some
+from certron._support.text import single_spaced
 from certron.data.convert import as_features
 from certron.data.dataset import Dataset
 from certron.data.table.encode import indicator_name
@@ -25,11 +26,11 @@ def level_of(name: str) -> object:
 
 def in_columns(terms: list[NamedWeight], data: Dataset) -> tuple[Dataset, mpq, list[NamedWeight]]:
     """The data with the model's categories, what they add to the bias, and the terms renamed."""
-    names = {" ".join(name.split()): name for name in (*data.columns, *dict(data.reading.levels))}
+    names = {single_spaced(name): name for name in (*data.columns, *dict(data.reading.levels))}
 
     def column(name: str) -> str:
         name = name if name in names else _QUOTED.sub(r"\1", name)
-        return names.get(" ".join(name.split()), name)
+        return names.get(single_spaced(name), name)
 
     renamed, factors, shift = [], defaultdict(list), mpq(0)
     for name, weight in terms:

@@ -28,6 +28,7 @@ from certron._kernel.claims import (
 )
 from certron._kernel.gate import Question
 from certron._kernel.models import Linear, Model
+from certron._kernel.row_lists import fates_claim, tie_claim
 from certron._kernel.rows import Rows
 from certron._support import InputError, Vector, mpq, public
 from certron.certificates.issue import CheckFailed, check_claims
@@ -104,9 +105,8 @@ class Separation(Result):
         subject, rows = self.certificate.subject, self._inequalities()
         model = subject.family if isinstance(subject.family, Regression) else None
         find = partial(separating_columns, rows, self._kind, subject.intercept)
-        names = (
-            subject.columns if not model or model.formula is None else [n for n, _ in model.formula]
-        )
+        terms = None if model is None else model.formula
+        names = subject.columns if terms is None else [name for name, _ in terms]
         found = [names[j] for j in find(rows.design)]
         if subject.intercept or self._kind in WITHOUT_INTERCEPT:
             levels, indicators = first_levels(self._data, model)
@@ -127,7 +127,7 @@ class Separation(Result):
         """
         if self.verdict != "overlap" and self._kind not in ("binary", "binomial", "poisson"):
             return None
-        rows, ties, index = self._inequalities(), self._ties(), self.index
+        rows, ties, index = self._inequalities(), tie_claim(self.certificate.claims), self.index
         members = rows.owners if rows.seconds is None else np.arange(len(index))
         kept = np.setdiff1d(members, self.separated_rows).tolist()
         columns = independent_columns(rows.rows, ties) if ties else []
@@ -143,17 +143,17 @@ class Separation(Result):
         return question_of(self._data, subject.intercept, subject.family)
 
     def _inequalities(self) -> Inequalities:
+        self._require_unchanged()
+        return as_inequalities(self._question(), self._data)
+
+    def _require_unchanged(self) -> None:
         if self._data.matrix.has_changed():
             raise InputError(_CHANGED)
-        return as_inequalities(self._question(), self._data)
 
     @cached_property
     def coefficients(self) -> tuple[Fate, ...]:
         """Each coefficient's fate, bias first. Found and checked on first use, unless asked for."""
-        claim = self.certificate.claims[-1]
-        if not isinstance(claim, Coefficients | OverlapFates):
-            claim = fates_of(self._rows(), self.certificate.model, claim)
-            self._check(claim)
+        claim = fates_claim(self.certificate.claims) or self._find_fates()
         return tuple(entry.fate for entry in claim.fates)
 
     @property
@@ -174,20 +174,20 @@ class Separation(Result):
 
     @cached_property
     def _suspects(self) -> Suspects | None:
-        if (ties := self._ties()) is None:
+        if (ties := tie_claim(self.certificate.claims)) is None:
             return None
-        if self._data.matrix.has_changed():
-            raise InputError(_CHANGED)
+        self._require_unchanged()
         rows = self._question().rows
         single = self._single or has_single_digits(self._data)
         return fragile_ties(rows, ties, SINGLE if single else DOUBLE)
 
-    def _ties(self) -> Overlap | SeparatedRows | None:
-        held = (c.overlap if isinstance(c, OverlapFates) else c for c in self.certificate.claims)
-        return next((claim for claim in held if isinstance(claim, Overlap | SeparatedRows)), None)
+    def _find_fates(self) -> Coefficients | OverlapFates:
+        claim = fates_of(self._rows(), self.certificate.model, self.certificate.claims[-1])
+        self._check(claim)
+        return claim
 
     def _find_witness(self) -> Mapping[int, mpq] | None:
-        if not isinstance(ties := self._ties(), Overlap):
+        if not isinstance(ties := tie_claim(self.certificate.claims), Overlap):
             return None
         witness = witness_of(self._rows(), ties).multipliers
         self._check(Inseparable(witness))
@@ -215,7 +215,7 @@ class Separation(Result):
                 shown = warning | shown | {"fragile_rows": self.fragile_rows}
                 shown |= {"fragile_columns": self.fragile_columns}
         last = {"notes": shown.pop("notes", None)}
-        if isinstance(self.certificate.claims[-1], Coefficients | OverlapFates):
+        if fates_claim(self.certificate.claims):
             last["coefficients"] = self.coefficients
         extra = {"witness": vars(self)["witness"]} | last
         return shown | {name: value for name, value in extra.items() if value is not None}

@@ -27,7 +27,8 @@ from certron.data.families import (
     FamilyName,
     question_of,
 )
-from certron.data.regression import Asked, Posed, pose
+from certron.data.outcome import Asked, Posed
+from certron.data.regression import pose
 from certron.data.shards import is_sharded
 from certron.data.table.cells import Notation
 from certron.data.table.roles import given_sides
@@ -76,7 +77,7 @@ def separate(
     )
     asked, caller = Asked(family, formula, sides, positive, bool(intercept)), sys._getframe(1)
     if is_sharded(X):
-        from certron.data.shards.table import Shards
+        from certron.data.shards.opening import Shards
         from certron.separation.shards import separate_in_parts
 
         shards = Shards.of(X, y, sides, drop_missing=drop_missing)
@@ -107,14 +108,9 @@ def separation_of(posed: Posed, coefficients: bool, notes: tuple[str, ...] = ())
     witness = next((claim.witness for claim in claims_of(certificate, Inseparable)), None)
     if posed.family:
         separated, witness = question.examples(separated), witness and question.by_example(witness)
-    facts = (
-        verdict,
-        weights if separated else None,
-        separated,
-        witness,
-        _notes(posed, question) + notes,
-    )
-    return Separation(certificate, *facts, _data=posed.data, _index=posed.labels)
+    facts = verdict, weights if separated else None, separated, witness
+    notes = _notes(posed, question) + notes
+    return Separation(certificate, *facts, notes, _data=posed.data, _index=posed.labels)
 
 
 def _certificate(posed: Posed, found: Separator | Split, with_fates: bool) -> Certificate:
@@ -144,10 +140,8 @@ def _notes(posed: Posed, question: Question) -> tuple[str, ...]:
     if family and is_sorted and isinstance(Notation().meaning(family.classes[-1]), str):
         order = " < ".join(map(show, family.classes))
         return (f"The grades were sorted as text, {order}. For another order, number them.",)
-    is_plain = intercept and not (
-        family and (family.formula is not None or family.kind == "multinomial")
-    )
-    constants = question.rows.constants() if is_plain else {}
+    has_own_columns = family and (family.formula is not None or family.kind == "multinomial")
+    constants = question.rows.constants() if intercept and not has_own_columns else {}
     names = [show(data.columns[j - 1]) for j, value in constants.items() if j and value]
     if not names:
         return ()

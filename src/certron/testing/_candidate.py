@@ -8,13 +8,13 @@ import traceback
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from fractions import Fraction
 from pathlib import Path
 from typing import Self, TypeAlias
 
 import numpy as np
 
-from certron._support import excerpt, mpq
+from certron._support import excerpt
+from certron.verified.number import as_fractions
 
 Function: TypeAlias = Callable[..., object]
 # For one case, which takes a correct learner some milliseconds. These are seconds of processor
@@ -65,14 +65,6 @@ class Candidate:
         last = [frame for frame in theirs if frame.filename == theirs[0].filename][-1]
         place = f"at line {last.lineno} of {Path(last.filename).name}"
         return f"{text}\n{place}: {last.line}" if last.line else f"{text}\n{place}"
-
-
-def as_fractions(value: object) -> object:
-    if isinstance(value, tuple):
-        return tuple(map(as_fractions, value))
-    if isinstance(value, mpq):
-        return Fraction(int(value.numerator), int(value.denominator))
-    return value
 
 
 @contextmanager

@@ -38,10 +38,8 @@ def perceptron_converges(t: Trial) -> bool:
     most = max(SLOWEST * bounds.plain, bounds.own or 0)
     fuel, converged = _raise_fuel(t, _first_fuel(bounds), most)
     if not converged:
-        had_its_chance = t.longest_call > _LONG and fuel >= max(
-            SLOW * bounds.plain, bounds.own or 0
-        )
-        if fuel == most or had_its_chance:
+        fair = max(SLOW * bounds.plain, bounds.own or 0)
+        if fuel == most or (t.longest_call > _LONG and fuel >= fair):
             raise Broken(_never_converges(t, bounds, fuel))
         t.candidate.met_undecided = True
     elif CLASSIFIER not in t.candidate:

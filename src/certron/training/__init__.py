@@ -2,6 +2,7 @@
 
 from certron.training._polynomial import Kernel
 from certron.training._result import Training
+from certron.training._train import Algorithm as Algorithm
 from certron.training._train import train
 
 __all__ = ["Kernel", "Training", "train"]

@@ -3,10 +3,10 @@
 from dataclasses import dataclass, replace
 
 from certron._kernel.claims import Claim, Errors, Inseparable, SeparatedRows, Separates
+from certron._kernel.decisions import errors_of
 from certron._kernel.gate import Question
 from certron._kernel.models import Ensemble, Linear, Model
 from certron._support import Vector, hyperplane, mpq, number, plural
-from certron.certificates.decisions import errors_of
 from certron.certificates.issue import issue
 from certron.data.dataset import Dataset
 from certron.data.families import Family, Multiclass, question_of
@@ -85,7 +85,8 @@ class Task:
 
     def _judged(self, model: Model) -> tuple[Separates | Errors, int]:
         """The claim about a model's errors, and the number of the table's rows that they are on."""
-        errors = errors_of(model, question := self.question)
+        question = self.question
+        errors = errors_of(model, question.rows, question.ties)
         separates = isinstance(model, Linear) and not errors.rows
         return Separates() if separates else errors, len(question.examples(errors.rows))
 

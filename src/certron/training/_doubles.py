@@ -8,13 +8,12 @@ from certron._kernel.rows import Rows
 from certron._support import Vector, mpq
 from certron._support.rationals import dot, read_binary, to_float
 from certron.training._exact import READ_TICKS, visit_ticks
-from certron.training._ledger import Ledger
+from certron.training._ledger import LOG_LENGTH, Ledger
 from certron.training._lemmas import weights_from_counts
 from certron.training._loops import LoopState
 from certron.training._scans import Scan, scans_for
 from certron.training._sums import grain_of
 
-LOG_LENGTH = 1 << 16
 _CALL_TICKS = 10_000
 _DOUBTS_BEFORE_GRAIN = 3  # the first is the score of 0 that zero weights give
 

@@ -11,6 +11,8 @@ from certron._support import Vector
 
 Counts: TypeAlias = NDArray[np.int64]
 
+LOG_LENGTH = 1 << 16  # the most mistakes in one call of a compiled loop
+
 
 class Recorder:
     """Follows a run. This one keeps nothing, as the plain perceptron needs only the counts."""

@@ -51,9 +51,8 @@ class Lifted:
         largest = plain.largest**degree
 
         def entries(block: slice) -> Integers:
-            powers: Integers = (
-                plain.rows(block).astype(np.int64 if largest < 2**63 else object) ** degree
-            )
+            bases = plain.rows(block).astype(np.int64 if largest < 2**63 else object)
+            powers: Integers = bases**degree
             return powers if degree % 2 else powers * np.outer(self.sides[block], self.sides)
 
         ticks = plain.entry_ticks + 100 + largest.bit_length() ** 2 / 3000

@@ -14,11 +14,10 @@ from certron._kernel.entries import Entries
 from certron._kernel.rows import Rows
 from certron._support import Floats, Indices, Vector, dot, mpq, to_float
 from certron._support.wide import distinct_objects
-from certron.training._ledger import Counts, Ledger
+from certron.training._ledger import LOG_LENGTH, Counts, Ledger
 from certron.training._lemmas import sparse_weights_from_counts
 from certron.training._sums import grain_of, plus_rows
 
-LOG_LENGTH = 1 << 16
 _CALL_TICKS, _DOUBT_TICKS, _READ_TICKS = 10_000, 300_000, 2500
 
 
@@ -64,9 +63,8 @@ def _judge(rows: Glance, state: SparseState, i: int) -> int:
         j, cell = rows.columns[k], state.values[k]
         score += state.weights[j] * cell
         whole &= state.drift[j] == 0 and cell == np.rint(cell)
-        bound += (2 * state.drift[j] + state.slack * abs(state.weights[j])) * (
-            abs(cell) + 2.0**-500
-        )
+        error = 2 * state.drift[j] + state.slack * abs(state.weights[j])
+        bound += error * (abs(cell) + 2.0**-500)
     if bound == 0:  # every weight is exactly 0
         return -1
     bound += 2.0**-900

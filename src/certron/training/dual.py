@@ -17,6 +17,7 @@ import numpy as np
 
 from certron._cone.compilation import compiled, python_allowance
 from certron._support import InputError, Integers, blocks
+from certron._support.arrays import largest_integer
 from certron._support.progress import Reporter
 from certron.training._attempt import Attempt
 from certron.training._ledger import Counts, Ledger, Recorder
@@ -53,7 +54,7 @@ class Gram:
         """From an array of machine integers, or of Python's."""
         if matrix.shape != (len(matrix),) * 2 or matrix.dtype.kind not in "iO":
             raise InputError(f"{matrix.dtype} in shape {matrix.shape} is no square of integers")
-        return cls(len(matrix), _largest(matrix), matrix.__getitem__)
+        return cls(len(matrix), largest_integer(matrix), matrix.__getitem__)
 
 
 @dataclass(frozen=True, eq=False)
@@ -113,7 +114,7 @@ class _Dual:
 
     def advance(self, stop: int, ticks: float) -> float:
         ledger, n = self.ledger, self.gram.size
-        safe = _epochs_that_fit(n, self.gram.largest, _largest(self.scores))
+        safe = _epochs_that_fit(n, self.gram.largest, largest_integer(self.scores))
         # The price follows the range and not who runs, so a budget ends at the same epoch always.
         per_visit, per_mistake = self._compiled_prices if safe else self._python_prices
         dearest = n * (per_visit + per_mistake + ledger.recorder.ticks)
@@ -175,7 +176,3 @@ class _Tuples(dict[int, tuple[int, ...]]):
             self.popitem()  # the newest, as epochs come back to the oldest first
         self[i] = tuple(self.gram.rows(slice(i, i + 1))[0].tolist())
         return self[i]
-
-
-def _largest(integers: Integers) -> int:
-    return max(int(integers.max(initial=0)), -int(integers.min(initial=0)))

@@ -2,9 +2,11 @@
 
 import re
 from decimal import Decimal
+from fractions import Fraction
 from numbers import Integral, Rational, Real
 from struct import pack
 from sys import float_info, modules
+from typing import Any
 
 from certron.verified.errors import InputError
 from certron.verified.gmp import mpq, mpz
@@ -88,3 +90,12 @@ def _parse(text: str) -> mpq:
     raise InputError(
         f"{excerpt(text)!r} is not a finite number: write it like 12, -0.5, 1e-9 or 3/7"
     )
+
+
+def as_fractions(value: Any) -> Any:
+    """The same numbers, tuples and lists with Python's own `Fraction` for each rational."""
+    if isinstance(value, tuple | list):
+        return type(value)(map(as_fractions, value))
+    if isinstance(value, mpq):
+        return Fraction(int(value.numerator), int(value.denominator))
+    return value

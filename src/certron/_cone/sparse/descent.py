@@ -67,9 +67,8 @@ class _Orthogonal:
         involved = sorted({j for normal in span.normals.values() for j in normal})
         self.columns = np.union1d(np.setdiff1d(filled, span.columns), np.array(involved, np.intp))
         pivots = {j: k for k, j in enumerate(j for j in involved if j not in span.normals)}
-        self.leads, self.pivots = (
-            np.searchsorted(self.columns, [*c]) for c in (span.normals, pivots)
-        )
+        self.leads = np.searchsorted(self.columns, [*span.normals])
+        self.pivots = np.searchsorted(self.columns, [*pivots])
         self.terms = [
             (pivots[j], k, value / normal[lead])
             for k, (lead, normal) in enumerate(span.normals.items())

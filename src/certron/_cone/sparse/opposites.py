@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from certron._cone._algebra import Sparse
+from certron._cone.algebra import Sparse
 from certron._cone.sparse.peeling import entries_of
 from certron._kernel.rows import Rows
 from certron._support import Floats, Indices, mpq

@@ -7,16 +7,16 @@ from typing import TypeAlias, overload
 
 import numpy as np
 
-from certron._cone._algebra import Sparse
-from certron._kernel.claims import Overlap, SeparatedRows, Terms
+from certron._cone.algebra import Sparse
+from certron._kernel.claims import Overlap, SeparatedRows, Terms, TieClaim
+from certron._kernel.row_lists import evidence_rows
 from certron._kernel.rows import Rows
 from certron._support import Indices, InputError, Vector, mpq, plural
 from certron._support.wide import spread
+from certron.verified.overlap_claim import leads
 
 MAX_TIED_COLUMNS = 5000
 FEW_CELLS = 2_000_000  # so few tied rows may span more columns
-
-TieClaim: TypeAlias = Overlap | SeparatedRows
 
 
 class TooWide(InputError):
@@ -88,10 +88,9 @@ def renamed_frame(frame: tuple[Terms, ...], names: Names) -> tuple[Terms, ...]:
 
 
 def balanced_rows(claim: TieClaim) -> Indices:
-    listed = claim.multipliers if isinstance(claim, Overlap) else claim.balance
-    return np.array(sorted(listed), np.intp)
+    return np.array(sorted(evidence_rows(claim)), np.intp)
 
 
 def evidence_columns(claim: TieClaim) -> list[int]:
     frame = (*claim.axes, *claim.normals) if isinstance(claim, Overlap) else ()
-    return [terms[0][0] for terms in frame]
+    return list(leads(frame))

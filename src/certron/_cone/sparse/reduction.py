@@ -11,15 +11,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from certron._cone._algebra import Sparse, dense
+from certron._cone.algebra import Sparse, dense
 from certron._cone.decide import Separator, Witness, decide
 from certron._cone.sparse.descent import Descent, descend
 from certron._cone.sparse.opposites import likely_opposites, opposite_groups
-from certron._cone.sparse.parts import MAX_TIED_COLUMNS, Part, TieClaim, require_narrow
+from certron._cone.sparse.parts import MAX_TIED_COLUMNS, Part, require_narrow
 from certron._cone.sparse.peeling import entries_of, lift, peel
 from certron._cone.sparse.ties import Span, completed, lifted_evidence
 from certron._cone.split import Split
-from certron._kernel.claims import SeparatedRows
+from certron._kernel.claims import SeparatedRows, TieClaim
 from certron._kernel.rows import Rows
 from certron._support import Indices, Vector, mpq
 
@@ -127,10 +127,8 @@ def _widen_span(
             break
         part = Part.of(core, chosen)
         if isinstance(found := search(part.rows), Split):
-            evidence, witness = (
-                lifted_evidence(part, found.claim),
-                witness or _lifted(part, found.witness),
-            )
+            evidence = lifted_evidence(part, found.claim)
+            witness = witness or _lifted(part, found.witness)
             span = Span.of(core, evidence)
     return None
 

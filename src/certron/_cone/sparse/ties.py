@@ -4,12 +4,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from certron._cone import _algebra
-from certron._cone._algebra import Sparse
+from certron._cone import algebra
+from certron._cone.algebra import Sparse
 from certron._cone.separated_rows import made_positive
-from certron._cone.sparse.parts import Part, TieClaim, evidence_columns, renamed, renamed_frame
+from certron._cone.sparse.parts import Part, balanced_rows, evidence_columns, renamed, renamed_frame
 from certron._cone.sparse.peeling import entries_of
-from certron._kernel.claims import Overlap, SeparatedRows
+from certron._kernel.claims import Overlap, SeparatedRows, TieClaim
 from certron._kernel.rows import Rows
 from certron._support import Indices, Vector, mpq
 from certron._support.wide import spread
@@ -32,9 +32,9 @@ def completed(rows: Rows, evidence: TieClaim, separated: Indices, direction: Vec
     if others := dict.fromkeys(sorted(set(tied.tolist()) - balance.keys()), mpq(1)):
         narrow = rows.select(rows.take(tied).filled_columns())
         target = tuple(-x for x in narrow.combine(others))
-        solved = _algebra.express(narrow, list(balance), [target])
+        solved = algebra.express(narrow, list(balance), [target])
         assert solved is not None
-        balance = _algebra.tidy(made_positive(solved[0] | others, balance))
+        balance = algebra.tidy(made_positive(solved[0] | others, balance))
     return replace(claim, balance=dict(sorted(balance.items())))
 
 
@@ -50,8 +50,8 @@ class Span:
         if isinstance(evidence, Overlap):
             columns = np.array(evidence_columns(evidence), np.intp)
             return cls(columns, {terms[0][0]: dict(terms) for terms in evidence.normals})
-        part = Part.of(rows, np.array(sorted(evidence.balance), np.intp))
-        normals = _algebra.normals(part.rows, range(len(part.names)))
+        part = Part.of(rows, balanced_rows(evidence))
+        normals = algebra.normals(part.rows, range(len(part.names)))
         by_lead = {part.columns[max(each)]: renamed(each, part.columns) for each in normals}
         return cls(np.array(part.columns, np.intp), by_lead)
 
@@ -60,11 +60,7 @@ class Span:
         entries, free = entries_of(rows), np.ones(rows.width)
         free[self.columns] = 0
         outside = entries.row_sums(free.take(entries.columns)) > 0
-        mix: Sparse = {}
-        amounts = np.random.default_rng(0).integers(1, 2**62, len(self.normals)).tolist()
-        for amount, normal in zip(amounts, self.normals.values(), strict=True):
-            for j, value in normal.items():
-                mix[j] = mix.get(j, 0) + amount * value
+        mix = algebra.random_mix(self.normals.values())
         if mix and len(inside := np.flatnonzero(~outside)):
             weights = spread(list(mix.values()), list(mix), rows.width)
             outside[inside] = rows.take(inside).signs(weights) != 0

@@ -1,7 +1,7 @@
 """A formula's terms as data, and their columns, built exactly. Nothing here is evaluated."""
 
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, partial
 from math import prod
 from typing import TypeAlias
 
@@ -11,7 +11,7 @@ from certron._kernel.primitives import short_decimals
 from certron._support import Floats, Indices, InputError, fold, mpq, show, to_float
 from certron.data._limits import stays_sparse
 from certron.data.dataset import Dataset
-from certron.data.matrix import Matrix, is_plain
+from certron.data.matrix import Matrix, is_plain, joined_columns
 from certron.data.sparse_matrix import SparseMatrix, split_long
 from certron.data.table.cells import Notation, objects
 from certron.data.table.encode import indicator_name, level_codes
@@ -62,8 +62,10 @@ class _Variables:
     def _category(self, column: str) -> tuple[dict[str, int], Indices]:
         """Each level's number, and each row's."""
         name, levels = self.levels.get(fold(column), (column, ()))
-        indicators = [self._place(indicator_name(name, level)) for level in levels[1:]]
-        codes = level_codes(self.data.matrix, indicators)
+        places = {
+            each: self._place(each) for each in map(partial(indicator_name, name), levels[1:])
+        }
+        codes = level_codes(self.data.matrix, places, name, levels)
         return {spell(level): k for spell in (fold, str) for k, level in enumerate(levels)}, codes
 
     def rows_at(self, factors: tuple[Factor, ...]) -> Indices:
@@ -85,30 +87,21 @@ class _Variables:
         if not levels or len(values) < len(levels):
             return self.data.matrix.select([self._place(column)]).dense()
         exact = {} if all(map(is_plain, values)) else {0: objects(values)}
-        return Matrix(np.array([[to_float(v)] for v in values]), exact).take(
-            self.category(column)[1]
-        )
+        by_level = Matrix(np.array([[to_float(v)] for v in values]), exact)
+        return by_level.take(self.category(column)[1])
 
     def _product(self, factors: tuple[Factor, ...]) -> tuple[Floats, np.ndarray]:
         """Each row's product as a double, and as a rational where that double does not tell it."""
-        places = [self._numbers(column) for column, power in factors for _ in range(int(power))]
-        count, exact_cells = (
-            len(self.data),
-            {k: one.exact[0] for k, one in enumerate(places) if one.exact},
-        )
-        part = Matrix(
-            np.hstack([np.empty((count, 0)), *(one.floats for one in places)]), exact_cells
-        )
+        columns = [self._numbers(column) for column, power in factors for _ in range(int(power))]
+        part, count = joined_columns(len(self.data), columns), len(self.data)
         plain = np.zeros(count, object)
-        if len(places) == 1:
+        if len(columns) == 1:
             values, long = split_long(part.floats[:, 0], part.exact.get(0))
             return values, plain if long is None else long
         if not part.exact and (decimals := short_decimals(part.floats)):
             with np.errstate(all="ignore"):
-                whole, digits = (
-                    decimals[0].astype(np.float64).prod(axis=1),
-                    decimals[1] * len(places),
-                )
+                whole = decimals[0].astype(np.float64).prod(axis=1)
+            digits = decimals[1] * len(columns)
             if digits <= 22 and np.abs(whole).max(initial=0) < 1e15:  # so they are short decimals
                 return whole / 10.0**digits, plain
         exact = [prod(part.row(i), start=mpq(1)) for i in range(count)]

@@ -65,10 +65,8 @@ def signed_rows(design: Matrix, intercept: bool, up: Bools, down: Bools) -> Ineq
 
 def multinomial(design: Matrix, intercept: bool, labels: Indices, count: int) -> Inequalities:
     """Kesler's rows without the first class's block. A label of -1 gives no row."""
-    rows, width = (
-        kesler_rows(table_rows(design, intercept), labels, count),
-        design.shape[1] + intercept,
-    )
+    rows = kesler_rows(table_rows(design, intercept), labels, count)
+    width = design.shape[1] + intercept
     made: Rows = rows.select(range(width, count * width))
     if isinstance(design, SparseMatrix):
         parts = []
@@ -84,16 +82,13 @@ def multinomial(design: Matrix, intercept: bool, labels: Indices, count: int) ->
 def ordinal(design: Matrix, labels: Indices, count: int) -> Inequalities:
     """±(-e_k, x): minus for the cut above a row's class, and plus for the one below it."""
     require_few_classes(count, len(labels))
-    owners, is_below = np.nonzero(
-        np.column_stack([(labels >= 0) & (labels < count - 1), labels > 0])
-    )
+    has_cut_above = (labels >= 0) & (labels < count - 1)
+    owners, is_below = np.nonzero(np.column_stack([has_cut_above, labels > 0]))
     cuts, x = labels[owners] - is_below, design.take(owners)
     shape, every = (len(owners), count - 1 + design.shape[1]), np.arange(len(owners))
     if isinstance(x, SparseMatrix):
-        rows, columns = (
-            np.append(every, x.entries.rows()),
-            np.append(cuts, x.entries.columns + count - 1),
-        )
+        rows = np.append(every, x.entries.rows())
+        columns = np.append(cuts, x.entries.columns + count - 1)
         long = None if x.long is None else np.append(np.zeros(len(every), object), x.long)
         values = np.append(-np.ones(len(every)), x.stored)
         joined: Matrix = SparseMatrix.of_cells(shape, rows, columns, values, long)

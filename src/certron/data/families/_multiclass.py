@@ -80,7 +80,7 @@ class KeslerRows(DerivedRows):
 
     def signs(self, w: Sequence[mpq], level: mpq | int = 0) -> Signs:
         """For each pair of classes, the features' signs under the difference of their weights."""
-        count = 1 + max(part.max(initial=0) for part in (self.own, self.rival, self.block))
+        count = self._class_count()
         vectors = np.full((count, self.features.width), mpq(0), dtype=object)
         vectors[self.block, self.entry] = w
         pairs, signs = self.own * count + self.rival, np.empty(len(self), np.int8)
@@ -106,22 +106,22 @@ class KeslerRows(DerivedRows):
                 f"comparing each row with each rival class takes {len(self):,} x {self.width:,} "
                 f"cells, and the limit is {MAX_CELLS:,}: use fewer classes, rows or columns"
             )
-        cells, factors = (
-            self.features.take(self.source).floats().take(self.entry, 1),
-            self._factors(),
-        )
+        cells = self.features.take(self.source).floats().take(self.entry, 1)
+        factors = self._factors()
         cells[factors == 0] = 0  # an infinity times 0 would be no number
         cells *= factors
         return cells
 
     def scores(self, u: Floats) -> Floats:
-        count = 1 + max(part.max(initial=0) for part in (self.own, self.rival, self.block))
         if len(self) < len(self.features):
             return super().scores(u)
-        vectors = np.zeros((count, self.features.width))
+        vectors = np.zeros((self._class_count(), self.features.width))
         vectors[self.block, self.entry] = u
         values = np.array([self.features.scores(vector) for vector in vectors])
         return np.asarray(values[self.own, self.source] - values[self.rival, self.source])
+
+    def _class_count(self) -> int:
+        return 1 + max(int(part.max(initial=0)) for part in (self.own, self.rival, self.block))
 
     def _factors(self) -> Signs:
         plus, minus = (classes[:, None] == self.block for classes in (self.own, self.rival))

@@ -18,7 +18,7 @@ from certron._support import (
     mpq,
 )
 from certron.data.families._family import MAX_COMPARISONS, DerivedRows
-from certron.data.matrix import Matrix
+from certron.data.matrix import Matrix, joined_columns
 from certron.data.rows import DenseRows
 from certron.data.sparse_rows import table_rows
 
@@ -79,12 +79,9 @@ class DifferenceRows(DerivedRows):
 
     def _side_by_side(self) -> DenseRows:
         """The rows (x_i, x_j)."""
-        one, other = (
-            self.table.take(rows).select(self.columns.tolist()).dense()
-            for rows in (self.first, self.second)
-        )
-        exact = {**one.exact, **{j + self.width: cells for j, cells in other.exact.items()}}
-        return DenseRows.unlabelled(Matrix(np.hstack([one.floats, other.floats]), exact), False)
+        halves = (self.table.take(rows) for rows in (self.first, self.second))
+        both = joined_columns(len(self), [x.select(self.columns.tolist()).dense() for x in halves])
+        return DenseRows.unlabelled(both, False)
 
     def whole(self) -> tuple[Integers, list[int]]:
         cells, denominators = self._side_by_side().whole()

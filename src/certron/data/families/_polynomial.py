@@ -38,8 +38,7 @@ class Polynomial(Family):
         if largest.bit_length() * self.degree > MAX_BITS_OF_POWER:
             raise InputError(
                 "on a common denominator, the supports' powers would have over "
-                f"{MAX_BITS_OF_POWER:,} "
-                "bits: round the features, or lower the degree"
+                f"{MAX_BITS_OF_POWER:,} bits: round the features, or lower the degree"
             )
         kind = np.int64 if largest < 2**63 else object
         supports = np.array(numerators, kind).reshape(len(self.supports), signed.width)

@@ -15,7 +15,7 @@ from certron.data.families._family import Family
 from certron.data.families._inequalities import Chain, Inequalities
 from certron.data.families._pairs import conditional_pairs, cox_pairs
 from certron.data.table.cells import Notation
-from certron.data.table.labels import find_class
+from certron.data.table.labels import find_class, is_against_rest
 from certron.data.table.roles import Roles
 
 FamilyName: TypeAlias = Literal[
@@ -51,12 +51,9 @@ class Regression(Family):
 
     def __post_init__(self) -> None:
         require_sides(self.kind, [side for side, _ in self.sides])
-        sizes = (
-            range(1, len(self.classes) + 1)
-            if self.kind in MANY_CLASSES
-            else [2 * (self.kind in TWO_CLASSES)]
-        )
-        if len(self.classes) not in sizes or len(dict(self.sides)) < len(self.sides):
+        count = len(self.classes)
+        fits = count > 0 if self.kind in MANY_CLASSES else count == 2 * (self.kind in TWO_CLASSES)
+        if not fits or len(dict(self.sides)) < len(self.sides):
             raise InputError(f"the family {self.kind!r} has the wrong number of classes or sides")
         for name, factors in self.formula or ():
             powers = [power for _, power in factors if isinstance(power, int)]
@@ -68,12 +65,12 @@ class Regression(Family):
     @property
     def roles(self) -> Roles:
         """A formula reads the columns of its terms, and no others."""
-        factors = [factor for _, factors in self.formula or () for factor in factors]
-        features = (
-            None if self.formula is None else tuple(dict.fromkeys(name for name, _ in factors))
-        )
+        if self.formula is None:
+            return Roles(self.sides)
+        factors = [factor for _, factors in self.formula for factor in factors]
+        features = dict.fromkeys(column for column, _ in factors)
         categories = dict.fromkeys(column for column, level in factors if isinstance(level, str))
-        return Roles(self.sides, features, tuple(categories))
+        return Roles(self.sides, tuple(features), tuple(categories))
 
     def terms(self, columns: Sequence[str], intercept: bool) -> Sequence[str]:
         if self.formula is not None:
@@ -99,13 +96,10 @@ class Regression(Family):
         return "; ".join(parts)
 
     def __str__(self) -> str:
-        parts = [self.outline()]
-        if self.formula is not None:
-            parts.append(
-                "the terms "
-                f"{listing(map(term_text, self.formula), len(self.formula), 30) or 'none'}"
-            )
-        return "; ".join(parts)
+        if self.formula is None:
+            return self.outline()
+        terms = listing(map(term_text, self.formula), len(self.formula), 30)
+        return f"{self.outline()}; the terms {terms or 'none'}"
 
     def outcome(self, data: Dataset) -> Indices:
         """Each row's class as a position, or whether its count is above 0. With no weight, -1."""
@@ -122,7 +116,7 @@ class Regression(Family):
         if self.kind in MANY_CLASSES:
             fits = None not in found and set(found) == set(range(len(self.classes)))
         else:  # one class against the rest, if that class is there
-            fits = None not in found or (self.classes[0] == f"not {self.classes[1]}" and 1 in found)
+            fits = None not in found or (is_against_rest(self.classes) and 1 in found)
         if not fits:
             raise InputError(
                 f"the data's classes are {some(labels)}, and the model's {some(self.classes)}"
@@ -161,9 +155,8 @@ class Regression(Family):
 
 def _above_zero(labels: Sequence[object], name: str) -> list[int]:
     amounts = [Notation().meaning(label) for label in labels]
-    if wrong := [
-        v for v, x in zip(labels, amounts, strict=True) if not (isinstance(x, mpq) and x >= 0)
-    ]:
+    pairs = zip(labels, amounts, strict=True)
+    if wrong := [label for label, x in pairs if not (isinstance(x, mpq) and x >= 0)]:
         raise InputError(
             f"{show(name)} holds {some(wrong)}, and this family needs counts or amounts from 0 up: "
             f"choose another column, or another {option('family')}"

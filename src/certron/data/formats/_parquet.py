@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from certron._support import CertronError, InputError, show
 from certron.data._limits import check_size, check_unpacked
+from certron.data.formats.source import reporting_damage
 from certron.data.memory.frames import frame_table
 from certron.data.reading import Reading
 from certron.data.table.table import Table
@@ -14,7 +14,7 @@ from certron.data.table.table import Table
 def read_parquet(content: bytes, reading: Reading, max_cells: int) -> Table:
     import pyarrow.parquet
 
-    try:
+    with reporting_damage("a readable Parquet file", "write it again"):
         file = pyarrow.parquet.ParquetFile(pyarrow.BufferReader(content))
         groups = [file.metadata.row_group(k) for k in range(file.metadata.num_row_groups)]
         rows = max(file.metadata.num_rows, sum(group.num_rows for group in groups))
@@ -22,11 +22,5 @@ def read_parquet(content: bytes, reading: Reading, max_cells: int) -> Table:
         size = sum(group.total_byte_size for group in groups)
         check_unpacked(len(content), size, "read it with pandas or Polars and pass the frame")
         table = frame_table(file.read(use_threads=False))
-    except (CertronError, MemoryError):
-        raise
-    except Exception as error:  # damage shows as Arrow's errors, OSError, UnicodeError and more
-        raise InputError(
-            f"this is not a readable Parquet file ({show(str(error))}): write it again"
-        ) from None
     lines = np.arange(1, len(table) + 1)
     return replace(table, lines=lines, reading=replace(reading, decimal=reading.decimal or "."))

@@ -14,10 +14,11 @@ from certron._support import InputError, fold, listing, option, show, some
 from certron.data._limits import SAMPLE_ROWS, check_size, check_unpacked
 from certron.data.formats._layout import Record, find_layout, is_comment, used_length
 from certron.data.formats._texts import columns_of, guess_decimal
+from certron.data.formats.source import reporting_damage
 from certron.data.reading import Reading, made_up_names
 from certron.data.table.cells import objects
 from certron.data.table.table import Table, unique_names
-from certron.verified.errors import CertronError, MissingExtraError
+from certron.verified.errors import MissingExtraError
 
 _HIDDEN = re.compile(rb'<(?:\w+:)?(?:col|row)\s(?=[^<>]*hidden="(?:1|true)")[^<>]*')
 _MAX_ROWS = 1 << 20  # Excel's own limit
@@ -76,20 +77,14 @@ def _read_sheet(content: bytes, wanted: str | None, max_cells: int) -> _Sheet:
         import openpyxl
     except ImportError:
         raise MissingExtraError.needs("reading xlsx", "formats") from None
-    try:
+    remedy = "save it again as xlsx or CSV, or unpack it if it is a zip archive"
+    with reporting_damage("a readable xlsx workbook", remedy):
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
             size = sum(member.file_size for member in archive.infolist())
         check_unpacked(len(content), size, "save the sheet as CSV")
         with warnings.catch_warnings(action="ignore"):  # about styles and extensions, not data
             book = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)
             return _choose_sheet(book, wanted, max_cells)
-    except (CertronError, MemoryError):
-        raise
-    except Exception as error:  # openpyxl passes on whatever its parsers raise
-        raise InputError(
-            f"this is not a readable xlsx workbook ({show(str(error))}): save it again as xlsx or "
-            "CSV, or unpack it if it is a zip archive"
-        ) from None
 
 
 def _choose_sheet(book: Any, wanted: str | None, max_cells: int) -> _Sheet:

@@ -14,6 +14,7 @@ import chardet
 
 from certron._support import InputError, either, option, show
 from certron.data._limits import check_unpacked
+from certron.verified.errors import CertronError
 
 BUNDLED = ("iris", "sonar", "ionosphere", "breast")
 
@@ -43,6 +44,17 @@ def blaming(name: str) -> Iterator[None]:
     except MemoryError:
         remedy = "use fewer rows or columns"
         raise InputError(f"{name} does not fit in memory as a dense table: {remedy}") from None
+
+
+@contextmanager
+def reporting_damage(wanted: str, remedy: str) -> Iterator[None]:
+    """A library's reader passes on whatever its parsers raise: OSError, UnicodeError and more."""
+    try:
+        yield
+    except (CertronError, MemoryError):
+        raise
+    except Exception as error:
+        raise InputError(f"this is not {wanted} ({show(str(error))}): {remedy}") from None
 
 
 def read_source(path: str | os.PathLike[str]) -> Source:

@@ -46,13 +46,8 @@ def frame_table(X: Any) -> Table:
 def declared_order(series: Any) -> tuple[object, ...]:
     """The levels of a pandas categorical, a Polars Enum or an ordered Arrow dictionary, or none."""
     if getattr(getattr(series, "type", None), "ordered", False):
-        return tuple(
-            dict.fromkeys(
-                level
-                for chunk in getattr(series, "chunks", [series])
-                for level in chunk.dictionary.to_pylist()
-            )
-        )
+        chunks = getattr(series, "chunks", [series])
+        return tuple(dict.fromkeys(k for chunk in chunks for k in chunk.dictionary.to_pylist()))
     levels: Any = getattr(getattr(series, "dtype", None), "categories", None)
     return tuple(levels.to_list()) if hasattr(levels, "to_list") else ()
 

@@ -10,22 +10,18 @@ import numpy as np
 from certron._kernel.entries import Entries
 from certron._support import InputError, option, plural
 from certron.data._limits import MAX_CELLS
-from certron.data.convert import (
-    as_dataset,
-    dataset_table,
-    label_cells,
-    label_name,
-    warn_if_reordered,
-)
+from certron.data.convert import as_dataset, refuse_second_labels
 from certron.data.dataset import Dataset
 from certron.data.memory.arrays import array_cells
 from certron.data.memory.frames import columns_table, declared_order, frame_table, is_frame
+from certron.data.memory.labels import label_cells, label_name, warn_if_reordered
 from certron.data.reading import Reading, Request
 from certron.data.sparse_matrix import SparseMatrix
 from certron.data.table.assemble import assemble
 from certron.data.table.cells import Cells, objects
 from certron.data.table.columns import read_complete_columns
 from certron.data.table.labels import ANY_CLASSES
+from certron.data.table.restore import dataset_table
 from certron.data.table.roles import Roles, read_side
 from certron.data.table.table import Table, unique_names
 
@@ -50,13 +46,9 @@ class Joined:
 
     def dataset(self, label: str | None = None, roles: Roles | None = None) -> Dataset:
         """Its classes are as they come: none is yet the positive one."""
-        X, is_named = self.X, any(isinstance(v, str) for v in self.given.values())
-        if not (
-            roles
-            or is_named
-            or isinstance(X, Table)
-            or (self.drop_missing and not isinstance(X, Dataset))
-        ):
+        X, picks_columns = self.X, roles or any(isinstance(v, str) for v in self.given.values())
+        drops_rows = self.drop_missing and not isinstance(X, Dataset)
+        if not (picks_columns or drops_rows or isinstance(X, Table)):
             return self._side_by_side()
         warn_if_reordered(X, self.y)
         if self.y is not None or label is None:
@@ -89,9 +81,8 @@ class Joined:
 
     @property
     def _label(self) -> str:
+        refuse_second_labels(self.X, self.y)
         if isinstance(self.X, Dataset):
-            if self.y is not None:
-                raise InputError("a Dataset has its own labels: leave out y")
             return self.X.label
         if self.y is None:
             raise InputError("y is missing: give one label for each row of X, or a formula")
@@ -167,20 +158,11 @@ def _beside(table: Table, more: Table) -> Table:
     if by_column is None:
         floats = np.hstack([floats, more.floats])
     else:  # every cell of the new columns is yet to be read
-        (starts, rows, values, height), count = by_column.entries, len(more.names)
-        ends = starts[-1] + height * np.arange(1, count + 1)
-        added = np.tile(np.arange(height, dtype=rows.dtype), count)
-        entries = Entries(
-            np.append(starts, ends),
-            np.append(rows, added),
-            np.append(values, added * np.nan),
-            height,
-        )
-        long = (
-            None
-            if by_column.long is None
-            else np.append(by_column.long, np.zeros(len(added), object))
-        )
+        (starts, rows, values, height), long = by_column.entries, by_column.long
+        added = np.tile(np.arange(height, dtype=rows.dtype), len(more.names))
+        starts = np.append(starts, starts[-1] + height * np.arange(1, len(more.names) + 1))
+        entries = Entries(starts, np.append(rows, added), np.append(values, added * np.nan), height)
+        long = None if long is None else np.append(long, np.zeros(len(added), object))
         by_column = SparseMatrix(entries, long)
     return replace(
         table,

@@ -1,7 +1,8 @@
 """Tables larger than memory: a Dask array or frame, or a folder of Parquet files.
 
-`pieces` cuts one up, `passes` has Dask work on the pieces, `survey` finds what they hold, `table`
-reads each by that, and `sample` brings a few rows to the driver. None loads for a table in memory.
+`folders` and `partitions` cut one into `pieces`, and `passes` has Dask work on those. `opening` has
+a `survey` made of them, and from its `specimen` decides how the `table` reads each. `sample` and
+`tally` are what comes back to the driver. None of these loads for a table in memory.
 """
 
 import os

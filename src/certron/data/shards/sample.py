@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from certron._support import Indices
+from certron._support import Indices, Vector
 from certron.data.dataset import Dataset
 from certron.data.matrix import Matrix
 from certron.data.shards.table import Block
@@ -34,6 +34,10 @@ class Sample(NamedTuple):
             np.repeat(shifts, self.counts) + np.arange(self.counts.sum())
         ).tolist()
         return numbers
+
+    def row(self, number: int) -> Vector:
+        """The features of the row that has this number in the table."""
+        return self.data.matrix.row(int(np.searchsorted(self.numbers, number)))
 
     def take(self, rows: Indices) -> "Sample":
         data = _taken(self.data, rows)

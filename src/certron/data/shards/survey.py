@@ -1,29 +1,29 @@
-"""What all the pieces hold, and a small table that has the same columns, levels and classes.
-
-That *specimen* goes through the code for tables in memory, which so decides for both kinds what
-is a category, which level is left out, and which class is positive.
-"""
+"""The first pass: how many rows the pieces have, and what their columns hold."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
-from functools import partial, reduce
+from dataclasses import dataclass, field, replace
+from functools import cached_property, partial, reduce
 from itertools import islice
 from numbers import Number
-from typing import Any
+from pathlib import Path
+from typing import TypeVar
 
 import numpy as np
 
-from certron._support import InputError, fold, show, some
-from certron.data.memory.frames import columns_table
-from certron.data.reading import Reading
+from certron._support import InputError, option, show, some
+from certron.data.shards.folders import blaming_damaged
 from certron.data.shards.passes import run_pass
-from certron.data.shards.pieces import Piece
-from certron.data.table.cells import Cells, factorize, objects
+from certron.data.shards.pieces import Piece, without_incomplete_rows
+from certron.data.shards.tally import Tally
+from certron.data.table.cells import factorize
 from certron.data.table.table import Table
 
+T = TypeVar("T")
+
 MAX_LEVELS = 2000  # the driver's pool is dense, with a column for each level
+_KEPT = MAX_LEVELS + 1
 
 
 @dataclass(frozen=True)
@@ -56,24 +56,49 @@ class Survey:
     first: str = ""  # the first piece with a row
     named: bool = True
     in_files: bool = False
+    incomplete: Tally = field(default_factory=Tally)  # the rows that were left out, from 0
 
 
-def survey_of(pieces: Sequence[Piece]) -> Survey:
-    work = partial(_survey_piece, [piece.name for piece in pieces])
-    found = run_pass(pieces, work, _merged, "finding the levels") if pieces else Survey(())
-    if not found.columns:
-        raise InputError("there are no rows: give a table with one row for each example")
-    return found
+@dataclass(eq=False)
+class Pieces:
+    """A table's pieces, with a count of the passes over them. The first of those is the survey."""
+
+    each: Sequence[Piece]
+    files: Sequence[Path] = ()  # that Dask reads for the pieces, if they are known
+    passes: int = 0
+
+    def run(
+        self, work: Callable[[int, Iterator[Table]], T], merge: Callable[[T, T], T], doing: str
+    ) -> T:
+        self.passes += 1
+        with blaming_damaged(self.files):
+            return run_pass(self.each, work, merge, f"pass {self.passes}: {doing}")
+
+    def complete_in(self, columns: Sequence[str]) -> "Pieces":
+        """Without the rows that have a missing value in one of these columns."""
+        return replace(self, each=[without_incomplete_rows(piece, columns) for piece in self.each])
+
+    @cached_property
+    def survey(self) -> Survey:
+        work = partial(_survey_piece, [piece.name for piece in self.each])
+        found = self.run(work, _merged, "finding the levels") if self.each else Survey(())
+        if found.incomplete.total and not found.columns:
+            remedy = f"leave out the emptiest column with {option('drop')}"
+            raise InputError(f"every row has a missing value: {remedy}")
+        if not found.columns:
+            raise InputError("there are no rows: give a table with one row for each example")
+        return found
 
 
 def _survey_piece(names: Sequence[str], k: int, blocks: Iterator[Table]) -> Survey:
     found = reduce(_merged, map(partial(_survey_block, names[k]), blocks), Survey(()))
-    return Survey((sum(found.heights),), found.columns, names[k], found.named, found.in_files)
+    return replace(found, heights=(sum(found.heights),))
 
 
 def _survey_block(home: str, table: Table) -> Survey:
-    columns = {name: _column(home, table, j) for j, name in enumerate(table.names)}
-    return Survey((len(table),), columns, home, table.named, table.lines is not None)
+    columns = {name: _column(home, table, j) for j, name in enumerate(table.names) if len(table)}
+    incomplete = Tally.of(np.array(table.skipped, np.intp))
+    return Survey((len(table),), columns, home, table.named, table.lines is not None, incomplete)
 
 
 def _column(home: str, table: Table, j: int) -> Column:
@@ -100,9 +125,6 @@ def _column(home: str, table: Table, j: int) -> Column:
     return Column(counts, has_many or len(counts) > MAX_LEVELS, homes, kinds, is_declared, order)
 
 
-_KEPT = MAX_LEVELS + 1
-
-
 def _kind(kind: type) -> str:
     if issubclass(kind, Number | np.bool_):
         return "numbers"
@@ -119,8 +141,9 @@ def _merged(a: Survey, b: Survey) -> Survey:
         )
     lead = a if a.columns else b
     columns = {name: column + b.columns[name] for name, column in a.columns.items() if b.columns}
+    lost = a.incomplete.followed_by(b.incomplete.shifted(sum(a.heights) + a.incomplete.total))
     heights = a.heights + b.heights
-    return Survey(heights, columns or lead.columns, lead.first, lead.named, lead.in_files)
+    return replace(lead, heights=heights, columns=columns or lead.columns, incomplete=lost)
 
 
 def require_one_type(survey: Survey, left_out: Collection[str]) -> None:
@@ -133,42 +156,3 @@ def require_one_type(survey: Survey, left_out: Collection[str]) -> None:
                 f"{place}: column {show(name)} holds {other}, and in {home} it holds {kind}: "
                 "write it with one type throughout"
             )
-
-
-@dataclass(frozen=True, eq=False)
-class _Specimen(Table):
-    homes: Mapping[str, Mapping[object, str]] = field(default_factory=dict)
-
-    def place(self, i: int, j: int) -> str:
-        home = self.homes[self.names[j]].get(self.cells(j)[i])
-        return f"{home}, " * bool(home) + f"column {show(self.names[j])}"
-
-
-def specimen(survey: Survey, reading: Reading, sides: Collection[str] = ()) -> Table:
-    """Its rows are made up. The columns in `sides` hold 1, as each row's own is judged later."""
-    most = max(len(column.counts) for column in survey.columns.values())
-    height = max(most, min(sum(survey.heights), 2 * most + 2))  # so no level looks like a row name
-    cells = [
-        np.ones(height) if name in sides else _cells(column.counts, height)
-        for name, column in survey.columns.items()
-    ]
-    table = columns_table(cells, height, tuple(survey.columns))
-    declared = frozenset(
-        j for j, column in enumerate(survey.columns.values()) if column.is_declared
-    )
-    facts: dict[str, Any] = vars(table) | {"texts": declared, "categorical": declared}
-    facts["named"] = survey.named
-    facts |= {"lines": np.arange(1, height + 1) if survey.in_files else None, "reading": reading}
-    facts["orders"] = {name: c.order for name, c in survey.columns.items() if c.order}
-    return _Specimen(**facts, homes={name: c.homes for name, c in survey.columns.items()})
-
-
-def _cells(counts: Counter[object], height: int) -> Cells:
-    """Each value, the commonest first. Of several spellings, the commonest is there twice."""
-    values = sorted(counts, key=lambda value: (-counts[value], str(value))) or [0]
-    spellings: dict[str, list[object]] = {}
-    for value in values:
-        spellings.setdefault(fold(str(value)), []).append(value)
-    values += [alike[0] for alike in spellings.values() if len(alike) > 1]
-    values = (values + values[:1] * height)[:height]
-    return np.array(values) if all(type(value) is float for value in values) else objects(values)

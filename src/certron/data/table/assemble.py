@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from certron.data.formats import APPLIES
 from certron.data.names import MOST_LISTED
 from certron.data.reading import GUESSED, SEPARATORS, Request
 from certron.data.table.columns import (
+    are_complete,
     classes_of,
     missing_cells,
     read_complete_columns,
@@ -20,6 +22,38 @@ from certron.data.table.encode import encode, labelled, row_name_columns, row_na
 from certron.data.table.labels import choose_positive
 from certron.data.table.roles import NO_ROLES, Roles, read_side
 from certron.data.table.table import Table
+
+
+class ColumnRoles(NamedTuple):
+    """Positions in a table."""
+
+    label: int
+    sides: dict[str, int]
+    features: Sequence[int]
+    dropped: frozenset[int]
+    row_names: list[int]
+    left_out: set[int]  # those two kinds, and what a formula does not name
+
+
+def column_roles(
+    table: Table, request: Request, label: str | int | None, roles: Roles = NO_ROLES
+) -> ColumnRoles:
+    dropped = _chosen(table, request.drop, request.reading.drop, "drop")
+    target = None if label is None else table.column(label, "label")
+    sides, wanted = roles.columns(table)
+    named = {target, *sides.values(), *(wanted or ())}
+    row_names = [j for j in row_name_columns(table) if j not in named and j not in dropped]
+    left_out = {*dropped, *row_names}
+    if wanted is not None:
+        left_out |= set(range(len(table.names))) - named
+    unnamed = table.without({*left_out, *sides.values()})
+    if named & left_out or not unnamed:
+        is_label = target in left_out or not (sides or wanted)
+        which = "the label column" if is_label else "a column of the model"
+        raise InputError(f"{which} is among those of {option('drop')}: keep it")
+    target = unnamed[-1] if target is None else target
+    features = table.without({*left_out, target, *sides.values()}) if wanted is None else wanted
+    return ColumnRoles(target, sides, features, dropped, row_names, left_out)
 
 
 def assemble(
@@ -32,33 +66,19 @@ def assemble(
 ) -> Dataset:
     """The data set in a table. Columns that are named in `order` come in that order."""
     table.require_rows()
-    dropped = _chosen(table, request.drop, request.reading.drop, "drop")
     remembered = [name for name, _ in request.reading.levels]
     categorical = _chosen(table, request.categorical, remembered, "categorical")
-    target = None if label is None else table.column(label, "label")
-    sides, wanted = roles.columns(table)
+    target, sides, features, dropped, row_names, left_out = column_roles(
+        table, request, label, roles
+    )
     categorical |= {table.column(name, "formula") for name in roles.categories}
-    named = {target, *sides.values(), *(wanted or ())}
-    row_names = [j for j in row_name_columns(table) if j not in named and j not in dropped]
-    left_out = {*dropped, *row_names}
-    if wanted is not None:
-        left_out |= set(range(len(table.names))) - named
-    used, unnamed = table.without(left_out), table.without({*left_out, *sides.values()})
-    if named & left_out or not unnamed:
-        which = (
-            "the label column"
-            if target in left_out or (not sides and not wanted)
-            else "a column of the model"
-        )
-        raise InputError(f"{which} is among those of {option('drop')}: keep it")
-    target = unnamed[-1] if target is None else target
-    features = table.without({*left_out, target, *sides.values()}) if wanted is None else wanted
+    used = table.without(left_out)
     if order and not table.begins_with(order[: len(table.names)]):
         rank = {
             table.find(name): k for k, name in enumerate(order[: len(table.names) + MOST_LISTED])
         }
         features = sorted(features, key=lambda j: rank.get(j, len(order)))
-    if len(table.names) == 1 and wanted is None:
+    if len(table.names) == 1 and roles.features is None:
         raise InputError(
             f"there is only one column, {show(table.names[0])}: give features and a label, or if "
             f"the file was misread, use {option('separator')} or {option('format')}"
@@ -104,9 +124,7 @@ def _complete_rows(table: Table, columns: Sequence[int]) -> tuple[Table, list[in
     """The rows with no missing cell in `columns`, and the other rows' lines."""
     if not (missing := missing_cells(read_slow_cells(table, columns))):
         return table, []
-    kept = np.ones(len(table), dtype=bool)
-    kept[np.concatenate(list(missing.values()))] = False
-    if not kept.any():
+    if not (kept := are_complete(len(table), missing)).any():
         worst = table.names[max(missing, key=lambda j: len(missing[j]))]
         raise InputError(
             f"every row has a missing value, most of them in column {show(worst)}: leave it out "

@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from certron._support import Indices, InputError, fold, mpq, option, show
+from certron._support.text import single_spaced
 from certron.data.matrix import refuse_flushed
 from certron.verified.number import DECIMAL, FRACTION, MAX_CHARACTERS, rational
 
@@ -80,7 +81,7 @@ class Notation:
                 f"the formula, or take it for a missing value with {option('missing', [text])}"
             )
         number = numeral(text, self.decimal)
-        return " ".join(text.split()) if number is None else rational(number)
+        return single_spaced(text) if number is None else rational(number)
 
     def _read_declared(self, text: str) -> Meaning:
         if not text.strip() or fold(text) in self.markers - _GUESSED_MARKERS:

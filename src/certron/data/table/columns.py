@@ -6,7 +6,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from certron._support import Floats, Indices, InputError, fold, mpq, option, plural, show, some
+from certron._support import (
+    Bools,
+    Floats,
+    Indices,
+    InputError,
+    fold,
+    mpq,
+    option,
+    plural,
+    show,
+    some,
+)
 from certron._support.rationals import to_float
 from certron.data.matrix import is_plain
 from certron.data.table.cells import Cells, Meaning, Notation, objects, text_of
@@ -49,6 +60,14 @@ def read_slow_cells(table: Table, columns: Collection[int]) -> dict[int, SlowCel
 
 def missing_cells(slow_by_column: Mapping[int, SlowCells]) -> dict[int, Indices]:
     return {j: rows for j, found in slow_by_column.items() if len(rows := found.where(type(None)))}
+
+
+def are_complete(rows: int, missing: Mapping[int, Indices]) -> Bools:
+    """For each of so many rows, whether it has none of the `missing_cells`."""
+    complete = np.ones(rows, np.bool_)
+    for incomplete in missing.values():
+        complete[incomplete] = False
+    return complete
 
 
 def numbers(table: Table, j: int, slow: SlowCells | None) -> tuple[Floats | None, Cells | None]:

@@ -51,8 +51,11 @@ def indicator_name(column: str, level: str) -> str:
     return f"{column}={level}"
 
 
-def level_codes(matrix: Matrix, indicators: Sequence[int]) -> Indices:
-    """Each row's level, from the columns that indicate all of a category's levels but the first."""
+def level_codes(
+    matrix: Matrix, places: Mapping[str, int], name: str, levels: Sequence[str]
+) -> Indices:
+    """Each row's level of a category, from its indicators. `places` has each column's position."""
+    indicators = [places[indicator_name(name, level)] for level in levels[1:]]
     numbers = np.arange(1.0, len(indicators) + 1)
     return matrix.select(indicators).sums_and_sizes(numbers)[0].astype(np.intp)
 
@@ -87,11 +90,8 @@ def encode(
         *(j for j in slow_by_column if slow_by_column[j].is_text(table)),
     }
     if isinstance(columns, range) and not any(j in columns for j in texts):
-        matrix, padding = (
-            _matrix(table, columns, slow_by_column, max_cells),
-            _padding_notes(table, columns),
-        )
-        return Encoded(matrix, table.names_of(columns), notes=tuple(padding))
+        matrix = _matrix(table, columns, slow_by_column, max_cells)
+        return Encoded(matrix, table.names_of(columns), notes=tuple(_padding_notes(table, columns)))
     parts: list[tuple[str, int | Indicator]] = []
     levels, notes = dict[str, tuple[str, ...]](), list[str]()
     for j in columns:
@@ -122,18 +122,25 @@ def sources(columns: Sequence[str], levels: Levels) -> Sequence[str]:
 
 
 def encode_like(
-    table: Table, columns: Sequence[str], levels: Levels, max_cells: int = MAX_CELLS
+    table: Table,
+    columns: Sequence[str],
+    levels: Levels,
+    max_cells: int = MAX_CELLS,
+    *,
+    may_drop: bool = False,
 ) -> Matrix:
     """Every row of a new table as a model's `columns`, which are found by name."""
     if not levels and table.begins_with(columns):
         first = range(len(columns))
-        return _matrix(table, first, read_complete_columns(table, first, may_drop=False), max_cells)
+        return _matrix(
+            table, first, read_complete_columns(table, first, may_drop=may_drop), max_cells
+        )
     needed = sources(columns, levels)
     table.require(needed)
     found = {name: j for name in (*needed, *dict(levels)) if (j := table.find(name)) is not None}
     if len(set(found.values())) < len(found):
         raise InputError("one column matches two of the model's: spell their names exactly")
-    slow_by_column = read_complete_columns(table, found.values(), may_drop=False)
+    slow_by_column = read_complete_columns(table, found.values(), may_drop=may_drop)
     parts: dict[str, int | Indicator] = dict(found)
     for name, known in levels:
         if name in found:

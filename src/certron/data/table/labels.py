@@ -31,6 +31,16 @@ def class_rank(meaning: Meaning) -> Rank:
     return (0, found, "", "") if isinstance(found, mpq) else (1, mpq(0), fold(found), found)
 
 
+def all_but(label: object) -> str:
+    """The name of the class that holds every other label."""
+    return f"not {label}"
+
+
+def is_against_rest(classes: Sequence[object]) -> bool:
+    """Whether these are one class and, before it, all the others."""
+    return tuple(classes) == (all_but(classes[-1]), classes[-1])
+
+
 def into_classes(
     values: Sequence[object], meanings: Sequence[Meaning], codes: Indices, *, typed: bool = False
 ) -> Classes:

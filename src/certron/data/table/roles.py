@@ -10,6 +10,8 @@ import numpy as np
 from certron._support import Indices, InputError, mpq, show
 from certron.data.table.table import Table
 
+_TIMES = date, timedelta, np.datetime64, np.timedelta64
+
 
 @dataclass(frozen=True)
 class Roles:
@@ -41,9 +43,7 @@ def read_side(table: Table, j: int, side: str) -> Indices:
 
     That is the order of the times, which rows share a stratum, and which amounts are above 0.
     """
-    if side == "time" and isinstance(
-        table.cells(j)[0], date | timedelta | np.datetime64 | np.timedelta64
-    ):
+    if side == "time" and isinstance(table.cells(j)[0], _TIMES):
         with suppress(TypeError):  # moments and durations, or zones and none, are refused below
             return np.unique(table.cells(j), return_inverse=True)[1]
     values, codes = _distinct(table, j)

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from certron._support import Floats, Indices, InputError, fold, option, show, some
+from certron._support.text import single_spaced
 from certron.data.names import Numbered
 from certron.data.reading import Reading
 from certron.data.sparse_matrix import SparseMatrix
@@ -184,7 +185,7 @@ def unique_names(header: Sequence[str]) -> tuple[str, ...]:
     names: dict[str, None] = {}
     repeats: dict[str, int] = {}
     for j, cell in enumerate(header):
-        name = stem = " ".join(cell.split()) or f"Unnamed: {j}"
+        name = stem = single_spaced(cell) or f"Unnamed: {j}"
         while name in names:
             repeats[stem] = repeats.get(stem, 0) + 1
             name = f"{stem}.{repeats[stem]}"

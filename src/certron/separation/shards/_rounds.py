@@ -15,7 +15,7 @@ from certron._support import Bools, Floats, Indices, Vector
 from certron._support.rationals import scale_to_doubles
 from certron.data.shards.sample import Sample
 from certron.data.shards.table import Block, ShardedTable
-from certron.separation.shards._counts import Tally
+from certron.data.shards.tally import Tally
 
 POOL_CELLS = 500_000  # the first pool has twice so many, and a round adds up to twice so many
 
@@ -74,13 +74,25 @@ def _try_on_block(proposal: Proposal, size: int, block: Block) -> Round:
     refutes = _refuting(rows, proposal, signs < 0, signs == 0)
     ranks = np.full((len(block.data), 2), np.inf)
     ranks[owners[refutes], 0] = 1 - _lots(block.first + owners[refutes])
-    if len(ahead := np.flatnonzero(signs > 0)):
-        with np.errstate(all="ignore"):  # coarse, as the last digits depend on a row's neighbours
-            scores = rows.scores(scale_to_doubles(proposal.direction))[ahead].astype(np.float32)
-            np.fmin.at(ranks[:, 1], owners[ahead], scores.astype(np.float64))
+    ranks[:, 1] = _least_scores(block, proposal.direction, signs > 0)
     kept = _best(ranks, size)
-    tally = Tally.of(block, signs > 0)
-    return Round(Sample.of(block, kept), ranks[kept], int(refutes.sum()), tally)
+    return Round(Sample.of(block, kept), ranks[kept], int(refutes.sum()), block.tally(signs > 0))
+
+
+def closest_rows(block: Block, direction: Vector, size: int) -> Indices:
+    """Of rows that the direction separates, those that score least."""
+    every = np.ones(len(block.question.rows), np.bool_)
+    return _best(_least_scores(block, direction, every)[:, None], size)
+
+
+@np.errstate(all="ignore")
+def _least_scores(block: Block, direction: Vector, chosen: Bools) -> Floats:
+    """Each table row's, over its chosen z. Coarse, as the last digits vary with the cut."""
+    least = np.full(len(block.data), np.inf)
+    if chosen.any():
+        scores = block.question.rows.scores(scale_to_doubles(direction))[chosen].astype(np.float32)
+        np.fmin.at(least, block.owners()[chosen], scores.astype(np.float64))
+    return least
 
 
 def _refuting(rows: Rows, proposal: Proposal, wrong: Bools, tied: Bools) -> Bools:

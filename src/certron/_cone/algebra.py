@@ -1,6 +1,6 @@
 """Exact linear algebra on a few rows z."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from itertools import repeat
 from math import gcd
 from typing import TypeAlias
@@ -8,15 +8,36 @@ from typing import TypeAlias
 import numpy as np
 
 from certron._cone._echelon import echelon
+from certron._kernel.claims import Overlap
 from certron._kernel.rows import Rows
 from certron._support import Vector, mpq
-from certron._support.rationals import over_one_denominator, primitive
+from certron._support.rationals import largest_size, magnitude, over_one_denominator, primitive
+from certron.verified.overlap_claim import leads
 
 Sparse: TypeAlias = dict[int, mpq]  # position: value, the zeros left out
 
 
 def dense(vector: Mapping[int, mpq], width: int) -> Vector:
     return tuple(map(vector.get, range(width), repeat(mpq(0))))
+
+
+def random_mix(vectors: Collection[Sparse]) -> Sparse:
+    """One vector that stands for all: a row that any scores other than 0, it almost surely does."""
+    if len(vectors) == 1:
+        return next(iter(vectors))
+    mix: Sparse = {}
+    amounts = np.random.default_rng(0).integers(2**30, 2**31, len(vectors)).tolist()
+    for amount, vector in zip(amounts, vectors, strict=True):
+        factor = amount / mpq(10) ** magnitude(largest_size(vector.values()))
+        mix |= {j: mix.get(j, 0) + factor * weight for j, weight in vector.items()}
+    return mix
+
+
+def normals_of(overlap: Overlap) -> list[Sparse]:
+    """A basis of the weights that score 0 on the tied rows. The claim leaves out the unit ones."""
+    spanned = set(leads((*overlap.axes, *overlap.normals)))
+    units = [{j: mpq(1)} for j in range(len(overlap.direction)) if j not in spanned]
+    return [*map(dict, overlap.normals), *units]
 
 
 def tidy(multipliers: Mapping[int, mpq]) -> Sparse:

@@ -1,9 +1,11 @@
-"""What a model says about each row, exactly: the sign of its score or of its tally."""
+"""What a model says about each row, exactly: the sign of its score or of its tally.
+
+No check trusts this. It proposes a list of errors, and the predicate rules on that.
+"""
 
 import numpy as np
 
 from certron._kernel.claims import Errors
-from certron._kernel.gate import Question
 from certron._kernel.models import Ensemble, Linear, Model, Voted
 from certron._kernel.rows import Rows
 from certron._kernel.votes import voted_tallies
@@ -30,6 +32,5 @@ def tallies(model: Ensemble | Voted, rows: Rows, ties: Bools) -> tuple[Integers,
     return tally, total
 
 
-def errors_of(model: Model, question: Question) -> Errors:
-    wrong = decisions(model, question.rows, question.ties) <= 0
-    return Errors(tuple(np.flatnonzero(wrong).tolist()))
+def errors_of(model: Model, rows: Rows, ties: Bools) -> Errors:
+    return Errors(tuple(np.flatnonzero(decisions(model, rows, ties) <= 0).tolist()))

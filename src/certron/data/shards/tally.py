@@ -3,10 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple, cast
 
-import numpy as np
-
-from certron._support import Bools, InputError, listing
-from certron.data.shards.table import Block
+from certron._support import Indices, InputError, listing
 
 MOST_LISTED = 1000
 
@@ -16,12 +13,12 @@ class Tally(NamedTuple):
     first: tuple[int, ...] = ()
 
     @classmethod
-    def of(cls, block: Block, chosen: Bools) -> "Tally":
-        """The rows of the table from which the chosen rows z come."""
-        marked = np.zeros(len(block.data), np.bool_)
-        marked[block.owners()[chosen]] = True
-        rows = block.first + np.flatnonzero(marked)
+    def of(cls, rows: Indices) -> "Tally":
+        """Of rows that increase."""
         return cls(len(rows), tuple(rows[:MOST_LISTED].tolist()))
+
+    def shifted(self, by: int) -> "Tally":
+        return Tally(self.total, tuple(i + by for i in self.first))
 
     def followed_by(self, later: "Tally") -> "Tally":
         return Tally(self.total + later.total, (self.first + later.first)[:MOST_LISTED])
