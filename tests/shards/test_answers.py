@@ -251,3 +251,31 @@ def test_a_separable_pool_keeps_its_size():
     result = certron.separate(da.from_array(X, 2000), X.sum(axis=1) > 0.3)
     assert (result.verdict, result.passes > 5) == ("complete", True)
     assert len(result._final.pool.numbers) <= 3 * _rounds.quota(6)
+
+
+@pytest.mark.parametrize(
+    "model",
+    [
+        {"formula": "one ~ b", "family": "multinomial"},
+        {"formula": "one ~ b", "family": "ordinal"},
+        {"formula": "y ~ one + b + C(one)"},
+    ],
+)
+def test_a_column_of_one_value(model):
+    frame = pd.DataFrame({"one": 2, "b": [1, 2, 3, 4], "y": [0, 1, 0, 1]})
+    result, whole = (certron.separate(table, **model) for table in (dask_frame(frame, [2]), frame))
+    same_separation(result, whole)
+    agree(result, whole, [dask_frame(frame, [2])], [frame])
+
+
+def test_new_rows_are_left_out_of_a_folder_as_they_were_in_training(tmp_path):
+    frame = clinic("overlap")
+    frame.loc[3, "dose"] = np.nan
+    trained = certron.train(certron.load(frame[::-1], drop_missing=True), epochs=1)
+    result = certron.evaluate(folder(tmp_path, frame), model=trained)
+    assert result.rows == 599
+    for table in ([tmp_path], split(frame), [dask_frame(frame), "y"]):
+        found = certron.check(*table, certificate=result)
+        assert (found.valid, found.same_table, len(found.not_plain)) == (True, True, 1)
+    with pytest.raises(certron.InputError, match="missing value"):
+        certron.evaluate(dask_frame(frame), "y", model=trained)

@@ -196,3 +196,90 @@ def test_a_scheduler_that_does_not_answer(tmp_path, monkeypatch, capsys):
         address = f"tcp://127.0.0.1:{ours.getsockname()[1]}"
         assert run(["separate", str(folder(tmp_path, FRAME)), "--scheduler", address]) == 2
     assert "cannot reach a Dask scheduler" in capsys.readouterr().err
+
+
+def files(path, *frames):
+    for k, frame in enumerate(frames):
+        frame.to_parquet(path / f"{k}.parquet")
+    return path
+
+
+@pytest.mark.parametrize(("one", "other"), [("yes", "yes "), ("1", "1.0"), ("a", "A")])
+def test_a_labels_class_does_not_depend_on_its_neighbours(one, other):
+    """The last three rows have only the second spelling, and alone would be separable."""
+    frame = pd.DataFrame({"x": range(6), "y": pd.Categorical([one, "no", one, other, "no", other])})
+    results = [
+        certron.separate(dask_frame(frame, cuts), "y", positive=other) for cuts in ((), (3,))
+    ]
+    whole = certron.separate(certron.load(frame, positive=other))
+    assert {result.verdict for result in results} == {whole.verdict} == {"overlap"}
+    assert {result.certificate.digest for result in results} == {whole.certificate.digest}
+
+
+GRADES = pd.DataFrame({"x": [1, 9, 2, 5, 8, 4], "y": ["low", "high", "low", "mid", "high", "mid"]})
+
+
+def graded(rows, order, ordered=True):
+    return GRADES[rows].assign(y=pd.Categorical(GRADES["y"][rows], order.split(), ordered))
+
+
+@pytest.mark.parametrize("ordered", [True, False])
+def test_grades_take_the_order_that_fits_every_file(ordered, tmp_path):
+    later = graded(slice(2, 6), "low mid high", ordered)
+    files(tmp_path, graded(slice(2), "low high", ordered), later)
+    result = certron.separate(tmp_path, family="ordinal")
+    assert result.verdict == "complete"
+    assert result.certificate.subject.family.classes == ("low", "mid", "high")
+    files(tmp_path, graded(slice(2), "high low", ordered))
+    with pytest.raises(certron.InputError, match=r"do not make one, in .*0\.parquet.*1\.parquet"):
+        certron.separate(tmp_path, family="ordinal")
+
+
+def test_grades_in_the_names_of_folders_have_no_order(tmp_path):
+    graded(slice(6), "low mid high").to_parquet(tmp_path, partition_cols=["y"])
+    assert "sorted as text" in certron.separate(tmp_path, "y", family="ordinal").notes[0]
+
+
+def test_labels_in_memory_keep_what_they_declare():
+    X = da.from_array(GRADES[["x"]].to_numpy(), 4)
+    y = graded(slice(6), "low mid high")["y"]
+    assert certron.separate(X, y, family="ordinal").verdict == "complete"
+    with pytest.raises(certron.InputError, match="masked"):
+        certron.separate(X, np.ma.array(np.arange(6) % 2, mask=np.arange(6) == 2))
+
+
+def test_text_in_parquet_is_text(tmp_path):
+    frame = pd.DataFrame({"region": ["NA", "NA", "1", "1", "2", "2"], "y": [1, 1, 0, 1, 0, 1]})
+    (data := tmp_path / "data").mkdir()
+    result = certron.separate(files(data, frame[:3], frame[3:]), formula="y ~ region")
+    assert result.separated_rows == (0, 1)
+    assert certron.check(frame, certificate=result).same_table
+    frame.to_parquet(whole := tmp_path / "whole.parquet")
+    result.save(saved := tmp_path / "saved.json")
+    assert run(["check", str(whole), str(saved)]) == 0
+    result = certron.separate(files(data, frame[2:4], frame[4:]), formula="y ~ region")
+    assert result.columns == ("Intercept", "region[T.2]")
+
+
+def test_each_file_is_read_once(tmp_path):
+    folder(tmp_path / "_k=1", FRAME)
+    folder(tmp_path / "_temporary", FRAME)
+    (tmp_path / "loop").symlink_to(tmp_path)
+    (tmp_path / "_k=1/latest.parquet").symlink_to(tmp_path / "_k=1/part.8.parquet")
+    result = certron.separate(tmp_path)
+    assert result.separated_rows == (597, 598, 599)
+    assert all(name in result.notes[0] for name in ("links", "loop", "latest.parquet"))
+
+
+@pytest.mark.parametrize(
+    ("frame", "message"),
+    [
+        (GRADES.assign(y=[[1], [2]] * 3), "column 'y': each cell must hold one number or text"),
+        (GRADES.assign(x=[[1]] * 6, y=[0, 1] * 3), "column 'x': each cell .* --drop x"),
+        (GRADES.assign(**{"x ": 1}), r"0\.parquet: two columns have one name"),
+        (GRADES.assign(x=["a", "#DIV/0!"] * 3, y=[0, 1] * 3), r"0\.parquet.*spreadsheet's error"),
+    ],
+)
+def test_a_column_that_cannot_be_read_is_named(frame, message, tmp_path):
+    with pytest.raises(certron.InputError, match=message):
+        certron.separate(files(tmp_path, frame))

@@ -83,7 +83,6 @@ def _about_inequalities(claim: claims.Claim) -> str:
         case claims.SeparatedRows(rows) | claims.Overlap(rows):
             return f"the data is separated: exactly {len(rows):,} of the inequalities can be strict"
         case claims.Coefficients(fates):
-            return (
-                f"the coefficients' fates are {listing((each.fate for each in fates), len(fates))}"
-            )
+            listed = listing((entry.fate for entry in fates), len(fates))
+            return f"the coefficients' fates are {listed}"
     return "the inequalities cannot all be strict"

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from os import PathLike
 from typing import Any, TypeVar
 
@@ -55,8 +55,13 @@ class Subject(TableSpec):
 
     @property
     def roles(self) -> Roles:
-        """What the certificate asks of a table."""
-        return self.family.roles if isinstance(self.family, Regression) else NO_ROLES
+        """What the certificate asks of a table. A category of one level has no term to show it."""
+        roles = self.family.roles if isinstance(self.family, Regression) else NO_ROLES
+        levels = self.reading.levels
+        single = (
+            name for name, known in levels if len(known) == 1 and name in (roles.features or ())
+        )
+        return replace(roles, categories=(*roles.categories, *single))
 
     @property
     def classes(self) -> tuple[object, ...]:

@@ -34,6 +34,7 @@ from certron.data.convert import as_dataset
 from certron.data.dataset import Dataset
 from certron.data.families import Multiclass, Regression
 from certron.data.held_out import held_out, roles_in_new_rows
+from certron.data.memory.joined import Joined
 from certron.data.memory.models import is_statsmodels
 from certron.data.reading import Options
 from certron.data.shards import is_sharded
@@ -110,9 +111,13 @@ def check(
 
         return check_in_parts(Shards.of(X, y, sides), saved, positive, intercept, reference)[0]
     is_held_out = is_about_new_rows(saved) and positive is None
-    drops_rows = subject.reading.drop_missing and not (is_held_out or isinstance(X, Dataset))
-    if isinstance(subject.family, Regression) or sides or is_statsmodels(X) or drops_rows:
+    drops_rows = subject.reading.drop_missing and not isinstance(X, Dataset)
+    needs_joining = isinstance(subject.family, Regression) or sides or is_statsmodels(X)
+    if needs_joining or (drops_rows and not is_held_out):
         data = regression_table(X, y, subject, sides, positive)
+    elif is_held_out and drops_rows:
+        complete = Joined(X, y, {}, True).dataset(subject.label, roles_in_new_rows(subject))
+        data = held_out(complete, None, subject, subject.classes)
     elif is_held_out:
         data = held_out(X, y, subject, subject.classes)
     else:

@@ -15,7 +15,6 @@ from certron.data.memory.frames import frame_table, is_frame
 from certron.data.memory.labels import label_classes, label_name, warn_if_reordered
 from certron.data.names import numbered
 from certron.data.reading import TableSpec, made_up_names
-from certron.data.rows import DenseRows
 from certron.data.sparse_matrix import SparseMatrix
 from certron.data.table.encode import (
     Encoded,
@@ -56,9 +55,8 @@ def refuse_second_labels(X: object, y: object) -> None:
 def names_for(matrix: Matrix) -> Sequence[str]:
     """The names of columns that came with none."""
     width = matrix.shape[1]
-    return (
-        numbered(range(1, width + 1)) if isinstance(matrix, SparseMatrix) else made_up_names(width)
-    )
+    is_sparse = isinstance(matrix, SparseMatrix)
+    return numbered(range(1, width + 1)) if is_sparse else made_up_names(width)
 
 
 def as_features(X: Any, spec: TableSpec) -> Matrix:
@@ -92,11 +90,9 @@ def require_width(found: int, wanted: int) -> None:
         )
 
 
-def given_weights(name: str, values: Iterable[object], rows: DenseRows | Question) -> Vector:
-    """The option `name` as exact weights for a table's rows, or for those of its question."""
-    width, bias = (
-        (rows.rows.width, rows.bias) if isinstance(rows, Question) else (rows.width, rows.intercept)
-    )
+def given_weights(name: str, values: Iterable[object], question: Question) -> Vector:
+    """The option `name` as exact weights for the question's rows."""
+    width, bias = question.rows.width, question.bias
     try:
         weights = qvec(values)
     except InputError as error:

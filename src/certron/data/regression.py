@@ -67,9 +67,8 @@ def _pose_formula(joined: Joined, asked: Asked, context: Mapping[str, object]) -
         computed = {single_spaced(name): columns[name] for name in columns}
         joined = joined.with_columns(computed)
     roles = _roles(formula, joined.sides, list(computed))
-    if is_frame(joined.X):  # as for formulaic, its text is a category even if it spells numbers
-        texts = (name for name in roles.features or () if _is_text(joined.table, name))
-        roles = replace(roles, categories=(*roles.categories, *texts))
+    if is_frame(joined.X):
+        roles = _with_text_as_categories(roles, joined.table)
     data = joined.dataset(formula.responses[0], roles)
     return _with_terms(data, asked, roles, formula, joined.table, structure)
 
@@ -112,7 +111,8 @@ def model_columns(
             f"{some(formula.transforms)}: add that as a column, or call certron.separate in Python "
             "on a frame in memory"
         )
-    return formula.responses[0], _roles(formula, sides, []), formula
+    roles = _with_text_as_categories(_roles(formula, sides, []), table)
+    return formula.responses[0], roles, formula
 
 
 def _parsed(asked: Asked, table: Table, sides: Sequence[tuple[str, str]]) -> Formula:
@@ -169,7 +169,7 @@ def _levels(data: Dataset, roles: Roles, table: Table) -> tuple[dict[str, list[L
     known, levels, categories = dict(data.reading.levels), {}, set()
     for name in roles.features or ():
         if (column := table.names[j := table.column(name, "formula")]) in known:
-            is_float = table.lines is None and table.cells(j).dtype.kind == "f"
+            is_float = table.is_typed and table.cells(j).dtype.kind == "f"
             ordered = in_order(known[column], data.orders.get(column, ()))
             levels[name] = [Level(str(k), str(float(str(k)) if is_float else k)) for k in ordered]
             are_numbers = all(isinstance(Notation().meaning(k), mpq) for k in ordered)
@@ -180,6 +180,12 @@ def _levels(data: Dataset, roles: Roles, table: Table) -> tuple[dict[str, list[L
 
 
 def _is_text(table: Table, name: str) -> bool:
-    if table.lines is not None or (j := table.find(name)) is None:
+    if not table.is_typed or (j := table.find(name)) is None:
         return False
     return (cells := table.cells(j)).dtype == object and str in set(map(type, cells))
+
+
+def _with_text_as_categories(roles: Roles, table: Table) -> Roles:
+    """As for formulaic, a column of text is a category even if it spells numbers."""
+    texts = (name for name in roles.features or () if _is_text(table, name))
+    return replace(roles, categories=(*roles.categories, *texts))

@@ -98,12 +98,8 @@ def load_features(
             f"every row gets a label, so {option('drop_missing', True)} cannot be used here: "
             "fill in or remove the incomplete rows"
         )
-    columns, named, label, reading = (
-        spec.columns,
-        spec.named,
-        spec.label,
-        reading_for_new_rows(spec),
-    )
+    columns, named, label = spec.columns, spec.named, spec.label
+    reading = reading_for_new_rows(spec)
     needed = sources(columns, reading.levels)
 
     def name_columns(table: Table, request: Request) -> Table:

@@ -57,7 +57,7 @@ def line_search(
         raise InputError("there are no weights to move: give a feature, or keep the intercept")
     w, d = _default_line(rows, seed)
     w = w if weights is None else judge_weights(data, intercept, weights)[0]
-    d = d if direction is None else given_weights("direction", direction, rows)
+    d = d if direction is None else given_weights("direction", direction, data.question(intercept))
     profile, start = _profile(rows, w, d), _errors_at(rows, w, d, mpq(0))
     least, _, step = min(zip(profile.errors, map(abs, profile.steps), profile.steps, strict=True))
     if start <= least:

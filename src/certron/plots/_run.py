@@ -93,7 +93,7 @@ def run_of(
     rows = data.examples(intercept)
     initial = (mpq(0),) * rows.width
     if initial_weights is not None:
-        initial = given_weights("initial_weights", initial_weights, rows)
+        initial = given_weights("initial_weights", initial_weights, data.question(intercept))
     if epochs is not None:
         require_count("epochs", epochs)
     found, C = decide(rows), upper_constant(rows, initial)

@@ -145,7 +145,7 @@ def _perceptron(
 
 def _initial_weights(values: Iterable[object], task: Task) -> Vector:
     """With many classes, a vector for each: end to end, or as a list of them."""
-    read = partial(given_weights, "initial_weights", rows=task.data.question(task.with_bias))
+    read = partial(given_weights, "initial_weights", question=task.data.question(task.with_bias))
     if not isinstance(task.family, Multiclass):
         return read(values)
     cells, count = np.array(list(values), dtype=object), len(task.family.classes)

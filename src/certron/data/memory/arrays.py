@@ -142,17 +142,11 @@ def _first_fault(cells: Cells) -> InputError:
         try:
             rational(_text(cell))
         except InputError as error:
-            if _is_missing(cell):
-                return _missing(i, j, cell, sum(map(_is_missing, cells.flat)))
+            if Notation().lacks(cell):
+                return _missing(i, j, cell, sum(map(Notation().lacks, cells.flat)))
             hint = ". For categories, pass a data frame" if isinstance(cell, str) else ""
             return InputError(f"row {i}, column {j} of X: {error}{hint}")
     return InputError(_SHAPE)
-
-
-def _is_missing(cell: object) -> bool:
-    with suppress(InputError):
-        return Notation().meaning(cell) is None
-    return False
 
 
 def is_numeric(cells: Cells) -> bool:

@@ -21,9 +21,15 @@ def is_frame(X: object) -> bool:
 def frame_table(X: Any) -> Table:
     import narwhals as nw
 
-    index: list[object] = []
+    from_pandas: dict[str, Any] = {}  # what it has recorded in an Arrow table
     if (arrow := sys.modules.get("pyarrow")) and isinstance(X, arrow.Table | arrow.RecordBatch):
-        X, index = arrow.table(X), (X.schema.pandas_metadata or {}).get("index_columns", [])
+        X, from_pandas = arrow.table(X), X.schema.pandas_metadata or {}
+    index = from_pandas.get("index_columns", [])
+    was_categorical = {
+        column.get("name")
+        for column in from_pandas.get("columns", [])
+        if column.get("pandas_type") == "categorical"
+    }
     try:
         frame = nw.from_native(X, eager_only=True)
     except (TypeError, nw.exceptions.DuplicateError) as error:
@@ -37,15 +43,21 @@ def frame_table(X: Any) -> Table:
     declared = frozenset(j for j, s in enumerate(series) if s.dtype in (nw.Categorical, nw.Enum))
     table = columns_table(list(map(_cells, series)), len(frame), names)
     row_names = table.names[: sum(column.name in index for column in series)]
-    orders = {table.names[j]: declared_order(series[j].to_native()) for j in declared}
+    orders = {
+        table.names[j]: declared_order(series[j].to_native(), series[j].name in was_categorical)
+        for j in declared
+    }
     return replace(
         table, texts=declared, categorical=declared, index=tuple(row_names), orders=orders
     )
 
 
-def declared_order(series: Any) -> tuple[object, ...]:
-    """The levels of a pandas categorical, a Polars Enum or an ordered Arrow dictionary, or none."""
-    if getattr(getattr(series, "type", None), "ordered", False):
+def declared_order(series: Any, was_categorical: bool = False) -> tuple[object, ...]:
+    """The levels of a pandas categorical, a Polars Enum or an Arrow dictionary, or none.
+
+    A dictionary's order is meant only if it says so, or if pandas made it from a categorical.
+    """
+    if was_categorical or getattr(getattr(series, "type", None), "ordered", False):
         chunks = getattr(series, "chunks", [series])
         return tuple(dict.fromkeys(k for chunk in chunks for k in chunk.dictionary.to_pylist()))
     levels: Any = getattr(getattr(series, "dtype", None), "categories", None)

@@ -86,6 +86,7 @@ class Joined:
             return self.X.label
         if self.y is None:
             raise InputError("y is missing: give one label for each row of X, or a formula")
+        label_cells(self.y)  # refuses a column's name, which only a side may be
         name = label_name(self.y)
         return unique_names([*self._features.names, name])[-1] if self._features.named else name
 

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
@@ -12,23 +13,27 @@ from urllib.parse import unquote
 
 import numpy as np
 
-from certron._support import CertronError, InputError
+from certron._support import CertronError, InputError, some
+from certron._support.text import single_spaced
 from certron.data.formats.source import blaming, reporting_damage
 from certron.data.memory.frames import frame_table
+from certron.data.reading import Reading
 from certron.data.shards import is_sharded
 from certron.data.shards.passes import run_pass
 from certron.data.shards.pieces import Piece
 from certron.data.table.table import Table
 
 BLOCK_CELLS = 4_000_000  # of a file, read at once
+
+NO_MARKERS = Reading(missing=())  # Parquet has nulls, so the text "NA" is a value, as in a frame
 _SUFFIXES = (".parquet", ".parq", ".pq")
 
 
-def folder_pieces(folder: str | os.PathLike[str]) -> tuple[list[Piece], list[str]]:
-    """Runs of row groups, in the order of the files' names. Also the names that were passed by."""
+def folder_pieces(folder: str | os.PathLike[str]) -> tuple[list[Piece], tuple[str, ...]]:
+    """Runs of row groups, in the order of the files' names. Also notes on what was passed by."""
     pieces, others = list[Piece](), list[str]()
     with _reading(str(folder)):
-        paths = sorted(_visible_files(Path(folder)), key=_natural_order)
+        paths, repeats = _visible_files(Path(folder))
     for path in paths:
         with _reading(str(path)):
             if _is_parquet(path):
@@ -39,7 +44,8 @@ def folder_pieces(folder: str | os.PathLike[str]) -> tuple[list[Piece], list[str
         raise InputError(
             f"{folder} is a folder with no Parquet file: give one with some, or a file"
         )
-    return pieces, others
+    passed = {"what is not Parquet": others, "links to what is read anyway": repeats}
+    return pieces, tuple(f"did not read {what}: {some(v)}" for what, v in passed.items() if v)
 
 
 def _folder_columns(path: Path) -> dict[str, str | None]:
@@ -48,11 +54,24 @@ def _folder_columns(path: Path) -> dict[str, str | None]:
     return {key: None if value == "__HIVE_DEFAULT_PARTITION__" else value for key, value in pairs}
 
 
-def _visible_files(folder: Path) -> Iterator[Path]:
+def _visible_files(folder: Path) -> tuple[list[Path], list[str]]:
+    """Each file once, in order, and the links that lead to a file or folder a second time."""
+    seen, files, repeats, pending = set[Path](), list[Path](), list[str](), deque([folder])
+    while pending:
+        if (real := (path := pending.popleft()).resolve()) in seen:
+            repeats.append(str(path))
+        elif path.is_dir():
+            for entry in sorted(filter(_is_visible, path.iterdir())):
+                (pending.append if entry.is_symlink() else pending.appendleft)(entry)
+        else:
+            files.append(path)
+        seen.add(real)
+    return sorted(files, key=_natural_order), repeats
+
+
+def _is_visible(path: Path) -> bool:
     """Spark, Hive and Dask start the names of their own records with a dot or an underscore."""
-    for path in folder.iterdir():
-        if not path.name.startswith((".", "_")):
-            yield from _visible_files(path) if path.is_dir() else (path,)
+    return not path.name.startswith("." if "=" in path.name else (".", "_"))
 
 
 def _natural_order(path: Path) -> tuple[list[int | str], str]:
@@ -101,12 +120,14 @@ def _read_groups(
     with _reading(name), pyarrow.parquet.ParquetFile(path, pre_buffer=False, **options) as file:
         index = (file.schema_arrow.pandas_metadata or {}).get("index_columns", [])
         columns = [column for column in file.schema_arrow.names if column not in index]
+        if len(set(map(single_spaced, columns))) < len(columns):  # they would go by position
+            raise InputError("two columns have one name, but perhaps for spaces: rename one")
         count = max(1, round(len(lines) * len(columns) / BLOCK_CELLS))
         size, first = max(1, -(-len(lines) // count)), lines.start
         for batch in file.iter_batches(size, groups, columns, use_threads=False):
             table = frame_table(_with_categories(batch, constants))
             if len(table):
-                yield replace(table, lines=np.arange(first, first + len(table)))
+                yield replace(table, lines=np.arange(first, first + len(table)), reading=NO_MARKERS)
             first += len(table)
 
 
@@ -128,8 +149,7 @@ def files_behind(X: Any) -> list[Path]:
     folder = getattr(source, "path", None) if "ReadParquet" in type(source).__name__ else None
     if not (isinstance(folder, str | os.PathLike) and is_sharded(folder)):
         return []
-    files = (path for path in _visible_files(Path(folder)) if path.suffix in _SUFFIXES)
-    return sorted(files, key=_natural_order)
+    return [path for path in _visible_files(Path(folder))[0] if path.suffix in _SUFFIXES]
 
 
 @contextmanager

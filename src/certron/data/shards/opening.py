@@ -7,20 +7,21 @@ from typing import Any, Unpack
 
 import numpy as np
 
-from certron._support import Indices, InputError, option, plural, show, some
+from certron._support import Indices, InputError, option, plural, show
 from certron.data.convert import require_width
 from certron.data.dataset import Dataset
 from certron.data.families import Family, Regression
 from certron.data.held_out import roles_in_new_rows, with_classes
 from certron.data.matrix import Matrix
 from certron.data.reading import Options, Reading, Request, TableSpec
-from certron.data.shards.folders import blaming_damaged, files_behind, folder_pieces
+from certron.data.shards.folders import NO_MARKERS, blaming_damaged, files_behind, folder_pieces
 from certron.data.shards.partitions import dask_pieces
 from certron.data.shards.passes import require_dask
 from certron.data.shards.specimen import specimen
 from certron.data.shards.survey import MAX_LEVELS, Pieces, Survey, require_one_type
 from certron.data.shards.table import Block, Encoding, ShardedTable
 from certron.data.table.assemble import assemble, column_roles
+from certron.data.table.cells import USUAL
 from certron.data.table.encode import sources
 from certron.data.table.labels import ANY_CLASSES
 from certron.data.table.roles import NO_ROLES, Roles
@@ -70,8 +71,7 @@ class Shards:
             return cls(Pieces(partitions, files), label, is_apart, columns, options)
         if is_apart or not all(isinstance(v, str) for v in sides.values()):
             raise InputError("a folder has its own labels and other columns: give their names")
-        pieces, others = folder_pieces(X)
-        notes = (f"did not read what is not Parquet: {some(others)}",) if others else ()
+        pieces, notes = folder_pieces(X)
         return cls(Pieces(pieces), label, False, columns, options, notes)
 
     @property
@@ -84,6 +84,9 @@ class Shards:
         if survey.in_files:
             base = replace(base, drop=remembered.drop, levels=remembered.levels)
             base = replace(base, row_names=remembered.row_names)
+            texts = (str(text) for column in survey.columns.values() for text in column.homes)
+            if any(map(USUAL.is_missing, texts)):  # a single file must then be told the same
+                base = replace(base, missing=NO_MARKERS.missing)
         request = Request.of(self.options, base)
         table = specimen(survey, request.reading)
         sides = {table.names[table.column(name, side)] for side, name in self.sides.items()}
@@ -121,8 +124,6 @@ class Shards:
     def held_out(self, spec: TableSpec, classes: tuple[object, ...]) -> ShardedTable:
         """As `held_out` has it: the model's columns, levels and classes."""
         needed, by_name = sources(spec.columns, spec.reading.levels), spec.named & self.survey.named
-        if not self.survey.in_files:  # as in memory, new rows are left out only of a file
-            spec = replace(spec, reading=replace(spec.reading, drop_missing=False))
         roles = roles_in_new_rows(spec) if by_name else NO_ROLES
         self.leave_out_incomplete_rows(spec.label, roles, spec.reading)
         found = self.read_for(spec, ANY_CLASSES, Roles(features=()) if by_name else NO_ROLES)
@@ -166,16 +167,15 @@ class Shards:
                     "classes or a category in shards: group them, choose another label or family, "
                     f"or leave it out with {option('drop', [name])}"
                 )
-        codes = np.zeros(len(found.classes), np.intp)
-        codes[found.codes] = like.codes
+        nothing, table = np.arange(0), specimen(self.survey, Reading())
+        labels = table.cells(table.column(found.label, "label")).tolist()
+        codes = None if has_counts else dict(zip(labels, like.codes.tolist(), strict=True))
         if has_counts:
             like = replace(like, classes=(0, 1), positive=1)
-        nothing, table = np.arange(0), specimen(self.survey, Reading())
         empty = replace(like, matrix=Matrix(np.empty((0, len(like.columns)))), codes=nothing)
         empty = replace(empty, lines=None, sides=dict.fromkeys(like.sides, nothing))
         sides = {side: table.names[table.column(self.sides[side], side)] for side in like.sides}
-        labels = None if has_counts else found.classes
-        encoding = Encoding(empty, found.label, labels, codes, sides, renamed, self.survey.in_files)
+        encoding = Encoding(empty, found.label, codes, sides, renamed, self.survey.in_files)
         return ShardedTable(self.pieces, encoding, like)
 
 

@@ -2,13 +2,16 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
+from itertools import accumulate, pairwise
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from certron._support import InputError, plural, show
+from certron.data.memory.frames import declared_order
 from certron.data.memory.joined import Joined
+from certron.data.memory.labels import label_cells
 from certron.data.shards import is_sharded
 from certron.data.shards.pieces import Piece
 from certron.data.table.table import Table
@@ -37,16 +40,16 @@ def _partitions(collection: Any, as_cut: bool = True) -> list[Any]:
 
 
 def _beside(X: Any, name: str, values: Any) -> list[Any]:
-    """Values for each partition of X. Their lengths are compared when they are read."""
-    import dask.array
-
-    heights = X.chunks[0] if hasattr(X, "rechunk") else (np.nan,)
+    """Values for each partition of X. If need be, their lengths are compared when they are read."""
+    heights: Any = X.chunks[0] if hasattr(X, "rechunk") else (np.nan,)
     is_lazy = is_sharded(values)
     if not np.isnan(heights).any() and (not is_lazy or hasattr(values, "rechunk")):
-        values, is_lazy = values if is_lazy else dask.array.from_array(np.asarray(values), -1), True
-        if values.shape[:1] == X.shape[:1]:
-            return _partitions(values.rechunk({0: heights}))
-        if not (values.ndim and np.isnan(values.shape[0])):
+        length = (values.shape or (0,))[0] if is_lazy else len(label_cells(values))
+        if length == len(X):
+            return (
+                _partitions(values.rechunk({0: heights})) if is_lazy else _slices(values, heights)
+            )
+        if not np.isnan(length):
             raise InputError(f"{name} must hold one value for each of X's {plural(len(X), 'row')}")
     if not is_lazy or values.npartitions != X.npartitions:
         raise InputError(
@@ -54,6 +57,16 @@ def _beside(X: Any, name: str, values: Any) -> list[Any]:
             "series or array from the same table, or the name of one of X's columns"
         )
     return _partitions(values)
+
+
+def _slices(values: Any, heights: Sequence[int]) -> list[Any]:
+    """Of values in memory. A series stays one, which keeps its name and the order of its levels."""
+    from dask import delayed
+
+    is_series = hasattr(values, "name") or declared_order(values)
+    values = getattr(values, "iloc", values) if is_series else label_cells(values)
+    ends = pairwise(accumulate(heights, initial=0))
+    return [delayed(values[start:stop], traverse=False) for start, stop in ends]
 
 
 def _read_partition(names: tuple[str, ...], X: Any, *columns: Any) -> Iterator[Table]:

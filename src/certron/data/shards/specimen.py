@@ -4,7 +4,6 @@ It goes through the code for tables in memory, which so decides for both kinds w
 which level is left out, and which class is positive.
 """
 
-from collections import Counter
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from typing import Any
@@ -14,7 +13,7 @@ import numpy as np
 from certron._support import fold, show
 from certron.data.memory.frames import columns_table
 from certron.data.reading import Reading
-from certron.data.shards.survey import Survey
+from certron.data.shards.survey import Column, Survey
 from certron.data.table.cells import Cells, objects
 from certron.data.table.table import Table
 
@@ -33,7 +32,7 @@ def specimen(survey: Survey, reading: Reading, sides: Collection[str] = ()) -> T
     most = max(len(column.counts) for column in survey.columns.values())
     height = max(most, min(sum(survey.heights), 2 * most + 2))  # so no level looks like a row name
     cells = [
-        np.ones(height) if name in sides else _cells(column.counts, height)
+        np.ones(height) if name in sides else _cells(column, height)
         for name, column in survey.columns.items()
     ]
     table = columns_table(cells, height, tuple(survey.columns))
@@ -47,8 +46,11 @@ def specimen(survey: Survey, reading: Reading, sides: Collection[str] = ()) -> T
     return _Specimen(**facts, homes={name: c.homes for name, c in survey.columns.items()})
 
 
-def _cells(counts: Counter[object], height: int) -> Cells:
+def _cells(column: Column, height: int) -> Cells:
     """Each value, the commonest first. Of several spellings, the commonest is there twice."""
+    if column.nested:
+        return objects(column.nested * height)
+    counts = column.counts
     values = sorted(counts, key=lambda value: (-counts[value], str(value))) or [0]
     spellings: dict[str, list[object]] = {}
     for value in values:

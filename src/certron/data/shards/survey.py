@@ -5,7 +5,8 @@ from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial, reduce
-from itertools import islice
+from graphlib import CycleError, TopologicalSorter
+from itertools import islice, pairwise
 from numbers import Number
 from pathlib import Path
 from typing import TypeVar
@@ -17,7 +18,7 @@ from certron.data.shards.folders import blaming_damaged
 from certron.data.shards.passes import run_pass
 from certron.data.shards.pieces import Piece, without_incomplete_rows
 from certron.data.shards.tally import Tally
-from certron.data.table.cells import factorize
+from certron.data.table.cells import Cells, factorize
 from certron.data.table.table import Table
 
 T = TypeVar("T")
@@ -35,18 +36,38 @@ class Column:
     homes: Mapping[object, str]  # for each text, the first piece that has it
     kinds: Mapping[str, str]  # likewise for "numbers", "text" and other types
     is_declared: bool
-    order: tuple[object, ...]
+    neighbours: Mapping[tuple[object, object], str]  # likewise, in a declared order led by None
+    nested: tuple[object, ...] = ()  # a cell such as a list, which cannot be counted
 
     def __add__(self, other: "Column") -> "Column":
-        counts = self.counts if self.has_many else self.counts + other.counts
+        if self.has_many:
+            return replace(self, kinds=_first_homes(self.kinds, other.kinds))
         return Column(
-            counts,
-            self.has_many or other.has_many or len(counts) > MAX_LEVELS,
-            self.homes if self.has_many else {**other.homes, **self.homes},
-            {**self.kinds, **{k: v for k, v in other.kinds.items() if k not in self.kinds}},
+            counts := self.counts + other.counts,
+            other.has_many or len(counts) > MAX_LEVELS,
+            _first_homes(self.homes, other.homes),
+            _first_homes(self.kinds, other.kinds),
             self.is_declared or other.is_declared,
-            tuple(dict.fromkeys(self.order + other.order))[: MAX_LEVELS + 1],
+            _first_homes(self.neighbours, other.neighbours),
+            self.nested or other.nested,
         )
+
+    @property
+    def order(self) -> tuple[object, ...] | None:
+        """The one order of the levels that fits every piece's. None if there is no such one."""
+        if all(before is None for before, _ in self.neighbours):  # no piece compares two
+            return ()
+        sorter = TopologicalSorter[object]()
+        for before, after in self.neighbours:
+            sorter.add(after, before)
+        with suppress(CycleError):
+            order = tuple(sorter.static_order())
+            return order[1:] if self.neighbours.keys() >= set(pairwise(order)) else None
+        return None
+
+
+def _first_homes(earlier: Mapping[T, str], later: Mapping[T, str]) -> dict[T, str]:
+    return {**earlier, **later, **earlier}
 
 
 @dataclass(frozen=True)
@@ -104,25 +125,35 @@ def _survey_block(home: str, table: Table) -> Survey:
 def _column(home: str, table: Table, j: int) -> Column:
     """Missing values are passed over. They are reported, with their rows, by the next pass."""
     cells, is_declared = table.cells(j), j in table.texts
-    counts, has_many = Counter[object](), True
     if cells.dtype.kind in "biuf":
-        head = cells[: 2 * MAX_LEVELS]
-        if has_many := len(values := np.unique(head[np.isfinite(head)])) > MAX_LEVELS:
-            counts.update(values[:3].tolist())
-        else:
-            values, numbers = np.unique(cells[np.isfinite(cells)], return_counts=True)
-            counts.update(dict(islice(zip(values.tolist(), numbers.tolist(), strict=True), _KEPT)))
+        counts, has_many = _count_numbers(cells)
     else:
-        with suppress(InputError):  # likewise a cell that has no meaning, if its column is used
+        try:
             distinct, codes = factorize(cells)
-            meaning = partial(table.notation.meaning, declared=is_declared)
-            pairs = zip(distinct, np.bincount(codes).tolist(), strict=True)
-            counts.update(dict(islice((p for p in pairs if meaning(p[0]) is not None), _KEPT)))
-            has_many = False
+        except InputError:  # which the specimen raises again, if the column is used
+            nested = next(cell for cell in cells if cell is not None)
+            return Column(Counter(), False, {}, {}, is_declared, {}, (nested,))
+        pairs = zip(distinct, np.bincount(codes).tolist(), strict=True)
+        present = (
+            pair for pair in pairs if not table.notation.lacks(pair[0], declared=is_declared)
+        )
+        counts, has_many = Counter(dict(islice(present, _KEPT))), False
     homes: dict[object, str] = {value: home for value in counts if isinstance(value, str)}
     kinds = dict.fromkeys(map(_kind, set(map(type, counts))), home)
     order = table.orders.get(table.names[j], ())
-    return Column(counts, has_many or len(counts) > MAX_LEVELS, homes, kinds, is_declared, order)
+    neighbours = dict.fromkeys(pairwise((None, *order)), home)
+    return Column(
+        counts, has_many or len(counts) > MAX_LEVELS, homes, kinds, is_declared, neighbours
+    )
+
+
+def _count_numbers(cells: Cells) -> tuple[Counter[object], bool]:
+    """The counts, and whether the first cells alone show too many values to be worth counting."""
+    head = cells[: 2 * MAX_LEVELS]
+    if len(values := np.unique(head[np.isfinite(head)])) > MAX_LEVELS:
+        return Counter(values[:3].tolist()), True
+    values, numbers = np.unique(cells[np.isfinite(cells)], return_counts=True)
+    return Counter(dict(zip(values[:_KEPT].tolist(), numbers.tolist(), strict=False))), False
 
 
 def _kind(kind: type) -> str:

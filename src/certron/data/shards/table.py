@@ -11,15 +11,16 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 
 from certron._kernel.gate import Question
-from certron._support import Bools, Indices, InputError
+from certron._support import Bools, Indices, InputError, show
 from certron.data.dataset import Dataset
 from certron.data.families import Family, Regression, question_of
 from certron.data.formats.source import blaming
 from certron.data.shards.survey import Pieces
 from certron.data.shards.tally import Tally
-from certron.data.table.columns import classes_of, read_complete_columns
+from certron.data.table.cells import factorize
+from certron.data.table.columns import read_complete_columns
 from certron.data.table.encode import encode_like
-from certron.data.table.labels import find_class, positions
+from certron.data.table.labels import find_class
 from certron.data.table.roles import read_side
 from certron.data.table.table import Table
 
@@ -30,8 +31,9 @@ T = TypeVar("T")
 class Encoding:
     like: Dataset  # with no rows
     label: str
-    labels: tuple[object, ...] | None  # None for counts, where only being above 0 matters
-    codes: Indices  # for each of `labels`, its index into `like.classes`
+    codes: (
+        Mapping[object, int] | None
+    )  # each label cell's index into `like.classes`; not for counts
     sides: Mapping[str, str]
     renamed: Mapping[str, str]
     may_drop: bool  # whether to advise `drop_missing`
@@ -40,11 +42,9 @@ class Encoding:
         j = table.column(self.label, "label")
         sides = {side: table.column(name, side) for side, name in self.sides.items()}
         read_complete_columns(table, [j, *sides.values()], may_drop=self.may_drop)
-        if self.labels is None:
-            codes = read_side(table, j, "counts")
-        else:
-            classes = classes_of(table, j)
-            codes = self.codes[positions(classes.values, self.labels)][classes.codes]
+        codes = (
+            read_side(table, j, "counts") if self.codes is None else _coded(table, j, self.codes)
+        )
         read = {side: read_side(table, k, side) for side, k in sides.items()}
         if self.renamed:
             table = table.select([table.column(name, "columns") for name in self.renamed])
@@ -53,6 +53,14 @@ class Encoding:
             table, self.like.columns, self.like.reading.levels, may_drop=self.may_drop
         )
         return replace(self.like, matrix=matrix, codes=codes, sides=read)
+
+
+def _coded(table: Table, j: int, codes: Mapping[object, int]) -> Indices:
+    """Which spellings make one class depends on the whole column, so a block cannot decide that."""
+    cells, places = factorize(table.cells(j))
+    if unknown := [cell for cell in cells if cell not in codes]:
+        raise InputError(f"the label {show(unknown[0])} is new since the first pass: start again")
+    return np.array([codes[cell] for cell in cells], np.intp)[places]
 
 
 class _OnSomeRows(Regression):

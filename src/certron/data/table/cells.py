@@ -66,6 +66,12 @@ class Notation:
             return None if _NOT_FINITE.search(str(cell)) else rational(cell)
         return None if cell is None or str(cell) in ("<NA>", "NaT") else str(cell)
 
+    def lacks(self, cell: object, *, declared: bool = False) -> bool:
+        """Whether the cell is a missing value. One that cannot be read is not."""
+        with suppress(InputError):
+            return self.meaning(cell, declared=declared) is None
+        return False
+
     def is_missing(self, text: str) -> bool:
         folded = fold(text)
         return not folded or folded in self.markers or bool(_NOT_FINITE.fullmatch(folded))

@@ -49,6 +49,11 @@ class Table:
         return Notation(self.reading.decimal or ".", markers, in_file)
 
     @property
+    def is_typed(self) -> bool:
+        """Whether its columns came with types, so that "1", 1 and 1.0 are three things."""
+        return self.reading.format in (None, "parquet")
+
+    @property
     def unit(self) -> str:
         return "row" if self.reading.format in (None, "xlsx", "parquet") else "line"
 
@@ -129,7 +134,13 @@ class Table:
         self, j: int, rows: Indices | None = None
     ) -> tuple[list[object], list[Meaning], Indices]:
         """The distinct cells of a column, what they mean, and each row's index among them."""
-        values, codes = factorize(self.cells(j) if rows is None else self.cells(j)[rows])
+        try:
+            values, codes = factorize(self.cells(j) if rows is None else self.cells(j)[rows])
+        except InputError as error:
+            remedy = self.advice("drop", [self.names[j]], "drop it")
+            raise InputError(
+                f"column {show(self.names[j])}: {error}. Mend it, or {remedy}"
+            ) from None
         meanings: list[Meaning] = []
         try:
             for value in values:

@@ -1,6 +1,7 @@
 """`certify` and `evaluate` on shards: one pass counts the errors, and the next checks the count."""
 
 import warnings
+from dataclasses import replace
 from functools import partial
 
 from certron._kernel.claims import Counted, ErrorBound, Errors, Separates
@@ -45,6 +46,8 @@ def evaluate_in_parts(
     level, notes = confidence_of(confidence), tuple[str, ...]()
     if trained := certificates_in(model):
         subject, judged = own_model(trained, positive)
+        if not shards.survey.in_files:  # as in memory, only a file loses rows as training's did
+            subject = replace(subject, reading=replace(subject.reading, drop_missing=False))
         table = shards.held_out(subject, subject.classes).posing(subject.intercept, subject.family)
     else:
         found = shards.labelled(ANY_CLASSES)

@@ -12,7 +12,7 @@ from certron._kernel.claims import (
     OverlapFates,
 )
 from certron._kernel.row_lists import fates_claim, renumbered, tie_claim
-from certron._support import InputError, mpq
+from certron._support import InputError, mpq, show, some
 from certron.certificates.shards import issue_in_parts
 from certron.data.families import MANY_CLASSES, question_of
 from certron.data.outcome import Asked, classes_with_weight
@@ -99,13 +99,12 @@ def separate_in_parts(
     shards: Shards, asked: Asked, coefficients: bool
 ) -> tuple[ShardedSeparation, ShardedTable]:
     table = _posed(shards, replace(asked, sides=shards.sides))
-    if not table.starts[-1]:
-        raise InputError("no two outcomes can be compared: give rows of two classes, with weights")
     width = question_of(table.like, table.intercept, table.family_of_part).rows.width
     found = grow_pool(table, first_pool(table, 2 * quota(width)), coefficients)
     certificate = issue_in_parts(table, found.answer.certificate.model, found.claims)
     witness = vars(found.answer)["witness"]
-    notes = found.answer.notes if asked.family == "ordinal" else ()  # the others are about cells
+    is_of_table = asked.family == "ordinal" or not table.starts[-1]  # and not of the pool's cells
+    notes = found.answer.notes if is_of_table else ()
     result = ShardedSeparation(
         certificate,
         found.answer.verdict,
@@ -127,11 +126,14 @@ def _posed(shards: Shards, asked: Asked) -> ShardedTable:
     specimen, _, label = shards.specimen()
     shards.leave_out_incomplete_rows(*model_columns(specimen, label, asked)[:2])
     specimen, request, label = shards.specimen()
-    if asked.formula is not None and not shards.survey.in_files:  # as `pose` has it for a frame
-        columns = shards.survey.columns.items()
-        request = replace(request, categorical=tuple(n for n, c in columns if "text" in c.kinds))
     data, family, intercept, _ = pose_table(specimen, request, label, asked)
     shards.sides = dict(family.sides if family else ())
+    if asked.family == "ordinal" and (grades := shards.survey.columns[data.label]).order is None:
+        homes = some([*dict.fromkeys(grades.neighbours.values())], 3)
+        raise InputError(
+            f"the grades of {show(data.label)} are declared in orders that do not make one, in "
+            f"{homes}: declare the same order throughout, or number them"
+        )
     if family and family.kind in MANY_CLASSES:
         family = replace(family, classes=classes_with_weight(shards.weighed(data)))
     return shards.encoded(data, family=family).posing(intercept, family)
