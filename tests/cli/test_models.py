@@ -12,7 +12,9 @@ def test_train_check_and_predict(certron, table, options):
     assert (trained.code, trained.json["errors"]) == (0, 0)
     assert certron("check d m --strict").out.startswith("Valid: every claim holds exactly.\n")
     assert certron("predict m d").out.split() == [line[-1] for line in table.split()]
-    assert certron("evaluate m d").out.startswith("This is the table that the model was trained on")
+    evaluated = certron("evaluate m d")
+    assert evaluated.out.startswith("This is the table that the model was trained on")
+    assert "trained on" not in evaluated.err
 
 
 @pytest.mark.parametrize(

@@ -97,5 +97,5 @@ for name in set(plots.__all__) - {"replay", "Replay"}:
 """
     done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
     assert done.stdout.count("missing") == 6, done.stderr
-    assert 'pip install ".[plot]"' in done.stderr
+    assert 'pip install -e ".[plot]"' in done.stderr
     assert Path("a.html").exists()

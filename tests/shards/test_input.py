@@ -5,6 +5,7 @@ import socket
 import subprocess
 import sys
 
+import dask
 import dask.array as da
 import dask.dataframe as dd
 import numpy as np
@@ -136,7 +137,7 @@ def test_other_refusals(tmp_path, monkeypatch):
 
 def test_dask_is_an_extra(tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "dask", None)
-    with pytest.raises(ImportError, match=r'pip install "\.\[dask\]"'):
+    with pytest.raises(ImportError, match=r'pip install -e "\.\[dask\]"'):
         certron.separate(tmp_path)
 
 
@@ -174,6 +175,7 @@ def test_the_commands(tmp_path, monkeypatch, capsys):
     text = command("separate data --drop dose --coefficients -o saved.json")
     assert "Separated: row 248 of data/part.11.parquet, row 249 of" in text
     assert "site=z" in text
+    assert "separate them: 'site[T.z]'." in command("separate data --formula y~site+age")
     assert "the same table" in command("check whole.parquet saved.json")
     assert "columns left out: 'dose'" in command("check data saved.json --strict", 1)
     assert "the same table" in command("check data saved.json --strict --drop dose")
@@ -283,3 +285,22 @@ def test_each_file_is_read_once(tmp_path):
 def test_a_column_that_cannot_be_read_is_named(frame, message, tmp_path):
     with pytest.raises(certron.InputError, match=message):
         certron.separate(files(tmp_path, frame))
+
+
+def test_the_first_missing_value_is_named_and_all_are_counted(tmp_path):
+    """Its file is empty in that column, which is no reason to give up the column."""
+    frame = FRAME.assign(
+        dose=FRAME["dose"].mask(FRAME.index >= 100), age=FRAME["age"].mask(FRAME.index == 599)
+    )
+    message = r"part\.10\.parquet: row 1, column 'dose'.*\(501 such cells\)\. Leave out those rows"
+    with dask.config.set(scheduler="threads"), pytest.raises(certron.InputError, match=message):
+        certron.separate(folder(tmp_path, frame))
+    with pytest.raises(certron.InputError, match=r"'dose' is empty: use --drop dose \(in Python"):
+        certron.separate(folder(tmp_path, frame.assign(dose=np.nan)))
+
+
+def test_what_takes_no_shards_says_what_does(tmp_path, capsys):
+    assert run(["train", str(folder(tmp_path, FRAME))]) == 2
+    assert "only separate, certify, check and evaluate" in capsys.readouterr().err
+    with pytest.raises(certron.InputError, match="only separate, certify, check and evaluate"):
+        certron.train(*split(dask_frame(FRAME)))

@@ -44,7 +44,10 @@ def diagnosis(
     if result.verdict == "complete" and result.weights and not (family or with_fates):
         lines += weight_lines(subject, result.weights)
     hint = [_HINT] * (result.verdict != "overlap")
-    lines += _culprits(result, data) if with_culprits else []
+    if with_culprits:
+        lines += _culprits(result, data)
+    elif family and result.verdict == "quasi-complete":
+        lines.append(_enough_columns(result))
     return lines + (_fates(result) if with_fates else hint)
 
 
@@ -81,14 +84,20 @@ def _of_classes(result: Separation, data: Dataset) -> list[str]:
             f"Overlap: no {hyperplane(subject.intercept)} separates {classes(data)}, even in part.",
             f"{estimate}.",
         ]
-    used = [j for j, weight in enumerate(result.weights) if weight and j >= subject.intercept]
     return [
         f"Quasi-complete separation: {error_count(len(result.separated_rows), data)} can be "
         "predicted perfectly, and the others overlap.",
         f"{estimate}.",
         f"Separated: {places(data, result.separated_rows)}.",
-        f"Columns that are enough to separate them: {some(subject.terms_at(used))}.",
+        _enough_columns(result),
     ]
+
+
+def _enough_columns(result: Separation) -> str:
+    subject = result.certificate.subject
+    bias = subject.intercept and not subject.family  # a regression's terms name their own
+    used = [j for j, weight in enumerate(result.weights or ()) if weight and j >= bias]
+    return f"Columns that are enough to separate them: {some(subject.terms_at(used))}."
 
 
 def _of_model(result: Separation, data: Dataset, family: Regression) -> list[str]:

@@ -36,13 +36,14 @@ def evaluate(job: Job, file: str, confidence: str) -> Exit:
     job.protect(file)
     saved = open_saved(file, "evaluate FILE DATA")
     classifier(saved)
-    with warnings.catch_warnings(record=True) as caught:
-        warnings.simplefilter("always", UserWarning)
+    with warnings.catch_warnings(action="ignore", category=UserWarning):  # the result has them
         result, data, rows = (_of_folder if job.is_sharded else _of_file)(job, saved, confidence)
-    job.report.tell(*(str(warning.message) for warning in caught))
+    warning = [note for note in result.notes if note in result.certificate.reported.values()]
+    job.report.notes += warning
+    job.report.tell(*result.notes[len(warning) :])
     bound, level = _percent_rounded_up(result.error_bound), in_full(100 * result.confidence)
     lines = [
-        *result.notes,
+        *warning,
         f"The model errs on {error_count(result.errors, data)}. With {level}% confidence, "
         f"its true error is at most {bound}%.",
         "That assumes independent rows, drawn as new ones will be, that had no part in choosing "

@@ -54,7 +54,9 @@ READING = (
     _switch("--drop-missing/--no-drop-missing", "Leave out rows with missing cells."),
     _list("--missing", "TEXT", "What marks a missing cell, in the place of ?, NA, ..."),
     choice("--format", FORMATS, "{}"),
-    click.option("--separator", metavar="TEXT", help="comma, semicolon, tab, blank or a mark."),
+    click.option(
+        "--separator", metavar="TEXT", help="comma, semicolon, tab, bar, blank or a mark."
+    ),
     click.option("--decimal", type=click.Choice([".", ","]), help="The decimal mark."),
     _switch("--header/--no-header", "Whether the first row names the columns."),
     _switch("--row-names/--no-row-names", "Whether the first column names the rows."),

@@ -84,6 +84,8 @@ def _of_folder(job: Job, asked: Asked, coefficients: bool, expected: object) -> 
         **listed_and_counted(separated_rows=result.separated_rows),
         family=asked.family,
         terms=result.columns,
+        separating_columns=None,
+        contradictions=None,
         witness=vars(result)["witness"],
         coefficients=result.coefficients if coefficients else None,
         expected=expected,

@@ -17,7 +17,7 @@ from certron.data.shards.table import ShardedTable
 def opened(job: Job, sides: Mapping[str, str] = {}) -> Iterator[Shards]:
     """The folder, with its passes run where the job says, and shown as they go."""
     shards = Shards.of(job.source, job.label, sides, **job.reading)
-    with connected(job.scheduler), progress_bar() as progress, reporting_passes(progress):
+    with connected(job.scheduler), progress_bar("reading") as progress, reporting_passes(progress):
         yield shards
 
 

@@ -95,6 +95,7 @@ def progress_bar(doing: str = "searching") -> Iterator[Reporter]:
         # Rich divides by the total in floating point, and a theorem's fuel can be astronomical.
         total = state.total if state.total and state.total < 2**53 else None
         bar.update(task, completed=state.done, total=total, description=text)
+        bar.tasks[task].finished_time = None  # or the clock would stop at the end of a first pass
 
     with bar:
         yield update

@@ -107,7 +107,7 @@ def model_columns(
         raise InputError(f"the formula names the outcome: leave out {option('label')}")
     if formula.transforms:
         raise InputError(
-            "a file or a table in shards takes products, whole powers and C(...), and not "
+            "a file, a folder or a Dask table takes products, whole powers and C(...), and not "
             f"{some(formula.transforms)}: add that as a column, or call certron.separate in Python "
             "on a frame in memory"
         )

@@ -17,5 +17,5 @@ class MissingExtraError(CertronError, ImportError):
         """The error for a feature `what` that comes with the extra `extra`."""
         return cls(
             f'{what} needs the "{extra}" extra: in the certron checkout, '
-            f'run pip install ".[{extra}]"'
+            f'run pip install -e ".[{extra}]"'
         )

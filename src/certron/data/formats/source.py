@@ -14,6 +14,7 @@ import chardet
 
 from certron._support import InputError, either, option, show
 from certron.data._limits import check_unpacked
+from certron.data.shards import WHO_TAKES_SHARDS
 from certron.verified.errors import CertronError
 
 BUNDLED = ("iris", "sonar", "ionosphere", "breast")
@@ -76,6 +77,8 @@ def read_source(path: str | os.PathLike[str]) -> Source:
             f"there is no file {name!r}: give a path, '-' for standard input, or one of the "
             f"bundled sets {either(BUNDLED)}"
         ) from None
+    except IsADirectoryError:
+        raise InputError(f"cannot read {name!r}, which is a folder: {WHO_TAKES_SHARDS}") from None
     except (OSError, ValueError) as error:
         reason = getattr(error, "strerror", None) or error
         raise InputError(f"cannot read {name!r} ({reason}): give a readable file") from None

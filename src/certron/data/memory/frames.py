@@ -10,6 +10,7 @@ import numpy as np
 from certron._support import InputError
 from certron.data.memory.arrays import doubles, is_numeric, wide_columns
 from certron.data.reading import made_up_names
+from certron.data.shards import WHO_TAKES_SHARDS, is_sharded
 from certron.data.table.cells import Cells, objects
 from certron.data.table.table import Table, unique_names
 
@@ -21,6 +22,8 @@ def is_frame(X: object) -> bool:
 def frame_table(X: Any) -> Table:
     import narwhals as nw
 
+    if is_sharded(X):
+        raise InputError(f"X is a Dask frame: {WHO_TAKES_SHARDS}")
     from_pandas: dict[str, Any] = {}  # what it has recorded in an Arrow table
     if (arrow := sys.modules.get("pyarrow")) and isinstance(X, arrow.Table | arrow.RecordBatch):
         X, from_pandas = arrow.table(X), X.schema.pandas_metadata or {}

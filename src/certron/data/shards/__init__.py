@@ -7,6 +7,11 @@ a `survey` made of them, and from its `specimen` decides how the `table` reads e
 
 import os
 
+WHO_TAKES_SHARDS = (
+    "only separate, certify, check and evaluate take one. For the others, give a part of it that "
+    "fits in memory"
+)
+
 
 def is_sharded(X: object) -> bool:
     if isinstance(X, str | os.PathLike):

@@ -18,7 +18,13 @@ from certron.data.shards.folders import NO_MARKERS, blaming_damaged, files_behin
 from certron.data.shards.partitions import dask_pieces
 from certron.data.shards.passes import require_dask
 from certron.data.shards.specimen import specimen
-from certron.data.shards.survey import MAX_LEVELS, Pieces, Survey, require_one_type
+from certron.data.shards.survey import (
+    MAX_LEVELS,
+    Pieces,
+    Survey,
+    require_complete,
+    require_one_type,
+)
 from certron.data.shards.table import Block, Encoding, ShardedTable
 from certron.data.table.assemble import assemble, column_roles
 from certron.data.table.cells import USUAL
@@ -33,7 +39,7 @@ _UNREMEMBERED = Reading()
 
 
 def refusal(what: str, instead: str = "use a table that fits in memory") -> InputError:
-    return InputError(f"{what} is not available for a table in shards: {instead}")
+    return InputError(f"{what} is not available for a folder or a Dask table: {instead}")
 
 
 def require_row_by_row(family: str) -> None:
@@ -101,10 +107,12 @@ class Shards:
         """If that is asked for or remembered. The rows that are left need a survey of their own."""
         table, request, own_label = self.specimen(remembered)
         if request.reading.drop_missing:
-            used = table.without(column_roles(table, request, own_label or label, roles).left_out)
-            self.pieces = self.pieces.complete_in(table.names_of(used))
-            if count := self.survey.incomplete.total:
-                self.notes += (f"left out {plural(count, 'row')} with missing values",)
+            left_out = column_roles(table, request, own_label or label, roles).left_out
+            used = table.names_of(table.without(left_out))
+            if gappy := [name for name in used if self.survey.columns[name].missing]:
+                self.pieces = self.pieces.complete_in(gappy)
+                rows = plural(self.survey.incomplete.total, "row")
+                self.notes += (f"left out {rows} with missing values",)
 
     def labelled(self, positive: object) -> Dataset:
         """The specimen as a data set."""
@@ -158,14 +166,15 @@ class Shards:
     ) -> ShardedTable:
         """`found` is the specimen as it was read, and `like` is that as every block is to be."""
         like = found if like is None else like
+        require_complete(self.survey, found.left_out_columns)
         has_counts = isinstance(family, Regression) and not family.classes
         categories = [] if is_new else [name for name, _ in like.reading.levels]
         for name in categories + [found.label] * (not has_counts):
             if self.survey.columns[name].has_many:
                 raise InputError(
                     f"column {show(name)} has over {MAX_LEVELS:,} different values, the limit for "
-                    "classes or a category in shards: group them, choose another label or family, "
-                    f"or leave it out with {option('drop', [name])}"
+                    "classes or a category in a large table: group them, choose another label or "
+                    f"family, or {self.survey.advice('drop', [name], 'drop it')}"
                 )
         nothing, table = np.arange(0), specimen(self.survey, Reading())
         labels = table.cells(table.column(found.label, "label")).tolist()
@@ -175,7 +184,7 @@ class Shards:
         empty = replace(like, matrix=Matrix(np.empty((0, len(like.columns)))), codes=nothing)
         empty = replace(empty, lines=None, sides=dict.fromkeys(like.sides, nothing))
         sides = {side: table.names[table.column(self.sides[side], side)] for side in like.sides}
-        encoding = Encoding(empty, found.label, codes, sides, renamed, self.survey.in_files)
+        encoding = Encoding(empty, found.label, codes, sides, renamed)
         return ShardedTable(self.pieces, encoding, like)
 
 

@@ -1,5 +1,6 @@
 """One pass over the pieces, as a Dask graph: a task for each, and a tree of merges."""
 
+import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
@@ -9,7 +10,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from certron._support import InputError, MissingExtraError, Progress, Reporter, show
+from certron._support import InputError, MissingExtraError, Progress, Reporter, plural, show
 from certron.data.shards.pieces import Piece
 from certron.data.table.table import Table
 
@@ -55,6 +56,10 @@ def connected(address: str | None) -> Iterator[None]:
             "address that it printed, such as tcp://host:8786"
         ) from None
     with client:
+        if not client.nthreads():
+            warnings.warn(
+                "the cluster has no worker yet: waiting for one", RuntimeWarning, stacklevel=1
+            )
         yield
 
 
@@ -77,7 +82,7 @@ def run_pass(
 
     def tick() -> None:
         if progress:
-            progress(Progress(next(done), len(pieces), "pieces", doing))
+            progress(Progress(next(done), len(pieces), f"of {plural(len(pieces), 'piece')}", doing))
 
     client = getattr(dask.base.get_scheduler(), "__self__", None)
     is_cluster = hasattr(client, "cancel")

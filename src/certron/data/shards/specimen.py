@@ -4,8 +4,8 @@ It goes through the code for tables in memory, which so decides for both kinds w
 which level is left out, and which class is positive.
 """
 
-from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Collection
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -18,13 +18,16 @@ from certron.data.table.cells import Cells, objects
 from certron.data.table.table import Table
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, kw_only=True)
 class _Specimen(Table):
-    homes: Mapping[str, Mapping[object, str]] = field(default_factory=dict)
+    survey: Survey
 
     def place(self, i: int, j: int) -> str:
-        home = self.homes[self.names[j]].get(self.cells(j)[i])
+        home = self.survey.columns[self.names[j]].homes.get(self.cells(j)[i])
         return f"{home}, " * bool(home) + f"column {show(self.names[j])}"
+
+    def advice(self, name: str, value: object, otherwise: str) -> str:
+        return self.survey.advice(name, value, otherwise)
 
 
 def specimen(survey: Survey, reading: Reading, sides: Collection[str] = ()) -> Table:
@@ -43,7 +46,7 @@ def specimen(survey: Survey, reading: Reading, sides: Collection[str] = ()) -> T
     facts["named"] = survey.named
     facts |= {"lines": np.arange(1, height + 1) if survey.in_files else None, "reading": reading}
     facts["orders"] = {name: c.order for name, c in survey.columns.items() if c.order}
-    return _Specimen(**facts, homes={name: c.homes for name, c in survey.columns.items()})
+    return _Specimen(**facts, survey=survey)
 
 
 def _cells(column: Column, height: int) -> Cells:

@@ -6,14 +6,14 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial, reduce
 from graphlib import CycleError, TopologicalSorter
-from itertools import islice, pairwise
+from itertools import compress, islice, pairwise
 from numbers import Number
 from pathlib import Path
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from certron._support import InputError, option, show, some
+from certron._support import InputError, option, plural, show, some
 from certron.data.shards.folders import blaming_damaged
 from certron.data.shards.passes import run_pass
 from certron.data.shards.pieces import Piece, without_incomplete_rows
@@ -27,6 +27,14 @@ MAX_LEVELS = 2000  # the driver's pool is dense, with a column for each level
 _KEPT = MAX_LEVELS + 1
 
 
+class Gap(NamedTuple):
+    """A missing value. These sort as the table's rows do."""
+
+    piece: int
+    row: int
+    words: str
+
+
 @dataclass(frozen=True)
 class Column:
     """A column's values, or if it has too many to be a category, some of them."""
@@ -38,18 +46,21 @@ class Column:
     is_declared: bool
     neighbours: Mapping[tuple[object, object], str]  # likewise, in a declared order led by None
     nested: tuple[object, ...] = ()  # a cell such as a list, which cannot be counted
+    missing: int = 0
+    first_gap: Gap | None = None
 
     def __add__(self, other: "Column") -> "Column":
-        if self.has_many:
-            return replace(self, kinds=_first_homes(self.kinds, other.kinds))
+        counts = self.counts if self.has_many else self.counts + other.counts
         return Column(
-            counts := self.counts + other.counts,
-            other.has_many or len(counts) > MAX_LEVELS,
-            _first_homes(self.homes, other.homes),
+            counts,
+            self.has_many or other.has_many or len(counts) > MAX_LEVELS,
+            self.homes if self.has_many else _first_homes(self.homes, other.homes),
             _first_homes(self.kinds, other.kinds),
             self.is_declared or other.is_declared,
-            _first_homes(self.neighbours, other.neighbours),
+            self.neighbours if self.has_many else _first_homes(self.neighbours, other.neighbours),
             self.nested or other.nested,
+            self.missing + other.missing,
+            self.first_gap or other.first_gap,
         )
 
     @property
@@ -79,6 +90,15 @@ class Survey:
     in_files: bool = False
     incomplete: Tally = field(default_factory=Tally)  # the rows that were left out, from 0
 
+    def advice(self, name: str, columns: object, otherwise: str) -> str:
+        """As `Table.advice`. Only the commands take options for reading a folder."""
+        flag = option(name, columns).partition(" (")[0]
+        return (
+            f"use {flag} (in Python, pass a Dask frame and {otherwise})"
+            if self.in_files
+            else otherwise
+        )
+
 
 @dataclass(eq=False)
 class Pieces:
@@ -104,47 +124,54 @@ class Pieces:
         work = partial(_survey_piece, [piece.name for piece in self.each])
         found = self.run(work, _merged, "finding the levels") if self.each else Survey(())
         if found.incomplete.total and not found.columns:
-            remedy = f"leave out the emptiest column with {option('drop')}"
-            raise InputError(f"every row has a missing value: {remedy}")
+            raise InputError("every row has a missing value: leave out the emptiest columns")
         if not found.columns:
             raise InputError("there are no rows: give a table with one row for each example")
         return found
 
 
 def _survey_piece(names: Sequence[str], k: int, blocks: Iterator[Table]) -> Survey:
-    found = reduce(_merged, map(partial(_survey_block, names[k]), blocks), Survey(()))
+    found = reduce(_merged, map(partial(_survey_block, k, names[k]), blocks), Survey(()))
     return replace(found, heights=(sum(found.heights),))
 
 
-def _survey_block(home: str, table: Table) -> Survey:
-    columns = {name: _column(home, table, j) for j, name in enumerate(table.names) if len(table)}
+def _survey_block(piece: int, home: str, table: Table) -> Survey:
+    columns = {
+        name: _column(piece, home, table, j) for j, name in enumerate(table.names) if len(table)
+    }
     incomplete = Tally.of(np.array(table.skipped, np.intp))
     return Survey((len(table),), columns, home, table.named, table.lines is not None, incomplete)
 
 
-def _column(home: str, table: Table, j: int) -> Column:
-    """Missing values are passed over. They are reported, with their rows, by the next pass."""
+def _column(piece: int, home: str, table: Table, j: int) -> Column:
     cells, is_declared = table.cells(j), j in table.texts
     if cells.dtype.kind in "biuf":
-        counts, has_many = _count_numbers(cells)
+        (counts, has_many), gaps = _count_numbers(cells), np.flatnonzero(~np.isfinite(cells))
     else:
         try:
             distinct, codes = factorize(cells)
         except InputError:  # which the specimen raises again, if the column is used
             nested = next(cell for cell in cells if cell is not None)
             return Column(Counter(), False, {}, {}, is_declared, {}, (nested,))
-        pairs = zip(distinct, np.bincount(codes).tolist(), strict=True)
-        present = (
-            pair for pair in pairs if not table.notation.lacks(pair[0], declared=is_declared)
-        )
-        counts, has_many = Counter(dict(islice(present, _KEPT))), False
-    homes: dict[object, str] = {value: home for value in counts if isinstance(value, str)}
-    kinds = dict.fromkeys(map(_kind, set(map(type, counts))), home)
-    order = table.orders.get(table.names[j], ())
-    neighbours = dict.fromkeys(pairwise((None, *order)), home)
+        lacking = np.array([table.notation.lacks(cell, declared=is_declared) for cell in distinct])
+        present = compress(zip(distinct, np.bincount(codes).tolist(), strict=True), ~lacking)
+        counts, gaps = Counter(dict(islice(present, _KEPT))), np.flatnonzero(lacking[codes])
+        has_many = False
     return Column(
-        counts, has_many or len(counts) > MAX_LEVELS, homes, kinds, is_declared, neighbours
+        counts,
+        has_many or len(counts) > MAX_LEVELS,
+        homes={value: home for value in counts if isinstance(value, str)},
+        kinds=dict.fromkeys(map(_kind, set(map(type, counts))), home),
+        is_declared=is_declared,
+        neighbours=dict.fromkeys(pairwise((None, *table.orders.get(table.names[j], ()))), home),
+        missing=len(gaps),
+        first_gap=_gap(piece, home, table, int(gaps[0]), j) if len(gaps) else None,
     )
+
+
+def _gap(piece: int, home: str, table: Table, i: int, j: int) -> Gap:
+    row = i if table.lines is None else int(table.lines[i])
+    return Gap(piece, row, f"{home}: {table.place(i, j)}: {show(table.cells(j)[i])}")
 
 
 def _count_numbers(cells: Cells) -> tuple[Counter[object], bool]:
@@ -187,3 +214,16 @@ def require_one_type(survey: Survey, left_out: Collection[str]) -> None:
                 f"{place}: column {show(name)} holds {other}, and in {home} it holds {kind}: "
                 "write it with one type throughout"
             )
+
+
+def require_complete(survey: Survey, left_out: Collection[str]) -> None:
+    used = {name: column for name, column in survey.columns.items() if name not in left_out}
+    if not (gaps := [column.first_gap for column in used.values() if column.first_gap]):
+        return
+    remedy = "Fill in those rows, or leave them out with the frame's dropna"
+    if survey.in_files:
+        remedy = "Leave out those rows with --drop-missing (in Python, a Dask frame's dropna)"
+    if empty := [name for name, column in used.items() if column.missing == sum(survey.heights)]:
+        remedy = f"Column {show(empty[0])} is empty: {survey.advice('drop', empty[:1], 'drop it')}"
+    cells = plural(sum(column.missing for column in used.values()), "such cell")
+    raise InputError(f"{min(gaps).words} is a missing value, NaN or infinity ({cells}). {remedy}")

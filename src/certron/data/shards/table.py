@@ -36,12 +36,11 @@ class Encoding:
     )  # each label cell's index into `like.classes`; not for counts
     sides: Mapping[str, str]
     renamed: Mapping[str, str]
-    may_drop: bool  # whether to advise `drop_missing`
 
     def __call__(self, table: Table) -> Dataset:
         j = table.column(self.label, "label")
         sides = {side: table.column(name, side) for side, name in self.sides.items()}
-        read_complete_columns(table, [j, *sides.values()], may_drop=self.may_drop)
+        read_complete_columns(table, [j, *sides.values()], may_drop=False)
         codes = (
             read_side(table, j, "counts") if self.codes is None else _coded(table, j, self.codes)
         )
@@ -49,9 +48,7 @@ class Encoding:
         if self.renamed:
             table = table.select([table.column(name, "columns") for name in self.renamed])
             table = replace(table, names=tuple(self.renamed.values()))
-        matrix = encode_like(
-            table, self.like.columns, self.like.reading.levels, may_drop=self.may_drop
-        )
+        matrix = encode_like(table, self.like.columns, self.like.reading.levels)
         return replace(self.like, matrix=matrix, codes=codes, sides=read)
 
 

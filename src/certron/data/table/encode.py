@@ -122,25 +122,18 @@ def sources(columns: Sequence[str], levels: Levels) -> Sequence[str]:
 
 
 def encode_like(
-    table: Table,
-    columns: Sequence[str],
-    levels: Levels,
-    max_cells: int = MAX_CELLS,
-    *,
-    may_drop: bool = False,
+    table: Table, columns: Sequence[str], levels: Levels, max_cells: int = MAX_CELLS
 ) -> Matrix:
     """Every row of a new table as a model's `columns`, which are found by name."""
     if not levels and table.begins_with(columns):
         first = range(len(columns))
-        return _matrix(
-            table, first, read_complete_columns(table, first, may_drop=may_drop), max_cells
-        )
+        return _matrix(table, first, read_complete_columns(table, first, may_drop=False), max_cells)
     needed = sources(columns, levels)
     table.require(needed)
     found = {name: j for name in (*needed, *dict(levels)) if (j := table.find(name)) is not None}
     if len(set(found.values())) < len(found):
         raise InputError("one column matches two of the model's: spell their names exactly")
-    slow_by_column = read_complete_columns(table, found.values(), may_drop=may_drop)
+    slow_by_column = read_complete_columns(table, found.values(), may_drop=False)
     parts: dict[str, int | Indicator] = dict(found)
     for name, known in levels:
         if name in found:

@@ -64,7 +64,7 @@ def _lots(numbers: Indices) -> Floats:
 
 def try_on_all_rows(table: ShardedTable, proposal: Proposal, size: int) -> Round:
     ask, merge = partial(_try_on_block, proposal, size), partial(_merged, size)
-    found: Round = table.fold(ask, merge, "trying the pool's answer")
+    found: Round = table.fold(ask, merge, "trying an answer on every row")
     return found
 
 
