@@ -1,6 +1,7 @@
 """Folders as they really come, what is refused, and the commands."""
 
 import json
+import pickle
 import socket
 import subprocess
 import sys
@@ -304,3 +305,28 @@ def test_what_takes_no_shards_says_what_does(tmp_path, capsys):
     assert "only separate, certify, check and evaluate" in capsys.readouterr().err
     with pytest.raises(certron.InputError, match="only separate, certify, check and evaluate"):
         certron.train(*split(dask_frame(FRAME)))
+
+
+def test_a_result_refuses_what_would_need_all_rows():
+    result = certron.separate(dask_frame(FRAME), "y")
+    for name in ("index", "refit", "contradictions", "separating_columns"):
+        with pytest.raises(certron.InputError, match=f"{name} is not available"):
+            getattr(result, name)
+    with pytest.raises(TypeError, match=r"pickle or save its \.certificate"):
+        pickle.dumps(result)
+    assert pickle.loads(pickle.dumps(result.certificate)) == result.certificate
+
+
+@pytest.mark.parametrize(
+    ("last", "message"),
+    [
+        (LAST.assign(y="maybe"), "'maybe' is new since the first pass"),
+        (LAST[1:], "has changed since the first pass"),
+        (LAST.assign(age=LAST["age"].mask(LAST.index == 599, 1)), "has changed since it was given"),
+    ],
+)
+def test_a_folder_that_changes_under_a_result(last, message, tmp_path):
+    result = certron.separate(folder(tmp_path, FRAME))
+    last.to_parquet(tmp_path / "part.11.parquet")
+    with pytest.raises(certron.InputError, match=message):
+        _ = result.coefficients

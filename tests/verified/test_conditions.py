@@ -109,6 +109,19 @@ def test_help_lists_each_contract_once_in_either_style():
     ]
 
 
+def test_a_precondition_of_ones_own_is_checked_on_each_call():
+    def is_even(n):
+        return n % 2 == 0
+
+    @requires(is_even)
+    def half(n):
+        return n // 2
+
+    assert half(4) == 2
+    with pytest.raises(icontract.ViolationError, match="is_even fails in half"):
+        half(3)
+
+
 @pytest.mark.parametrize(
     ("contract", "message"),
     [

@@ -6,7 +6,7 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from certron._support import Floats, Indices, Signs
+from certron._support import Floats, Indices
 from certron._support.arrays import BLOCK_CELLS
 
 Columns: TypeAlias = NDArray[np.int32]
@@ -34,9 +34,6 @@ class Entries(NamedTuple):
     def rows(self) -> Indices:
         """Each entry's row."""
         return np.repeat(np.arange(self.height), self.counts())
-
-    def signs(self) -> Signs:
-        return 1 - 2 * np.signbit(self.values).view(np.int8)
 
     def row_sums(self, terms: Floats) -> Floats:
         """Each row's sum of `terms`, of which there is one for each entry."""

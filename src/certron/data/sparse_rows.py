@@ -10,7 +10,7 @@ import numpy as np
 
 from certron._kernel.entries import Entries
 from certron._kernel.primitives import grouped_products, rounded_entry_sums, short_decimals
-from certron._kernel.rows import Packed, Rows
+from certron._kernel.rows import Rows
 from certron._support import Bools, Floats, Indices, Integers, Signs, Vector, mpq
 from certron._support.rationals import over_one_denominator
 from certron._support.wide import shared_fractions, spread
@@ -142,9 +142,6 @@ class SparseRows(Rows):
 
     def floats(self) -> Floats:
         return self.matrix.floats.copy()
-
-    def packed(self) -> Packed:
-        return Packed(self.matrix.floats, np.ones(len(self), np.int8), False)
 
 
 def _integers(values: list[int]) -> Integers:
