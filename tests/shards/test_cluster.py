@@ -5,16 +5,19 @@ import signal
 import subprocess
 import sys
 import time
+from contextlib import suppress
 
+import dask
 import dask.dataframe as dd
 import pytest
 from distributed import Client
 
 import certron
 from certron.cli._main import run
-from certron.data.shards.passes import reporting_passes
+from certron.data.shards.folders import folder_pieces
+from certron.data.shards.passes import reporting_passes, run_pass
 from tests.benchmarks.shards import two_workers
-from tests.shards.tables import clinic, folder, parts, split
+from tests.shards.tables import clinic, dask_frame, folder, parts, split
 
 pytestmark = pytest.mark.slow
 FRAME = clinic("quasi-complete", 4000)
@@ -57,19 +60,31 @@ def test_the_workers_read_and_the_driver_does_not(client, tmp_path):
     assert certron.check(*split(FRAME), certificate=result).same_table
 
 
-@pytest.mark.parametrize("during", ["drawing a sample", "checking"])
+def test_a_few_files_are_spread_over_the_workers(tmp_path):
+    pieces, _ = folder_pieces(folder(tmp_path, FRAME, [1000, 2000, 3000]))
+    no_stealing = dask.config.set({"distributed.scheduler.work-stealing": False})  # it is luck
+    with no_stealing, two_workers() as cluster, Client(cluster):
+        assert len(run_pass(pieces, lambda *_: {os.getpid()}, set.union, "noting")) == 2
+
+
+@pytest.mark.parametrize("during", ["the sample", "the check"])
 def test_killing_a_worker_costs_only_time(client, tmp_path, during):
-    victims = [min(client.run(os.getpid).values())]
+    passes = certron.separate(dask_frame(FRAME, CUTS), "y").passes
+    fatal_reading = 16 * (1 if during == "the sample" else passes - 1) + 7
+    (marks := tmp_path / "marks").mkdir()
+    (fuse := tmp_path / "fuse").touch()
 
-    def kill(state):
-        if state.detail.endswith(during) and state.done == 6 and victims:
-            os.kill(victims.pop(), signal.SIGKILL)
+    def die_once(part):
+        if len(list(marks.iterdir())) >= fatal_reading:
+            with suppress(FileNotFoundError):
+                fuse.unlink()
+                os.kill(os.getpid(), signal.SIGKILL)
+        return part
 
-    with reporting_passes(kill):
-        result = certron.separate(slowly(tmp_path, 0.05), "y")
-    assert not victims
-    assert len(readers(tmp_path)) > 16 * result.passes  # some work was lost, and done again
-    assert result.separated_rows == (3997, 3998, 3999)
+    result = certron.separate(slowly(marks, 0.02).map_partitions(die_once, meta=FRAME), "y")
+    assert not fuse.exists()
+    assert len(readers(marks)) > 16 * passes  # some work was lost, and done again
+    assert (result.passes, result.separated_rows) == (passes, (3997, 3998, 3999))
     checked = certron.check(*split(FRAME), certificate=result)
     assert (checked.valid, checked.same_table) == (True, True)
 

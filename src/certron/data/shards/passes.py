@@ -70,8 +70,11 @@ def run_pass(
     doing: str,
 ) -> T:
     """`work` takes a piece's position and its blocks. The driver gets only the merged answer."""
-    dask = require_dask()
-    shared, task = dask.delayed(partial(work), traverse=False), dask.delayed(_work_on_piece)
+    dask, client = require_dask(), _client()
+    # Many tasks share one copy of the work. A few would then all be sent to the worker that has it.
+    are_few = client and len(pieces) <= 2 * sum(client.nthreads().values())
+    shared = partial(work) if are_few else dask.delayed(partial(work), traverse=False)
+    task = dask.delayed(_work_on_piece)
     level = leaves = [
         task(shared, k, partial(piece.read), *piece.inputs) for k, piece in enumerate(pieces)
     ]
@@ -84,12 +87,15 @@ def run_pass(
         if progress:
             progress(Progress(next(done), len(pieces), f"of {plural(len(pieces), 'piece')}", doing))
 
-    client = getattr(dask.base.get_scheduler(), "__self__", None)
-    is_cluster = hasattr(client, "cancel")
-    found: T = (
-        _on_cluster(client, level[0], leaves, tick) if is_cluster else _here(level[0], leaves, tick)
-    )
+    run = partial(_on_cluster, client) if client else _here
+    found: T = run(level[0], leaves, tick)
     return found
+
+
+def _client() -> Any:
+    """The caller's `distributed` client, if Dask would use one."""
+    owner = getattr(require_dask().base.get_scheduler(), "__self__", None)
+    return owner if hasattr(owner, "cancel") else None
 
 
 def _work_on_piece(
