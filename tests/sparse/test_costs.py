@@ -42,6 +42,13 @@ def test_four_rows_with_a_high_index(command, tmp_path):  # noqa: F811
     assert "Converged" in command("train four.svm").out
 
 
+def test_empty_columns_cost_the_diagnosis_nothing(tmp_path):
+    (tmp_path / "four.svm").write_text(FOUR_ROWS)
+    first, second = (certron.separate(certron.load(tmp_path / "four.svm")) for _ in range(2))
+    assert first.separating_columns == ("x1", "x3", "x999999")
+    assert peak_bytes(lambda: second.separating_columns) < 8_000_000  # one double for each
+
+
 @pytest.mark.slow
 def test_the_check_of_a_sparse_file_loads_no_scipy(tmp_path):
     (tmp_path / "four.svm").write_text(FOUR_ROWS)

@@ -37,8 +37,8 @@ def separating_columns(rows: Inequalities, kind: str, intercept: bool, design: M
     """
     if not len(rows.owners):
         return []
-    low, high = _extremes(_doubles(rows.design), np.unique(rows.owners))
-    has_threshold = intercept or kind == "ordinal" or bool(((low == high) & (low != 0)).any())
+    has_threshold = intercept or kind == "ordinal" or _has_constant_column(rows)
+    columns, design = _without_empty_columns(design)
 
     def test(values: Doubles, *, is_exact: bool) -> Bools:
         if rows.seconds is not None:
@@ -57,7 +57,20 @@ def separating_columns(rows: Inequalities, kind: str, intercept: bool, design: M
     found[long] = False
     for j in doubtful:
         found[j] = test(_ranks(design.column(int(j)))[:, None], is_exact=True)[0]
-    return list(np.flatnonzero(found).tolist())
+    return list(columns[found].tolist())
+
+
+def _has_constant_column(rows: Inequalities) -> bool:
+    low, high = _extremes(_doubles(_without_empty_columns(rows.design)[1]), np.unique(rows.owners))
+    return bool(((low == high) & (low != 0)).any())
+
+
+def _without_empty_columns(design: Matrix) -> tuple[Indices, Matrix]:
+    """The columns that are kept, and their table. A sparse one may have millions of the others."""
+    if not isinstance(design, SparseMatrix) or not len(design.stored):
+        return np.arange(design.shape[1]), design
+    filled = design.entries.filled_columns()
+    return filled, design.select(filled)
 
 
 def _in_turn(lows: Floats, highs: Floats, kind: str) -> Bools:
