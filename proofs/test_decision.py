@@ -9,10 +9,14 @@ from hypothesis import Phase, find, given, settings
 from hypothesis import strategies as st
 
 from certron.testing import Problem, inseparable_problems, separable_problems
-from certron.verified import LemmaViolation, TrainingSet, Vector, elimination, perceptron
-from certron.verified.decision import decide, total_perceptron
-from certron.verified.decision_lemmas import perceptron_total_perceptron, separator_or_witness
-from certron.verified.elimination import Decision
+from certron.verified import LemmaViolation, TrainingSet, Vector, perceptron
+from certron.verified.learners import elimination
+from certron.verified.learners.decision import decide, total_perceptron
+from certron.verified.learners.decision_lemmas import (
+    perceptron_total_perceptron,
+    separator_or_witness,
+)
+from certron.verified.learners.elimination import Decision
 from proofs.gallery import deciders
 from proofs.gallery.loop import Learner
 

@@ -16,14 +16,14 @@ from hypothesis import strategies as st
 
 from certron.testing._strategies import Problem, problems, slow_problems
 from certron.verified import Example, dot, mpq, training_set, zero
-from certron.verified.dual import (
+from certron.verified.claims.oracle import Ints, IntVectors
+from certron.verified.learners.dual import (
     dual_loop,
     dual_MCE,
     dual_perceptron,
     epochs_in_64_bits,
     kernel_perceptron,
 )
-from certron.verified.oracle import Ints, IntVectors
 from proofs.gallery import dual as gallery
 from proofs.gallery.loop import Learner
 

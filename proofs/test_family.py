@@ -29,16 +29,19 @@ from certron.verified import (
     training_set,
     zero,
 )
-from certron.verified import family_lemmas as lemmas
-from certron.verified.float_bound import float_mistake_bound
+from certron.verified.claims.oracle import Vectors
 from certron.verified.gmp import mpq
-from certron.verified.lemmas import soundness
-from certron.verified.margin import margin_perceptron, margin_run
-from certron.verified.mira import MIRA, MIRA_run
-from certron.verified.multiclass import MulticlassSet, multiclass_perceptron, multiclass_soundness
-from certron.verified.oracle import Vectors
-from certron.verified.rounded import rounded_perceptron, rounded_run
-from certron.verified.row_bounds import (
+from certron.verified.learners import family_lemmas as lemmas
+from certron.verified.learners.float_bound import float_mistake_bound
+from certron.verified.learners.margin import margin_perceptron, margin_run
+from certron.verified.learners.mira import MIRA, MIRA_run
+from certron.verified.learners.multiclass import (
+    MulticlassSet,
+    multiclass_perceptron,
+    multiclass_soundness,
+)
+from certron.verified.learners.rounded import rounded_perceptron, rounded_run
+from certron.verified.learners.row_bounds import (
     growth_constant,
     least_score,
     rows_of,
@@ -46,6 +49,7 @@ from certron.verified.row_bounds import (
     squared_margin,
     squared_radius,
 )
+from certron.verified.lemmas import soundness
 from proofs.gallery import family as gallery
 
 Case = TypeVar("Case")

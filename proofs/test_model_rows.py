@@ -10,6 +10,7 @@ from hypothesis import Phase, find, given, settings
 from hypothesis import strategies as st
 
 from certron.verified import Vector, dot, mpq, qvec
+from certron.verified.claims.oracle import Ints, Vectors
 from certron.verified.model_rows import (
     Flags,
     Pairs,
@@ -21,7 +22,6 @@ from certron.verified.model_rows import (
     ordinal_rows,
     poisson_rows,
 )
-from certron.verified.oracle import Ints, Vectors
 from proofs.gallery import model_rows as wrong
 
 # A theorem is an equivalence. Each function below yields the truth of its two sides.

@@ -80,7 +80,7 @@ def test_the_check_command_loads_no_search_code(tmp_path):
     )
     output = subprocess.check_output([sys.executable, "-c", program], cwd=tmp_path, text=True)
     loaded = output.splitlines()[-1].split()
-    assert "certron.verified.separated_claim" in loaded
+    assert "certron.verified.claims.separated_rows" in loaded
     searches = (*(f"certron.{name}" for name in SEARCHES), "numba", "flint", "highspy", "scipy")
     assert [name for name in loaded if name.startswith(searches)] == []
 

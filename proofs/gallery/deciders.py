@@ -1,8 +1,9 @@
 """Wrong steps for Fourier-Motzkin elimination, and wrong ways to make the perceptron total."""
 
 from certron.verified import MCE, TrainingSet, Vector, mistake_bound, perceptron, zero
-from certron.verified.decision import decide, total_perceptron
-from certron.verified.elimination import (
+from certron.verified.gmp import mpq
+from certron.verified.learners.decision import decide, total_perceptron
+from certron.verified.learners.elimination import (
     Decision,
     Inequality,
     System,
@@ -10,7 +11,6 @@ from certron.verified.elimination import (
     eliminate,
     without_first_column,
 )
-from certron.verified.gmp import mpq
 
 
 def zero_rows_dropped(system: System) -> System:

@@ -3,11 +3,11 @@
 from collections.abc import Callable
 
 from certron.verified import TrainingSet, Vector, consb, dot, sum_class
+from certron.verified.claims.oracle import Ints, IntVectors
 from certron.verified.definitions import signed
-from certron.verified.dual import dual_loop, dual_MCE
-from certron.verified.dual_lemmas import DualRun
 from certron.verified.gmp import mpq
-from certron.verified.oracle import Ints, IntVectors
+from certron.verified.learners.dual import dual_loop, dual_MCE
+from certron.verified.learners.dual_lemmas import DualRun
 
 
 def _run(

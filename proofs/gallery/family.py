@@ -3,10 +3,10 @@
 from collections.abc import Callable
 
 from certron.verified import TrainingSet, Vector, add, dot, normsq, perceptron, scale, training_set
+from certron.verified.claims.oracle import Vectors
 from certron.verified.gmp import mpq
-from certron.verified.multiclass import MulticlassSet, multiclass_perceptron
-from certron.verified.oracle import Vectors
-from certron.verified.row_bounds import Trace, rows_of, squared_margin, squared_radius
+from certron.verified.learners.multiclass import MulticlassSet, multiclass_perceptron
+from certron.verified.learners.row_bounds import Trace, rows_of, squared_margin, squared_radius
 
 # On a grid of 1 the slope rounds back to 0 at each step, and the two steps of the bias cancel.
 TOO_FINE_FOR_THE_GRID = training_set([["0.4"], ["-0.4"]], [True, False])

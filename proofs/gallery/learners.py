@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 
 from certron.verified import Example, Run, TrainingSet, Vector, add, scale, sum_class, zero
+from certron.verified.boundary.number import rational
 from certron.verified.gmp import mpq
-from certron.verified.number import rational
 from proofs.gallery.loop import Learner, score
 
 

@@ -1,5 +1,6 @@
 """Wrong rows for the families of regression."""
 
+from certron.verified.claims.oracle import Ints, Vectors
 from certron.verified.gmp import mpq
 from certron.verified.model_rows import (
     Flags,
@@ -11,7 +12,6 @@ from certron.verified.model_rows import (
     ordinal_rows,
     poisson_rows,
 )
-from certron.verified.oracle import Ints, Vectors
 from certron.verified.shapes import Vector
 
 

@@ -8,7 +8,7 @@ import pytest
 
 import certron
 from certron._support.number_text import number
-from certron.verified.number import rational
+from certron.verified.boundary.number import rational
 
 FRAME, Y = pd.DataFrame({"a": [1, 2, 4, 5], "<b>": [9, 3, 4, 1]}), ["no", "no", "yes", "yes"]
 

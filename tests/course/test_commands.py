@@ -32,7 +32,7 @@ def test_the_copy_has_no_solution_and_no_broken_link():
     assert folders == {"exercises", "figures", "theories", "verified"}
     pages = "".join(text.decode() for name, text in files.items() if name.endswith(".md"))
     links = set(re.findall(r"\]\((?!https?:)([^)#\s]+)", BLOCK.sub("", pages)))
-    assert {"figures/replay.png", "verified/mira.py", "theories", "proving.md"} <= links
+    assert {"figures/replay.png", "verified/learners/mira.py", "theories", "proving.md"} <= links
     assert links <= {*files, *folders}
     assert "```python\n# verified/layers.py\n" in pages
 

@@ -11,7 +11,7 @@ import pytest
 from scipy import sparse
 
 from certron.data.convert import as_dataset, as_features
-from certron.verified.boundary import training_set
+from certron.verified.boundary.inputs import training_set
 from certron.verified.errors import InputError
 from tests.data.helpers import as_matrix, matrix_rows
 

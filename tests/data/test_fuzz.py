@@ -16,8 +16,8 @@ from certron.data.formats.source import read_source
 from certron.data.reading import Reading
 from certron.data.reread import load_again, load_features
 from certron.separation._weights_file import read_weights
+from certron.verified.boundary.number import DECIMAL, rational
 from certron.verified.errors import InputError
-from certron.verified.number import DECIMAL, rational
 from tests.data.helpers import HEADER, ROWS, save, text, typed, workbook
 from tests.data.test_formats import ARFF, AUTHORS, LIBSVM
 

@@ -15,7 +15,12 @@ from certron._kernel.models import Linear
 from certron.certificates import issue as issuing
 from certron.certificates.issue import CheckFailed, issue
 from certron.data.convert import as_dataset
-from certron.verified import bound_claim, claims, error_claims, overlap_claim, qvec, separated_claim
+from certron.verified import qvec
+from certron.verified.claims import lower_bound as bound_claim
+from certron.verified.claims import model_errors as error_claims
+from certron.verified.claims import overlap as overlap_claim
+from certron.verified.claims import separability as claims
+from certron.verified.claims import separated_rows as separated_claim
 from tests.certificates.samples import LINE, MAKERS, sample
 from tests.certificates.test_clauses import TRUE, edited
 

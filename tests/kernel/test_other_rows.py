@@ -17,7 +17,7 @@ from certron._support.rationals import to_float
 from certron.data.convert import as_dataset
 from certron.training.engine import run_perceptron
 from certron.verified import qvec, zero
-from certron.verified.oracle import whole
+from certron.verified.claims.oracle import whole
 from certron.zero_one import RCD
 from certron.zero_one.learners.fit import fit
 from tests.separation import brute

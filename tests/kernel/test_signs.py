@@ -12,9 +12,9 @@ from certron._kernel.models import Ensemble, Voted
 from certron._kernel.rows import Rows
 from certron._support.rationals import dot
 from certron.data.rows import DenseRows
+from certron.verified.boundary.number import rational
+from certron.verified.claims.oracle import sign
 from certron.verified.gmp import mpq
-from certron.verified.number import rational
-from certron.verified.oracle import sign
 from tests.data.helpers import as_matrix
 
 cells = st.one_of(

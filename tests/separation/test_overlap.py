@@ -21,7 +21,7 @@ from certron._kernel.long_products import long_products
 from certron._kernel.spans import fast_spans, plain_spans, rounded_coordinates
 from certron._support import mpq
 from certron.data.convert import as_dataset
-from certron.verified.span_oracle import score_of
+from certron.verified.claims.span_oracle import score_of
 from tests.benchmarks import shapes
 from tests.separation import brute
 from tests.separation.sabotage import floats

@@ -17,7 +17,7 @@ from certron.data.families import Multiclass
 from certron.data.names import Numbered
 from certron.data.sparse_rows import side_by_side, signed_copies
 from certron.verified import qvec
-from certron.verified.oracle import plain_signs
+from certron.verified.claims.oracle import plain_signs
 from tests.kernel.test_primitives import as_array, doubles, extremes, integers
 from tests.sparse.forcing import as_if_large, untidy_matrices
 from tests.sparse.test_same_answers import weights

@@ -16,8 +16,8 @@ from certron.data.convert import as_dataset
 from certron.data.families import Multiclass, Polynomial
 from certron.training import Kernel
 from certron.training._polynomial import Lifted
-from certron.verified.gram import lifted, polynomial_kernel
-from certron.verified.multiclass import kesler_rows
+from certron.verified.learners.gram import lifted, polynomial_kernel
+from certron.verified.learners.multiclass import kesler_rows
 
 LINE = [[2], [3], [5], [7], [11], [13]], list("aabbcc")
 XOR = [[0, 0], [0, 1], [1, 0], [1, 1]], [0, 1, 1, 0]

@@ -20,9 +20,9 @@ from certron.training._ledger import Recorder
 from certron.training.dual import Gram, run_dual
 from certron.training.engine import run_perceptron
 from certron.verified import LemmaViolation, qvec, training_set, zero
-from certron.verified.dual import dual_loop, epochs_in_64_bits, kernel_perceptron
 from certron.verified.errors import InputError
-from certron.verified.gram import polynomial_gram
+from certron.verified.learners.dual import dual_loop, epochs_in_64_bits, kernel_perceptron
+from certron.verified.learners.gram import polynomial_gram
 from tests.training.reference import assert_equals_reference, examples, forced
 from tests.training.test_equality import problems
 from tests.training.test_train import PERCEPTRONS, TIMESTAMPS, XOR

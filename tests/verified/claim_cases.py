@@ -1,11 +1,16 @@
 """For each claim predicate: arguments that it accepts, and changes to them that it rejects."""
 
 from certron.verified import qvec
-from certron.verified.bound_claim import lower_bound
-from certron.verified.claims import coefficient_fates, inseparable, margin_bounds, separates
-from certron.verified.error_claims import ensemble_errors, linear_errors, voted_errors
+from certron.verified.claims.lower_bound import lower_bound
+from certron.verified.claims.model_errors import ensemble_errors, linear_errors, voted_errors
+from certron.verified.claims.separability import (
+    coefficient_fates,
+    inseparable,
+    margin_bounds,
+    separates,
+)
+from certron.verified.claims.separated_rows import separated_rows
 from certron.verified.gmp import mpq
-from certron.verified.separated_claim import separated_rows
 from tests.verified.plain_oracle import plain_oracle
 
 

@@ -2,7 +2,9 @@
 
 from functools import partial
 
-from certron.verified import claims, oracle, qvec
+from certron.verified import qvec
+from certron.verified.claims import oracle
+from certron.verified.claims import separability as claims
 
 
 def plain_oracle(rows, *, width=None, hint=(0, ())):

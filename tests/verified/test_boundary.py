@@ -9,7 +9,9 @@ import pytest
 from scipy import sparse
 
 from certron import verified
-from certron.verified import boundary, number, qvec, training_set
+from certron.verified import qvec, training_set
+from certron.verified.boundary import inputs as boundary
+from certron.verified.boundary import number
 from certron.verified.errors import InputError
 from certron.verified.gmp import mpq
 

@@ -3,7 +3,7 @@ from unittest.mock import Mock
 import pytest
 
 from certron.verified import qvec
-from certron.verified.claims import separates, squares_reach
+from certron.verified.claims.separability import separates, squares_reach
 from certron.verified.errors import InputError
 from certron.verified.gmp import mpq
 from tests.verified.claim_cases import APART, CASES

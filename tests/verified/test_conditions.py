@@ -24,7 +24,7 @@ from certron.verified import (
     requires,
     training_set,
 )
-from certron.verified.contracts import UnmetPrecondition
+from certron.verified.boundary.contracts import UnmetPrecondition
 from certron.verified.errors import InputError
 from certron.verified.guards import exact
 

@@ -8,11 +8,11 @@ from hypothesis import strategies as st
 
 from certron import InputError
 from certron.verified import qvec, training_set
-from certron.verified.claims import inseparable, separates
-from certron.verified.decision import decide, total_perceptron
-from certron.verified.decision_lemmas import separator_or_witness
-from certron.verified.elimination import fourier_motzkin
+from certron.verified.claims.separability import inseparable, separates
 from certron.verified.gmp import mpq
+from certron.verified.learners.decision import decide, total_perceptron
+from certron.verified.learners.decision_lemmas import separator_or_witness
+from certron.verified.learners.elimination import fourier_motzkin
 from tests.verified.plain_oracle import plain_oracle
 
 CLASH = training_set([[1], [1]], [True, False])

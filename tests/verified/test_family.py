@@ -6,13 +6,13 @@ from hypothesis import given
 from certron import InputError
 from certron.testing import problems
 from certron.verified import MCE, add, perceptron, qvec, scale, training_set, zero
-from certron.verified.float_bound import float_mistake_bound
 from certron.verified.gmp import mpq
-from certron.verified.margin import margin_run
-from certron.verified.mira import MIRA, MIRA_run
-from certron.verified.multiclass import kesler_rows, multiclass_perceptron
-from certron.verified.rounded import rounded_perceptron, rounded_run
-from certron.verified.row_bounds import rows_of
+from certron.verified.learners.float_bound import float_mistake_bound
+from certron.verified.learners.margin import margin_run
+from certron.verified.learners.mira import MIRA, MIRA_run
+from certron.verified.learners.multiclass import kesler_rows, multiclass_perceptron
+from certron.verified.learners.rounded import rounded_perceptron, rounded_run
+from certron.verified.learners.row_bounds import rows_of
 
 PAIR = training_set([[2], [1]], [True, False])
 LINE = tuple(

@@ -164,7 +164,7 @@ RAISING = {
         "certifier_returns",
     ),
     "an ill-formed question": (
-        "error_claims",
+        "claims/model_errors",
         "    initial, updates, sequence, votes = lineage\n",
         "    initial, updates, sequence, votes = lineage\n    unused = Z.whole(rows)\n",
         "voted_errors_returns",

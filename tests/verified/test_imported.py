@@ -32,12 +32,14 @@ def test_the_default_source_is_the_package_that_python_imports(tmp_path):
 @pytest.mark.parametrize(
     ("file", "words"),
     [
-        ("claims/__init__.py", "in place of claims.py"),
-        ("claims/__init__.pyc", "in place of claims.py"),
-        (f"claims{EXTENSION_SUFFIXES[0]}", "in place of claims.py"),
+        ("layers/__init__.py", "in place of layers.py"),
+        ("layers/__init__.pyc", "in place of layers.py"),
+        (f"layers{EXTENSION_SUFFIXES[0]}", "in place of layers.py"),
+        (f"claims/overlap{EXTENSION_SUFFIXES[0]}", "in place of overlap.py"),
+        (f"claims/__init__{EXTENSION_SUFFIXES[0]}", "in place of __init__.py"),
         ("guards/__init__.py", "in place of guards.py"),
         (f"__init__{EXTENSION_SUFFIXES[-1]}", "in place of __init__.py"),
-        ("extra/__init__.py", "Coq would not read it"),
+        ("extra/__init__.pyc", "Coq would not read it"),
         ("extra/inner.py", "Coq would not read it"),
         ("extra.pyc", "Coq would not read it"),
         (f"extra{EXTENSION_SUFFIXES[0]}", "Coq would not read it"),
@@ -51,7 +53,7 @@ def test_anything_else_that_python_would_import_is_refused(source, file, words):
 
 
 def test_files_that_python_would_not_import_are_left_alone(source):
-    for name in ("claims.py.bak", "claims.pyc", "notes.txt", ".hidden"):
+    for name in ("layers.py.bak", "layers.pyc", "notes.txt", ".hidden"):
         (source / name).touch()
     assert translate(source).gallina == translate(SOURCE).gallina
 
@@ -71,15 +73,15 @@ def cache_another_text(file, mode, level):
     "mode", [PycInvalidationMode.TIMESTAMP, PycInvalidationMode.UNCHECKED_HASH]
 )
 def test_bytecode_that_would_run_in_place_of_the_source_is_refused(source, mode, level):
-    cache_another_text(source / "claims.py", mode, level)
-    with pytest.raises(Refusal, match=r"\.pyc: Python would run this in place of claims\.py"):
+    cache_another_text(source / "claims/separability.py", mode, level)
+    with pytest.raises(Refusal, match=r"\.pyc: Python would run this in place of separability"):
         translate(source)
 
 
 def test_bytecode_that_is_true_or_that_python_would_discard_is_accepted(source):
-    cache_another_text(source / "claims.py", PycInvalidationMode.CHECKED_HASH, 0)
-    cache_another_text(source / "claims.py", PycInvalidationMode.TIMESTAMP, 1)
-    os.utime(source / "claims.py", (0, 0))
+    cache_another_text(source / "claims/separability.py", PycInvalidationMode.CHECKED_HASH, 0)
+    cache_another_text(source / "claims/separability.py", PycInvalidationMode.TIMESTAMP, 1)
+    os.utime(source / "claims/separability.py", (0, 0))
     for level in range(3):
         py_compile.compile(source / "layers.py", optimize=level, doraise=True)
     assert translate(source).gallina == translate(SOURCE).gallina

@@ -4,7 +4,7 @@ import pytest
 
 from certron.prover.coq import CoqRejected
 from certron.verified import model_rows, qvec
-from certron.verified.contracts import UnmetPrecondition
+from certron.verified.boundary.contracts import UnmetPrecondition
 from certron.verified.errors import InputError
 from proofs.coq.literals import literal
 
@@ -107,4 +107,4 @@ def test_coq_computes_the_same_rows(build):
 )
 def test_a_harmful_edit_breaks_a_proof(edited, old, new, file):
     with pytest.raises(CoqRejected, match=rf"^Coq rejects {file}\.v at "):
-        edited("model_rows", old, new).compile(file)
+        edited("model_rows/__init__", old, new).compile(file)

@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from certron.verified.boundary.number import rational
 from certron.verified.errors import InputError
 from certron.verified.gmp import mpq, mpz
-from certron.verified.number import rational
 
 
 @pytest.mark.parametrize(

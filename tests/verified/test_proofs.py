@@ -2,6 +2,7 @@
 
 import copy
 import importlib
+import pkgutil
 import re
 from pathlib import Path
 
@@ -36,44 +37,74 @@ HARMFUL = {
     "a lemma that is always true": ("lemmas", SOUNDNESS, "True", "Meanings"),
     "a weaker lemma": ("lemmas", "A > 0 and B > 0 and C > 0 and ", "", "Meanings"),
     "a weaker precondition": ("bounds", "correctly_classified(T, w_star)", "True", "Meanings"),
-    "zero multipliers": ("claims", "weight > 0", "weight >= 0", "Combinations"),
-    "a row listed twice": ("claims", "all(a < b for", "all(a <= b for", "RowLists"),
-    "denominators ignored": ("claims", "weight / row[1]", "weight", "Wholes"),
-    "a negative level": ("claims", "level >= 0 and ", "", "Margin"),
-    "open cases": ("bound_claim", "return len(pending) == 0", "return True", "LowerBound"),
-    "any normals": ("separated_claim", IS_NORMAL, "True", "SeparatedRows"),
-    "normals of any width": ("separated_claim", "len(w) == Z.width and ", "", "SeparatedRows"),
-    "any rank": ("separated_claim", "has_full_rank(Z, spanning)", "True", "SeparatedRows"),
-    "any modulus": ("separated_claim", "p > 1 and len", "p != 0 and len", "FullRank"),
-    "a short inverse": ("separated_claim", "len(inverse) == Z", "len(inverse) <= Z", "FullRank"),
+    "zero multipliers": ("claims/separability", "weight > 0", "weight >= 0", "Combinations"),
+    "a row listed twice": ("claims/separability", "all(a < b for", "all(a <= b for", "RowLists"),
+    "denominators ignored": ("claims/separability", "weight / row[1]", "weight", "Wholes"),
+    "a negative level": ("claims/separability", "level >= 0 and ", "", "Margin"),
+    "open cases": ("claims/lower_bound", "return len(pending) == 0", "return True", "LowerBound"),
+    "any normals": ("claims/separated_rows", IS_NORMAL, "True", "SeparatedRows"),
+    "normals of any width": (
+        "claims/separated_rows",
+        "len(w) == Z.width and ",
+        "",
+        "SeparatedRows",
+    ),
+    "any rank": ("claims/separated_rows", "has_full_rank(Z, spanning)", "True", "SeparatedRows"),
+    "any modulus": ("claims/separated_rows", "p > 1 and len", "p != 0 and len", "FullRank"),
+    "a short inverse": (
+        "claims/separated_rows",
+        "len(inverse) == Z",
+        "len(inverse) <= Z",
+        "FullRank",
+    ),
     "rounding ignored": (
-        "overlap_claim",
+        "claims/overlap",
         "for r in sums) + rounding",
         "for r in sums)",
         "OverlapBound",
     ),
-    "any imbalance": ("overlap_claim", "4 * sum(r * r", "0 * sum(r * r", "OverlapBound"),
-    "a level below the floor": ("overlap_claim", "level > floor and ", "", "OverlapBound"),
-    "a lead of 0": ("overlap_claim", "value != 0 for", "value == value for", "OverlapFrame"),
-    "axes in a circle": ("overlap_claim", "basis[:k], axis", "basis, axis", "OverlapFrame"),
-    "copies counted twice": ("oracle", "-= counts[z]", "-= 1", "PlainOracle"),
-    "ties always right": ("oracle", " and tie)", ")", "PlainOracle"),
-    "too little doubt": ("sign_filter", "(cell_size + 2)", "(cell_size + 1)", "Filter"),
-    "a low threshold": ("sign_filter", "floor + slack", "floor + slack - 1", "Filter"),
+    "any imbalance": ("claims/overlap", "4 * sum(r * r", "0 * sum(r * r", "OverlapBound"),
+    "a level below the floor": ("claims/overlap", "level > floor and ", "", "OverlapBound"),
+    "a lead of 0": ("claims/overlap", "value != 0 for", "value == value for", "OverlapFrame"),
+    "axes in a circle": ("claims/overlap", "basis[:k], axis", "basis, axis", "OverlapFrame"),
+    "copies counted twice": ("claims/oracle", "-= counts[z]", "-= 1", "PlainOracle"),
+    "ties always right": ("claims/oracle", " and tie)", ")", "PlainOracle"),
+    "too little doubt": ("claims/sign_filter", "(cell_size + 2)", "(cell_size + 1)", "Filter"),
+    "a low threshold": ("claims/sign_filter", "floor + slack", "floor + slack - 1", "Filter"),
 }
 # The same for each claim predicate, with an edit to its own body.
 UNSOUND = {
-    "separates": ("claims", ".count(1) == Z.length", ".count(-1) == 0", "Separability"),
-    "inseparable": ("claims", "len(witness) > 0", "len(witness) >= 0", "Separability"),
-    "margin_bounds": ("claims", "mpq(0)) == 1", "mpq(0)) <= 1", "Margin"),
-    "coefficient_fates": ("claims", "in_cone(Z, ray) for", "len(ray) == Z.width for", "Fates"),
-    "linear_errors": ("error_claims", "signs[i] <= 0", "signs[i] <= 1", "Errors"),
-    "ensemble_errors": ("error_claims", "(tallies) if tally <=", "(tallies) if tally <", "Errors"),
-    "voted_errors": ("error_claims", "0 <= k < len", "k < len", "Errors"),
-    "separated_rows": ("separated_claim", NORMALS, "True", "SeparatedRows"),
-    "overlap": ("overlap_claim", "and S.orthogonal(rows, normals)", "and True", "Overlap"),
-    "overlap_fates": ("overlap_claim", "j not in loose", "True", "Overlap"),
-    "lower_bound": ("bound_claim", "not all(inseparable", "not any(inseparable", "LowerBound"),
+    "separates": (
+        "claims/separability",
+        ".count(1) == Z.length",
+        ".count(-1) == 0",
+        "Separability",
+    ),
+    "inseparable": ("claims/separability", "len(witness) > 0", "len(witness) >= 0", "Separability"),
+    "margin_bounds": ("claims/separability", "mpq(0)) == 1", "mpq(0)) <= 1", "Margin"),
+    "coefficient_fates": (
+        "claims/separability",
+        "in_cone(Z, ray) for",
+        "len(ray) == Z.width for",
+        "Fates",
+    ),
+    "linear_errors": ("claims/model_errors", "signs[i] <= 0", "signs[i] <= 1", "Errors"),
+    "ensemble_errors": (
+        "claims/model_errors",
+        "(tallies) if tally <=",
+        "(tallies) if tally <",
+        "Errors",
+    ),
+    "voted_errors": ("claims/model_errors", "0 <= k < len", "k < len", "Errors"),
+    "separated_rows": ("claims/separated_rows", NORMALS, "True", "SeparatedRows"),
+    "overlap": ("claims/overlap", "and S.orthogonal(rows, normals)", "and True", "Overlap"),
+    "overlap_fates": ("claims/overlap", "j not in loose", "True", "Overlap"),
+    "lower_bound": (
+        "claims/lower_bound",
+        "not all(inseparable",
+        "not any(inseparable",
+        "LowerBound",
+    ),
 }
 
 
@@ -115,7 +146,7 @@ def test_an_inequality_written_on_a_layer_must_be_the_pinned_one(edited):
 def test_a_predicate_that_accepts_nothing_breaks_its_example(edited):
     body = "len(witness) > 0 and sums_to(Z, witness, zero(Z.width))"
     with pytest.raises(CoqRejected, match=r"Examples\.v at inseparable_accepts"):
-        edited("claims", body, "False").compile("Examples")
+        edited("claims/separability", body, "False").compile("Examples")
 
 
 def test_the_reals_are_among_the_ordered_rings(build):
@@ -153,7 +184,7 @@ def test_a_new_claim_predicate_needs_a_pinned_theorem_and_example(edited):
     old = "@typed\ndef separates("
     new = "@typed\ndef is_empty(Z: Oracle) -> bool:\n    return Z.length == 0\n" + old
     with pytest.raises(BuildFailure, match=r"must pin is_empty_sound, is_empty_accepts"):
-        edited("claims", old, new).prove()
+        edited("claims/separability", old, new).prove()
 
 
 @pytest.mark.parametrize(
@@ -230,8 +261,8 @@ def test_a_theorem_about_something_else_fails_the_audit(build, file, name, check
 
 def test_the_translator_sees_every_contract_that_runs():
     goals = set()
-    for path in SOURCE.glob("[a-z]*.py"):
-        for function in vars(importlib.import_module(f"certron.verified.{path.stem}")).values():
+    for module in pkgutil.walk_packages([str(SOURCE)], "certron.verified."):
+        for function in vars(importlib.import_module(module.name)).values():
             goals |= {c.description for c in getattr(function, "__postconditions__", ())}
             if getattr(function, "__preconditions__", ()):
                 goals.add(f"{function.__name__}_is_callable")

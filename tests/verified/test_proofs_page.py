@@ -11,7 +11,7 @@ from proofs.coq.build import pinned, theorems
 from tests.shared import ROOT
 
 PAGE = (ROOT / "docs" / "proofs.md").read_text("utf-8")
-TEXTS = {path.stem: path.read_text("utf-8") for path in THEORIES.glob("*.v")}
+TEXTS = {path.stem: path.read_text("utf-8") for path in THEORIES.rglob("*.v")}
 PROVED, PINNED = theorems(TEXTS.items()), pinned(TEXTS.items())
 MODULES = [importlib.import_module(f"certron.verified.{m}") for m in translate(SOURCE).modules]
 FUNCTIONS = {name: value for module in MODULES for name, value in vars(module).items()}
@@ -46,7 +46,7 @@ def test_each_lemma_has_one_name_at_all_three_levels():
 
 
 def test_every_claim_predicate_has_its_theorem():
-    sources = "".join(path.read_text("utf-8") for path in SOURCE.glob("*claim*.py"))
+    sources = "".join(path.read_text("utf-8") for path in SOURCE.glob("claims/*.py"))
     predicates = re.findall(r"^@typed\ndef (\w+)", sources, re.MULTILINE)
     listed = {row["Predicate"][0]: row["Coq"][0] for row in rows("Predicate")}
     assert set(listed) == set(predicates) == set(translate(SOURCE).claims)
@@ -58,7 +58,7 @@ def test_every_theorem_that_the_docs_cite_is_pinned():
     """A page cites one as `File.name`, or quotes it under a comment that names its file."""
     pages = [ROOT / "README.md", *(ROOT / "docs").rglob("*.md")]
     text = "".join(page.read_text("utf-8") for page in pages)
-    files = "|".join(path.stem for path in THEORIES.glob("*.v"))
+    files = "|".join(path.stem for path in THEORIES.rglob("*.v"))
     named = re.findall(rf"`({files})\.(?!v`)(\w+)`", text)
     quoted = re.findall(r"/(\w+)\.v \*\)\n(?:Theorem|Lemma) (\w+)", text)
     assert named
@@ -78,7 +78,12 @@ def test_the_pinned_statements_use_only_files_that_the_page_calls_trusted():
 def test_the_page_names_every_theory_and_every_untranslated_module():
     assert set(re.findall(r"`(\w+)\.v`", PAGE)) == set(TEXTS)
     trusted = PAGE.partition("## What remains trusted")[2]
-    assert all(f"`{module}.py`" in trusted for module in BOUNDARY)
+    assert all(f"`{name.split('.')[-1]}.py`" in trusted for name in BOUNDARY - {"boundary"})
+
+
+def test_no_two_theories_share_a_name():
+    """Coq knows a theory by its file's name alone, whatever its folder."""
+    assert len(TEXTS) == len(list(THEORIES.rglob("*.v")))
 
 
 def test_the_page_lists_every_primitive():

@@ -91,7 +91,7 @@ BODIES = [
 MODULES = [
     ("import math", "not a new function"),
     ("from fractions import Fraction", "not translated"),
-    ("from certron.verified.boundary import qvec", "not translated"),
+    ("from certron.verified.boundary.inputs import qvec", "not translated"),
     ("from certron.verified.guards import exact as typed", "not a new function"),
     ("LIMIT = 3", "not a new function"),
     ("class C: ...", "not a new function"),
@@ -124,7 +124,7 @@ MODULES = [
     ("def f(n: int = 1) -> int:\n    return n", "plain parameters"),
     ("def f(n: float) -> int:\n    return 1", "not a type"),
     ("@cache\n" + HEAD + "return q", "is not a guard, or"),
-    ("from certron.verified.contracts import ensures", "not translated"),
+    ("from certron.verified.boundary.contracts import ensures", "not translated"),
     ("@require(lambda n: n > 0)\n" + HEAD + "return q", "is not a guard, or"),
 ]
 CONTRACTS = """import icontract

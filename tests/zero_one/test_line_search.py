@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from certron.plots._line_search import errors_along
 from certron.verified import qvec
-from certron.verified.contracts import UnmetPrecondition
+from certron.verified.boundary.contracts import UnmetPrecondition
 from certron.verified.gmp import mpq
 from certron.verified.line_search import (
     error_at,

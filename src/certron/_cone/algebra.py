@@ -12,7 +12,7 @@ from certron._kernel.claims import Overlap
 from certron._kernel.rows import Rows
 from certron._support import Vector, mpq
 from certron._support.rationals import largest_size, magnitude, over_one_denominator, primitive
-from certron.verified.overlap_claim import leads
+from certron.verified.claims.overlap import leads
 
 Sparse: TypeAlias = dict[int, mpq]  # position: value, the zeros left out
 

@@ -19,7 +19,7 @@ from certron._kernel.row_lists import evidence_rows
 from certron._kernel.rows import Rows
 from certron._kernel.spans import rounded_coordinates
 from certron._support import Floats, Indices, blocks, sample_rows, to_float
-from certron.verified.overlap_claim import leads
+from certron.verified.claims.overlap import leads
 
 DOUBLE, SINGLE = 1e-12, 1e-6  # the changes to withstand, for cells of 64 and of 32 bits
 _PRIME = 2**61 - 1

@@ -11,7 +11,7 @@ from certron._cone.algebra import Sparse
 from certron._kernel.rows import Rows
 from certron._support import Floats, Indices, Signs, Vector, mpq, sample_rows
 from certron._support.rationals import largest_size, magnitude, primitive, to_float
-from certron.verified.oracle import sign
+from certron.verified.claims.oracle import sign
 
 SAMPLE = 255  # rows that choose the centres and units
 NOISE = 1e-13  # what the searches treat as zero, unless the cells themselves are less accurate

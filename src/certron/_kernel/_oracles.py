@@ -11,9 +11,9 @@ from certron._kernel.models import Voted
 from certron._kernel.rows import Rows
 from certron._kernel.votes import voted_tallies
 from certron._support import Vector, mpq
-from certron.verified import oracle
-from certron.verified.claims import Combination, plain_combination, weighted_sum
-from certron.verified.oracle import Ints, IntVectors, Lineage, Oracle, Ties, Whole
+from certron.verified.claims import oracle
+from certron.verified.claims.oracle import Ints, IntVectors, Lineage, Oracle, Ties, Whole
+from certron.verified.claims.separability import Combination, plain_combination, weighted_sum
 
 
 def fast_oracle(rows: Rows) -> Oracle:

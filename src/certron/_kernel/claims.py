@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
 from certron._support import Vector, mpq
-from certron.verified.span_oracle import Terms as Terms
+from certron.verified.claims.span_oracle import Terms as Terms
 
 Multipliers: TypeAlias = Mapping[int, mpq]  # row: λ, each λ > 0
 Fate: TypeAlias = Literal["finite", "+inf", "-inf", "undetermined"]

@@ -13,10 +13,14 @@ from certron._kernel.row_lists import listed_rows, spelt_out, without_fates
 from certron._kernel.rows import Rows
 from certron._kernel.spans import fast_spans, plain_spans
 from certron._support import Bools, CertronError, mpq
-from certron.verified import bound_claim, error_claims, new_rows, overlap_claim, separated_claim
-from certron.verified import claims as rules
-from certron.verified.oracle import Oracle
-from certron.verified.span_oracle import SpanOracle
+from certron.verified import new_rows
+from certron.verified.claims import lower_bound as bound_claim
+from certron.verified.claims import model_errors as error_claims
+from certron.verified.claims import overlap as overlap_claim
+from certron.verified.claims import separability as rules
+from certron.verified.claims import separated_rows as separated_claim
+from certron.verified.claims.oracle import Oracle
+from certron.verified.claims.span_oracle import SpanOracle
 
 
 @dataclass(frozen=True, eq=False)

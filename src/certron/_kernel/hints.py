@@ -6,8 +6,8 @@ from math import sqrt
 import numpy as np
 
 from certron._support import Integers, mpq
+from certron.verified.claims.oracle import IntVectors
 from certron.verified.gmp import next_prime
-from certron.verified.oracle import IntVectors
 
 _FIRST_PRIME = 1_048_573  # near 2**20, so that sums of products fit doubles
 

@@ -26,9 +26,11 @@ from certron._kernel.row_lists import (
     with_rows,
 )
 from certron._kernel.spans import fast_spans, plain_spans
-from certron.verified import new_rows, overlap_claim, separated_claim
-from certron.verified.claims import in_cone, is_row_list
-from certron.verified.oracle import Oracle, whole
+from certron.verified import new_rows
+from certron.verified.claims import overlap as overlap_claim
+from certron.verified.claims import separated_rows as separated_claim
+from certron.verified.claims.oracle import Oracle, whole
+from certron.verified.claims.separability import in_cone, is_row_list
 
 T = TypeVar("T")
 

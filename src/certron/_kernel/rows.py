@@ -10,9 +10,9 @@ from certron._kernel.entries import Entries
 from certron._kernel.primitives import beyond, products, rounded_sums
 from certron._support import Floats, Indices, Integers, Signs, Vector, blocks, mpq
 from certron._support.rationals import largest_size, over_one_denominator, scale_to_doubles
-from certron.verified.claims import weighted_sum
-from certron.verified.oracle import Whole, sign
-from certron.verified.sign_filter import doubt, thresholds
+from certron.verified.claims.oracle import Whole, sign
+from certron.verified.claims.separability import weighted_sum
+from certron.verified.claims.sign_filter import doubt, thresholds
 
 
 class Packed(NamedTuple):

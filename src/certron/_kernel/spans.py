@@ -9,10 +9,10 @@ from certron._kernel.hints import near_root
 from certron._kernel.long_products import as_integers, long_products
 from certron._kernel.rows import Rows
 from certron._support import Floats, Indices, Integers, blocks, over_one_denominator, to_float
-from certron.verified import span_oracle
-from certron.verified.claims import Combination
-from certron.verified.oracle import Ints, IntVectors
-from certron.verified.span_oracle import Frame, Moments, SpanOracle, Terms
+from certron.verified.claims import span_oracle
+from certron.verified.claims.oracle import Ints, IntVectors
+from certron.verified.claims.separability import Combination
+from certron.verified.claims.span_oracle import Frame, Moments, SpanOracle, Terms
 
 _RANGE = 2.0**300  # with factors between this and its inverse, an underflow costs next to nothing
 

@@ -8,7 +8,7 @@ from certron._kernel.models import Voted
 from certron._kernel.primitives import beyond, products, round_in_place, running_sums
 from certron._kernel.rows import Rows
 from certron._support import Bools, Floats, Integers, Signs, blocks, over_one_denominator
-from certron.verified.sign_filter import doubt, thresholds
+from certron.verified.claims.sign_filter import doubt, thresholds
 
 _BATCH = 512  # voters at a time
 

@@ -8,9 +8,9 @@ from certron._support.progress import Progress, Reporter, run_interruptibly
 from certron._support.rationals import dot, largest_size, magnitude, over_one_denominator, to_float
 from certron._support.records import public
 from certron._support.text import either, fold, hyperplane, listing, option, plural, show, some
+from certron.verified.boundary.number import excerpt, rational
 from certron.verified.errors import CertronError, InputError, MissingExtraError
 from certron.verified.gmp import mpq
-from certron.verified.number import excerpt, rational
 from certron.verified.shapes import Vector
 
 __all__ = ["Bools", "Floats", "Indices", "Integers", "Signs", "blocks", "sample_rows"]

@@ -6,8 +6,8 @@ from numbers import Integral
 import numpy as np
 
 from certron._support.arrays import Floats
+from certron.verified.boundary.number import excerpt
 from certron.verified.errors import InputError
-from certron.verified.number import excerpt
 
 
 def require_count(name: str, value: object, least: int = 0) -> int:

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Sequence
 from itertools import islice
 
-from certron.verified.labels import class_key
-from certron.verified.number import excerpt
+from certron.verified.boundary.labels import class_key
+from certron.verified.boundary.number import excerpt
 
 
 def option(name: str, value: object = ...) -> str:

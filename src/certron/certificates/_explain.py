@@ -16,8 +16,8 @@ from certron._kernel.row_lists import listed_rows, spelt_out, without_fates
 from certron._kernel.rows import Rows
 from certron._kernel.spans import fast_spans
 from certron._support import Bools, Signs, Vector, dot, mpq, number
-from certron.verified.overlap_claim import leads
-from certron.verified.span_oracle import score_of
+from certron.verified.claims.overlap import leads
+from certron.verified.claims.span_oracle import score_of
 
 Fault: TypeAlias = tuple[str, int | None]  # the reason, and the row to blame
 Faults: TypeAlias = Iterator[Fault]  # only the first is read, so later ones may assume the earlier

@@ -16,7 +16,7 @@ from certron.cli._job import Job, open_saved, takes_job
 from certron.cli._options import DATA, LABEL, output_option
 from certron.cli.terminal import Exit, note
 from certron.data.reread import load_features
-from certron.verified.number import DECIMAL
+from certron.verified.boundary.number import DECIMAL
 
 
 @click.command()

@@ -5,8 +5,8 @@ from decimal import Decimal
 from numbers import Integral, Rational, Real
 from typing import Any
 
+from certron.verified.boundary.number import excerpt, rational
 from certron.verified.gmp import mpq
-from certron.verified.number import excerpt, rational
 
 
 class NotPlain(Exception):

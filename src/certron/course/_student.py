@@ -16,7 +16,7 @@ from typing import Any
 
 from certron.course._channel import serve
 from certron.course._plain_data import NotPlain, decode, encode
-from certron.verified.number import as_fractions, excerpt
+from certron.verified.boundary.number import as_fractions, excerpt
 
 MEMORY = 2**31  # bytes
 CERTRON = Path(__file__).parents[1]

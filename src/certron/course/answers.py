@@ -5,8 +5,8 @@ from typing import Any
 
 from certron.course._channel import Child, NoReply
 from certron.course._plain_data import NotPlain, decode, encode
+from certron.verified.boundary.number import excerpt
 from certron.verified.gmp import mpq
-from certron.verified.number import excerpt
 
 
 class Failure(BaseException):

@@ -3,7 +3,7 @@
 import posixpath
 import re
 from collections.abc import Collection, Iterator
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from certron._support import InputError, write_atomically
@@ -58,7 +58,8 @@ def course_files() -> dict[str, bytes]:
     files |= _sources(DOCS / "course" / "exercises")
     files |= _sources(SOURCE)
     files |= _sources(THEORIES)
-    present = {*pages, *MANUAL, *files, *(posixpath.dirname(name) for name in files)}
+    folders = {str(folder) for name in files for folder in PurePosixPath(name).parents}
+    present = {*pages, *MANUAL, *files, *folders}
     for name, text in pages.items():
         text = _relocated(text, "docs/course", present)
         files[name] = text.encode()
@@ -70,9 +71,9 @@ def course_files() -> dict[str, bytes]:
 
 
 def _sources(folder: Path) -> Iterator[tuple[str, bytes]]:
-    for path in sorted(folder.iterdir()):
+    for path in sorted(folder.rglob("*")):
         if path.suffix in (".py", ".pyi", ".v"):
-            yield f"{folder.name}/{path.name}", path.read_bytes()
+            yield path.relative_to(folder.parent).as_posix(), path.read_bytes()
 
 
 def _relocated(page: str, home: str, present: Collection[str]) -> str:

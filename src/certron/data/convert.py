@@ -25,7 +25,7 @@ from certron.data.table.encode import (
 )
 from certron.data.table.labels import choose_positive
 from certron.data.table.restore import dataset_table
-from certron.verified.boundary import qvec
+from certron.verified.boundary.inputs import qvec
 
 
 def as_dataset(X: Any, y: Any = None, positive: object = None) -> Dataset:

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from certron._support import Floats, Indices, InputError, Vector, dot, mpq, sample_rows, to_float
-from certron.verified.number import FLUSHED, flushes_to_zero, rational
+from certron.verified.boundary.number import FLUSHED, flushes_to_zero, rational
 
 
 @dataclass(frozen=True, eq=False)

@@ -12,7 +12,7 @@ from certron._kernel.rows import Packed, Rows
 from certron._support import Bools, Floats, Indices, Integers, Signs, Vector, mpq, sample_rows
 from certron._support.rationals import over_one_denominator
 from certron.data.matrix import Matrix
-from certron.verified.number import rational
+from certron.verified.boundary.number import rational
 
 
 @dataclass(frozen=True, eq=False)

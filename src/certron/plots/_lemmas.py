@@ -9,7 +9,7 @@ from certron._support import Vector, dot, mpq
 from certron.plots._run import SampledRun
 from certron.training.bound import least_score
 from certron.training.trace import Step
-from certron.verified.contracts import LemmaViolation
+from certron.verified.boundary.contracts import LemmaViolation
 
 _RELATIONS: dict[str, Callable[[mpq, mpq], bool]] = {"≤": operator.le, "<": operator.lt}
 

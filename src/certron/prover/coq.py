@@ -70,7 +70,7 @@ class Library:
     def __init__(self, directory: Path, translation: Translation, theories: Path = THEORIES):
         self.directory = directory
         self.translation = translation
-        self.texts = {path.stem: path.read_text("utf-8") for path in sorted(theories.glob("*.v"))}
+        self.texts = {path.stem: path.read_text("utf-8") for path in sorted(theories.rglob("*.v"))}
         self.texts["Generated"] = translation.gallina
         self.texts["Hazards"] = translation.hazards
 

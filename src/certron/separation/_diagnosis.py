@@ -15,7 +15,7 @@ from certron.data.matrix import Matrix
 from certron.data.sparse_matrix import SparseMatrix
 from certron.data.sparse_rows import table_rows
 from certron.data.table.encode import indicator_name, level_codes
-from certron.verified.overlap_claim import leads
+from certron.verified.claims.overlap import leads
 
 Doubles: TypeAlias = Any  # of doubles, NumPy's or SciPy's
 

@@ -49,7 +49,7 @@ from certron.separation._diagnosis import (
     separating_columns,
 )
 from certron.separation._precision import has_single_digits
-from certron.verified.claims import unit
+from certron.verified.claims.separability import unit
 
 Verdict: TypeAlias = Literal["complete", "quasi-complete", "overlap"]
 

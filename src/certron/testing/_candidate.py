@@ -14,7 +14,7 @@ from typing import Self, TypeAlias
 import numpy as np
 
 from certron._support import excerpt
-from certron.verified.number import as_fractions
+from certron.verified.boundary.number import as_fractions
 
 Function: TypeAlias = Callable[..., object]
 # For one case, which takes a correct learner some milliseconds. These are seconds of processor

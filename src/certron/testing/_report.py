@@ -11,7 +11,7 @@ from certron.testing._classifier import CLASSIFIER, classifier_of
 from certron.testing._strategies import Problem
 from certron.testing._trial import Trial
 from certron.verified import TrainingSet, Vector, lemmas
-from certron.verified.number import as_fractions
+from certron.verified.boundary.number import as_fractions
 
 WELL_FORMED = "well_formed"  # what Coq's types give the paper for free
 WITHIN_FUEL = "within_fuel"

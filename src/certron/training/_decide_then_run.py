@@ -14,7 +14,7 @@ from certron.training._ledger import Recorder
 from certron.training._lemmas import PerceptronRun
 from certron.training.bound import mistake_bound
 from certron.training.engine import run_perceptron
-from certron.verified.contracts import ensures
+from certron.verified.boundary.contracts import ensures
 
 BUDGET = 8e9  # ticks
 TRIAL_EPOCHS = 100

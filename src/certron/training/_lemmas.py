@@ -13,7 +13,7 @@ from certron._support.wide import square_length
 from certron.training._ledger import Counts
 from certron.training._sums import plus_counts
 from certron.training.bound import lower_constant, upper_constant
-from certron.verified.contracts import ensures
+from certron.verified.boundary.contracts import ensures
 
 # For each weight, the loop's own value and how far that may be off. None where it has overflowed.
 Estimate: TypeAlias = tuple[tuple[mpq, mpq] | None, ...]

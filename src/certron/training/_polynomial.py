@@ -46,7 +46,7 @@ class Lifted:
         self.gram = self._gram()
 
     def _gram(self) -> Gram:
-        """`verified.gram.polynomial_gram`, times a power of the rows' common denominator."""
+        """The verified `polynomial_gram`, times a power of the rows' common denominator."""
         plain, degree = self.whole.gram(), self.degree
         largest = plain.largest**degree
 

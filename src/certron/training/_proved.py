@@ -14,7 +14,7 @@ from certron.training._ledger import Counts, Recorder
 from certron.training._lemmas import PerceptronRun
 from certron.training._sums import plus_counts
 from certron.training.dual import Gram, require_few_rows, run_dual
-from certron.verified.contracts import ensures
+from certron.verified.boundary.contracts import ensures
 
 
 @dataclass(frozen=True, eq=False)

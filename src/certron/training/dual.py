@@ -1,4 +1,4 @@
-"""The proved loop, `verified.dual.dual_loop`, on any matrix of integers.
+"""The proved loop, `verified.learners.dual.dual_loop`, on any matrix of integers.
 
 Its code runs under numba for as many epochs as `epochs_in_64_bits` allows from the scores at hand,
 and as plain Python where that is none. Nothing else here decides a mistake.
@@ -21,7 +21,7 @@ from certron._support.arrays import largest_integer
 from certron._support.progress import Reporter
 from certron.training._attempt import Attempt
 from certron.training._ledger import Counts, Ledger, Recorder
-from certron.verified.dual import dual_loop, epochs_in_64_bits
+from certron.verified.learners.dual import dual_loop, epochs_in_64_bits
 
 MAX_ROWS = 10_000  # in 64 bits, the matrix then takes 800 MB
 _KEPT_ENTRIES = 1 << 22  # as Python's integers

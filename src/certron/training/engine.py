@@ -23,7 +23,7 @@ from certron.training._lemmas import (
 )
 from certron.training._proved import run_proved
 from certron.training._sparse import SparseTier
-from certron.verified.contracts import ensures
+from certron.verified.boundary.contracts import ensures
 
 _LEAST_CELL_TICKS = 200  # for Python to read a cell and visit it once
 

@@ -13,7 +13,7 @@ from certron._support.arguments import require_count
 from certron._support.rationals import read_binary
 from certron.data.convert import as_dataset
 from certron.separation import FloatRun
-from certron.verified.float_bound import float_mistake_bound
+from certron.verified.learners.float_bound import float_mistake_bound
 
 LONGEST_CALL = 100_000_000  # cells visited between chances to obey Ctrl-C
 # Rounding to nearest. The least normal number covers underflow, even where it is flushed to zero.

@@ -4,11 +4,14 @@
 >>> perceptron(9, T, qvec([0, 0]))
 (mpq(-3,1), mpq(2,1))
 
-Read `vectors`, `definitions`, `layers`, `bounds`, `lemmas` and `variants`, in that order. They are
-translated to Coq, where every contract is proved.
+The paper is `vectors`, `definitions`, `layers`, `bounds`, `lemmas` and `variants`, in that order.
+Beyond it are more `learners` and `line_search`, the `claims` of certificates and `new_rows`, and
+each regression's `model_rows`. All of these are translated to Coq, where every contract is proved.
+`boundary`, `guards`, `gmp` and `errors` are not translated.
 """
 
-from certron.verified.boundary import fueled_perceptron, qvec, training_set
+from certron.verified.boundary.contracts import LemmaViolation, ensures, requires
+from certron.verified.boundary.inputs import fueled_perceptron, qvec, training_set
 from certron.verified.bounds import (
     ABC,
     lower_constant,
@@ -16,8 +19,6 @@ from certron.verified.bounds import (
     sufficient_fuel,
     upper_constant,
 )
-from certron.verified.contracts import LemmaViolation, ensures, requires
-from certron.verified.decision import decide, total_perceptron
 from certron.verified.definitions import (
     class_of,
     consb,
@@ -27,8 +28,6 @@ from certron.verified.definitions import (
     perceptron_criterion,
     sum_class,
 )
-from certron.verified.dual import dual_perceptron, kernel_perceptron
-from certron.verified.float_bound import float_mistake_bound
 from certron.verified.gmp import mpq
 from certron.verified.layers import (
     MCE,
@@ -38,10 +37,13 @@ from certron.verified.layers import (
     perceptron,
     perceptron_MCE,
 )
-from certron.verified.margin import margin_perceptron
-from certron.verified.mira import MIRA
-from certron.verified.multiclass import multiclass_perceptron
-from certron.verified.rounded import rounded_perceptron
+from certron.verified.learners.decision import decide, total_perceptron
+from certron.verified.learners.dual import dual_perceptron, kernel_perceptron
+from certron.verified.learners.float_bound import float_mistake_bound
+from certron.verified.learners.margin import margin_perceptron
+from certron.verified.learners.mira import MIRA
+from certron.verified.learners.multiclass import multiclass_perceptron
+from certron.verified.learners.rounded import rounded_perceptron
 from certron.verified.shapes import Example, Run, TrainingSet, Vector, Votes
 from certron.verified.variants import averaged_perceptron, voted_perceptron, voted_tally
 from certron.verified.vectors import add, dot, normsq, scale, zero

@@ -13,10 +13,10 @@ from itertools import chain, repeat
 from types import UnionType
 from typing import ParamSpec, TypeAlias, TypeVar, cast, get_args, get_origin
 
-from certron.verified.contracts import UnmetPrecondition, explain
+from certron.verified.boundary.contracts import UnmetPrecondition, explain
+from certron.verified.boundary.number import excerpt
 from certron.verified.errors import InputError
 from certron.verified.gmp import mpq
-from certron.verified.number import excerpt
 from certron.verified.shapes import TrainingSet, Vector, Votes
 
 P = ParamSpec("P")

@@ -13,7 +13,7 @@ from certron._kernel.row_lists import evidence_rows
 from certron._kernel.rows import Rows
 from certron._support import Indices, InputError, Vector, mpq, plural
 from certron._support.wide import spread
-from certron.verified.overlap_claim import leads
+from certron.verified.claims.overlap import leads
 
 MAX_TIED_COLUMNS = 5000
 FEW_CELLS = 2_000_000  # so few tied rows may span more columns

@@ -12,9 +12,9 @@ from certron.verified import (
     training_set,
     zero,
 )
-from certron.verified.number import rational
-from certron.verified.rounded import rounded_run
-from certron.verified.row_bounds import rows_of
+from certron.verified.boundary.number import rational
+from certron.verified.learners.rounded import rounded_run
+from certron.verified.learners.row_bounds import rows_of
 
 
 def _to_grid(a: mpq, grid: mpq) -> mpq:

@@ -17,7 +17,7 @@ from certron.course.checks._comparing import (
     some_rows,
 )
 from certron.verified import TrainingSet, training_set, zero
-from certron.verified.mira import MIRA_run
+from certron.verified.learners.mira import MIRA_run
 
 
 def kernel(kernel_perceptron: StudentFunction) -> None:

@@ -8,8 +8,8 @@ from certron.course.unpacking import DOCS
 from certron.prover import ProofReport, prove
 from certron.prover.coq import INSTALL_HINT, has_coq
 from certron.verified import margin_perceptron, normsq, qvec
-from certron.verified.number import excerpt, rational
-from certron.verified.row_bounds import least_score, rows_of, squared_radius
+from certron.verified.boundary.number import excerpt, rational
+from certron.verified.learners.row_bounds import least_score, rows_of, squared_radius
 
 # Our copy of the learner and our statements of the lemmas, as a student could weaken theirs.
 _LEARNER = DOCS / "course" / "exercises" / "margin.py"

@@ -1,4 +1,4 @@
-"""Many classes, each with weights of its own: Kesler's rows, as in `verified.multiclass`."""
+"""Many classes, each with weights of its own: Kesler's rows, as in the verified learner."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace

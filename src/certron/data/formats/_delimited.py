@@ -18,7 +18,7 @@ from certron.data.formats._texts import Texts, columns_of, cut_columns, matching
 from certron.data.reading import SEPARATORS, Reading
 from certron.data.table.cells import is_number
 from certron.data.table.table import Table
-from certron.verified.number import MAX_CHARACTERS
+from certron.verified.boundary.number import MAX_CHARACTERS
 
 _SAMPLE_BYTES = 1 << 14
 _SAMPLE_CELLS = 20_000

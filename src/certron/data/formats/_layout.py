@@ -8,7 +8,7 @@ from typing import NamedTuple
 from certron._support import InputError, fold, option, plural, show, some
 from certron.data.reading import Reading
 from certron.data.table.cells import USUAL, is_number, too_long
-from certron.verified.number import MAX_CHARACTERS
+from certron.verified.boundary.number import MAX_CHARACTERS
 
 _SAMPLE_COLUMNS = 60  # at each end of a row
 _REMARK = re.compile(r"#+\s")

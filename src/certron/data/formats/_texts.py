@@ -19,7 +19,7 @@ from certron.data.arrow import TextCells, longest, to_arrow, to_bytes, to_numpy
 from certron.data.reading import Reading, made_up_names
 from certron.data.table.cells import too_long
 from certron.data.table.table import Table, unique_names
-from certron.verified.number import MAX_CHARACTERS
+from certron.verified.boundary.number import MAX_CHARACTERS
 
 Texts: TypeAlias = pa.ChunkedArray  # one column
 

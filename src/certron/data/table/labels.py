@@ -8,7 +8,7 @@ import numpy as np
 
 from certron._support import Indices, InputError, fold, mpq, option, plural, show, some
 from certron.data.table.cells import Meaning, Notation, text_of
-from certron.verified.labels import class_key
+from certron.verified.boundary.labels import class_key
 
 Rank = tuple[int, mpq, str, str]
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from certron.prover.translator.expressions import check
 from certron.prover.translator.kinds import BOOL, Scope, Signature
-from certron.verified.conditions import called
+from certron.verified.boundary.conditions import called
 
 _PLAIN = "use `from icontract import ensure, require`, with a lambda or a predicate"
 

@@ -28,21 +28,35 @@ class _CacheReader(SourceFileLoader):
         pass
 
 
-def module_names(folder: Path) -> list[str]:
-    """All that can be imported from the folder. Each must run as its `.py` file says."""
+def module_file(folder: Path, name: str) -> Path:
+    """The source of a dotted name: its `.py` file, or else the `__init__.py` of its folder."""
+    place = folder.joinpath(*name.split("."))
+    file = place.with_suffix(".py")
+    return file if file.exists() else place / "__init__.py"
+
+
+def module_names(folder: Path, package: str = "") -> list[str]:
+    """The dotted name of all that can be imported from the folder, or from a package in it.
+
+    Each must run as its `.py` file says.
+    """
     importlib.invalidate_caches()
     folder, names = folder.resolve(), []
-    for name in sorted({entry.name.partition(".")[0] for entry in folder.iterdir()} - {""}):
-        spec = PathFinder.find_spec(name, [str(folder)])
+    place = folder.joinpath(*package.split("."))
+    for name in sorted({entry.name.partition(".")[0] for entry in place.iterdir()} - {""}):
+        spec = PathFinder.find_spec(name, [str(place)])
         if spec is None or (name == "__pycache__" and spec.origin is None):
             continue
-        file = folder / f"{name}.py"
+        file = module_file(place, name)
         if spec.origin != str(file):
-            found = Path(spec.origin or folder / name).relative_to(folder)
+            found = Path(spec.origin or place / name).relative_to(folder)
             fault = f"in place of {file.name}" if file.exists() else "and Coq would not read it"
             raise Refusal(f"{found}: Python would import this {fault}: remove it")
         _require_fresh_bytecode(file)
-        names.append(name)
+        if not (package and name == "__init__"):  # that one is the package itself
+            names.append(package + name)
+        if file.parent != place:
+            names += module_names(folder, f"{package}{name}.")
     return names
 
 

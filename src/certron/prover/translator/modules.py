@@ -9,15 +9,15 @@ from pathlib import Path
 from certron import verified
 from certron.prover.translator.contracts import Contracts, read_contracts
 from certron.prover.translator.hazards import SAFE
-from certron.prover.translator.imported import module_names
+from certron.prover.translator.imported import module_file, module_names
 from certron.prover.translator.kinds import INT, Kind, RecordKind, Refusal, Scope, Signature
 from certron.prover.translator.returning import Returning, returning
 from certron.prover.translator.statements import block, nested
 
 PACKAGE = "certron.verified."
 BOUNDARY = {
-    *("__init__", "boundary", "conditions", "contracts", "errors"),
-    *("gmp", "guards", "labels", "number"),
+    *("__init__", "errors", "gmp", "guards", "boundary", "boundary.conditions"),
+    *("boundary.contracts", "boundary.inputs", "boundary.labels", "boundary.number"),
 }
 TRUSTED_IMPORTS = {
     "__future__": {"annotations"},
@@ -108,15 +108,16 @@ def translate_file(path: Path, library: Translation) -> Translation:
         case [*before, ast.If(test, _, [])] if ast.unparse(test) == "__name__ == '__main__'":
             body = before
     translation = Translation(path, library=library)
-    _declare_all(translation, path, body)
+    _declare_all(translation, path.name, body)
     return translation
 
 
 def _module(translation: Translation, name: str) -> Scope | None:
     if name not in translation.modules:
         translation.modules[name] = None
-        path = translation.source / f"{name}.py"
-        translation.modules[name] = _declare_all(translation, path, _parsed(path))
+        path = module_file(translation.source, name)
+        file = path.relative_to(translation.source).as_posix()
+        translation.modules[name] = _declare_all(translation, file, _parsed(path))
     return translation.modules[name]
 
 
@@ -130,8 +131,8 @@ def _parsed(path: Path) -> list[ast.stmt]:
         raise Refusal(f"{path.name}:{place}: {message}") from None
 
 
-def _declare_all(translation: Translation, path: Path, body: Sequence[ast.stmt]) -> Scope:
-    scope = Scope(path.name, {}, {})
+def _declare_all(translation: Translation, file: str, body: Sequence[ast.stmt]) -> Scope:
+    scope = Scope(file, {}, {})
     for node in body:
         for defined, meaning in _declaration(translation, node, scope):
             scope.require_unclaimed(node, defined)
@@ -211,7 +212,7 @@ def _exports(translation: Translation, module: str) -> Mapping[str, Kind | Signa
         return _public(translation.library)
     translation = translation.library or translation
     name = module.removeprefix(PACKAGE)
-    if name == module or name in BOUNDARY or not (translation.source / f"{name}.py").exists():
+    if name == module or name in BOUNDARY or not module_file(translation.source, name).exists():
         return {trusted: trusted for trusted in TRUSTED_IMPORTS.get(module, ())}
     scope = _module(translation, name)
     return scope.names if scope else {}
@@ -242,7 +243,7 @@ def _function(translation: Translation, node: ast.FunctionDef, scope: Scope) -> 
     head = f"Definition py_{node.name} {signature.binders} : {signature.result.coq} :="
     translation.definitions[node.name] = f"{head}{nested(body).rstrip()}.\n"
     contracts = read_contracts(node, signature, scope)
-    if contracts.guard == "typed" and "claim" in scope.file:
+    if contracts.guard == "typed" and scope.file.startswith("claims/"):
         translation.claims.append(node.name)
     _state(translation, signature, contracts)
     raising = returning(signature, _without_docstring(node.body), contracts, scope)

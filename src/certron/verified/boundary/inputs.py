@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable, Mapping, Set
 
+from certron.verified.boundary.labels import class_key
+from certron.verified.boundary.number import excerpt, rational
 from certron.verified.errors import InputError
 from certron.verified.gmp import mpq
 from certron.verified.guards import exact
-from certron.verified.labels import class_key
 from certron.verified.layers import perceptron
-from certron.verified.number import excerpt, rational
 from certron.verified.shapes import TrainingSet, Vector
 
 _MISSING = {"", "?", "na", "n/a", "nan", "nat", "<na>", "null"}

@@ -7,9 +7,16 @@ from typing import TypeAlias
 
 from icontract import require
 
+from certron.verified.claims.oracle import (
+    Ints,
+    Oracle,
+    Vectors,
+    Whole,
+    common_denominator,
+    plain_whole,
+)
 from certron.verified.gmp import mpq
 from certron.verified.guards import typed
-from certron.verified.oracle import Ints, Oracle, Vectors, Whole, common_denominator, plain_whole
 from certron.verified.shapes import Vector
 from certron.verified.vectors import dot, normsq, scale, zero
 

@@ -8,9 +8,9 @@ the leaf's inequality makes impossible with fewer than `need` more errors.
 from collections import Counter
 from typing import TypeAlias
 
-from certron.verified.claims import Combination, inseparable
+from certron.verified.claims.oracle import Ints, IntVectors, Oracle
+from certron.verified.claims.separability import Combination, inseparable
 from certron.verified.guards import typed
-from certron.verified.oracle import Ints, IntVectors, Oracle
 
 Uses: TypeAlias = tuple[tuple[int, int], ...]  # (index of a witness, count)
 Node: TypeAlias = tuple[int | None, Uses]  # (row, ()) is a branch and (None, uses) a leaf

@@ -1,9 +1,9 @@
 """Gram matrices: of the rows z, and of their tensor powers, which is the polynomial kernel."""
 
+from certron.verified.claims.oracle import Vectors
 from certron.verified.definitions import consb, signed
 from certron.verified.gmp import mpq
 from certron.verified.guards import exact
-from certron.verified.oracle import Vectors
 from certron.verified.shapes import TrainingSet, Vector
 from certron.verified.vectors import dot
 

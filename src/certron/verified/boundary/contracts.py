@@ -8,9 +8,14 @@ from typing import ParamSpec, TypeAlias, TypeVar
 
 import icontract
 
-from certron.verified.conditions import Condition, definition, false_comparison, predicate_of
+from certron.verified.boundary.conditions import (
+    Condition,
+    definition,
+    false_comparison,
+    predicate_of,
+)
+from certron.verified.boundary.number import excerpt
 from certron.verified.errors import CertronError, InputError
-from certron.verified.number import excerpt
 
 P = ParamSpec("P")
 R = TypeVar("R")

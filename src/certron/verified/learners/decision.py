@@ -3,17 +3,17 @@
 from icontract import ensure, require
 
 from certron.verified.bounds import sufficient_fuel
-from certron.verified.decision_lemmas import (
+from certron.verified.definitions import fits
+from certron.verified.guards import exact
+from certron.verified.layers import perceptron
+from certron.verified.learners.decision_lemmas import (
     has_one_width,
     perceptron_total_perceptron,
     separator_or_witness,
     signed_examples,
     width_of,
 )
-from certron.verified.definitions import fits
-from certron.verified.elimination import Decision, fourier_motzkin
-from certron.verified.guards import exact
-from certron.verified.layers import perceptron
+from certron.verified.learners.elimination import Decision, fourier_motzkin
 from certron.verified.shapes import TrainingSet, Vector
 
 

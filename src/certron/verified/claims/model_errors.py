@@ -6,10 +6,10 @@ is right on some rows and wrong on others: `ties` says which.
 
 from typing import TypeAlias
 
-from certron.verified.claims import differ_only_at, has_width, is_row_list
+from certron.verified.claims.oracle import Ints, Lineage, Oracle, Ties, votes_right
+from certron.verified.claims.separability import differ_only_at, has_width, is_row_list
 from certron.verified.gmp import mpq
 from certron.verified.guards import typed
-from certron.verified.oracle import Ints, Lineage, Oracle, Ties, votes_right
 from certron.verified.shapes import Vector
 from certron.verified.vectors import zero
 

@@ -8,10 +8,10 @@ from typing import TypeAlias
 
 from icontract import require
 
-from certron.verified.claims import unit
+from certron.verified.claims.oracle import Ints, Vectors
+from certron.verified.claims.separability import unit
 from certron.verified.gmp import mpq
 from certron.verified.guards import exact
-from certron.verified.oracle import Ints, Vectors
 from certron.verified.shapes import Vector
 from certron.verified.vectors import add, scale
 

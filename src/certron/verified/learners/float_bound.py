@@ -6,11 +6,11 @@ unit · |x| + tiny of x. Nothing is assumed of larger results, and the bound sho
 
 from icontract import require
 
-from certron.verified.claims import has_width
+from certron.verified.claims.oracle import Vectors
+from certron.verified.claims.separability import has_width
 from certron.verified.gmp import mpq
 from certron.verified.guards import exact
-from certron.verified.oracle import Vectors
-from certron.verified.row_bounds import squared_margin, squared_radius
+from certron.verified.learners.row_bounds import squared_margin, squared_radius
 from certron.verified.shapes import Vector
 
 

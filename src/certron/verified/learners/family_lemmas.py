@@ -4,9 +4,9 @@ A mistake bound is about a run from the initial weights w. It holds for every w_
 contract takes the weights that the run reached.
 """
 
+from certron.verified.claims.oracle import Vectors
 from certron.verified.gmp import mpq
-from certron.verified.oracle import Vectors
-from certron.verified.row_bounds import (
+from certron.verified.learners.row_bounds import (
     Trace,
     growth_constant,
     hinge_loss,

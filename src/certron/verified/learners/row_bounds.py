@@ -6,9 +6,9 @@ visits the rows. If each step is also off by at most ε < √A, it makes at most
 
 from typing import TypeAlias
 
+from certron.verified.claims.oracle import Vectors
 from certron.verified.definitions import signed
 from certron.verified.gmp import mpq
-from certron.verified.oracle import Vectors
 from certron.verified.shapes import TrainingSet, Vector
 from certron.verified.vectors import add, dot, normsq, scale
 

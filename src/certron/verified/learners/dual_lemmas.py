@@ -2,9 +2,9 @@
 
 from typing import TypeAlias
 
-from certron.verified.gram import lifted
+from certron.verified.claims.oracle import Ints, IntVectors
 from certron.verified.guards import typed
-from certron.verified.oracle import Ints, IntVectors
+from certron.verified.learners.gram import lifted
 from certron.verified.shapes import Run, TrainingSet
 
 DualRun: TypeAlias = tuple[Ints, Ints, bool]  # the visits that erred; the scores; converged

@@ -1,12 +1,12 @@
 """What `decide` and `total_perceptron` promise, each as one predicate."""
 
 from certron.verified.bounds import sufficient_fuel
-from certron.verified.claims import Combination, weighted_sum
+from certron.verified.claims.oracle import Vectors, plain_whole
+from certron.verified.claims.separability import Combination, weighted_sum
 from certron.verified.definitions import correctly_classified, fits, signed
-from certron.verified.elimination import Decision
 from certron.verified.guards import typed
 from certron.verified.layers import perceptron
-from certron.verified.oracle import Vectors, plain_whole
+from certron.verified.learners.elimination import Decision
 from certron.verified.shapes import TrainingSet, Vector
 from certron.verified.vectors import zero
 

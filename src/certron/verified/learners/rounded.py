@@ -3,11 +3,11 @@
 from icontract import ensure, require
 
 from certron.verified.definitions import fits
-from certron.verified.family_lemmas import reached, rounded_mistakes_bounded
 from certron.verified.gmp import mpq
 from certron.verified.guards import exact
+from certron.verified.learners.family_lemmas import reached, rounded_mistakes_bounded
+from certron.verified.learners.row_bounds import Trace, rows_of
 from certron.verified.lemmas import soundness
-from certron.verified.row_bounds import Trace, rows_of
 from certron.verified.shapes import TrainingSet, Vector
 from certron.verified.vectors import add, dot
 

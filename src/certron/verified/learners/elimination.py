@@ -7,9 +7,9 @@ can become m² / 4. Each new row keeps the multipliers that make it from the giv
 from collections import Counter
 from typing import TypeAlias
 
-from certron.verified.claims import Combination, unit
+from certron.verified.claims.oracle import Vectors, sign
+from certron.verified.claims.separability import Combination, unit
 from certron.verified.gmp import mpq
-from certron.verified.oracle import Vectors, sign
 from certron.verified.shapes import Vector
 from certron.verified.vectors import add, dot, scale
 

@@ -8,11 +8,11 @@ from typing import TypeAlias
 
 from icontract import ensure, require
 
+from certron.verified.claims.oracle import Vectors
 from certron.verified.definitions import consb
 from certron.verified.gmp import mpq
 from certron.verified.guards import exact
-from certron.verified.margin import margin_run
-from certron.verified.oracle import Vectors
+from certron.verified.learners.margin import margin_run
 from certron.verified.shapes import Vector
 from certron.verified.vectors import dot, scale
 

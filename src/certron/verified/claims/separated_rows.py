@@ -4,10 +4,10 @@ If all w·z ≥ 0 and Σ λ z = 0, then w scores 0 on the rows of that sum, and 
 That span holds every tied row, if the normals are orthogonal to those and complete it to all space.
 """
 
-from certron.verified.claims import Combination, differ_only_at, is_row_list, sums_to
+from certron.verified.claims.oracle import Ints, IntVectors, Oracle, Vectors, whole
+from certron.verified.claims.separability import Combination, differ_only_at, is_row_list, sums_to
 from certron.verified.gmp import mpq
 from certron.verified.guards import typed
-from certron.verified.oracle import Ints, IntVectors, Oracle, Vectors, whole
 from certron.verified.shapes import Vector
 from certron.verified.vectors import zero
 

@@ -12,7 +12,8 @@ slack in this, so A may be rounded, and nothing is solved exactly.
 
 from typing import TypeAlias
 
-from certron.verified.claims import (
+from certron.verified.claims.oracle import Ints, IntVectors, Oracle, Vectors
+from certron.verified.claims.separability import (
     Combination,
     Evidence,
     are_positive,
@@ -22,11 +23,16 @@ from certron.verified.claims import (
     is_row_list,
     unit,
 )
+from certron.verified.claims.span_oracle import (
+    Frame,
+    SpanOracle,
+    Terms,
+    is_orthogonal,
+    is_zero_outside,
+)
 from certron.verified.gmp import mpq
 from certron.verified.guards import typed
-from certron.verified.oracle import Ints, IntVectors, Oracle, Vectors
 from certron.verified.shapes import Vector
-from certron.verified.span_oracle import Frame, SpanOracle, Terms, is_orthogonal, is_zero_outside
 from certron.verified.vectors import add, scale
 
 NearBalance: TypeAlias = tuple[Combination, Frame, Frame]  # the multipliers, axes and normals

@@ -7,13 +7,17 @@ So `dual_loop` keeps the scores alone, as integers. It is also the loop that num
 
 from icontract import ensure, require
 
+from certron.verified.claims.oracle import Ints, IntVectors, Vectors, common_denominator
 from certron.verified.definitions import fits, signed, sum_class
-from certron.verified.dual_lemmas import DualRun, kernel_eq_lifted_perceptron, scores_bounded
 from certron.verified.gmp import mpq
-from certron.verified.gram import gram, lifted, polynomial_gram
 from certron.verified.guards import exact
 from certron.verified.layers import MCE, perceptron, perceptron_MCE
-from certron.verified.oracle import Ints, IntVectors, Vectors, common_denominator
+from certron.verified.learners.dual_lemmas import (
+    DualRun,
+    kernel_eq_lifted_perceptron,
+    scores_bounded,
+)
+from certron.verified.learners.gram import gram, lifted, polynomial_gram
 from certron.verified.shapes import Run, TrainingSet, Vector
 from certron.verified.vectors import dot, zero
 

@@ -2,18 +2,18 @@
 
 from icontract import ensure, require
 
-from certron.verified.claims import has_width
+from certron.verified.claims.oracle import Vectors
+from certron.verified.claims.separability import has_width
 from certron.verified.definitions import fits
-from certron.verified.family_lemmas import (
+from certron.verified.gmp import mpq
+from certron.verified.guards import exact
+from certron.verified.learners.family_lemmas import (
     hinge_bound,
     margin_mistakes_bounded,
     margin_soundness,
     reached,
 )
-from certron.verified.gmp import mpq
-from certron.verified.guards import exact
-from certron.verified.oracle import Vectors
-from certron.verified.row_bounds import Trace, rows_of
+from certron.verified.learners.row_bounds import Trace, rows_of
 from certron.verified.shapes import TrainingSet, Vector
 from certron.verified.vectors import add, dot
 

@@ -8,9 +8,9 @@ from typing import NamedTuple, TypeAlias
 
 from icontract import require
 
-from certron.verified.claims import Combination
+from certron.verified.claims.oracle import Ints, IntVectors, Vectors, plain_products
+from certron.verified.claims.separability import Combination
 from certron.verified.gmp import mpq
-from certron.verified.oracle import Ints, IntVectors, Vectors, plain_products
 from certron.verified.shapes import Vector
 
 Terms: TypeAlias = tuple[tuple[int, mpq], ...]  # weights as (column, value), the zeros left out

@@ -1,0 +1,1 @@
+"""What a certificate can claim, as the predicates that every check runs."""

@@ -1,0 +1,1 @@
+"""Learners beyond the paper's, the dual perceptron, and the decision procedure."""
