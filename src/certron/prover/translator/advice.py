@@ -6,7 +6,8 @@ _MAKE_A_LIST = "start one with `xs: list[int] = []`, `xs = list(v)` or `xs = [f(
 _BY_NODE: dict[tuple[type[ast.AST], ...], tuple[str, str]] = {
     (ast.While,): ("a while loop", "write `for _ in range(fuel):`, and `break` when it is done"),
     (ast.For,): ("a loop with else", "set a flag before `break`, and test it after the loop"),
-    (ast.Assert, ast.Raise): ("an exception", "state the condition with @require or @ensure"),
+    (ast.Raise,): ("an exception", "state the condition with @require, @ensure or assert"),
+    (ast.Assert,): ("a message that is computed", "give plain text, or no message"),
     (ast.Try, ast.With): ("handling of exceptions", "test with `if` before the operation"),
     (ast.Match,): ("a match statement", "write `if` and `elif`"),
     (ast.Return,): ("a bare return, or code after one", "end the block with `return value`"),
@@ -47,6 +48,10 @@ _CALLS = (
     "give every argument by position, to a function that is defined above or imported "
     "from certron.verified; for recursion, write a loop"
 )
+_INVARIANT = (
+    'import it from certron.verified, and start a loop with invariant(test, "name"); '
+    "elsewhere, write assert"
+)
 _CONVERSIONS = {
     ("int", "mpq"): "write mpq(n)",
     ("mpq", "int"): "write int(q // 1) to round down",
@@ -79,6 +84,8 @@ def _advice(node: ast.expr | ast.stmt) -> tuple[str, str]:
             return "None of no known type", "annotate it, as in `best: Vector | None = None`"
         case ast.BinOp(_, operator) if type(operator) in _BY_OPERATOR:
             return _BY_OPERATOR[type(operator)]
+        case ast.Expr(ast.Call(ast.Name("invariant"))):
+            return "an invariant out of place", _INVARIANT
         case ast.Call(callee):
             name = ast.unparse(callee)
             return f"this call of {name}", _BY_CALLEE.get(name, _CALLS)

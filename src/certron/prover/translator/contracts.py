@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from certron.prover.translator.expressions import check
-from certron.prover.translator.kinds import BOOL, Scope, Signature
+from certron.prover.translator.kinds import BOOL, NONE, Scope, Signature
 from certron.verified.boundary.conditions import called
 
 _PLAIN = "use `from icontract import ensure, require`, with a lambda or a predicate"
@@ -48,6 +48,7 @@ def read_contracts(node: ast.FunctionDef, function: Signature, scope: Scope) -> 
                 if "result" in scope.variables:
                     raise scope.refuse(decorator, "needs the name result for the result")
                 after = scope.with_variable(decorator, "result", function.result)
+                after = scope if function.result == NONE else after
                 contracts.postconditions.append(_condition(decorator, node.name, after))
             case _:
                 raise scope.refuse(decorator, f"is not a guard, or a plain contract: {_PLAIN}")

@@ -9,6 +9,7 @@ from certron.prover.translator.kinds import (
     BOOL,
     INT,
     MPQ,
+    NONE,
     Kind,
     RecordKind,
     Rest,
@@ -313,7 +314,8 @@ def _subscript(node: ast.Subscript, scope: Scope) -> TypedCode:
     raise scope.refuse(node)
 
 
-def _call(node: ast.Call, scope: Scope) -> TypedCode:
+def own_call(node: ast.expr, scope: Scope) -> TypedCode | None:
+    """The call, if this is one of a translated function."""
     match node:
         case ast.Call(ast.Name(name), args, []) if isinstance(
             f := scope.names.get(name), Signature
@@ -322,6 +324,15 @@ def _call(node: ast.Call, scope: Scope) -> TypedCode:
                 pairs = zip(args, f.parameters.values(), strict=True)
                 codes = [check(argument, scope, kind) for argument, kind in pairs]
                 return TypedCode(f"(py_{name} {' '.join(codes)})", f.result)
+    return None
+
+
+def _call(node: ast.Call, scope: Scope) -> TypedCode:
+    if called := own_call(node, scope):
+        if called.kind == NONE:
+            raise scope.refuse(node, "gives no value: call it on a line of its own")
+        return called
+    match node:
         case ast.Call(ast.Name(name), [ast.GeneratorExp() as items, *start], []):
             return _reduction(node, name, items, start, scope)
         case ast.Call(ast.Attribute() as method, args, []) if field := _field(method, scope):

@@ -14,6 +14,7 @@ from certron.prover.translator.expressions import (
     counter_entry,
     infer,
     iterable,
+    own_call,
     read_at_once,
     truth,
 )
@@ -27,22 +28,35 @@ from certron.prover.translator.kinds import (
     Scope,
     Signature,
     binder,
+    let,
     sequence,
 )
-from certron.prover.translator.statements import assignment, jump, let, loop_parts
+from certron.prover.translator.loops import loop_parts
+from certron.prover.translator.statements import assignment, jump
 
 SAFE = "true"
 
 
 def every(demands: Iterable[str]) -> str:
     first, *others = [*dict.fromkeys(demand for demand in demands if demand != SAFE)] or [SAFE]
-    return f"(andb ({first})\n({every(others)}))" if others else first
+    return _both(first, every(others)) if others else first
+
+
+def _both(first: str, second: str) -> str:
+    if SAFE in (first, second):
+        return second if first == SAFE else first
+    return f"(andb ({first})\n({second}))"
 
 
 def safe_block(statements: Sequence[ast.stmt], scope: Scope, rest: Rest) -> str:
     """The statements raise nothing, and `rest` holds if they end without a return."""
     if not statements:
         return rest(scope)
+    code = _first(statements, scope, rest)
+    return SAFE if code == SAFE else scope.mark(f"at_line {statements[0].lineno}%Z", code)
+
+
+def _first(statements: Sequence[ast.stmt], scope: Scope, rest: Rest) -> str:
     first, *others = statements
 
     def then(inner: Scope) -> str:
@@ -52,8 +66,8 @@ def safe_block(statements: Sequence[ast.stmt], scope: Scope, rest: Rest) -> str:
         return lambda inner: safe_block(body, inner, then)
 
     match first:
-        case ast.Return(ast.expr() as value):
-            return safe(value, scope)
+        case ast.Return(value):
+            return safe(value, scope) if value else SAFE
         case ast.If(test, yes, no):
             return _fork(test, scope, arm(yes), arm(no))
         case ast.For():
@@ -62,6 +76,12 @@ def safe_block(statements: Sequence[ast.stmt], scope: Scope, rest: Rest) -> str:
             return jump(first, scope.jumps)(scope)
         case ast.Pass():
             return then(scope)
+        case ast.Assert(test):
+            return _both(safe(test, scope), _both(truth(test, scope), then(scope)))
+        case ast.Expr(value) if called := own_call(value, scope):
+            later = then(scope)
+            later = SAFE if later == SAFE else scope.mark(f"called {called.code}", later)
+            return _both(safe(value, scope), later)
     pattern, code, after = assignment(first, scope)
     later = then(after)
     return every([_evaluated(first, scope), SAFE if later == SAFE else let(pattern, code) + later])
@@ -71,11 +91,17 @@ def _loop(node: ast.For, scope: Scope, rest: Rest) -> str:
     loop, after = loop_parts(node, scope), rest(scope)
 
     def body(jumps: Jumps) -> str:
-        return safe_block(node.body, replace(loop.inner, jumps=jumps), jumps.onward)
+        return safe_block(
+            [*loop.invariants, *loop.body], replace(loop.inner, jumps=jumps), jumps.onward
+        )
 
     if after == SAFE == body(Jumps(lambda _: SAFE, lambda _: SAFE)):
         return SAFE
-    return loop.code(body(Jumps(loop.passed_to("next "), loop.passed_to("leave "))), after)
+    index, at_end = loop.between_turns(f"(len {loop.items})")
+    held = safe_block(loop.invariants, at_end, lambda _: SAFE)
+    then = f"leave {loop.values}" if loop.breaks else after
+    last = f"({index}fun {loop.before} => {_both(held, then)})" if loop.invariants else ""
+    return loop.code(body(Jumps(loop.passed_to("next "), loop.passed_to("leave "))), after, last)
 
 
 def _evaluated(node: ast.stmt, scope: Scope) -> str:

@@ -4,6 +4,7 @@ import ast
 import builtins
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
+from textwrap import indent
 from typing import NamedTuple, TypeAlias
 
 from certron._support import InputError
@@ -35,7 +36,7 @@ class Kind:
             return f"(counter {self.parts[0].coq})"
         if self.parts:
             return f"({'option' if self.name == 'optional' else 'list'} {self.parts[0].coq})"
-        return {"mpq": "Qc", "int": "Z", "bool": "bool"}[self.name]
+        return {"mpq": "Qc", "int": "Z", "bool": "bool", "None": "unit"}[self.name]
 
     @property
     def comparable(self) -> bool:
@@ -64,6 +65,7 @@ class RecordKind(Kind):
 
 
 MPQ, INT, BOOL = Kind("mpq"), Kind("int"), Kind("bool")
+NONE = Kind("None")  # the result of a function that serves only as a lemma
 
 
 def sequence(item: Kind) -> Kind:
@@ -113,6 +115,11 @@ class Scope:
     names: Mapping[str, Kind | Signature | str]
     variables: Mapping[str, Kind]
     jumps: Jumps | None = None
+    marked: bool = False  # whether to write the markers that guide an automatic proof
+
+    def mark(self, marker: str, code: str) -> str:
+        """The code under a marker, which is an identity function that a tactic can find."""
+        return f"({marker} ({code}))" if self.marked else code
 
     def refuse(self, node: ast.expr | ast.stmt, reason: str = "") -> Refusal:
         lines = ast.unparse(node).splitlines()
@@ -174,3 +181,12 @@ class Scope:
 def binder(pattern: str, kind: Kind) -> str:
     """A typed parameter of a Gallina `fun`."""
     return f"'({pattern} : {kind.coq})" if pattern[0] == "(" else f"({pattern} : {kind.coq})"
+
+
+def nested(code: str) -> str:
+    return f"\n{indent(code, '  ')}\n"
+
+
+def let(pattern: str, code: str) -> str:
+    quote = "'" if pattern[0] == "(" else ""
+    return f"let {quote}{pattern} := {code} in\n"

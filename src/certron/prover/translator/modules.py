@@ -1,18 +1,16 @@
 """Modules: functions become definitions, and their contracts become statements to prove."""
 
 import ast
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from certron import verified
-from certron.prover.translator.contracts import Contracts, read_contracts
+from certron.prover.translator.functions import Function, read_function, without_docstring
 from certron.prover.translator.hazards import SAFE
 from certron.prover.translator.imported import module_file, module_names
-from certron.prover.translator.kinds import INT, Kind, RecordKind, Refusal, Scope, Signature
-from certron.prover.translator.returning import Returning, returning
-from certron.prover.translator.statements import block, nested
+from certron.prover.translator.kinds import INT, Kind, RecordKind, Refusal, Scope, Signature, nested
+from certron.prover.translator.returning import Returning
 
 PACKAGE = "certron.verified."
 BOUNDARY = {
@@ -49,6 +47,7 @@ class Translation:
     source: Path
     modules: dict[str, Scope | None] = field(default_factory=dict)  # None while being read
     signatures: dict[str, Signature] = field(default_factory=dict)
+    functions: dict[str, Function] = field(default_factory=dict)
     records: dict[str, str] = field(default_factory=dict)
     definitions: dict[str, str] = field(default_factory=dict)
     obligations: dict[str, list[str]] = field(default_factory=dict)  # theorem: its statements
@@ -125,7 +124,7 @@ def _parsed(path: Path) -> list[ast.stmt]:
     source = path.read_bytes()
     try:
         compile(source, path.name, "exec", dont_inherit=True)  # the parser allows a stray `break`
-        return _without_docstring(ast.parse(source).body)
+        return without_docstring(ast.parse(source).body)
     except (SyntaxError, ValueError) as error:
         place, message = getattr(error, "lineno", None) or 1, getattr(error, "msg", error)
         raise Refusal(f"{path.name}:{place}: {message}") from None
@@ -138,13 +137,6 @@ def _declare_all(translation: Translation, file: str, body: Sequence[ast.stmt]) 
             scope.require_unclaimed(node, defined)
             scope = Scope(scope.file, {**scope.names, defined: meaning}, {})
     return scope
-
-
-def _without_docstring(body: list[ast.stmt]) -> list[ast.stmt]:
-    match body:
-        case [ast.Expr(ast.Constant(str())), *rest]:
-            return rest
-    return body
 
 
 def _declaration(
@@ -182,7 +174,7 @@ def _declaration(
 def _record(translation: Translation, node: ast.ClassDef, scope: Scope) -> RecordKind:
     """A callable field is taken for a function: its answer depends on its arguments alone."""
     fields: dict[str, Kind] = {}
-    for line in _without_docstring(node.body):
+    for line in without_docstring(node.body):
         match line:
             case ast.AnnAssign(ast.Name(name), annotation, None, 1) if (
                 name not in fields and name.isascii() and not name.startswith("_")
@@ -225,29 +217,13 @@ def _public(library: Translation) -> Mapping[str, Kind | Signature | str]:
 
 
 def _function(translation: Translation, node: ast.FunctionDef, scope: Scope) -> Signature:
-    """A function joins the scope only afterwards, so there is no recursion."""
-    given = node.args
-    fancy = given.posonlyargs or given.vararg or given.kwonlyargs or given.kwarg or given.defaults
-    if fancy or not given.args or not node.returns or getattr(node, "type_params", None):
-        raise scope.refuse(node, "needs plain parameters, with no defaults, and a return type")
-    for parameter in given.args:
-        if not parameter.annotation or parameter.arg == "_":
-            raise scope.refuse(node, f"needs a name and a type for {parameter.arg}")
-        scope = scope.with_variable(node, parameter.arg, scope.annotation(parameter.annotation))
-    signature = Signature(node.name, scope.variables, scope.annotation(node.returns))
-
-    def falls_off(_: Scope) -> str:
-        raise scope.refuse(node, "can end without a return: end it with one, such as `return None`")
-
-    body = block(_without_docstring(node.body), scope, signature.result, falls_off)
-    head = f"Definition py_{node.name} {signature.binders} : {signature.result.coq} :="
-    translation.definitions[node.name] = f"{head}{nested(body).rstrip()}.\n"
-    contracts = read_contracts(node, signature, scope)
+    function = translation.functions[node.name] = read_function(node, scope)
+    signature, contracts = function.signature, function.contracts
+    translation.definitions[node.name] = function.definition()
     if contracts.guard == "typed" and scope.file.startswith("claims/"):
         translation.claims.append(node.name)
-    _state(translation, signature, contracts)
-    raising = returning(signature, _without_docstring(node.body), contracts, scope)
-    translation.returnings[node.name] = raising
+    _state(translation, function)
+    raising = translation.returnings[node.name] = function.returning
     translation.used |= {
         part.id
         for part in ast.walk(node)
@@ -257,24 +233,14 @@ def _function(translation: Translation, node: ast.FunctionDef, scope: Scope) -> 
     return translation.signatures[node.name]
 
 
-def _with_result(code: str, call: str) -> str:
-    """A test for None binds the name anew, and the call can then not stand in its place."""
-    if "Some v_result =>" in code:
-        return f"(let v_result := {call} in {code})"
-    return re.sub(r"\bv_result\b", call, code)
-
-
-def _state(translation: Translation, function: Signature, contracts: Contracts) -> None:
+def _state(translation: Translation, translated: Function) -> None:
     """Each postcondition must follow from the preconditions, and those must be satisfiable."""
-    call = f"(py_{function.name} {function.arguments})"
-    premises = [f"{condition.code} = true" for condition in contracts.preconditions]
+    function, contracts, premises = translated.signature, translated.contracts, translated.premises
     for condition in contracts.postconditions:
         if condition.name in COQ_KEYWORDS or condition.name.endswith("_returns"):
             reason = f"cannot have the name {condition.name} in Coq: give it another description"
             raise condition.scope.refuse(condition.body, reason)
-        conclusion = f"{_with_result(condition.code, call)} = true"
-        statement = f"(forall {function.binders}, {' -> '.join([*premises, conclusion])})"
-        translation.obligations.setdefault(condition.name, []).append(statement)
+        translation.obligations.setdefault(condition.name, []).append(translated.stated(condition))
         translation.lemmas.add(condition.name)
         words = f"{function.name} ensures {ast.unparse(condition.body)}"
         translation.promises.setdefault(condition.name, []).append(words)

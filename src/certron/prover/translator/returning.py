@@ -19,10 +19,10 @@ from certron.prover.translator.kinds import (
     RecordKind,
     Scope,
     Signature,
+    nested,
     product,
     sequence,
 )
-from certron.prover.translator.statements import nested
 
 VECTOR = sequence(MPQ)
 TRAINING_SET = sequence(product(VECTOR, BOOL))

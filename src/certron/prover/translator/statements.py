@@ -1,29 +1,40 @@
 """Statements. A block becomes one expression, with `rest` translating whatever follows it."""
 
 import ast
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from textwrap import indent
-from typing import NamedTuple
 
-from certron.prover.translator.expressions import branch, check, counter_entry, infer, iterable
+from certron.prover.translator.expressions import (
+    branch,
+    check,
+    counter_entry,
+    infer,
+    own_call,
+    truth,
+)
 from certron.prover.translator.kinds import (
     INT,
+    NONE,
     Jumps,
     Kind,
     Rest,
     Scope,
     TypedCode,
-    binder,
-    product,
+    let,
+    nested,
     sequence,
 )
 from certron.prover.translator.list_items import list_assignment
+from certron.prover.translator.loops import loop_parts
 
 
 def block(statements: Sequence[ast.stmt], scope: Scope, result: Kind, rest: Rest) -> str:
     if not statements:
         return rest(scope)
+    return scope.mark(f"at_line {statements[0].lineno}%Z", _first(statements, scope, result, rest))
+
+
+def _first(statements: Sequence[ast.stmt], scope: Scope, result: Kind, rest: Rest) -> str:
     first, *others = statements
 
     def then(inner: Scope) -> str:
@@ -33,6 +44,8 @@ def block(statements: Sequence[ast.stmt], scope: Scope, result: Kind, rest: Rest
         return lambda inner: nested(block(body, inner, result, then))
 
     match first:
+        case ast.Return(None | ast.Constant(None)) if result == NONE and not others:
+            return "tt"
         case ast.Return(ast.expr() as value) if not others:
             return check(value, scope, result)
         case ast.If(test, yes, no):
@@ -43,6 +56,10 @@ def block(statements: Sequence[ast.stmt], scope: Scope, result: Kind, rest: Rest
             return jump(first, scope.jumps)(scope)
         case ast.Pass():
             return then(scope)
+        case ast.Assert(test, None | ast.Constant(str())):
+            return scope.mark(f"asserted {truth(test, scope)}", then(scope))
+        case ast.Expr(value) if called := own_call(value, scope):
+            return scope.mark(f"called {called.code}", then(scope))
     pattern, code, scope = assignment(first, scope)
     return let(pattern, code) + then(scope)
 
@@ -56,15 +73,6 @@ def assignment(node: ast.stmt, scope: Scope) -> tuple[str, str, Scope]:
     target, value = list_assignment(node, scope) or _assignment(node, scope)
     pattern, scope = scope.bind(target, value.kind, fresh=False)
     return pattern, value.code, scope
-
-
-def nested(code: str) -> str:
-    return f"\n{indent(code, '  ')}\n"
-
-
-def let(pattern: str, code: str) -> str:
-    quote = "'" if pattern[0] == "(" else ""
-    return f"let {quote}{pattern} := {code} in\n"
 
 
 def _assignment(node: ast.stmt, scope: Scope) -> tuple[ast.expr, TypedCode]:
@@ -109,78 +117,15 @@ def _kind_of(target: ast.expr, scope: Scope) -> Kind | None:
     return scope.variables.get(target.id) if isinstance(target, ast.Name) else None
 
 
-class ForLoop(NamedTuple):
-    """A loop's state is the variables that its body changes. Those that it creates end with it."""
-
-    state: Mapping[str, Kind]
-    values: str
-    before: str  # the binder of the state
-    items: str
-    each: str  # the binder of an item
-    inner: Scope
-    breaks: bool
-    node: ast.For
-
-    def passed_to(self, function: str) -> Rest:
-        """The state as it then is. An optional variable may be known not to be None by then."""
-
-        def state(last: Scope) -> str:
-            values = []
-            for name, kind in self.state.items():
-                now = last.variables[name]
-                if kind not in (now, Kind("optional", (now,))):
-                    raise last.refuse(self.node, f"changes the type of {name} from {kind} to {now}")
-                values.append(f"v_{name}" if now == kind else f"(Some v_{name})")
-            return function + (f"({', '.join(values)})" if values[1:] else "".join(values) or "tt")
-
-        return state
-
-    def code(self, body: str, after: str) -> str:
-        """The general form. The body goes on with `next`, and breaks with `leave`."""
-        step = f"(fun {self.before} {self.each} next =>{nested(body)})"
-        last = f"(fun {self.before} =>{nested(after)})"
-        if self.breaks:
-            return f"{let('leave', last)}loop {step} leave {self.items} {self.values}"
-        return f"loop {step} {last} {self.items} {self.values}"
-
-
-def loop_parts(node: ast.For, scope: Scope) -> ForLoop:
-    changed = {_changes(part) for statement in node.body for part in ast.walk(statement)}
-    state = {name: kind for name, kind in scope.variables.items() if name in changed}
-    names, kinds = ", ".join(f"v_{name}" for name in state), list(state.values())
-    values = names if len(state) == 1 else f"({names})"
-    before = binder(values, kinds[0] if len(state) == 1 else product(*kinds))
-    if not state:
-        values, before = "tt", "(_ : unit)"
-    items, item = iterable(node.iter, scope)
-    pattern, inner = scope.bind(node.target, item, fresh=True)
-    breaks = any(map(_breaks, node.body))
-    return ForLoop(state, values, before, items, binder(pattern, item), inner, breaks, node)
-
-
-def _breaks(node: ast.AST) -> bool:
-    """Whether this holds a `break` that is not an inner loop's."""
-    inside = () if isinstance(node, ast.For) else ast.iter_child_nodes(node)
-    return isinstance(node, ast.Break) or any(map(_breaks, inside))
-
-
 def _loop(node: ast.For, scope: Scope, result: Kind, rest: Rest) -> str:
     """A fold over the state, if the loop always runs to its end."""
     loop = loop_parts(node, scope)
     ends_early = loop.breaks or any(isinstance(part, ast.Return) for part in ast.walk(node))
 
     jumps = Jumps(loop.passed_to("next " if ends_early else ""), loop.passed_to("leave "))
-    body = block(node.body, replace(loop.inner, jumps=jumps), result, jumps.onward)
+    body = block(loop.body, replace(loop.inner, jumps=jumps), result, jumps.onward)
     if ends_early:
         return loop.code(body, rest(scope))
     step = f"(fun {loop.before} {loop.each} =>{nested(body)})"
-    return let(loop.values, f"fold_left {step} {loop.items} {loop.values}") + rest(scope)
-
-
-def _changes(node: ast.AST) -> str | None:
-    match node:
-        case ast.Name(name, ast.Store()) | ast.Attribute(ast.Name(name), "append" | "extend"):
-            return name
-        case ast.Subscript(ast.Name(name), _, ast.Store()):
-            return name
-    return None
+    fold = loop.marked(f"fold_left {step} {loop.items} {loop.values}")
+    return let(loop.values, fold) + rest(scope)
