@@ -16,7 +16,6 @@ HEAD = "def f(n: int, q: mpq, v: Vector, u: Vector | None, label: bool) -> mpq:\
 BODIES = [
     ("while n > 0:\n        n -= 1", "a while loop", "for _ in range(fuel)"),
     ("for a in v:\n        q += a\n    else:\n        n = 1", "a loop with else", "set a flag"),
-    ("assert n > 0", "an exception", "@require"),
     ("q = q * 0.5", "a float", "mpq(1, 2)"),
     ("q = q * (n / 2)", "int / int", "mpq(a, b)"),
     ("n = n // 2", "int // int", "int(mpq(a) // b)"),

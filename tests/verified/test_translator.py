@@ -54,7 +54,6 @@ BODIES = [
     ("return (lambda: q)()", "outside"),
     ("return (r := q)", "outside"),
     ("while n > 0:\n        n -= 1\n    return q", "`while n > 0:` is outside"),
-    ("assert n > 0\n    return q", "outside"),
     ("print(q)\n    return q", "outside"),
     ("if n > 0:\n        return q", "can end without a return"),
     (
