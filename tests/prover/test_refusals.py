@@ -9,7 +9,7 @@ from certron.prover.translator.modules import translate, translate_file
 LIBRARY = translate(SOURCE)
 IMPORTS = """from typing import NamedTuple
 from icontract import ensure
-from certron.verified import Vector, dot, ensures, mpq, qvec
+from certron.verified import Vector, dot, mpq, qvec
 """
 HEAD = "def f(n: int, q: mpq, v: Vector, u: Vector | None, label: bool) -> mpq:\n    "
 
@@ -45,7 +45,11 @@ FILES = [
     ("RATE = mpq(1, 4)", "not a new function", "pass a constant as an argument"),
     ("print(1)", "not a new function", "__main__"),
     ("class R(NamedTuple):\n    size: int", "not a new function", ""),
-    (f"@ensures(lambda q: q > 0)\n{HEAD}return q", "plain contract", "from icontract import"),
+    (
+        f"@qvec(lambda q: q > 0)\n{HEAD}return q",
+        "plain contract",
+        "from icontract import",
+    ),
     (f"@ensure(lambda q: q > 0, 'forall')\n{HEAD}return q", "name forall", "another description"),
     (f"@ensure(lambda q: q > 0, 'f_returns')\n{HEAD}return q", "f_returns", "another description"),
     ("def Oracle_width(n: int) -> int:\n    return n", "a record's field", "another name"),

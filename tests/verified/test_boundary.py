@@ -90,7 +90,7 @@ def test_an_absent_positive_class_is_refused():
     ("examples", "w", "message"),
     [
         (T, (mpq(0), 0.0), r"w\[1\] is the float"),
-        (T, (0, 0), r"w\[0\] is the int"),
+        (T, (False, 0), r"w\[0\] is the bool"),
         (T, list(W), "w is the list"),
         (T, qvec([0]), "w has length 1"),
         (T, qvec([0, 0, 0]), "w has length 3"),

@@ -1,7 +1,9 @@
-"""What a reader is told: the two sides of a failed comparison, `help`, and mismatched names."""
+"""What a reader is told: the two sides of a failed comparison, `help`, and invariants."""
 
 import inspect
 import pydoc
+import subprocess
+import sys
 
 import icontract
 import pytest
@@ -11,8 +13,7 @@ from certron.verified import (
     MCE,
     LemmaViolation,
     bounds,
-    ensures,
-    inner_perceptron,
+    invariant,
     layers,
     lemmas,
     mistake_bound,
@@ -21,11 +22,9 @@ from certron.verified import (
     perceptron,
     perceptron_MCE,
     qvec,
-    requires,
     training_set,
 )
-from certron.verified.boundary.contracts import UnmetPrecondition
-from certron.verified.errors import InputError
+from certron.verified.boundary.contracts import UnmetPrecondition, explained
 from certron.verified.guards import exact
 
 T, W = training_set([[2], [1]], [1, 0]), qvec([0, 0])
@@ -53,8 +52,8 @@ def test_so_does_a_lemma_that_a_lambda_calls(monkeypatch):
     ]
 
 
-def test_so_does_a_lemma_given_to_ensures():
-    stutter = ensures(lemmas.AC_upper_bound)(lambda T, w: T[:1] * 3)
+def test_so_does_a_lemma_given_to_ensure():
+    stutter = explained(ensure(lemmas.AC_upper_bound)(lambda T, w: T[:1] * 3))
     assert violation(stutter, T, W)[1].startswith("  45 ≤ 15 is false")
 
 
@@ -73,7 +72,7 @@ def test_a_chain_shows_the_link_that_fails_and_stops_there():
 def test_a_condition_without_source_or_comparison_still_fails_by_name():
     names = {}
     exec("def is_small(result): return result < 3", names)
-    assert violation(ensures(names["is_small"])(lambda: 4))[1:] == ["  result = 4"]
+    assert violation(explained(ensure(names["is_small"])(lambda: 4)))[1:] == ["  result = 4"]
     assert violation(mistake_bound, T, W, W)[1].startswith("  T = ")
 
 
@@ -95,7 +94,7 @@ def test_help_lists_the_contracts():
 
 def test_help_lists_each_contract_once_in_either_style():
     @exact
-    @requires(lemmas.Cauchy_Schwarz)
+    @require(lemmas.Cauchy_Schwarz)
     @ensure(lambda result: result == 0)
     def nothing(u: tuple[mpq, ...], v: tuple[mpq, ...]) -> int:
         """Zero."""
@@ -113,7 +112,8 @@ def test_a_precondition_of_ones_own_is_checked_on_each_call():
     def is_even(n):
         return n % 2 == 0
 
-    @requires(is_even)
+    @explained
+    @require(is_even)
     def half(n):
         return n // 2
 
@@ -122,36 +122,35 @@ def test_a_precondition_of_ones_own_is_checked_on_each_call():
         half(3)
 
 
-@pytest.mark.parametrize(
-    ("contract", "message"),
-    [
-        (ensures(lemmas.soundness), "soundness takes T, and .* has only data, w, result: "),
-        (requires(lemmas.weights_are_sum), "weights_are_sum takes result, and .* only data, w: "),
-        (ensures(lemmas.soundness, T=lambda rows: rows), "<lambda> takes rows"),
-    ],
-)
-def test_names_that_do_not_match_are_refused_at_once(contract, message):
-    with pytest.raises(InputError, match=message):
-        contract(lambda data, w: w)
+def total(v, limit):
+    so_far, unread = mpq(0), "unread"
+    for a in v:
+        invariant(
+            so_far <= limit,
+            name="small",
+        )
+        so_far += a
+    return so_far, unread
 
 
-def test_a_keyword_of_ensures_supplies_a_value_and_a_default_counts():
-    @ensures(lemmas.perceptron_averaged_perceptron, plain=perceptron)
-    def quitter(T, w, E=9):
-        return None
+def test_an_invariant_is_checked_on_every_turn_and_fails_with_its_name_line_and_values():
+    assert total(qvec([1, 1, 9]), 2)[0] == 11
+    with pytest.raises(LemmaViolation) as raised:
+        total(qvec([1, "3/2", -9, 0]), 2)
+    line = total.__code__.co_firstlineno + 3
+    assert str(raised.value).splitlines() == [
+        f"small fails in total, at line {line} of test_conditions.py: so_far <= limit",
+        "  limit = 2",
+        "  so_far = 5/2",
+    ]
 
-    assert quitter(T, W, 8) is None
-    assert "  plain = (-3, 2)" in violation(quitter, T, W)
 
-
-@pytest.mark.parametrize(("function", "fuel"), [(inner_perceptron, ()), (perceptron, (9,))])
-def test_a_contract_on_a_library_function_binds_nobody_else(function, fuel):
-    never = ensures(lambda w, result: result == w)(function)
-    with pytest.raises(LemmaViolation):
-        never(*fuel, T, W)
-    with pytest.raises(InputError, match="float"):
-        never(*fuel, T, (0.0, 0.0))
-    assert function(*fuel, T, W) != W
+@pytest.mark.parametrize(("flags", "says"), [([], "An invariant fails in <module>"), (["-O"], "")])
+def test_an_invariant_needs_no_source_and_is_off_when_contracts_are(flags, says):
+    program = "from certron.verified import invariant; invariant(1 > 2)"
+    run = subprocess.run([sys.executable, *flags, "-c", program], capture_output=True, text=True)
+    assert says in run.stderr
+    assert run.returncode == bool(says)
 
 
 def test_the_contracts_of_one_call_share_their_work_and_the_next_call_starts_afresh(monkeypatch):

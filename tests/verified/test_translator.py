@@ -123,7 +123,7 @@ MODULES = [
     ("def f(n: int = 1) -> int:\n    return n", "plain parameters"),
     ("def f(n: float) -> int:\n    return 1", "not a type"),
     ("@cache\n" + HEAD + "return q", "is not a guard, or"),
-    ("from certron.verified.boundary.contracts import ensures", "not translated"),
+    ("from certron.verified.boundary.contracts import explained", "not translated"),
     ("@require(lambda n: n > 0)\n" + HEAD + "return q", "is not a guard, or"),
 ]
 CONTRACTS = """import icontract

@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import partial
 
+from icontract import ensure
+
 from certron._cone.decide import Witness
 from certron._cone.routes import decide
 from certron._cone.watch import reporting_to
@@ -14,7 +16,7 @@ from certron.training._ledger import Recorder
 from certron.training._lemmas import PerceptronRun
 from certron.training.bound import mistake_bound
 from certron.training.engine import run_perceptron
-from certron.verified.boundary.contracts import ensures
+from certron.verified.boundary.contracts import explained
 
 BUDGET = 8e9  # ticks
 TRIAL_EPOCHS = 100
@@ -37,7 +39,8 @@ def mistakes_bounded(result: Outcome) -> bool:
     return bound is None or (run.mistakes <= bound and (run.converged or run.epochs <= bound))
 
 
-@ensures(mistakes_bounded)
+@explained
+@ensure(mistakes_bounded)
 def run_to_an_answer(
     rows: Rows, initial: Vector, recorder: Recorder, progress: Reporter, proved: bool = False
 ) -> Outcome:

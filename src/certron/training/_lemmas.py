@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import TypeAlias
 
 import numpy as np
+from icontract import ensure
 
 from certron._kernel.rows import Rows
 from certron._support import Floats, Vector, mpq
@@ -13,7 +14,7 @@ from certron._support.wide import square_length
 from certron.training._ledger import Counts
 from certron.training._sums import plus_counts
 from certron.training.bound import lower_constant, upper_constant
-from certron.verified.boundary.contracts import ensures
+from certron.verified.boundary.contracts import explained
 
 # For each weight, the loop's own value and how far that may be off. None where it has overflowed.
 Estimate: TypeAlias = tuple[tuple[mpq, mpq] | None, ...]
@@ -67,7 +68,8 @@ def AC_lower_bound(rows: Rows, result: PerceptronRun) -> bool:
     return lower_constant(rows, result.weights) * result.mistakes**2 <= result.distance
 
 
-@ensures(weights_are_sum)
+@explained
+@ensure(weights_are_sum)
 def weights_from_counts(rows: Rows, start: Vector, counts: Counts, estimate: Estimate) -> Vector:
     """start + Σ count · z, checked against the loop's `estimate`."""
     return plus_counts(start, rows, counts)
@@ -79,7 +81,8 @@ def weights_are_held(held: Floats, drift: Floats, result: Vector) -> bool:
         return not (np.abs(to_doubles(result) - held) > 2 * drift).any()
 
 
-@ensures(weights_are_held)
+@explained
+@ensure(weights_are_held)
 def sparse_weights_from_counts(
     rows: Rows, start: Vector, counts: Counts, held: Floats, drift: Floats
 ) -> Vector:

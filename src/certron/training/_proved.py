@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
+from icontract import ensure
 
 from certron._kernel.primitives import products
 from certron._kernel.rows import Rows
@@ -14,7 +15,7 @@ from certron.training._ledger import Counts, Recorder
 from certron.training._lemmas import PerceptronRun
 from certron.training._sums import plus_counts
 from certron.training.dual import Gram, require_few_rows, run_dual
-from certron.verified.boundary.contracts import ensures
+from certron.verified.boundary.contracts import explained
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,7 +56,8 @@ def weights_give_scores(whole: WholeRows, scores: tuple[int, ...], result: Vecto
     return whole.scores(result) == scores
 
 
-@ensures(weights_give_scores)
+@explained
+@ensure(weights_give_scores)
 def _weights(
     rows: Rows, initial: Vector, counts: Counts, whole: WholeRows, scores: tuple[int, ...]
 ) -> Vector:

@@ -6,6 +6,7 @@ from math import inf
 from typing import Protocol
 
 import numpy as np
+from icontract import ensure
 
 from certron._cone.compilation import Loop, python_allowance
 from certron._kernel.rows import Rows
@@ -23,7 +24,7 @@ from certron.training._lemmas import (
 )
 from certron.training._proved import run_proved
 from certron.training._sparse import SparseTier
-from certron.verified.boundary.contracts import ensures
+from certron.verified.boundary.contracts import explained
 
 _LEAST_CELL_TICKS = 200  # for Python to read a cell and visit it once
 
@@ -61,10 +62,11 @@ def _compiled(attempt: Attempt, rows: Rows, initial: Vector) -> Tier:
     return tier
 
 
-@ensures(AC_lower_bound)
-@ensures(AC_upper_bound)
-@ensures(soundness)
-@ensures(counts_add_up)
+@explained
+@ensure(AC_lower_bound)
+@ensure(AC_upper_bound)
+@ensure(soundness)
+@ensure(counts_add_up)
 def run_perceptron(
     rows: Rows,
     initial: Vector,

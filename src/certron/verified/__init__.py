@@ -10,7 +10,7 @@ each regression's `model_rows`. All of these are translated to Coq, where every 
 `boundary`, `guards`, `gmp` and `errors` are not translated.
 """
 
-from certron.verified.boundary.contracts import LemmaViolation, ensures, requires
+from certron.verified.boundary.contracts import LemmaViolation, invariant
 from certron.verified.boundary.inputs import fueled_perceptron, qvec, training_set
 from certron.verified.bounds import (
     ABC,
@@ -68,11 +68,11 @@ __all__ = [
     "decide",
     "dot",
     "dual_perceptron",
-    "ensures",
     "float_mistake_bound",
     "fueled_perceptron",
     "inner_perceptron",
     "inner_perceptron_MCE",
+    "invariant",
     "kernel_perceptron",
     "lower_constant",
     "margin_perceptron",
@@ -85,7 +85,6 @@ __all__ = [
     "perceptron_MCE",
     "perceptron_criterion",
     "qvec",
-    "requires",
     "rounded_perceptron",
     "scale",
     "sufficient_fuel",

@@ -2,18 +2,20 @@
 
 The guards are plain conditionals, so `python -O` keeps them. Only the outermost call is inspected:
 the code behind it makes exact values from exact values, and zips vectors strictly. A guard also
-has `explain` name and list the icontract conditions beneath it.
+names and lists the icontract conditions beneath it.
 """
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextvars import ContextVar
 from functools import wraps
-from inspect import signature
+from inspect import BoundArguments, Parameter, signature
 from itertools import chain, repeat
+from numbers import Integral
+from operator import is_
 from types import UnionType
-from typing import ParamSpec, TypeAlias, TypeVar, cast, get_args, get_origin
+from typing import Any, ParamSpec, TypeAlias, TypeVar, cast, get_args, get_origin
 
-from certron.verified.boundary.contracts import UnmetPrecondition, explain
+from certron.verified.boundary.contracts import UnmetPrecondition, explained
 from certron.verified.boundary.number import excerpt
 from certron.verified.errors import InputError
 from certron.verified.gmp import mpq
@@ -38,8 +40,11 @@ _REMEDIES: Mapping[object, str] = {
 
 
 def typed(function: Callable[P, R]) -> Callable[P, R]:
-    """Refuse arguments that are not exactly of the annotated types. A float never is."""
-    return _guard(function, _check_types)
+    """Refuse arguments that are not of the annotated types. A float is never an exact number.
+
+    Any integer, such as an `mpz` or NumPy's, becomes the `int` or `mpq` that is asked for.
+    """
+    return _guard(function)
 
 
 def exact(function: Callable[P, R]) -> Callable[P, R]:
@@ -47,7 +52,7 @@ def exact(function: Callable[P, R]) -> Callable[P, R]:
 
     Features (an example's, or a vector named x) are one shorter than other vectors.
     """
-    return _guard(function, _check_types, _check_sizes)
+    return _guard(function, _check_sizes)
 
 
 def remembered(function: Callable[P, R]) -> Callable[P, R]:
@@ -73,29 +78,31 @@ def remembered(function: Callable[P, R]) -> Callable[P, R]:
 
 
 def _guard(function: Callable[P, R], *checks: Callable[[Given], None]) -> Callable[P, R]:
-    declared = signature(function, eval_str=True)
-    explain(function)
+    declared = signature(explained(function), eval_str=True)
+
+    def admit(*args: object, **kwargs: object) -> BoundArguments:
+        """The arguments as the function is to get them, unless they are refused."""
+        bound = declared.bind(*args, **kwargs)
+        kinds = {name: declared.parameters[name].annotation for name in bound.arguments}
+        for name, kind in kinds.items():
+            bound.arguments[name] = _as_type(name, bound.arguments[name], kind)
+        for check in checks:
+            check({name: (bound.arguments[name], kind) for name, kind in kinds.items()})
+        return bound
 
     @wraps(function)
     def guarded(*args: P.args, **kwargs: P.kwargs) -> R:
         if _inside.get() is not None:
             return function(*args, **kwargs)
-        given = declared.bind(*args, **kwargs).arguments
-        arguments = {name: (given[name], declared.parameters[name].annotation) for name in given}
-        for check in checks:
-            check(arguments)
+        bound = admit(*args, **kwargs)
         token = _inside.set({})
         try:
-            return function(*args, **kwargs)
+            return function(*bound.args, **bound.kwargs)
         finally:
             _inside.reset(token)
 
+    vars(guarded)["admit"] = admit  # to the tester, one more precondition
     return guarded
-
-
-def _check_types(arguments: Given) -> None:
-    for name, (value, kind) in arguments.items():
-        _check_type(name, value, kind)
 
 
 def _all_are(values: Sequence[object], kind: object) -> bool:
@@ -112,21 +119,22 @@ def _all_are(values: Sequence[object], kind: object) -> bool:
     return alike and all(map(_all_are, zip(*tuples, strict=True), parts))
 
 
-def _check_type(place: str, value: object, kind: object) -> None:
-    if type(value) is kind or _all_are([value], kind):
-        return
-    parts = get_args(kind)
+def _as_type(place: str, value: Any, kind: Any) -> object:
+    """The value, with its integers made into those that `kind` names."""
+    if type(value) is kind or kind in (object, Any, Parameter.empty) or _all_are([value], kind):
+        return value
+    origin, parts = get_origin(kind), get_args(kind)
     if isinstance(kind, UnionType):
-        _check_type(place, value, parts[0])
-        return
-    if get_origin(kind) is tuple and isinstance(value, tuple):
-        uniform = parts[-1] is ...
+        return _as_type(place, value, parts[0])
+    if kind in (int, mpq) and isinstance(value, Integral) and not isinstance(value, bool):
+        return kind(int(value))
+    if origin in (tuple, list, set, frozenset) and isinstance(value, origin):
+        uniform = origin is not tuple or parts[-1] is ...
         if uniform or len(parts) == len(value):
-            kinds = repeat(parts[0]) if uniform else parts
-            for i, (item, part) in enumerate(zip(value, kinds, strict=False)):
-                _check_type(f"{place}[{i}]", item, part)
-            return
-    expected = _REMEDIES.get(kind, f"a tuple shaped like {kind}")
+            items = enumerate(zip(value, repeat(parts[0]) if uniform else parts, strict=False))
+            converted = [_as_type(f"{place}[{i}]", item, part) for i, (item, part) in items]
+            return value if all(map(is_, converted, value)) else origin(converted)
+    expected = _REMEDIES.get(kind, f"shaped like {kind}")
     raise InputError(
         f"{place} is the {type(value).__name__} {excerpt(repr(value))}, and must be {expected}"
     )

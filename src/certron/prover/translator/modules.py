@@ -23,6 +23,7 @@ TRUSTED_IMPORTS = {
     "collections.abc": {"Callable"},
     "icontract": {"ensure", "require"},
     "typing": {"NamedTuple", "TypeAlias"},
+    PACKAGE + "boundary.contracts": {"invariant"},
     PACKAGE + "gmp": {"mpq"},
     PACKAGE + "guards": {"exact", "remembered", "typed"},
 }

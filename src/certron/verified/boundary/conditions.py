@@ -3,10 +3,11 @@
 import ast
 import linecache
 from collections import defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from copy import deepcopy
 from functools import lru_cache
 from inspect import getclosurevars, isfunction, unwrap
+from itertools import chain
 from typing import NamedTuple, TypeAlias
 
 Condition: TypeAlias = Callable[..., object]
@@ -20,6 +21,41 @@ class Comparison(NamedTuple):
     sign: str
     right: object
     source: str
+
+
+class InlineClaim(NamedTuple):
+    """An `invariant(...)` or an `assert` in the body of a function."""
+
+    statement: ast.stmt
+    condition: ast.expr
+    name: str
+
+
+def inline_claims(tree: ast.AST) -> Iterator[InlineClaim]:
+    for node in ast.walk(tree):
+        match node:
+            case ast.Assert(condition, message):
+                yield InlineClaim(node, condition, _text([message]))
+            case ast.Expr(ast.Call(callee, positional, keywords)) if _is_invariant(callee):
+                if given := [*positional, *(keyword.value for keyword in keywords)]:
+                    yield InlineClaim(node, given[0], _text(given[1:]))
+
+
+def _is_invariant(callee: ast.expr) -> bool:
+    return ast.unparse(callee).rpartition(".")[2] == "invariant"
+
+
+def _text(nodes: Iterable[ast.expr | None]) -> str:
+    return next((str(node.value) for node in nodes if isinstance(node, ast.Constant)), "")
+
+
+def claim_at(source: str, line: int) -> InlineClaim | None:
+    """The invariant or assert that covers a line of a function."""
+    functions = chain.from_iterable(_definitions(source).values())
+    for claim in chain.from_iterable(map(inline_claims, functions)):
+        if claim.statement.lineno <= line <= (claim.statement.end_lineno or 0):
+            return claim
+    return None
 
 
 def definition(condition: Condition) -> Definition | None:

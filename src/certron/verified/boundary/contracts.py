@@ -1,15 +1,21 @@
 """How contracts fail and how `help` shows them. Part of the trusted boundary."""
 
 import ast
-from collections.abc import Callable, Iterable, Mapping
-from functools import cache, wraps
+import linecache
+import sys
+from collections.abc import Callable, Mapping
+from contextvars import ContextVar
+from functools import cache
 from inspect import Parameter, cleandoc, signature, unwrap
+from pathlib import Path
+from types import FrameType
 from typing import ParamSpec, TypeAlias, TypeVar
 
 import icontract
 
 from certron.verified.boundary.conditions import (
     Condition,
+    claim_at,
     definition,
     false_comparison,
     predicate_of,
@@ -19,25 +25,28 @@ from certron.verified.errors import CertronError, InputError
 
 P = ParamSpec("P")
 R = TypeVar("R")
-Predicate: TypeAlias = Callable[..., bool]
 Values: TypeAlias = Mapping[str, object]
 Arguments: TypeAlias = tuple[object, ...]
 
+# The tester's. If it takes note of a broken invariant, the run goes on to the other contracts.
+broken_invariants: ContextVar[Callable[[FrameType], bool] | None] = ContextVar("note", default=None)
+
 
 class LemmaViolation(CertronError, icontract.ViolationError):
-    """A postcondition failed. The message starts with its name."""
+    """A postcondition or an invariant failed. The message starts with its name."""
 
 
 class UnmetPrecondition(InputError, icontract.ViolationError):
     """A precondition failed."""
 
 
-def explain(function: Callable[..., object]) -> None:
+def explained(function: Callable[P, R]) -> Callable[P, R]:
     """Name each plain icontract condition of a function, list it, and give it one of our errors."""
     for group in getattr(function, "__preconditions__", ()):
         group[:] = [_explained(function, each, "Requires", UnmetPrecondition) for each in group]
     if group := getattr(function, "__postconditions__", ()):
         group[:] = [_explained(function, each, "Ensures", LemmaViolation) for each in group]
+    return function
 
 
 def _explained(
@@ -63,87 +72,33 @@ def _explained(
     return icontract._Contract(condition, name, error=error, location=plain.location)
 
 
-def requires(predicate: Predicate) -> Callable[[Callable[P, R]], Callable[P, R]]:
-    """A precondition on the arguments that `predicate` names. It stays on under `python -O`."""
-    name = predicate.__name__
+def invariant(condition: object, name: str = "") -> None:
+    """State, first in the body of a loop, what is true whenever a turn begins.
 
-    def decorate(function: Callable[P, R]) -> Callable[P, R]:
-        _require_names(predicate, function, ())
+    It is checked on every turn, tested by `certron test` and proved by `certron prove`.
+    `python -O` turns the check off, as it does icontract's.
 
-        def holds(_ARGS: Arguments, _KWARGS: Values) -> bool:
-            return predicate(**_select(predicate, _bind(function, _ARGS, _KWARGS)))
-
-        def error(_ARGS: Arguments, _KWARGS: Values) -> UnmetPrecondition:
-            values = _bind(function, _ARGS, _KWARGS)
-            return UnmetPrecondition(_report(name, predicate, function, values))
-
-        holds.__name__ = name
-        checked = icontract.require(holds, name, enabled=True, error=error)(_unshared(function))
-        _list(checked, "Requires", name, predicate)
-        return checked
-
-    return decorate
-
-
-def ensures(
-    lemma: Predicate, **sources: Callable[..., object]
-) -> Callable[[Callable[P, R]], Callable[P, R]]:
-    """A postcondition. `python -O` turns it off.
-
-    Each parameter of `lemma` is an argument of the function, its `result`, or a key of `sources`.
-    A source is a function that computes the value from the arguments and the result that it names.
+    >>> total = 0
+    >>> for i in range(5):
+    ...     invariant(2 * total == i * (i - 1), "triangular")
+    ...     total += i
     """
-    name = lemma.__name__
-
-    def decorate(function: Callable[P, R]) -> Callable[P, R]:
-        if not __debug__:
-            return function
-        _require_names(lemma, function, ("result", *sources))
-        for source in sources.values():
-            _require_names(source, function, ("result",))
-
-        def values(args: Arguments, kwargs: Values, result: object) -> Values:
-            known = {**_bind(function, args, kwargs), "result": result}
-            return known | {key: get(**_select(get, known)) for key, get in sources.items()}
-
-        def holds(_ARGS: Arguments, _KWARGS: Values, result: object) -> bool:
-            return lemma(**_select(lemma, values(_ARGS, _KWARGS, result)))
-
-        def error(_ARGS: Arguments, _KWARGS: Values, result: object) -> LemmaViolation:
-            return LemmaViolation(_report(name, lemma, function, values(_ARGS, _KWARGS, result)))
-
-        holds.__name__ = name
-        checked = icontract.ensure(holds, name, error=error)(_unshared(function))
-        _list(checked, "Ensures", name, lemma)
-        return checked
-
-    return decorate
+    if __debug__ and not condition:
+        frame = sys._getframe(1)
+        if (note := broken_invariants.get()) is None or not note(frame):
+            raise LemmaViolation(failed_statement(name or "An invariant", frame))
 
 
-def _unshared(function: Callable[P, R]) -> Callable[P, R]:
-    """icontract would add to the contracts beneath a guard, for all callers, and drop it."""
-    if not hasattr(getattr(function, "__wrapped__", None), "__postconditions__"):
-        return function
-
-    @wraps(function, updated=())
-    def apart(*args: P.args, **kwargs: P.kwargs) -> R:
-        return function(*args, **kwargs)
-
-    vars(apart).clear()
-    vars(apart)["__signature__"] = signature(function)
-    return apart
-
-
-def _require_names(reader: Condition, function: Condition, others: Iterable[str]) -> None:
-    if any(given.kind is Parameter.VAR_KEYWORD for given in _parameters(function).values()):
-        return
-    known = [*_parameters(function), *others]
-    for name, wanted in _parameters(reader).items():
-        if name not in known and wanted.default is Parameter.empty:
-            raise InputError(
-                f"{_name(reader)} takes {name}, and a contract of {_name(function)} has only "
-                f"{', '.join(known) or 'no values'}: use the same names in both"
-            )
+def failed_statement(name: str, frame: FrameType) -> str:
+    """Where the invariant or assert that a frame is at stands, and the values that it reads."""
+    code, line = frame.f_code, frame.f_lineno
+    heading = f"{name} fails in {code.co_name}, at line {line} of {Path(code.co_filename).name}"
+    source = "".join(linecache.getlines(code.co_filename, frame.f_globals))
+    if (claim := claim_at(source, line)) is None:
+        return heading
+    read = {node.id for node in ast.walk(claim.condition) if isinstance(node, ast.Name)}
+    values = [f"  {key} = {show(value)}" for key, value in frame.f_locals.items() if key in read]
+    return "\n".join([f"{heading}: {ast.unparse(claim.condition)}", *values])
 
 
 @cache
@@ -185,13 +140,15 @@ def _list(function: Condition, verb: str, name: str, predicate: Condition) -> No
 def _report(name: str, condition: Condition, function: Condition, values: Values) -> str:
     lines = [f"{name} fails in {_name(function)}: {_statement(predicate_of(condition))}"]
     if false := false_comparison(condition, _select(condition, values)):
-        sides = f"{_show(false.left)} {false.sign} {_show(false.right)}"
+        sides = f"{show(false.left)} {false.sign} {show(false.right)}"
         lines.append(f"  {sides} is false, in {false.source}")
-    return "\n".join([*lines, *(f"  {key} = {_show(value)}" for key, value in values.items())])
+    return "\n".join([*lines, *(f"  {key} = {show(value)}" for key, value in values.items())])
 
 
-def _show(value: object) -> str:
-    if not isinstance(value, tuple):
-        return excerpt(str(value))
+def show(value: object) -> str:
+    """A value on one short line, with rationals as fractions."""
+    if not isinstance(value, tuple | list):
+        return excerpt(repr(value) if isinstance(value, str) else str(value))
     rest = [f"... {len(value) - 6:,} more"] if len(value) > 6 else []
-    return f"({', '.join([*map(_show, value[:6]), *rest])})"
+    items = ", ".join([*map(show, value[:6]), *rest])
+    return f"({items})" if isinstance(value, tuple) else f"[{items}]"
