@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from certron._design.rows import DenseRows
 from certron._kernel.claims import Errors, Inseparable, Margin, SeparatedRows, Separates
 from certron._kernel.models import Linear
 from certron.certificates.certificate import Certificate
-from certron.data.rows import DenseRows
 from certron.prover.coq import CoqRejected
 from certron.prover.translator.kinds import BOOL, INT, MPQ, product, sequence
 from certron.verified.errors import InputError

@@ -15,8 +15,8 @@ from pathlib import Path
 import numpy as np
 from scipy.optimize import linprog
 
+from certron._tables.matrix import _read_double
 from certron.data import load
-from certron.data.matrix import _read_double
 from certron.separation import max_margin, separate
 from tests.benchmarks.harness import best_time, header, peak_bytes, row, seconds
 from tests.benchmarks.synthetic import VERDICTS, problem, ties_on_a_plane

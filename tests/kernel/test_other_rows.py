@@ -9,10 +9,10 @@ import certron
 from certron._cone.decide import Separator, decide
 from certron._cone.fates import fates
 from certron._cone.margin import find_widest
+from certron._cone.rows import SearchRows
 from certron._cone.separated_rows import find_separated_rows
 from certron._kernel.gate import Checked, Question
 from certron._kernel.models import Linear
-from certron._kernel.rows import Rows
 from certron._support.rationals import to_float
 from certron.data.convert import as_dataset
 from certron.training.engine import run_perceptron
@@ -25,7 +25,7 @@ from tests.training.reference import forced
 
 
 @dataclass(frozen=True)
-class ListedRows(Rows):
+class ListedRows(SearchRows):
     vectors: list
     length: int
 

@@ -6,12 +6,12 @@ import numpy as np
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
+from certron._design.rows import DenseRows
 from certron._kernel._oracles import fast_oracle, plain_oracle
 from certron._kernel.decisions import tallies
 from certron._kernel.models import Ensemble, Voted
 from certron._kernel.rows import Rows
 from certron._support.rationals import dot
-from certron.data.rows import DenseRows
 from certron.verified.boundary.number import rational
 from certron.verified.claims.oracle import sign
 from certron.verified.gmp import mpq

@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 
 from certron._cone import _echelon
 from certron._cone.decide import Separator, Witness, decide, witness_on
+from certron._design.rows import DenseRows
+from certron._tables.matrix import DenseMatrix
 from certron.data.convert import as_dataset
-from certron.data.matrix import Matrix
-from certron.data.rows import DenseRows
 from tests.separation import brute
 
 
@@ -30,7 +30,7 @@ def test_any_rows_get_a_separator_or_a_witness(data, intercept, kept):
 def test_no_rows_and_no_columns():
     def empty(labels, columns, intercept):
         return DenseRows(
-            Matrix(np.zeros((len(labels), columns))), np.array(labels, bool), intercept
+            DenseMatrix(np.zeros((len(labels), columns))), np.array(labels, bool), intercept
         )
 
     assert decide(empty([], 2, True)) == Separator((0, 0, 0))

@@ -12,8 +12,8 @@ from scipy import sparse
 
 import certron
 from certron._support import mpq
-from certron.data import _limits
-from certron.data.sparse_matrix import SparseMatrix
+from certron._tables import limits
+from certron._tables.sparse_matrix import SparseMatrix
 from certron.verified import model_rows, qvec
 from tests.separation import brute
 from tests.shared import public_data
@@ -225,8 +225,8 @@ def test_the_rows_are_those_that_coq_knows(family, data):
 def test_sparse_storage_changes_nothing(name, monkeypatch):
     (X, y, options), expected = CASES[name]
     dense = certron.separate(X, y, **options)
-    monkeypatch.setattr(_limits, "SMALL_CELLS", 0)
-    monkeypatch.setattr(_limits, "CELLS_PER_ENTRY", 0)
+    monkeypatch.setattr(limits, "SMALL_CELLS", 0)
+    monkeypatch.setattr(limits, "CELLS_PER_ENTRY", 0)
     result = certron.separate(sparse.csr_array(X), y, **options)
     assert isinstance(result._data.matrix, SparseMatrix)
     assert (result.verdict, result.separated_rows, result.coefficients) == expected

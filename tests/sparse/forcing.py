@@ -8,8 +8,9 @@ from hypothesis import strategies as st
 from scipy import sparse
 
 from certron._cone.sparse import fates, reduction
+from certron._tables import limits
 from certron.certificates import _short_forms
-from certron.data import _limits, names
+from certron.data import names
 
 FORMATS = ("csr", "csc", "coo", "lil", "dok", "bsr", "dia")
 VALUES = {
@@ -26,8 +27,8 @@ VALUES = {
 def as_if_large(descends=True):
     """Any table is stored sparse, and has short forms. Its core may skip the narrow route."""
     changes = [
-        (_limits, "SMALL_CELLS", -1),
-        (_limits, "CELLS_PER_ENTRY", 0),
+        (limits, "SMALL_CELLS", -1),
+        (limits, "CELLS_PER_ENTRY", 0),
         (names, "MOST_LISTED", 0),
         (_short_forms, "LONGEST_LISTED", 0),
         *[(reduction, "NARROW", -1), (fates, "SPARE_COLUMNS", 0)] * descends,

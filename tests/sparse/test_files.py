@@ -10,10 +10,10 @@ from hypothesis import strategies as st
 from scipy import sparse
 
 import certron
+from certron._tables.sparse_matrix import SparseMatrix
 from certron.certificates.digest import table_digest
 from certron.data.convert import as_dataset, as_features
 from certron.data.reread import load_features
-from certron.data.sparse_matrix import SparseMatrix
 from certron.verified.errors import InputError
 from tests.sparse.forcing import as_if_large
 

@@ -9,13 +9,12 @@ from hypothesis.extra.numpy import arrays
 
 import certron
 from certron._cone.routes import split_rows
+from certron._design.sparse_rows import placed_blocks, signed_copies
 from certron._kernel import primitives
-from certron._kernel.entries import Entries
 from certron._kernel.gate import Checked, Question
 from certron.data.convert import as_dataset
 from certron.data.families import Multiclass
 from certron.data.names import Numbered
-from certron.data.sparse_rows import side_by_side, signed_copies
 from certron.verified import qvec
 from certron.verified.claims.oracle import plain_signs
 from tests.kernel.test_primitives import as_array, doubles, extremes, integers
@@ -27,7 +26,7 @@ from tests.sparse.test_same_answers import weights
 def test_rounded_entry_sums(rows):
     starts, given = np.cumsum([0, *map(len, rows)]), [x for row in rows for x in row]
     terms = np.array(given, np.float64)
-    sums, k = primitives.rounded_entry_sums(terms, Entries(starts, None, terms, 40))
+    sums, k = primitives.rounded_entry_sums(terms, starts)
     assert list(map(int, sums)) == [sum(map(int, run)) for run in np.split(terms, starts[1:])[:-1]]
     for q, double in zip(terms, given, strict=True):
         assert all(abs(int(q) - x * Fraction(2) ** k) <= 2 for x in extremes(double))
@@ -73,7 +72,7 @@ def test_other_families_are_made_from_signed_copies():
     own, rival = (
         signed_copies(matrix, s * plus, intercept=True, sources=every // 2) for s in (1, -1)
     )
-    rows = side_by_side((300, 15), (own, every, 5 * kesler.own), (rival, every, 5 * kesler.rival))
+    rows = placed_blocks((300, 15), (own, every, 5 * kesler.own), (rival, every, 5 * kesler.rival))
     assert [rows.z(i) for i in every] == [kesler.z(i) for i in every]
     claim = split_rows(rows).claim
     assert claim.rows == split_rows(kesler).claim.rows

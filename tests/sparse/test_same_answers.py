@@ -13,9 +13,9 @@ import certron
 from certron._cone.compilation import Loop
 from certron._cone.decide import Witness
 from certron._cone.routes import decide
+from certron._tables.sparse_matrix import SparseMatrix
 from certron.certificates.file import certificate_text
 from certron.data.convert import as_dataset
-from certron.data.sparse_matrix import SparseMatrix
 from certron.estimators import AveragedPerceptron, CertifiedPerceptron
 from tests.benchmarks.sparse_tables import (
     panel,

@@ -6,8 +6,8 @@ from unittest.mock import patch
 import numpy as np
 
 from certron import verified
+from certron._design.rows import DenseRows
 from certron.data.memory.arrays import array_matrix
-from certron.data.rows import DenseRows
 from certron.training import _attempt, _doubles, _scans, _sums, engine
 from certron.training._variants import Average, Voting
 from certron.training.engine import run_perceptron

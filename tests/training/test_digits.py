@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from certron.data.matrix import Matrix
+from certron._design.rows import DenseRows
+from certron._tables.matrix import DenseMatrix
 from certron.data.memory.arrays import array_matrix
-from certron.data.rows import DenseRows
 from certron.training._digits import sum_rows
 from certron.verified import qvec
 
@@ -30,7 +30,7 @@ def weighted_sum(matrix, used, factors):
 @pytest.mark.parametrize("kind", DOUBLES)
 def test_each_double_is_its_shortest_decimal(kind):
     doubles = DOUBLES[kind]
-    assert weighted_sum(Matrix(doubles[None, :]), np.array([0]), [1]) == qvec(doubles)
+    assert weighted_sum(DenseMatrix(doubles[None, :]), np.array([0]), [1]) == qvec(doubles)
 
 
 @given(
@@ -52,5 +52,5 @@ def test_sums_with_long_factors_and_exact_columns(table):
 
 def test_no_bin_overflows_over_several_tiles():
     n, x, factor = 300_000, 1.9999999999999998, 2**40 - 1
-    total = weighted_sum(Matrix(np.full((n, 1), x)), np.arange(n), [factor] * n)
+    total = weighted_sum(DenseMatrix(np.full((n, 1), x)), np.arange(n), [factor] * n)
     assert total == (qvec([x])[0] * factor * n,)

@@ -8,8 +8,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from certron.data.matrix import Matrix
-from certron.data.rows import DenseRows
+from certron._design.rows import DenseRows
+from certron._tables.matrix import DenseMatrix
 from certron.training import _doubles, _exact, _scans, engine
 from certron.training.engine import run_perceptron
 from certron.verified import qvec, zero
@@ -64,7 +64,7 @@ def noisy(kind, n, d, seed):
         "past 2^53": lambda: 2.0**52 + random.integers(0, 9, (n, d)),
         "scales": lambda: random.standard_normal((n, d)) * 10.0 ** random.integers(-9, 9, (n, 1)),
     }[kind]()
-    return DenseRows(Matrix(X), random.random(n) < 0.5, intercept=False)
+    return DenseRows(DenseMatrix(X), random.random(n) < 0.5, intercept=False)
 
 
 @pytest.mark.parametrize("kind", ["bits", "tenths", "normal", "offset", "past 2^53", "scales"])
@@ -87,10 +87,10 @@ def test_rows_almost_on_the_boundary(path, gap):
     random = np.random.default_rng(0)
     w, X = random.standard_normal(20), random.standard_normal((40, 20))
     X -= np.outer(X @ w - gap * random.standard_normal(40), w) / (w @ w)
-    positive = DenseRows(Matrix(X), np.ones(40, bool), intercept=False).signs(qvec(w)) > 0
+    positive = DenseRows(DenseMatrix(X), np.ones(40, bool), intercept=False).signs(qvec(w)) > 0
     with forced(path):
         for wrong in (3, 20, 39):
-            rows = DenseRows(Matrix(X), positive ^ (np.arange(40) == wrong), intercept=False)
+            rows = DenseRows(DenseMatrix(X), positive ^ (np.arange(40) == wrong), intercept=False)
             assert assert_equals_reference(rows, qvec(w), 1).counts.argmax() == wrong
 
 
@@ -161,7 +161,7 @@ def test_exact_ties_stay_in_compiled_code():
 @pytest.mark.parametrize(("n", "scan"), [(200, "GramScan"), (5000, "CodedScan")])
 def test_the_prices_choose_each_scan_where_it_suits(n, scan):
     X = np.random.default_rng(0).standard_normal((n, 30))
-    rows = DenseRows(Matrix(X), (X[:, 0] > 0) ^ (np.arange(n) < 20), intercept=True)
+    rows = DenseRows(DenseMatrix(X), (X[:, 0] > 0) ^ (np.arange(n) < 20), intercept=True)
     tier = _doubles.DoublesTier(
         rows, zero(31), engine.Ledger(np.zeros(n, np.int64), engine.Recorder())
     )

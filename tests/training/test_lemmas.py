@@ -8,8 +8,8 @@ import pytest
 from hypothesis import given
 
 from certron import verified
-from certron.data.matrix import Matrix
-from certron.data.rows import DenseRows
+from certron._design.rows import DenseRows
+from certron._tables.matrix import DenseMatrix
 from certron.training import _decide_then_run, _doubles, bound, engine, train
 from certron.training._ledger import Ledger
 from certron.training._lemmas import PerceptronRun
@@ -97,7 +97,9 @@ def test_the_constants_are_the_verified_ones(problem):
 
 @pytest.mark.parametrize(("cell", "short"), [(0.1, True), (0.1234567890123457, False)])
 def test_many_tied_rows_round_the_constants_outwards(cell, short):
-    rows = DenseRows(Matrix(np.full((30_000, 1), cell)), np.ones(30_000, bool), intercept=False)
+    rows = DenseRows(
+        DenseMatrix(np.full((30_000, 1), cell)), np.ones(30_000, bool), intercept=False
+    )
     A, C = bound.lower_constant(rows, qvec([3])), bound.upper_constant(rows, zero(1))
     assert A <= qvec([cell])[0] ** 2 <= C
     assert A == C if short else 0 < (C - A) * 10**12 < 1

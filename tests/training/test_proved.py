@@ -11,10 +11,10 @@ import numpy as np
 import pytest
 from hypothesis import given
 
+from certron._design.rows import DenseRows
+from certron._tables.matrix import DenseMatrix
 from certron.certificates import check
 from certron.data import load
-from certron.data.matrix import Matrix
-from certron.data.rows import DenseRows
 from certron.training import _decide_then_run, _proved, dual, train
 from certron.training._ledger import Recorder
 from certron.training.dual import Gram, run_dual
@@ -206,7 +206,9 @@ TABLES = {
 )
 def test_every_scan_makes_a_million_mistakes_at_the_proved_visits(kind, n, d, epochs):
     random = np.random.default_rng(n)
-    rows = DenseRows(Matrix(TABLES[kind](random, (n, d))), random.random(n) < 0.5, intercept=True)
+    rows = DenseRows(
+        DenseMatrix(TABLES[kind](random, (n, d))), random.random(n) < 0.5, intercept=True
+    )
     expected = long_run(rows, epochs, proved=True)
     for path in ("plain", "coded", "gram"):
         with forced(path):

@@ -14,10 +14,10 @@ import numpy as np
 from certron._cone._echelon import echelon
 from certron._cone._newton import gram_of
 from certron._cone.algebra import Sparse, tidy
+from certron._cone.rows import SearchRows
 from certron._cone.subspace import Subspace
 from certron._cone.watch import checkpoint
 from certron._kernel.long_products import long_products
-from certron._kernel.rows import Rows
 from certron._kernel.spans import whole_weights
 from certron._support import Floats, Indices, Integers, blocks, mpq, rational, sample_rows
 from certron._support.rationals import magnitude
@@ -170,7 +170,7 @@ def _less(axis: Sparse, others: list[tuple[float, Sparse]]) -> Sparse:
 class _ExactRows:
     """Rows in integers. Reading them is the dear part, so the columns read last are kept."""
 
-    rows: Rows
+    rows: SearchRows
     read: list[int] = field(default_factory=list)
     cells: Integers = field(default_factory=lambda: np.zeros((0, 0), np.int64))
     denominators: list[int] = field(default_factory=list)

@@ -11,9 +11,9 @@ from typing import NamedTuple
 import numpy as np
 
 from certron._cone._active_set import ExactCone, FloatCone
+from certron._cone.rows import SearchRows
 from certron._cone.subspace import Subspace
 from certron._cone.watch import checkpoint
-from certron._kernel.rows import Rows
 from certron._support import Floats, Indices, Vector, mpq, sample_rows
 from certron._support.rationals import dot, scale_to_doubles
 
@@ -122,7 +122,7 @@ def exact_search(space: Subspace, target: Vector | None, start: Sequence[int]) -
     return Solution(None, list(cone.weights))
 
 
-def some_wrong(rows: Rows, weights: Vector, *, least_sign: int) -> Indices:
+def some_wrong(rows: SearchRows, weights: Vector, *, least_sign: int) -> Indices:
     """Some rows whose score has too low a sign, unless there are none.
 
     Where doubles fail, every sign costs exact arithmetic. So samples go first.

@@ -8,8 +8,8 @@ from typing import TypeAlias
 import numpy as np
 
 from certron._cone._echelon import echelon
+from certron._cone.rows import SearchRows
 from certron._kernel.claims import Overlap
-from certron._kernel.rows import Rows
 from certron._support import Vector, mpq
 from certron._support.rationals import largest_size, magnitude, over_one_denominator, primitive
 from certron.verified.claims.overlap import leads
@@ -47,7 +47,7 @@ def tidy(multipliers: Mapping[int, mpq]) -> Sparse:
 
 
 def _integer_columns(
-    rows: Rows, listed: Sequence[int]
+    rows: SearchRows, listed: Sequence[int]
 ) -> tuple[list[list[int]], list[int], list[int]]:
     """Entry j of listed row k is columns[j][k] · factors[j] / denominators[k]."""
     cells, denominators = rows.take(np.asarray(listed, dtype=np.intp)).whole()
@@ -57,7 +57,9 @@ def _integer_columns(
     return reduced, factors, denominators
 
 
-def express(rows: Rows, listed: Sequence[int], targets: Sequence[Vector]) -> list[Sparse] | None:
+def express(
+    rows: SearchRows, listed: Sequence[int], targets: Sequence[Vector]
+) -> list[Sparse] | None:
     """For each target, λ of any sign on the listed rows with Σ λ z = target, if all have one.
 
     A row that depends on those listed before it is not used.
@@ -80,7 +82,7 @@ def express(rows: Rows, listed: Sequence[int], targets: Sequence[Vector]) -> lis
 
 
 def express_along(
-    rows: Rows, listed: Sequence[int], target: Vector, weights: Sequence[Sparse]
+    rows: SearchRows, listed: Sequence[int], target: Vector, weights: Sequence[Sparse]
 ) -> Sparse | None:
     """λ of any sign on the listed rows, for which the weights score Σ λ z like the target."""
     vectors = [*map(rows.z, listed), target]
@@ -92,7 +94,7 @@ def express_along(
     return dict(sorted((listed[k], mpq(x, form.scale)) for k, x in solved if x))
 
 
-def dependence(rows: Rows, listed: Sequence[int]) -> Sparse | None:
+def dependence(rows: SearchRows, listed: Sequence[int]) -> Sparse | None:
     """λ of any sign with Σ λ z = 0, positive on the first row that depends on those before it."""
     if not rows.width:
         return {listed[0]: mpq(1)}
@@ -107,7 +109,7 @@ def dependence(rows: Rows, listed: Sequence[int]) -> Sparse | None:
     return tidy(found | {listed[first]: mpq(sign * form.scale * denominators[first])})
 
 
-def normals(rows: Rows, listed: Sequence[int]) -> list[Sparse]:
+def normals(rows: SearchRows, listed: Sequence[int]) -> list[Sparse]:
     """A basis of the weights that score 0 on all the listed rows, in small integers."""
     if not rows.width:
         return []

@@ -11,8 +11,8 @@ from certron._cone._long_floats import long_guesses
 from certron._cone._search import Guess, exact_search, float_search, least_squares, some_wrong
 from certron._cone.algebra import Sparse, dependence
 from certron._cone.rounding import on_few_columns, round_exact, round_floats
+from certron._cone.rows import SearchRows
 from certron._cone.subspace import Subspace
-from certron._kernel.rows import Rows
 from certron._support import Indices, Vector, mpq, sample_rows
 
 
@@ -30,7 +30,7 @@ class Witness:
     multipliers: Sparse
 
 
-def decide(rows: Rows) -> Separator | Witness:
+def decide(rows: SearchRows) -> Separator | Witness:
     """A separator, or a witness of at most `rows.width + 1` rows."""
     if not len(rows):
         return Separator((mpq(0),) * rows.width)
@@ -38,7 +38,7 @@ def decide(rows: Rows) -> Separator | Witness:
         return separate_or_confirm(Subspace.of(rows), partial(witness_on, rows), few_columns=False)
 
 
-def witness_on(rows: Rows, support: Sequence[int]) -> Witness | None:
+def witness_on(rows: SearchRows, support: Sequence[int]) -> Witness | None:
     """Exact multipliers for the rows of a floating-point witness, by one linear solve.
 
     List the heaviest rows first. None means only that the first dependence among them is no

@@ -12,6 +12,7 @@ import numpy as np
 from certron._cone._search import exact_search, float_search
 from certron._cone.algebra import Sparse, dense, express, express_along, normals_of
 from certron._cone.rounding import round_floats
+from certron._cone.rows import SearchRows
 from certron._cone.separated_rows import TiedRows, made_positive
 from certron._cone.subspace import Subspace
 from certron._kernel.claims import (
@@ -23,7 +24,6 @@ from certron._kernel.claims import (
     OverlapFates,
     Ray,
 )
-from certron._kernel.rows import Rows
 from certron._support import Floats, Indices, Vector, mpq
 from certron._support.rationals import scale_to_doubles
 
@@ -31,7 +31,7 @@ Blocker: TypeAlias = Callable[[list[int], Vector], Blocked | None]
 
 
 @np.errstate(all="ignore")
-def fates(rows: Rows, direction: Vector, balance: Sparse) -> Coefficients:
+def fates(rows: SearchRows, direction: Vector, balance: Sparse) -> Coefficients:
     """The claim about all coefficients, from a checked direction and a balance of the tied rows."""
 
     def block(listed: list[int], target: Vector) -> Blocked | None:
@@ -58,7 +58,7 @@ def fates(rows: Rows, direction: Vector, balance: Sparse) -> Coefficients:
 
 
 @np.errstate(all="ignore")
-def overlap_fates(rows: Rows, overlap: Overlap) -> OverlapFates:
+def overlap_fates(rows: SearchRows, overlap: Overlap) -> OverlapFates:
     """The same from the normals alone: a coefficient that is 0 in all of them is finite."""
     normals = normals_of(overlap)
     finite = Coefficient("finite", Blocked({}), Blocked({}))

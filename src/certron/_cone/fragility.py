@@ -13,10 +13,10 @@ from math import sqrt
 import numpy as np
 
 from certron._cone._newton import near_balance
+from certron._cone.rows import SearchRows
 from certron._cone.subspace import Scaling, scaling_of
 from certron._kernel.claims import Overlap, SeparatedRows
 from certron._kernel.row_lists import evidence_rows
-from certron._kernel.rows import Rows
 from certron._kernel.spans import rounded_coordinates
 from certron._support import Floats, Indices, blocks, sample_rows, to_float
 from certron.verified.claims.overlap import leads
@@ -34,7 +34,9 @@ class Suspects:
 
 
 @np.errstate(all="ignore")
-def fragile_ties(rows: Rows, claim: Overlap | SeparatedRows, change: float) -> Suspects | None:
+def fragile_ties(
+    rows: SearchRows, claim: Overlap | SeparatedRows, change: float
+) -> Suspects | None:
     """None if the claim's ties withstand changes of that share of the columns' spreads."""
     columns, rank = _span(rows, claim)
     if not rank:
@@ -61,7 +63,7 @@ def fragile_ties(rows: Rows, claim: Overlap | SeparatedRows, change: float) -> S
     return Suspects(tuple(tied[lifted].tolist()), tuple(columns[k] for k in named))
 
 
-def _span(rows: Rows, claim: Overlap | SeparatedRows) -> tuple[list[int], int]:
+def _span(rows: SearchRows, claim: Overlap | SeparatedRows) -> tuple[list[int], int]:
     """Columns on which the tied rows keep their exact rank, and that rank."""
     if isinstance(claim, Overlap):
         return sorted(leads(claim.axes)), len(claim.axes)
@@ -88,7 +90,7 @@ def _spreads(scaling: Scaling, change: float) -> Floats:
 
 
 def _leeway(
-    rows: Rows, claim: Overlap, columns: list[int], scaling: Scaling, spreads: Floats
+    rows: SearchRows, claim: Overlap, columns: list[int], scaling: Scaling, spreads: Floats
 ) -> float:
     """The change that the claim's own evidence withstands. Other evidence may withstand more."""
     lines = rounded_coordinates(rows, tuple(claim.multipliers.items()), claim.axes)

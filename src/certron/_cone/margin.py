@@ -16,10 +16,10 @@ import numpy as np
 from certron._cone._active_set import ExactCone, FloatCone
 from certron._cone._search import batch_size, lowest
 from certron._cone.algebra import Sparse
+from certron._cone.rows import SearchRows
 from certron._cone.subspace import Scaling, scaling_of
 from certron._cone.watch import checkpoint
 from certron._kernel.claims import Margin
-from certron._kernel.rows import Rows
 from certron._support import Floats, Indices, Vector, dot, magnitude, mpq, sample_rows
 from certron._support.rationals import read_binary, scale_to_doubles
 
@@ -48,7 +48,7 @@ class Points:
     offset: Floats
 
     @classmethod
-    def of(cls, rows: Rows, bias: bool) -> "Points":
+    def of(cls, rows: SearchRows, bias: bool) -> "Points":
         scaling = scaling_of(rows)
         flat = rows.constants().keys() - scaling.recentred.keys()  # these are all offset
         units = [mpq(0) if j in flat else u for j, u in enumerate(scaling.units)][bias:]
@@ -64,7 +64,7 @@ class Points:
         return points.scaled(1 / np.abs(points.floats(sample)).max(initial=1e-100))
 
     @property
-    def rows(self) -> Rows:
+    def rows(self) -> SearchRows:
         return self.scaling.rows
 
     def scaled(self, factors: Floats) -> "Points":
@@ -175,7 +175,7 @@ def exact_nearest(points: Points, start: Sequence[Atom]) -> Nearest:
 
 
 @np.errstate(all="ignore")
-def find_widest(rows: Rows, bias: bool) -> tuple[Vector, Margin]:
+def find_widest(rows: SearchRows, bias: bool) -> tuple[Vector, Margin]:
     """For separable rows. With `bias`, the norm leaves out the first weight."""
     points = Points.of(rows, bias)
     guess = float_nearest(points)

@@ -10,12 +10,12 @@ from certron._cone import fragility, split
 from certron._cone.algebra import Sparse
 from certron._cone.decide import Separator, Witness
 from certron._cone.fragility import Suspects
+from certron._cone.rows import SearchRows
 from certron._cone.sparse.fates import sparse_fates
 from certron._cone.sparse.parts import Part, TooWide, balanced_rows, evidence_columns
 from certron._cone.sparse.reduction import decide_sparse, split_sparse, witness_at_sight
 from certron._cone.split import Split
 from certron._kernel.claims import Coefficients, Overlap, OverlapFates, SeparatedRows, TieClaim
-from certron._kernel.rows import Rows
 from certron._support import Vector, sample_rows
 
 __all__ = [
@@ -33,12 +33,12 @@ __all__ = [
 _MEASURED_CELLS = 5_000_000  # of rows that are read only for the spreads of their columns
 
 
-def decide(rows: Rows) -> Separator | Witness:
-    return deciding.decide(rows) if rows.entries() is None else decide_sparse(rows)
+def decide(rows: SearchRows) -> Separator | Witness:
+    return deciding.decide(rows) if not rows.is_sparse else decide_sparse(rows)
 
 
-def decide_without_solving(rows: Rows) -> Separator | Witness | Overlap:
-    if rows.entries() is None:
+def decide_without_solving(rows: SearchRows) -> Separator | Witness | Overlap:
+    if not rows.is_sparse:
         return split.decide_without_solving(rows)
     if witness := witness_at_sight(rows):
         return witness
@@ -47,26 +47,26 @@ def decide_without_solving(rows: Rows) -> Separator | Witness | Overlap:
     return found.witness or (found.claim if isinstance(found.claim, Overlap) else decide(rows))
 
 
-def split_rows(rows: Rows) -> Separator | Split:
+def split_rows(rows: SearchRows) -> Separator | Split:
     search = split.split_rows
-    return search(rows) if rows.entries() is None else split_sparse(rows, search)
+    return search(rows) if not rows.is_sparse else split_sparse(rows, search)
 
 
-def split_exactly(rows: Rows) -> Separator | Split:
+def split_exactly(rows: SearchRows) -> Separator | Split:
     search = split.split_exactly
-    return search(rows) if rows.entries() is None else split_sparse(rows, search)
+    return search(rows) if not rows.is_sparse else split_sparse(rows, search)
 
 
-def witness_of(rows: Rows, claim: Overlap) -> Witness:
-    if rows.entries() is None:
+def witness_of(rows: SearchRows, claim: Overlap) -> Witness:
+    if not rows.is_sparse:
         return split.witness_of(rows, claim)
     part = Part.of(rows, balanced_rows(claim), evidence_columns(claim))
     found = split.witness_of(part.rows, part.narrow_claim(claim))
     return Witness(part.lift_multipliers(found.multipliers))
 
 
-def fates(rows: Rows, direction: Vector, balance: Sparse) -> Coefficients:
-    if rows.entries() is None:
+def fates(rows: SearchRows, direction: Vector, balance: Sparse) -> Coefficients:
+    if not rows.is_sparse:
         return dense_fates.fates(rows, direction, balance)
 
     def search(part: Part) -> Coefficients:
@@ -76,8 +76,8 @@ def fates(rows: Rows, direction: Vector, balance: Sparse) -> Coefficients:
     return Coefficients(*sparse_fates(rows, [], search))
 
 
-def overlap_fates(rows: Rows, overlap: Overlap) -> OverlapFates:
-    if rows.entries() is None:
+def overlap_fates(rows: SearchRows, overlap: Overlap) -> OverlapFates:
+    if not rows.is_sparse:
         return dense_fates.overlap_fates(rows, overlap)
 
     def search(part: Part) -> OverlapFates:
@@ -86,9 +86,9 @@ def overlap_fates(rows: Rows, overlap: Overlap) -> OverlapFates:
     return OverlapFates(overlap, *sparse_fates(rows, evidence_columns(overlap), search))
 
 
-def fragile_ties(rows: Rows, claim: TieClaim, change: float) -> Suspects | None:
+def fragile_ties(rows: SearchRows, claim: TieClaim, change: float) -> Suspects | None:
     """On the columns of the tied rows, and in a large table on a sample of its rows."""
-    if rows.entries() is None:
+    if not rows.is_sparse:
         return fragility.fragile_ties(rows, claim, change)
     shown = Part.of(rows, balanced_rows(claim), evidence_columns(claim))
     if not shown.columns:

@@ -15,9 +15,9 @@ import numpy as np
 from certron._cone._search import float_search
 from certron._cone.algebra import Sparse, dense, express, normals, tidy
 from certron._cone.decide import Separator, Witness, separate_or_confirm, witness_on
+from certron._cone.rows import SearchRows
 from certron._cone.subspace import Subspace
 from certron._kernel.claims import SeparatedRows
-from certron._kernel.rows import Rows
 from certron._support import Bools, Floats, Indices, mpq, rational, sample_rows
 
 
@@ -30,7 +30,7 @@ class TiedRows:
     outside: Indices
 
     @classmethod
-    def of(cls, rows: Rows, balance: Sparse, candidates: Indices) -> "TiedRows":
+    def of(cls, rows: SearchRows, balance: Sparse, candidates: Indices) -> "TiedRows":
         """`candidates` holds every row that may lie outside the span."""
         basis = normals(rows, list(balance))
         outside = np.zeros(len(rows), dtype=np.bool_)
@@ -47,7 +47,7 @@ class TiedRows:
         return cls(balance, basis, np.flatnonzero(outside))
 
 
-def _off_plane(rows: Rows, normal: Sparse) -> Bools:
+def _off_plane(rows: SearchRows, normal: Sparse) -> Bools:
     """Whether each row's score is other than 0. A rare category's normal is just its column."""
     if len(normal) == 1 and min(normal) not in rows.long_columns():
         return np.asarray(rows.select([*normal]).floats()[:, 0] != 0)
@@ -55,7 +55,7 @@ def _off_plane(rows: Rows, normal: Sparse) -> Bools:
 
 
 @np.errstate(all="ignore")
-def find_separated_rows(rows: Rows) -> tuple[Separator | Witness, SeparatedRows | None]:
+def find_separated_rows(rows: SearchRows) -> tuple[Separator | Witness, SeparatedRows | None]:
     """A separator on few columns, or a witness and the claim that says which rows are separated."""
     space = Subspace.of(rows)
     first = separate_or_confirm(space, partial(witness_on, rows), few_columns=True)
@@ -73,7 +73,7 @@ def find_separated_rows(rows: Rows) -> tuple[Separator | Witness, SeparatedRows 
     return first, exact_claim(rows, ties, dense({}, rows.width))
 
 
-def exact_claim(rows: Rows, ties: TiedRows, direction: tuple[mpq, ...]) -> SeparatedRows:
+def exact_claim(rows: SearchRows, ties: TiedRows, direction: tuple[mpq, ...]) -> SeparatedRows:
     """List all the tied rows if that is no longer than showing that they lie in a span."""
     separated, tied = tuple(ties.outside.tolist()), len(rows) - len(ties.outside)
     if tied > len(ties.balance) + max(20, 4 * len(ties.normals)):
@@ -102,7 +102,7 @@ def made_positive(multipliers: Sparse, balance: Sparse) -> Sparse:
     return dict(sorted((multipliers | added).items()))
 
 
-def _extend(rows: Rows, balance: Sparse, fixed: Sparse, free: Sequence[int]) -> Sparse | None:
+def _extend(rows: SearchRows, balance: Sparse, fixed: Sparse, free: Sequence[int]) -> Sparse | None:
     """A balance that also holds the fixed rows, if the free rows can make up for them."""
     solved = express(rows, [*balance, *free], [tuple(-x for x in rows.combine(fixed))])
     if solved is None or any(solved[0].get(i, mpq(0)) < 0 for i in free):
@@ -112,7 +112,7 @@ def _extend(rows: Rows, balance: Sparse, fixed: Sparse, free: Sequence[int]) -> 
 
 
 def _widen_balance(
-    rows: Rows, ties: TiedRows, rest: Subspace, support: list[int]
+    rows: SearchRows, ties: TiedRows, rest: Subspace, support: list[int]
 ) -> Witness | None:
     """A wider balance, given the rows of a witness for `rest`.
 

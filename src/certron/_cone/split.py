@@ -16,10 +16,10 @@ from certron._cone._newton import WIDE, Balance, gram_of, near_balance
 from certron._cone._search import Guess
 from certron._cone.algebra import Sparse, dense, random_mix
 from certron._cone.decide import Separator, Witness, decide, float_guess, rounded_separator
+from certron._cone.rows import SearchRows
 from certron._cone.separated_rows import TiedRows, exact_claim, find_separated_rows
 from certron._cone.subspace import Subspace
 from certron._kernel.claims import Overlap, SeparatedRows, Terms
-from certron._kernel.rows import Rows
 from certron._support import Floats, Indices, Vector, mpq, rational, sample_rows
 
 SMALL = 1000  # cells. So few have an exact balance as soon, and a reader can check that by hand
@@ -34,13 +34,13 @@ class Split:
     witness: Witness | None = None
 
 
-def split_rows(rows: Rows) -> Separator | Split:
+def split_rows(rows: SearchRows) -> Separator | Split:
     """A separator on few columns, or the claim that says which rows are separated."""
     is_small = len(rows) * rows.width <= SMALL
     return (None if is_small else split_in_doubles(rows)) or split_exactly(rows)
 
 
-def split_exactly(rows: Rows) -> Separator | Split:
+def split_exactly(rows: SearchRows) -> Separator | Split:
     found, claim = find_separated_rows(rows)
     if isinstance(found, Separator):
         return found
@@ -48,7 +48,7 @@ def split_exactly(rows: Rows) -> Separator | Split:
     return Split(claim, found)
 
 
-def decide_without_solving(rows: Rows) -> Separator | Witness | Overlap:
+def decide_without_solving(rows: SearchRows) -> Separator | Witness | Overlap:
     """As `decide`, except that an overlap stands in for a witness where that would be dear."""
     found = split_in_doubles(rows) if rows.width > NARROW else None
     if isinstance(found, Split):
@@ -56,7 +56,7 @@ def decide_without_solving(rows: Rows) -> Separator | Witness | Overlap:
     return found or decide(rows)
 
 
-def witness_of(rows: Rows, claim: Overlap) -> Witness:
+def witness_of(rows: SearchRows, claim: Overlap) -> Witness:
     """An exact witness among the rows that the claim shows to be tied."""
     listed = np.array(list(claim.multipliers), dtype=np.intp)
     found = decide(rows.take(listed))
@@ -65,7 +65,7 @@ def witness_of(rows: Rows, claim: Overlap) -> Witness:
 
 
 @np.errstate(all="ignore")
-def split_in_doubles(rows: Rows) -> Separator | Split | None:
+def split_in_doubles(rows: SearchRows) -> Separator | Split | None:
     """As `split_rows`, or None where doubles fail. Only the kernel can tell that they have not."""
     if 0 < rows.width < len(rows):
         with suppress(np.linalg.LinAlgError):
@@ -166,7 +166,7 @@ def _ties(
     return None
 
 
-def _off_span(rows: Rows, inside: Indices, normals: list[Sparse]) -> Indices:
+def _off_span(rows: SearchRows, inside: Indices, normals: list[Sparse]) -> Indices:
     """The rows on which a random mix of the normals is not 0. The check tries each normal."""
     if not normals or len(inside) == len(rows):
         return np.arange(0)

@@ -8,7 +8,7 @@ from math import log10
 import numpy as np
 
 from certron._cone.algebra import Sparse
-from certron._kernel.rows import Rows
+from certron._cone.rows import SearchRows
 from certron._support import Floats, Indices, Signs, Vector, mpq, sample_rows
 from certron._support.rationals import largest_size, magnitude, primitive, to_float
 from certron.verified.claims.oracle import sign
@@ -26,7 +26,7 @@ class Scaling:
     z' is (z - shift · z[anchor]) · stretch, except in the columns that are `recentred` exactly.
     """
 
-    rows: Rows
+    rows: SearchRows
     anchor: int | None
     centres: list[mpq]
     units: list[mpq]
@@ -78,7 +78,7 @@ class Scaling:
         return replace(self, rows=self.rows.take(chosen), recentred=recentred)
 
 
-def scaling_of(rows: Rows) -> Scaling:
+def scaling_of(rows: SearchRows) -> Scaling:
     """Powers of ten for units and rounded medians for centres, so that weights stay short."""
     constants = rows.constants()
     anchor = next((j for j in constants if 1e-100 < abs(to_float(constants[j])) < 1e100), None)
@@ -114,14 +114,14 @@ def scaling_of(rows: Rows) -> Scaling:
     return Scaling(rows, anchor, centres, units, shift, stretch, recentred, noise)
 
 
-def _sides(rows: Rows, anchor: int | None, level: mpq) -> Signs:
+def _sides(rows: SearchRows, anchor: int | None, level: mpq) -> Signs:
     """The sign that turns each row upright: so that its anchor is `level`, and not the opposite."""
     if anchor is None:
         return np.ones(len(rows), np.int8)
     return np.asarray(np.sign(rows.select([anchor]).floats()[:, 0]), np.int8) * sign(level)
 
 
-def _centre_exactly(column: Rows, sides: Signs, centred: bool) -> tuple[mpq, mpq, Floats]:
+def _centre_exactly(column: SearchRows, sides: Signs, centred: bool) -> tuple[mpq, mpq, Floats]:
     """The centre, the unit and the new upright cells of a column that is not constant."""
     cells, denominators = column.whole()
     integers = cells[:, 0] * sides
@@ -173,13 +173,13 @@ class Subspace:
     mix: Mix
 
     @classmethod
-    def of(cls, rows: Rows) -> "Subspace":
+    def of(cls, rows: SearchRows) -> "Subspace":
         scaling, every = scaling_of(rows), np.arange(rows.width)
         identity = Mix(every, np.ones(rows.width), every[:0], np.zeros((0, rows.width)))
         return cls(scaling, scaling.axes(), identity)
 
     @classmethod
-    def tabulated(cls, rows: Rows, axes: list[Sparse], cells: Floats) -> "Subspace":
+    def tabulated(cls, rows: SearchRows, axes: list[Sparse], cells: Floats) -> "Subspace":
         """Any axes, given positive multiples of the rows along them. Not for `within`."""
         none, own = np.zeros(rows.width), np.arange(len(axes))
         scaling = Scaling(rows, None, [], [], none, none, dict(enumerate(cells.T)), NOISE)
@@ -189,7 +189,7 @@ class Subspace:
         return len(self.rows)
 
     @property
-    def rows(self) -> Rows:
+    def rows(self) -> SearchRows:
         return self.scaling.rows
 
     @property

@@ -45,7 +45,7 @@ def fast_oracle(rows: Rows) -> Oracle:
 
     def combine(multipliers: Combination) -> Vector:
         named, weights = tuple(i for i, _ in multipliers), tuple(x for _, x in multipliers)
-        if rows.entries() is None:
+        if not rows.is_sparse:
             return weighted_sum(rows.width, weights, whole(named))
         return rows.take(np.array(named, np.intp)).combine(dict(enumerate(weights)))
 

@@ -8,7 +8,6 @@ from math import frexp, inf
 
 import numpy as np
 
-from certron._kernel.entries import Entries
 from certron._support import Floats, Indices, Integers, Signs
 from certron._support.arrays import largest_integer
 
@@ -35,10 +34,15 @@ def rounded_sums(terms: Floats, constant: float) -> tuple[Floats, int] | None:
     return None if k is None else (terms @ np.ones(count - 1) + int(constant * 2.0**k), k)
 
 
-def rounded_entry_sums(terms: Floats, entries: Entries) -> tuple[Floats, int] | None:
-    """As `rounded_sums` with no constant, for a term in the place of each entry."""
-    k = round_in_place(terms, min(49, 52 - int(entries.counts().max(initial=0)).bit_length()))
-    return None if k is None else (entries.row_sums(terms), k)
+def rounded_entry_sums(terms: Floats, starts: Integers) -> tuple[Floats, int] | None:
+    """Each row's exact sum of rounded terms, and k. Row i has terms[starts[i] : starts[i + 1]]."""
+    counts = np.diff(starts)
+    k = round_in_place(terms, min(49, 52 - int(counts.max(initial=0)).bit_length()))
+    if k is None:
+        return None
+    sums = np.zeros(len(counts))
+    sums[counts > 0] = np.add.reduceat(terms, starts[:-1][counts > 0])
+    return sums, k
 
 
 def beyond(integers: Floats, low: int, high: int) -> Signs:

@@ -30,7 +30,7 @@ def fast_spans(rows: Rows) -> SpanOracle:
             yield from (part.take(kept[block]) for block in blocks(len(kept), len(columns) // 4))
 
     def confined(apart: Ints, columns: Ints) -> bool:
-        kept = rows if rows.entries() is None else rows.take(unlisted(apart))
+        kept = rows.take(unlisted(apart)) if rows.is_sparse else rows
         outside = sorted(set(kept.filled_columns()).difference(columns))
         return not any(part.whole()[0].any() for part in others(apart, outside))
 

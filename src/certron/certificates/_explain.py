@@ -7,6 +7,7 @@ from typing import TypeAlias
 
 import numpy as np
 
+from certron._cone.rows import SearchQuestion
 from certron._kernel import claims
 from certron._kernel.decisions import errors_of
 from certron._kernel.gate import Question, is_accepted
@@ -31,7 +32,9 @@ def explain(question: Question, model: Model | None, claim: claims.Claim) -> Fau
             return f"it counts {given.count:,} rows, and there are {count:,}", None
     faults = chain(_misfits(question.rows, model, claim), _faults(question, model, claim))
     reason, row = next(faults, ("its predicate is false", None))
-    if row is None or (type(question) is Question and question.rows_per_example == 1):
+    if row is None or (
+        type(question) in (Question, SearchQuestion) and question.rows_per_example == 1
+    ):
         return reason, row
     example = min(question.by_example({row: mpq(1)}))
     return f"{reason} (that is one of the inequalities on the table's row {example})", example

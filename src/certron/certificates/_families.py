@@ -20,12 +20,12 @@ from certron._kernel.claims import (
 from certron._kernel.models import Linear, Model
 from certron._kernel.row_lists import bare
 from certron._support import Bools, InputError, some
+from certron._tables.matrix import DenseMatrix, Matrix
 from certron.certificates.certificate import Subject
 from certron.certificates.digest import digest_of_sum, table_digest
 from certron.data.dataset import Dataset
 from certron.data.families import Family, Polynomial, Regression
 from certron.data.held_out import unseen_positive
-from certron.data.matrix import Matrix
 from certron.data.table.labels import find_class, in_order
 
 _ABOUT_THE_CONE = Inseparable | SeparatedRows | Overlap | Coefficients | OverlapFates
@@ -57,7 +57,7 @@ def digested_tables(data: Dataset, family: Family | None) -> list[tuple[Matrix, 
     """If a family reads more than the label's sign, the features and the rest go apart."""
     if not (outcomes := family.outcomes(data) if family else []):
         return [(data.matrix, data.is_positive)]
-    tables = data.matrix, Matrix(np.column_stack(outcomes).astype(np.float64))
+    tables = data.matrix, DenseMatrix(np.column_stack(outcomes).astype(np.float64))
     return [(table, np.ones(len(data), np.bool_)) for table in tables]
 
 

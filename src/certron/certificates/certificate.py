@@ -9,6 +9,8 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from certron._design.rows import DenseRows
+from certron._design.sparse_rows import table_rows
 from certron._kernel import claims
 from certron._kernel.claims import NAMES, Claim, Errors
 from certron._kernel.decisions import decisions
@@ -17,15 +19,13 @@ from certron._kernel.models import Linear, Model, widths
 from certron._kernel.row_lists import bare
 from certron._support import InputError, public, write_atomically
 from certron._support.records import OnDemand
+from certron._tables.matrix import Matrix
 from certron.certificates._schema import SavedClaim, SavedModel
 from certron.certificates.codec import from_json, from_record, to_json, to_record
 from certron.data import families
 from certron.data.convert import as_features
 from certron.data.families import Family, Multiclass, Polynomial, Regression
-from certron.data.matrix import Matrix
 from certron.data.reading import TableSpec
-from certron.data.rows import DenseRows
-from certron.data.sparse_rows import table_rows
 from certron.data.table.roles import NO_ROLES, Roles
 
 T = TypeVar("T")

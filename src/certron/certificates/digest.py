@@ -9,8 +9,9 @@ import numpy as np
 
 from certron._support import Bools, Indices, Integers, blocks, to_float
 from certron._support.arrays import map_in_threads
-from certron.data.matrix import Matrix, is_plain
-from certron.data.sparse_matrix import SparseMatrix
+from certron._support.csr import entry_rows, row_blocks
+from certron._tables.matrix import DenseMatrix, Matrix, is_plain
+from certron._tables.sparse_matrix import SparseMatrix
 
 _CELL = np.dtype([("column", "<u4"), ("bits", "<i8")])
 _HEAD = np.dtype([("row", "<u8"), ("label", "?"), ("count", "<u4")])  # of cells that are not 0
@@ -33,7 +34,8 @@ def digest_of_sum(rows: int, width: int, total: int) -> str:
 
 def sum_of_row_hashes(matrix: Matrix, positive: Bools, first: int = 0) -> int:
     """Of rows that are numbered from `first`. The sums of a table's parts add up to its own."""
-    total, parts = 0, _sparse(matrix) if isinstance(matrix, SparseMatrix) else _dense(matrix)
+    parts = _sparse(matrix) if isinstance(matrix, SparseMatrix) else _dense(matrix.dense())
+    total = 0
     for block, counts, packed, texts in parts:
         heads = np.empty(len(counts), _HEAD)
         heads["row"] = np.arange(first + block.start, first + block.stop)
@@ -50,17 +52,17 @@ def sum_of_row_hashes(matrix: Matrix, positive: Bools, first: int = 0) -> int:
 
 
 def _sparse(matrix: SparseMatrix) -> Iterator[_PackedRows]:
-    for block in matrix.entries.blocks():
+    for block in row_blocks(matrix.csr):
         part, texts = matrix.take(block), dict[int, bytes]()
-        cells, rows = np.empty(len(part.stored), _CELL), part.entries.rows() + block.start
-        cells["column"], cells["bits"] = part.entries.columns, part.stored.view(np.int64)
+        cells, rows = np.empty(len(part.stored), _CELL), entry_rows(part.csr) + block.start
+        cells["column"], cells["bits"] = part.csr.indices, part.stored.view(np.int64)
         for k, value in part.long_cells().items():
             i = int(rows[k])
             cells["bits"][k], texts[i] = _LONG, texts.get(i, b"") + f"{value},".encode()
-        yield block, part.entries.counts(), cells.tobytes(), texts
+        yield block, np.diff(part.csr.indptr), cells.tobytes(), texts
 
 
-def _dense(matrix: Matrix) -> Iterator[_PackedRows]:
+def _dense(matrix: DenseMatrix) -> Iterator[_PackedRows]:
     all_bits, texts = _long_cells(matrix)
     for block in blocks(matrix.shape[0], matrix.shape[1] // 8):
         bits = all_bits[block]
@@ -71,7 +73,7 @@ def _dense(matrix: Matrix) -> Iterator[_PackedRows]:
         yield block, filled.sum(axis=1), packed, texts
 
 
-def _long_cells(matrix: Matrix) -> tuple[Integers, dict[int, bytes]]:
+def _long_cells(matrix: DenseMatrix) -> tuple[Integers, dict[int, bytes]]:
     """The bits of each cell, and for each row that has long cells, those as text."""
     bits, texts = matrix.floats.view(np.int64), dict[int, bytes]()
     if not matrix.exact:

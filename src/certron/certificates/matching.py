@@ -3,7 +3,7 @@
 from contextlib import suppress
 from dataclasses import replace
 
-from certron._kernel.gate import Question
+from certron._cone.rows import SearchQuestion
 from certron._support import InputError, fold, plural, show, some
 from certron.certificates._families import digest_of
 from certron.certificates.certificate import Certificate, Subject
@@ -36,7 +36,7 @@ def with_columns_of(data: Dataset, subject: Subject) -> Dataset:
     return replace(data, matrix=data.matrix.select(order), columns=columns)
 
 
-def question_for(data: Dataset, intercept: bool, subject: Subject) -> Question:
+def question_for(data: Dataset, intercept: bool, subject: Subject) -> SearchQuestion:
     """A regression that cannot be made of this data is a false claim about it."""
     try:
         return question_of(data, intercept, subject.family)

@@ -7,18 +7,18 @@ from typing import Any, cast
 
 import numpy as np
 
+from certron._design.rows import DenseRows
 from certron._support import InputError, mpq, option, require_count
-from certron.data._limits import check_size
+from certron._tables.limits import check_size
+from certron._tables.matrix import DenseMatrix
+from certron._tables.sparse_matrix import SparseMatrix
 from certron.data.dataset import Dataset
 from certron.data.formats import APPLIES, read_table
 from certron.data.formats.source import blaming, read_source
-from certron.data.matrix import Matrix
 from certron.data.memory.arrays import array_cells, is_sequence, sparse_matrix
 from certron.data.memory.frames import columns_table, frame_table, is_frame
 from certron.data.names import numbered
 from certron.data.reading import Options, Reading, Request, made_up_names
-from certron.data.rows import DenseRows
-from certron.data.sparse_matrix import SparseMatrix
 from certron.data.table.assemble import assemble
 from certron.data.table.cells import Cells
 from certron.data.table.table import Table
@@ -128,7 +128,7 @@ def separable(rows: int, features: int, *, bound: int = 1000, seed: int = 0) -> 
         while len(todo := np.flatnonzero(signs == 0)):
             drawn = random.integers(-bound, bound + 1, (len(todo), features)).astype(np.float64)
             cells[todo] = drawn
-            signs[todo] = DenseRows.unlabelled(Matrix(drawn), True).signs(weights)
+            signs[todo] = DenseRows.unlabelled(DenseMatrix(drawn), True).signs(weights)
         if signs.min() < signs.max():
             codes, columns = (signs > 0).astype(np.intp), made_up_names(features)
-            return Dataset(Matrix(cells), codes, (-1, 1), positive=1, columns=columns)
+            return Dataset(DenseMatrix(cells), codes, (-1, 1), positive=1, columns=columns)

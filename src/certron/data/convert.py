@@ -8,14 +8,14 @@ import numpy as np
 
 from certron._kernel.gate import Question
 from certron._support import InputError, Vector, plural
+from certron._tables.matrix import DenseMatrix, Matrix, refuse_flushed
+from certron._tables.sparse_matrix import SparseMatrix
 from certron.data.dataset import Dataset
-from certron.data.matrix import Matrix, refuse_flushed
 from certron.data.memory.arrays import array_matrix
 from certron.data.memory.frames import frame_table, is_frame
 from certron.data.memory.labels import label_classes, label_name, warn_if_reordered
 from certron.data.names import numbered
 from certron.data.reading import TableSpec, made_up_names
-from certron.data.sparse_matrix import SparseMatrix
 from certron.data.table.encode import (
     Encoded,
     encode_all,
@@ -72,7 +72,7 @@ def as_features(X: Any, spec: TableSpec) -> Matrix:
     else:
         matrix = array_matrix(X)
         if matrix.shape == (0, 0):
-            return Matrix(np.empty((0, len(columns))))
+            return DenseMatrix(np.empty((0, len(columns))))
         require_width(matrix.shape[1], len(columns))
         return matrix
     if not (spec.named and table.named):

@@ -7,14 +7,14 @@ from typing import Any, Self
 
 import numpy as np
 
-from certron._kernel.entries import Entries
-from certron._kernel.gate import Question
+from certron._cone.rows import SearchQuestion
+from certron._design.rows import DenseRows
+from certron._design.sparse_rows import table_rows
+from certron._moved import opened_matrix
 from certron._support import Bools, Floats, Indices, Vector, plural, public, show
-from certron.data.matrix import Matrix, refuse_flushed
+from certron._tables.matrix import Matrix, refuse_flushed
+from certron._tables.sparse_matrix import SparseMatrix
 from certron.data.reading import TableSpec
-from certron.data.rows import DenseRows
-from certron.data.sparse_matrix import SparseMatrix
-from certron.data.sparse_rows import table_rows
 from certron.data.table.labels import all_but
 
 
@@ -52,15 +52,12 @@ class Dataset(TableSpec):
         matrix, cached = self.matrix, ("_questions", "is_positive")
         state = {name: v for name, v in super().__getstate__().items() if name not in cached}
         if isinstance(matrix, SparseMatrix):
-            return state | {"matrix": [tuple(matrix.entries), matrix.long, matrix.max_cells]}
-        return state | {"matrix": (matrix.floats, matrix.exact)}
+            entries = matrix.csr.indptr, matrix.csr.indices, matrix.stored, matrix.shape[1]
+            return state | {"matrix": [entries, matrix.long, matrix.max_cells]}
+        return state | {"matrix": (matrix.dense().floats, matrix.dense().exact)}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        if type(state["matrix"]) is list:
-            entries, *rest = state["matrix"]
-            state = state | {"matrix": SparseMatrix(Entries(*entries), *rest)}
-        elif type(state["matrix"]) is tuple:  # the first release pickled the record itself
-            state = state | {"matrix": Matrix(*state["matrix"])}
+        state = state | {"matrix": opened_matrix(state["matrix"])}
         super().__setstate__({"sides": {}, "orders": {}} | state)
 
     def __len__(self) -> int:
@@ -86,7 +83,7 @@ class Dataset(TableSpec):
 
     def floats(self) -> Floats:
         """The features as a new array of the nearest doubles."""
-        return self.matrix.floats.copy()
+        return self.matrix.dense().floats.copy()
 
     def labels(self) -> list[int]:
         """+1 for each row of the positive class, and -1 for each other row."""
@@ -112,17 +109,17 @@ class Dataset(TableSpec):
         assert isinstance(rows, DenseRows)
         return rows
 
-    def question(self, intercept: bool) -> Question:
+    def question(self, intercept: bool) -> SearchQuestion:
         """The rows z as they are stored, dense or sparse.
 
         It is the same object at each call, so that a checked claim can be traced to this data.
         """
         bias, positive = bool(intercept), self.is_positive
         return self.kept(
-            bias, lambda: Question(table_rows(self.matrix, bias, positive), bias, positive)
+            bias, lambda: SearchQuestion(table_rows(self.matrix, bias, positive), bias, positive)
         )
 
-    def kept(self, key: Hashable, make: Callable[[], Question]) -> Question:
+    def kept(self, key: Hashable, make: Callable[[], SearchQuestion]) -> SearchQuestion:
         """The question that was first made for this key."""
         refuse_flushed(self.matrix.stored)
         return self._questions.get(key) or self._questions.setdefault(key, make())
@@ -132,5 +129,5 @@ class Dataset(TableSpec):
         return np.asarray(self.codes == self.classes.index(self.positive))
 
     @cached_property
-    def _questions(self) -> dict[Hashable, Question]:
+    def _questions(self) -> dict[Hashable, SearchQuestion]:
         return {}

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, TypedDict
 
 from certron._support import InputError, either, option, require_count, show
-from certron.data._limits import MAX_CELLS
+from certron._tables.limits import MAX_CELLS
 from certron.data.names import Numbered, pickled_names, unpickled_names
 
 FORMATS = ("delimited", "authors", "libsvm", "arff", "xlsx", "parquet")

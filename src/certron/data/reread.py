@@ -12,10 +12,10 @@ from typing import Any, TypeVar, Unpack
 import numpy as np
 
 from certron._support import Indices, InputError, option, plural, some
+from certron._tables.matrix import Matrix
 from certron.data.dataset import Dataset
 from certron.data.formats import read_table
 from certron.data.formats.source import Source, blaming, read_source
-from certron.data.matrix import Matrix
 from certron.data.names import numbered
 from certron.data.reading import GUESSED, Options, Reading, Request, TableSpec
 from certron.data.table.assemble import assemble, reading_notes

@@ -9,19 +9,19 @@ from sklearn.base import BaseEstimator
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_array, column_or_1d, validate_data
 
+from certron._cone.rows import SearchRows
+from certron._design.rows import DenseRows
+from certron._design.sparse_rows import table_rows
 from certron._kernel.decisions import tallies
 from certron._kernel.models import Linear
-from certron._kernel.rows import Rows
 from certron._support import Bools, Floats, Indices, InputError, Vector, mpq, some
 from certron._support.rationals import to_doubles, to_float, with_unit_slopes
+from certron._tables.matrix import Matrix
 from certron.certificates.certificate import Certificate, classifier
 from certron.data.families import Multiclass, Polynomial
-from certron.data.matrix import Matrix
 from certron.data.memory.arrays import array_matrix
 from certron.data.memory.frames import frame_table, is_frame
 from certron.data.memory.labels import label_classes
-from certron.data.rows import DenseRows
-from certron.data.sparse_rows import table_rows
 from certron.data.table.encode import encode_all
 from certron.data.table.labels import positions
 
@@ -108,7 +108,7 @@ def _with_signs(values: Floats, positive: Bools) -> Floats:
     return np.where(positive, sizes, -sizes)
 
 
-def _class_scores(family: Multiclass, weights: Vector, rows: Rows, matrix: Matrix) -> Floats:
+def _class_scores(family: Multiclass, weights: Vector, rows: SearchRows, matrix: Matrix) -> Floats:
     """A score for each class, where the exact winner's is the highest, or for two their gap."""
     lead, winners = (mpq(0),) * (rows.width == matrix.shape[1]), family.winners(weights, rows)
     values = np.column_stack([_linear(lead + v, matrix) for v in family.split(weights)])

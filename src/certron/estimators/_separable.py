@@ -15,10 +15,10 @@ from certron._kernel.claims import Inseparable, Overlap, Separates
 from certron._kernel.gate import Checked, Rejected
 from certron._kernel.models import Linear
 from certron._support import InputError, hyperplane, public, require_count, show, some
+from certron._tables.sparse_matrix import SparseMatrix
 from certron.certificates.certificate import Certificate, Subject
 from certron.certificates.issue import issue
 from certron.data.dataset import Dataset
-from certron.data.sparse_matrix import SparseMatrix
 from certron.estimators._base import Classifier, per_class
 from certron.estimators._witnesses import Witnesses, witness_in
 from certron.separation import max_margin

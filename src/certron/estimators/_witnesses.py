@@ -7,8 +7,9 @@ import numpy as np
 
 from certron._cone.decide import Witness
 from certron._cone.routes import decide
+from certron._cone.rows import SearchQuestion
 from certron._kernel.claims import Inseparable, Overlap
-from certron._kernel.gate import Checked, Question
+from certron._kernel.gate import Checked
 from certron._support import mpq
 from certron.certificates.certificate import Certificate, claims_of
 
@@ -44,7 +45,8 @@ def witness_in(certificate: Certificate) -> FoundWitness | Callable[[], FoundWit
     if not (overlaps := claims_of(certificate, Overlap)):
         return None
     listed = np.array(list(overlaps[0].multipliers), np.intp)
-    tied = Question(question.rows.take(listed), question.bias, question.ties[listed])
+    assert isinstance(question, SearchQuestion)
+    tied = SearchQuestion(question.rows.take(listed), question.bias, question.ties[listed])
 
     def solve() -> FoundWitness:
         witness = decide(tied.rows)

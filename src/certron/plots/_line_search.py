@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from certron._kernel.rows import Rows
+from certron._cone.rows import SearchRows
+from certron._design.rows import DenseRows
 from certron._support import InputError, Vector, about, mpq, plural, require_count, sample_rows
 from certron._support.rationals import dot, largest_size
 from certron.data.convert import as_dataset, given_weights
-from certron.data.rows import DenseRows
 from certron.plots import canvas as draw
 from certron.plots._captions import judge_weights
 from certron.plots._plane import Scale, padded
@@ -145,7 +145,7 @@ def _draw_profile(
     draw.whole_ticks(ax, y=True)
 
 
-def errors_along(rows: Rows, w: Vector, d: Vector) -> tuple[Vector, tuple[int, ...]]:
+def errors_along(rows: SearchRows, w: Vector, d: Vector) -> tuple[Vector, tuple[int, ...]]:
     """The distinct crossings t of w + t d in increasing order, and the errors in each gap.
 
     There is one more gap than there are crossings: the first and the last are unbounded.

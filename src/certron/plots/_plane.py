@@ -7,11 +7,11 @@ from typing import TypeAlias
 
 import numpy as np
 
+from certron._design.rows import DenseRows
 from certron._support import Floats, Vector, mpq, number
 from certron._support.rationals import dot, largest_size, magnitude, scale_to_doubles, to_float
+from certron._tables.matrix import Matrix
 from certron.data.dataset import Dataset
-from certron.data.matrix import Matrix
-from certron.data.rows import DenseRows
 from certron.plots._captions import short_name
 
 Box: TypeAlias = tuple[float, float, float, float]  # left, right, bottom, top
@@ -56,7 +56,7 @@ class Scale:
 
 def column(matrix: Matrix, j: int, *, shift: bool) -> tuple[Floats, Scale]:
     """Where to draw each cell of a column. Cells are read exactly only if doubles lose them."""
-    doubles = matrix.floats[:, j]
+    doubles = matrix.select([j]).dense().floats[:, 0]
     low, high = float(doubles.min()), float(doubles.max())
     size = max(-low, high)
     if 1 / _SAFE < size < _SAFE and size < (high - low) * 1e10:

@@ -8,11 +8,11 @@ import numpy as np
 from certron._cone.decide import Separator, decide
 from certron._cone.margin import find_widest
 from certron._cone.rounding import roundings
+from certron._design.rows import DenseRows
 from certron._support import Vector, mpq, plural, require_count
 from certron._support.rationals import dot, primitive
 from certron.data.convert import given_weights
 from certron.data.dataset import Dataset
-from certron.data.rows import DenseRows
 from certron.training.bound import lower_constant, upper_constant
 from certron.training.engine import run_perceptron
 from certron.training.trace import Step, trace

@@ -5,22 +5,22 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
+from certron._cone.rows import SearchQuestion, SearchRows
+from certron._design.sparse_rows import table_rows
 from certron._kernel.claims import Overlap, SeparatedRows
-from certron._kernel.gate import Question
-from certron._kernel.rows import Rows
 from certron._support import Bools, Floats, Indices, mpq
+from certron._support.csr import filled_columns, with_values
+from certron._tables.matrix import DenseMatrix, Matrix
+from certron._tables.sparse_matrix import SparseMatrix
 from certron.data.dataset import Dataset
 from certron.data.families import Inequalities, Regression
-from certron.data.matrix import Matrix
-from certron.data.sparse_matrix import SparseMatrix
-from certron.data.sparse_rows import table_rows
 from certron.data.table.encode import indicator_name, level_codes
 from certron.verified.claims.overlap import leads
 
 Doubles: TypeAlias = Any  # of doubles, NumPy's or SciPy's
 
 
-def as_inequalities(question: Question, data: Dataset) -> Inequalities:
+def as_inequalities(question: SearchQuestion, data: Dataset) -> Inequalities:
     """Two classes on the table's own columns have one inequality for each row."""
     if isinstance(question, Inequalities):
         return question
@@ -69,7 +69,7 @@ def _without_empty_columns(design: Matrix) -> tuple[Indices, Matrix]:
     """The columns that are kept, and their table. A sparse one may have millions of the others."""
     if not isinstance(design, SparseMatrix) or not len(design.stored):
         return np.arange(design.shape[1]), design
-    filled = design.entries.filled_columns()
+    filled = filled_columns(design.csr)
     return filled, design.select(filled)
 
 
@@ -95,12 +95,10 @@ def _about_zero(lows: Floats, highs: Floats, is_exact: bool) -> Bools:
 
 
 def _doubles(matrix: Matrix) -> Doubles:
-    if not isinstance(matrix, SparseMatrix):
-        return np.clip(matrix.floats, -1e300, 1e300) if matrix.exact else matrix.floats
-    from scipy.sparse import csr_array
-
-    starts, columns, values, _ = matrix.entries
-    return csr_array((np.clip(values, -1e300, 1e300), columns, starts), matrix.shape)
+    if isinstance(matrix, SparseMatrix):
+        return with_values(matrix.csr, np.clip(matrix.stored, -1e300, 1e300))
+    dense = matrix.dense()
+    return np.clip(dense.floats, -1e300, 1e300) if dense.exact else dense.floats
 
 
 def _extremes(values: Doubles, rows: Indices | slice) -> tuple[Floats, Floats]:
@@ -129,7 +127,7 @@ def first_levels(data: Dataset, family: Regression | None) -> tuple[list[str], M
             codes = level_codes(data.matrix, place, name, levels)
             names.append(indicator_name(name, lacking[0]))
             columns.append(codes == levels.index(lacking[0]))
-    return names, Matrix(np.array(columns, np.float64).reshape(len(names), len(data)).T.copy())
+    return names, DenseMatrix(np.array(columns, np.float64).reshape(len(names), len(data)).T.copy())
 
 
 def contradictions(rows: Inequalities) -> tuple[tuple[int, ...], ...]:
@@ -160,8 +158,7 @@ def _equal_rows(part: Matrix) -> Indices:
     if not isinstance(part, SparseMatrix):
         return table_rows(part, False).groups()[1]
     groups: dict[object, int] = {}
-    rows = (part.take(slice(i, i + 1)) for i in range(part.shape[0]))
-    keys = ((*row.entries.columns.tolist(), *row.cells()) for row in rows)
+    keys = ((*columns, *cells) for columns, cells in map(part.row_entries, range(part.shape[0])))
     return np.array([groups.setdefault(key, len(groups)) for key in keys])
 
 
@@ -171,7 +168,7 @@ def _in_mixed_groups(group: Indices, labels: Indices) -> Bools:
     return np.isin(group, group[labels != some_label[group]])
 
 
-def independent_columns(rows: Rows, ties: Overlap | SeparatedRows) -> list[int]:
+def independent_columns(rows: SearchRows, ties: Overlap | SeparatedRows) -> list[int]:
     """Columns that span the others on the tied rows. Each finite coefficient's is among them."""
     if isinstance(ties, Overlap):
         return sorted(leads(ties.axes))

@@ -17,10 +17,10 @@ import numpy as np
 from certron._kernel.models import Linear
 from certron._support import InputError, Vector, excerpt, mpq, public, rational, show
 from certron._support.wide import spread
+from certron._tables.matrix import refuse_flushed
 from certron.certificates.certificate import Certificate, classifier
 from certron.certificates.codec import from_json
 from certron.certificates.file import parse_certificate, parse_json
-from certron.data.matrix import refuse_flushed
 from certron.separation._formula import level_of
 from certron.separation._weights_file import read_weights
 

@@ -18,7 +18,7 @@ def has_single_type(X: object) -> bool:
 def has_single_digits(data: Dataset) -> bool:
     """Whether the cells show it, as in a file: all long ones are float32, widened or as written."""
     part = data.matrix.take(sample_rows(len(data), 100))
-    cells = np.abs(part.select(sample_rows(part.shape[1], 100).tolist()).floats)
+    cells = np.abs(part.select(sample_rows(part.shape[1], 100).tolist()).dense().floats)
     values = np.unique(cells[cells < 1e38]).tolist()
     long = [x for x in values if x != round(x) and x != float(f"{x:.6g}")]
     singles = np.array(long, np.float32)

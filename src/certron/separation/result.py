@@ -15,6 +15,7 @@ from certron._cone.routes import (
     overlap_fates,
     witness_of,
 )
+from certron._cone.rows import SearchQuestion, SearchRows
 from certron._kernel.claims import (
     Claim,
     Coefficient,
@@ -26,10 +27,8 @@ from certron._kernel.claims import (
     Ray,
     SeparatedRows,
 )
-from certron._kernel.gate import Question
 from certron._kernel.models import Linear, Model
 from certron._kernel.row_lists import fates_claim, tie_claim
-from certron._kernel.rows import Rows
 from certron._support import InputError, Vector, mpq, public
 from certron.certificates.issue import CheckFailed, check_claims
 from certron.certificates.result import Result
@@ -138,7 +137,7 @@ class Separation(Result):
         family = self.certificate.subject.family
         return family.kind if isinstance(family, Regression) else "binary"
 
-    def _question(self) -> Question:
+    def _question(self) -> SearchQuestion:
         subject = self.certificate.subject
         return question_of(self._data, subject.intercept, subject.family)
 
@@ -193,7 +192,7 @@ class Separation(Result):
         self._check(Inseparable(witness))
         return self._question().by_example(witness)
 
-    def _rows(self) -> Rows:
+    def _rows(self) -> SearchRows:
         """The rows, for a late question. The array may be the caller's, and must be as it was."""
         try:
             check_claims(self._question(), self.certificate.model, self.certificate.claims)
@@ -221,7 +220,7 @@ class Separation(Result):
         return shown | {name: value for name, value in extra.items() if value is not None}
 
 
-def fates_of(rows: Rows, model: Model | None, claim: Claim) -> Coefficients | OverlapFates:
+def fates_of(rows: SearchRows, model: Model | None, claim: Claim) -> Coefficients | OverlapFates:
     if not len(rows):  # each axis is a ray, in both directions
         units = [unit(rows.width, j) for j in range(rows.width)]
         both = [Coefficient("undetermined", Ray(j), Ray(rows.width + j)) for j in range(rows.width)]

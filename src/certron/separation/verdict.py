@@ -9,6 +9,7 @@ from certron._cone.routes import (
     split_rows,
     witness_of,
 )
+from certron._cone.rows import SearchQuestion
 from certron._cone.split import NARROW, Split
 from certron._kernel.claims import (
     Claim,
@@ -17,7 +18,6 @@ from certron._kernel.claims import (
     SeparatedRows,
     Separates,
 )
-from certron._kernel.gate import Question
 from certron._kernel.models import Linear
 from certron._support import listing, mpq, show
 from certron.certificates.certificate import Certificate, claims_of
@@ -132,7 +132,7 @@ def _certificate(posed: Posed, found: Separator | Split, with_fates: bool) -> Ce
     return issue(data, intercept, model, [*first, *checked], family=family)
 
 
-def _notes(posed: Posed, question: Question) -> tuple[str, ...]:
+def _notes(posed: Posed, question: SearchQuestion) -> tuple[str, ...]:
     data, family, intercept, _ = posed
     if not len(question.rows):
         return ("No two outcomes can be compared, so the data says nothing of any coefficient.",)

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass, replace
 
+from certron._cone.rows import SearchQuestion
 from certron._kernel.claims import Claim, Errors, Inseparable, SeparatedRows, Separates
 from certron._kernel.decisions import errors_of
-from certron._kernel.gate import Question
 from certron._kernel.models import Ensemble, Linear, Model
 from certron._support import Vector, hyperplane, mpq, number, plural
 from certron.certificates.issue import issue
@@ -24,7 +24,7 @@ class Task:
     family: Family | None = None
 
     @property
-    def question(self) -> Question:
+    def question(self) -> SearchQuestion:
         return question_of(self.data, self.with_bias, self.family)
 
     def finished(self, model: Linear | Ensemble, epochs: int, mistakes: int | None) -> Training:

@@ -8,8 +8,8 @@ from icontract import ensure
 
 from certron._cone.decide import Witness
 from certron._cone.routes import decide
+from certron._cone.rows import SearchRows
 from certron._cone.watch import reporting_to
-from certron._kernel.rows import Rows
 from certron._support import Vector, mpq
 from certron._support.progress import Reporter
 from certron.training._ledger import Recorder
@@ -42,7 +42,7 @@ def mistakes_bounded(result: Outcome) -> bool:
 @explained
 @ensure(mistakes_bounded)
 def run_to_an_answer(
-    rows: Rows, initial: Vector, recorder: Recorder, progress: Reporter, proved: bool = False
+    rows: SearchRows, initial: Vector, recorder: Recorder, progress: Reporter, proved: bool = False
 ) -> Outcome:
     """A short trial, which easy data needs no more than. Then a witness, or the theorem's fuel."""
     epochs = max(1, min(TRIAL_EPOCHS, _TRIAL_CELLS // max(1, len(rows) * rows.width)))

@@ -8,9 +8,9 @@ import numpy as np
 from numba.extending import register_jitable
 
 from certron._cone.compilation import compiled
-from certron._kernel.entries import Entries
-from certron._kernel.rows import Rows
-from certron._support import Bools, Floats, Indices, Vector, mpq, rational
+from certron._cone.rows import SearchRows
+from certron._support import Bools, Floats, Indices, Integers, Vector, mpq, rational
+from certron._support.csr import filled_columns
 from certron._support.wide import shared_fractions, spread
 from certron.training._ledger import Counts
 
@@ -72,9 +72,12 @@ def _add_digits(cells: Floats, left: Bools, factors: Counts, bins: Counts) -> No
                 left[i, j] = True
 
 
+_Entries = tuple[Integers, Integers, Floats]  # the starts, columns and values of a CSR matrix
+
+
 @compiled
-def _add_entries(entries: Entries, left: Bools, factors: Counts, bins: Counts) -> None:
-    starts, columns, values, _ = entries
+def _add_entries(entries: _Entries, left: Bools, factors: Counts, bins: Counts) -> None:
+    starts, columns, values = entries
     bits = values.view(np.int64)
     for i in range(len(factors)):
         for k in range(starts[i], starts[i + 1]):
@@ -82,9 +85,9 @@ def _add_entries(entries: Entries, left: Bools, factors: Counts, bins: Counts) -
 
 
 @compiled
-def _add_whole(entries: Entries, used: Indices, factors: Counts, sums: Counts) -> bool:
+def _add_whole(entries: _Entries, used: Indices, factors: Counts, sums: Counts) -> bool:
     """Add the rows times their factors, unless an entry is not a whole number below 2**22."""
-    starts, columns, values, _ = entries
+    starts, columns, values = entries
     for i, factor in zip(used, factors):  # noqa: B905 (numba takes no `strict`)
         for k in range(starts[i], starts[i + 1]):
             if not (abs(values[k]) < 2**22 and values[k] == np.rint(values[k])):
@@ -93,28 +96,30 @@ def _add_whole(entries: Entries, used: Indices, factors: Counts, sums: Counts) -
     return True
 
 
-def _sum_sparse(rows: Rows, entries: Entries, used: Indices, times: Sequence[int]) -> Vector:
+def _sum_sparse(rows: SearchRows, used: Indices, times: Sequence[int]) -> Vector:
     if rows.long_columns():
         return rows.combine(dict(zip(used.tolist(), map(mpq, times), strict=True)))
-    whole = np.zeros(rows.width, np.int64)
+    csr, whole = rows.csr(), np.zeros(rows.width, np.int64)
+    entries = csr.indptr, csr.indices, csr.data
     if sum(map(abs, times)) < 2**40 and _add_whole(entries, used, np.array(times, np.int64), whole):
         filled = np.flatnonzero(whole)
         return spread(shared_fractions(whole[filled]), filled, rows.width)
-    entries = entries.take(used)[0]
-    filled = entries.filled_columns()
-    entries, left = entries.select(filled)[0], np.zeros(len(entries.values), np.bool_)
+    csr = csr[used]
+    filled = filled_columns(csr)
+    csr = csr[:, filled]
+    entries, left = (csr.indptr, csr.indices, csr.data), np.zeros(csr.nnz, np.bool_)
     sums = np.array(_numerators(partial(_add_entries, entries, left), times, len(filled)), object)
     total = shared_fractions(sums, 10**MOST_PLACES)
     for k in np.flatnonzero(left).tolist():
-        i = int(np.searchsorted(entries.starts, k, "right")) - 1
-        total[entries.columns[k]] += times[i] * rational(float(entries.values[k]))
+        i = int(np.searchsorted(csr.indptr, k, "right")) - 1
+        total[csr.indices[k]] += times[i] * rational(float(csr.data[k]))
     return spread(total, filled, rows.width)
 
 
-def sum_rows(rows: Rows, used: Indices, times: Sequence[int]) -> Vector:
+def sum_rows(rows: SearchRows, used: Indices, times: Sequence[int]) -> Vector:
     """Σ times · z over the rows `used`."""
-    if (entries := rows.entries()) is not None:
-        return _sum_sparse(rows, entries, used, times)
+    if rows.is_sparse:
+        return _sum_sparse(rows, used, times)
     (cells, flips, lead), long = rows.packed(), rows.long_columns()
     factors = list(map(mul, times, flips[used].tolist()))
     total = [mpq(sum(factors))] * lead + [mpq(0)] * cells.shape[1]

@@ -4,7 +4,7 @@ from math import inf
 
 import numpy as np
 
-from certron._kernel.rows import Rows
+from certron._cone.rows import SearchRows
 from certron._support import Vector, mpq
 from certron._support.rationals import dot, read_binary, to_float
 from certron.training._exact import READ_TICKS, visit_ticks
@@ -21,7 +21,7 @@ _DOUBTS_BEFORE_GRAIN = 3  # the first is the score of 0 that zero weights give
 class DoublesTier:
     """Runs whichever scan is cheapest, and settles each doubt exactly."""
 
-    def __init__(self, rows: Rows, weights: Vector, ledger: Ledger) -> None:
+    def __init__(self, rows: SearchRows, weights: Vector, ledger: Ledger) -> None:
         self.rows, self.ledger = rows, ledger
         cells, flips, lead = rows.packed()
         cells = cells.view()

@@ -7,7 +7,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from certron._kernel.rows import Rows
+from certron._cone.rows import SearchRows
 from certron._support import Vector, mpq
 from certron.training._ledger import Ledger
 from certron.training._lemmas import weights_from_counts
@@ -19,7 +19,7 @@ _KEPT_CELLS = 1 << 20  # a larger table is converted anew at each visit
 READ_TICKS = 1500  # to make a rational of a cell
 
 
-def visit_ticks(rows: Rows, weights: ExactNumbers) -> float:
+def visit_ticks(rows: SearchRows, weights: ExactNumbers) -> float:
     """What a visit in rationals costs. Long denominators are dear, as each sum takes a gcd."""
     above = sum(w.numerator.bit_length() for w in weights) / 64
     below = sum(d.bit_length() for d in {w.denominator for w in weights}) / 64
@@ -30,7 +30,7 @@ def visit_ticks(rows: Rows, weights: ExactNumbers) -> float:
 class ExactTier:
     """The paper's loop. Decimal data is scaled to integers, which changes no sign."""
 
-    def __init__(self, rows: Rows, weights: Vector, ledger: Ledger) -> None:
+    def __init__(self, rows: SearchRows, weights: Vector, ledger: Ledger) -> None:
         self.rows, self.ledger = rows, ledger
         self.known, self.known_counts = weights, ledger.counts.copy()
         self.scale, self.z = _converted(rows)
@@ -69,7 +69,7 @@ class ExactTier:
         return visit_ticks(self.rows, self.weights) + unread * READ_TICKS * self.rows.width
 
 
-def _converted(rows: Rows) -> tuple[int, Callable[[int], ExactNumbers]]:
+def _converted(rows: SearchRows) -> tuple[int, Callable[[int], ExactNumbers]]:
     """A scale, and the function from i to row z times that scale."""
     if len(rows) * rows.width > _KEPT_CELLS:
         return 1, rows.z

@@ -6,7 +6,7 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from certron._kernel.rows import Rows
+from certron._cone.rows import SearchRows
 from certron._support import Vector
 
 Counts: TypeAlias = NDArray[np.int64]
@@ -19,7 +19,7 @@ class Recorder:
 
     ticks = 0.0  # what each mistake adds to the work
 
-    def start(self, rows: Rows, initial: Vector) -> None:
+    def start(self, rows: SearchRows, initial: Vector) -> None:
         """Forget what was heard: a run begins, or begins again on another tier."""
         self.rows, self.initial = rows, initial
 

@@ -7,7 +7,7 @@ from typing import TypeAlias
 import numpy as np
 from icontract import ensure
 
-from certron._kernel.rows import Rows
+from certron._cone.rows import SearchRows
 from certron._support import Floats, Vector, mpq
 from certron._support.rationals import to_doubles
 from certron._support.wide import square_length
@@ -51,17 +51,17 @@ def counts_add_up(result: PerceptronRun) -> bool:
     return int(result.counts.sum()) == result.mistakes and most <= result.epochs - result.converged
 
 
-def soundness(rows: Rows, result: PerceptronRun) -> bool:
+def soundness(rows: SearchRows, result: PerceptronRun) -> bool:
     """If the perceptron converges, its weights separate the rows."""
     return not result.converged or bool((rows.signs(result.weights) > 0).all())
 
 
-def AC_upper_bound(rows: Rows, result: PerceptronRun) -> bool:
+def AC_upper_bound(rows: SearchRows, result: PerceptronRun) -> bool:
     """|w_k - w_0|² ≤ C k after k mistakes, whether or not the rows are separable."""
     return result.distance <= upper_constant(rows, result.initial) * result.mistakes
 
 
-def AC_lower_bound(rows: Rows, result: PerceptronRun) -> bool:
+def AC_lower_bound(rows: SearchRows, result: PerceptronRun) -> bool:
     """A k² ≤ |w_k - w_0|² after k mistakes, with the converged weights as the separator."""
     if not result.converged:
         return True
@@ -70,7 +70,9 @@ def AC_lower_bound(rows: Rows, result: PerceptronRun) -> bool:
 
 @explained
 @ensure(weights_are_sum)
-def weights_from_counts(rows: Rows, start: Vector, counts: Counts, estimate: Estimate) -> Vector:
+def weights_from_counts(
+    rows: SearchRows, start: Vector, counts: Counts, estimate: Estimate
+) -> Vector:
     """start + Σ count · z, checked against the loop's `estimate`."""
     return plus_counts(start, rows, counts)
 
@@ -84,7 +86,7 @@ def weights_are_held(held: Floats, drift: Floats, result: Vector) -> bool:
 @explained
 @ensure(weights_are_held)
 def sparse_weights_from_counts(
-    rows: Rows, start: Vector, counts: Counts, held: Floats, drift: Floats
+    rows: SearchRows, start: Vector, counts: Counts, held: Floats, drift: Floats
 ) -> Vector:
     """start + Σ count · z, checked against the doubles that the loop holds."""
     return plus_counts(start, rows, counts)

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from certron._design.rows import DenseRows
 from certron._support import Bools, Floats, InputError, Vector, excerpt, rational
-from certron.data.rows import DenseRows
 from certron.zero_one.learners.settings import WeightedLearner
 
 

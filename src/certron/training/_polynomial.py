@@ -7,7 +7,7 @@ from math import comb, inf
 import numpy as np
 
 from certron._cone.decide import Separator, Witness, decide
-from certron._kernel.rows import Rows
+from certron._cone.rows import SearchRows
 from certron._support import (
     InputError,
     Integers,
@@ -39,7 +39,7 @@ class Kernel:
 class Lifted:
     """The rows label · (1, x) as the kernel sees them: z is a tensor power, and never built."""
 
-    def __init__(self, rows: Rows, degree: int) -> None:
+    def __init__(self, rows: SearchRows, degree: int) -> None:
         require_few_rows(len(rows))
         self.rows, self.degree, self.whole = rows, int(degree), WholeRows.of(rows)
         self.sides = np.sign(self.whole.cells[:, 0]).astype(np.int64)
@@ -92,7 +92,7 @@ class Lifted:
 
 
 def run_kernel(
-    rows: Rows, degree: int, epochs: int | None, progress: Reporter, *, decides: bool = False
+    rows: SearchRows, degree: int, epochs: int | None, progress: Reporter, *, decides: bool = False
 ) -> tuple[Outcome, Polynomial, tuple[int, ...]]:
     """The outcome, the family that its weights are about, and the rows that are its supports.
 

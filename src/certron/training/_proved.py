@@ -6,8 +6,8 @@ from typing import Self
 import numpy as np
 from icontract import ensure
 
+from certron._cone.rows import SearchRows
 from certron._kernel.primitives import products
-from certron._kernel.rows import Rows
 from certron._support import Integers, Vector, mpq
 from certron._support.progress import Reporter
 from certron._support.rationals import over_one_denominator
@@ -26,7 +26,7 @@ class WholeRows:
     scale: int
 
     @classmethod
-    def of(cls, rows: Rows) -> Self:
+    def of(cls, rows: SearchRows) -> Self:
         cells, denominators = rows.whole()
         factors, scale = over_one_denominator([mpq(1, below) for below in denominators])
         if max(factors, default=1) > 1:
@@ -59,13 +59,18 @@ def weights_give_scores(whole: WholeRows, scores: tuple[int, ...], result: Vecto
 @explained
 @ensure(weights_give_scores)
 def _weights(
-    rows: Rows, initial: Vector, counts: Counts, whole: WholeRows, scores: tuple[int, ...]
+    rows: SearchRows, initial: Vector, counts: Counts, whole: WholeRows, scores: tuple[int, ...]
 ) -> Vector:
     return plus_counts(initial, rows, counts)
 
 
 def run_proved(
-    rows: Rows, initial: Vector, epochs: int, budget: float, recorder: Recorder, progress: Reporter
+    rows: SearchRows,
+    initial: Vector,
+    epochs: int,
+    budget: float,
+    recorder: Recorder,
+    progress: Reporter,
 ) -> PerceptronRun:
     require_few_rows(len(rows))
     whole = WholeRows.of(rows)

@@ -10,9 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from certron._cone.compilation import Loop
-from certron._kernel.entries import Entries
-from certron._kernel.rows import Rows
+from certron._cone.rows import SearchRows
 from certron._support import Floats, Indices, Vector, dot, mpq, to_float
+from certron._support.csr import Csr, with_values
 from certron._support.wide import distinct_objects
 from certron.training._ledger import LOG_LENGTH, Counts, Ledger
 from certron.training._lemmas import sparse_weights_from_counts
@@ -21,8 +21,8 @@ from certron.training._sums import grain_of, plus_rows
 _CALL_TICKS, _DOUBT_TICKS, _READ_TICKS = 10_000, 300_000, 2500
 
 
-class Glance(NamedTuple):
-    """The entries in half the space, from which most rows are seen to be right.
+class SingleRows(NamedTuple):
+    """The entries in single precision, from which most rows are seen to be right.
 
     Each value is within 2**-24 of its size plus 2**-120, so a score in these is off by less than
     the row's `reach` times `SparseState.worst`.
@@ -48,15 +48,15 @@ class SparseState(NamedTuple):
     log: Counts
 
 
-def _glance_at(entries: Entries) -> Glance:
+def _in_singles(csr: Csr) -> SingleRows:
     with np.errstate(all="ignore"):
-        singles = entries.values.astype(np.float32)
-        sums = entries.row_sums(np.abs(singles, dtype=np.float64))
-    columns = entries.columns.astype(np.uint16 if entries.width <= 2**16 else np.uint32)
-    return Glance(entries.starts.astype(np.uint64), columns, singles, 2 * sums + 2.0**-60)
+        singles = csr.data.astype(np.float32)
+    sums = with_values(csr, np.abs(singles, dtype=np.float64)) @ np.ones(csr.shape[1])
+    columns = csr.indices.astype(np.uint16 if csr.shape[1] <= 2**16 else np.uint32)
+    return SingleRows(csr.indptr.astype(np.uint64), columns, singles, 2 * sums + 2.0**-60)
 
 
-def _judge(rows: Glance, state: SparseState, i: int) -> int:
+def _judge(rows: SingleRows, state: SparseState, i: int) -> int:
     """1 if row i is right, -1 if it is wrong, and 0 if doubles cannot tell."""
     score, bound, whole = 0.0, 0.0, state.plain
     for k in range(rows.starts[i], rows.starts[i + 1]):
@@ -73,7 +73,7 @@ def _judge(rows: Glance, state: SparseState, i: int) -> int:
     return -1 if abs(score) + bound < (0.5 if whole else state.grain) else 0
 
 
-def _update(rows: Glance, state: SparseState, i: int) -> None:
+def _update(rows: SingleRows, state: SparseState, i: int) -> None:
     weights, drift, worst = state.weights, state.drift, state.worst[0]
     for k in range(rows.starts[i], rows.starts[i + 1]):
         j, step = rows.columns[k], state.values[k]
@@ -89,7 +89,7 @@ def _update(rows: Glance, state: SparseState, i: int) -> None:
 
 
 def _stream(
-    rows: Glance, state: SparseState, visit: int, last: int, stop: int
+    rows: SingleRows, state: SparseState, visit: int, last: int, stop: int
 ) -> tuple[int, int, bool]:
     """Visit rows in turn. Gives the next visit, the mistakes, and whether a doubt stopped it."""
     (starts, columns, values, reach), weights, n = rows, state.weights, len(state.counts)
@@ -129,13 +129,13 @@ _STREAM = Loop(_stream, _judge, _update)
 class SparseTier:
     """Runs in doubles. A doubt brings the exact weights up to date, where they have moved."""
 
-    def __init__(self, rows: Rows, entries: Entries, weights: Vector, ledger: Ledger) -> None:
+    def __init__(self, rows: SearchRows, weights: Vector, ledger: Ledger) -> None:
         self.rows, self.ledger, self.initial = rows, ledger, weights
         self.known, self.known_counts = list(weights), ledger.counts.copy()
-        self.terms = 1 + len(entries.values) // max(1, len(rows))
-        self.glance = _glance_at(entries)
+        self.terms = 1 + rows.csr().nnz // max(1, len(rows))
+        self.singles = _in_singles(rows.csr())
         self.state = SparseState(
-            values=entries.values,
+            values=rows.csr().data,
             plain=not rows.long_columns(),
             slack=(rows.most_terms() + 4) * 2.0**-51,
             grain=0.0,
@@ -162,7 +162,7 @@ class SparseTier:
         work = (min(stop, ledger.clean_at + len(self.rows)) - start) * 3 * self.terms
         with np.errstate(all="ignore"):
             stream = _STREAM.for_work(work)
-            visit, mistakes, doubt = stream(self.glance, self.state, start, ledger.last, stop)
+            visit, mistakes, doubt = stream(self.singles, self.state, start, ledger.last, stop)
         ledger.record(self.state.log[:mistakes], visit)
         used = _CALL_TICKS + price * (visit - start + 3 * mistakes)
         if doubt and not self.knows_grain:

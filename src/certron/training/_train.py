@@ -7,7 +7,7 @@ from typing import Literal, TypeAlias, get_args
 
 import numpy as np
 
-from certron._kernel.rows import Rows
+from certron._cone.rows import SearchRows
 from certron._support import InputError, Progress, Reporter, Vector, excerpt, mpq, require_count
 from certron.data.convert import as_dataset, given_weights
 from certron.data.families import Multiclass
@@ -127,7 +127,12 @@ def train(
 
 
 def _perceptron(
-    task: Task, rows: Rows, initial: Vector, epochs: int | None, progress: Reporter, proved: bool
+    task: Task,
+    rows: SearchRows,
+    initial: Vector,
+    epochs: int | None,
+    progress: Reporter,
+    proved: bool,
 ) -> Training:
     variant = VARIANTS.get(task.algorithm, Last)()
     if epochs is None:

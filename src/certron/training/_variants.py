@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from certron._cone.rows import SearchRows
 from certron._kernel.models import Linear, Voted
-from certron._kernel.rows import Rows
 from certron._support import Vector
 from certron.training._ledger import Counts, Recorder
 from certron.training._lemmas import PerceptronRun
@@ -26,7 +26,7 @@ class Average(Last):
 
     ticks = 5.0
 
-    def start(self, rows: Rows, initial: Vector) -> None:
+    def start(self, rows: SearchRows, initial: Vector) -> None:
         super().start(rows, initial)
         self.high, self.low = np.zeros((2, len(rows)), np.int64)
         self.uncarried = 0
@@ -53,7 +53,7 @@ class Average(Last):
 class Voting(Last):
     """Every weight vector, with a vote for each visit after which it was the current one."""
 
-    def start(self, rows: Rows, initial: Vector) -> None:
+    def start(self, rows: SearchRows, initial: Vector) -> None:
         super().start(rows, initial)
         self.logs = [np.empty(0, np.int64)]
         self.ticks = 1500 + 2 * len(rows) + 10 * rows.width  # each voter is checked on every row

@@ -10,8 +10,9 @@ from math import ceil, lcm
 
 import numpy as np
 
-from certron._kernel.rows import Rows
+from certron._cone.rows import SearchRows
 from certron._support import Floats, Vector, blocks, mpq
+from certron._support.csr import with_values
 from certron._support.rationals import dot, largest_size, read_binary, scale_to_doubles
 from certron._support.wide import distinct_objects, square_length
 from certron.training._sums import denominator
@@ -20,21 +21,20 @@ _EXACT_CELLS = 20_000
 _SPARSE_ROW_CELLS = 1000  # finding a sparse row's columns costs as much as reading so many cells
 
 
-def lower_constant(rows: Rows, separator: Vector) -> mpq:
+def lower_constant(rows: SearchRows, separator: Vector) -> mpq:
     """A = a² / |w*|², where a is the separator's least score."""
     if not len(rows):
         return mpq(1)
     return least_score(rows, separator, above=0) ** 2 / square_length(separator)
 
 
-def upper_constant(rows: Rows, initial: Vector) -> mpq:
+def upper_constant(rows: SearchRows, initial: Vector) -> mpq:
     """C = M - 2μ, where M is the largest |z|² and μ the initial weights' least score."""
     if not len(rows):
         return mpq(1)
     with np.errstate(all="ignore"):
-        if (entries := rows.entries()) is not None:
-            parts = (entries.take(part)[0] for part in entries.blocks())
-            squares = np.concatenate([some.row_sums(some.values**2) for some in parts])
+        if rows.is_sparse:
+            squares = with_values(rows.csr(), rows.csr().data ** 2) @ np.ones(rows.width)
         else:
             cells, _, lead = rows.packed()
             squares = np.einsum("ij,ij->i", cells, cells) + lead
@@ -46,12 +46,12 @@ def upper_constant(rows: Rows, initial: Vector) -> mpq:
     return largest - 2 * least_score(rows, initial, above=-np.inf)
 
 
-def mistake_bound(rows: Rows, initial: Vector, separator: Vector) -> int:
+def mistake_bound(rows: SearchRows, initial: Vector, separator: Vector) -> int:
     """No run from `initial` makes more mistakes than ⌊C / A⌋."""
     return max(0, int(upper_constant(rows, initial) // lower_constant(rows, separator)))
 
 
-def least_score(rows: Rows, weights: Vector, above: float) -> mpq:
+def least_score(rows: SearchRows, weights: Vector, above: float) -> mpq:
     """The least w·z, or a close lower bound on it that is greater than `above`."""
     if not any(weights):
         return mpq(0)
@@ -72,16 +72,13 @@ def least_score(rows: Rows, weights: Vector, above: float) -> mpq:
     return largest * _least(rows, scores, sizes, exact, common, above)
 
 
-def _scores_and_sizes(rows: Rows, doubles: Floats) -> tuple[Floats, Floats]:
+def _scores_and_sizes(rows: SearchRows, doubles: Floats) -> tuple[Floats, Floats]:
     """Each row's score, and the sum of its terms' sizes."""
     lifted = np.abs(doubles) + 2.0**-500  # covers weights that underflow
+    if rows.is_sparse:
+        csr = rows.csr()
+        return csr @ doubles, with_values(csr, np.abs(csr.data)) @ lifted
     scores, sizes = np.empty(len(rows)), np.empty(len(rows))
-    if (entries := rows.entries()) is not None:
-        for part in entries.blocks():
-            some, _ = entries.take(part)
-            scores[part] = some.row_sums(some.values * doubles.take(some.columns))
-            sizes[part] = some.row_sums(np.abs(some.values) * lifted.take(some.columns))
-        return scores, sizes
     table, flips, lead = rows.packed()
     for part in blocks(*table.shape):
         cells = table[part]
@@ -90,16 +87,16 @@ def _scores_and_sizes(rows: Rows, doubles: Floats) -> tuple[Floats, Floats]:
     return scores * flips, sizes
 
 
-def _filled_row(rows: Rows, i: int) -> tuple[Sequence[int], Vector]:
+def _filled_row(rows: SearchRows, i: int) -> tuple[Sequence[int], Vector]:
     """Columns outside which row i is 0, and its entries there."""
-    if rows.entries() is None:
+    if not rows.is_sparse:
         return range(rows.width), rows.z(i)
     row = rows.take(slice(i, i + 1))
     return row.filled_columns(), row.select(row.filled_columns()).z(0)
 
 
 def _least(
-    rows: Rows,
+    rows: SearchRows,
     sums: Floats,
     sizes: Floats,
     exact: Callable[[int], mpq],
@@ -116,7 +113,7 @@ def _least(
         errors = sizes * ((rows.most_terms() + 4) * 2.0**-51) + 2.0**-900
         low = np.where(np.isfinite(sums + errors), sums - errors, -np.inf)
         close = np.flatnonzero(low <= np.where(low > -np.inf, sums + errors, np.inf).min())
-    row_cost = rows.most_terms() + _SPARSE_ROW_CELLS * (rows.entries() is not None)
+    row_cost = rows.most_terms() + _SPARSE_ROW_CELLS * rows.is_sparse
     if len(close) * row_cost > _EXACT_CELLS and low.min() > above:
         bound, below = read_binary(float(low.min())), common(denominator(rows))
         return mpq(ceil(bound * below), below) if below else bound

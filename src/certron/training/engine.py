@@ -9,7 +9,7 @@ import numpy as np
 from icontract import ensure
 
 from certron._cone.compilation import Loop, python_allowance
-from certron._kernel.rows import Rows
+from certron._cone.rows import SearchRows
 from certron._support import Vector
 from certron._support.progress import Reporter, run_interruptibly
 from certron.training._attempt import LONGEST_SLICE, Advancing, Attempt
@@ -33,7 +33,7 @@ class Tier(Advancing, Protocol):
     def exact_weights(self) -> Vector: ...
 
 
-def _in_python(attempt: Attempt, rows: Rows, initial: Vector) -> Tier | None:
+def _in_python(attempt: Attempt, rows: SearchRows, initial: Vector) -> Tier | None:
     """The whole run in the exact tier, unless it is long enough to repay compiled code."""
     allowance = python_allowance()
     if not attempt.is_over and len(rows) * rows.width * _LEAST_CELL_TICKS > allowance:
@@ -44,7 +44,7 @@ def _in_python(attempt: Attempt, rows: Rows, initial: Vector) -> Tier | None:
     return tier if attempt.is_over else None
 
 
-def _compiled(attempt: Attempt, rows: Rows, initial: Vector) -> Tier:
+def _compiled(attempt: Attempt, rows: SearchRows, initial: Vector) -> Tier:
     """The whole run in doubles, or from some point on exactly, if they leave too much doubt."""
     if not Loop.is_warm:
         run_interruptibly(partial(import_module, "numba"))
@@ -68,7 +68,7 @@ def _compiled(attempt: Attempt, rows: Rows, initial: Vector) -> Tier:
 @ensure(soundness)
 @ensure(counts_add_up)
 def run_perceptron(
-    rows: Rows,
+    rows: SearchRows,
     initial: Vector,
     epochs: int,
     *,
@@ -89,9 +89,9 @@ def run_perceptron(
     # Starting afresh makes the count of work the same whether or not numba was loaded before.
     attempt = start(None)
     tier: Tier | None
-    if (entries := rows.entries()) is not None:
+    if rows.is_sparse:
         attempt = start(progress)
-        attempt.finish(tier := SparseTier(rows, entries, initial, attempt.ledger))
+        attempt.finish(tier := SparseTier(rows, initial, attempt.ledger))
     elif (tier := _in_python(attempt, rows, initial)) is None:
         attempt = start(progress)
         tier = _compiled(attempt, rows, initial)

@@ -7,7 +7,7 @@ import numpy as np
 from certron._cone.compilation import Loop
 from certron._cone.decide import Witness, decide
 from certron._cone.margin import find_widest
-from certron._kernel.rows import Rows
+from certron._cone.rows import SearchRows
 from certron._support import Floats, InputError
 from certron._support.arguments import require_count
 from certron._support.rationals import read_binary
@@ -71,7 +71,7 @@ def float_perceptron_bound(
     return _mistake_bound(as_dataset(X, y, positive).examples(bool(intercept)))
 
 
-def _mistake_bound(rows: Rows) -> int | None:
+def _mistake_bound(rows: SearchRows) -> int | None:
     """The data's widest separator is only a hint, judged on the doubles that the loop reads."""
     doubles = rows.floats()
     if not np.isfinite(doubles).all() or isinstance(decide(rows), Witness):

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from certron._kernel.rows import Rows
+from certron._cone.rows import SearchRows
 from certron._support import Vector, mpq
 from certron.training._ledger import Counts, Recorder
 from certron.training._sums import plus_counts
@@ -24,7 +24,9 @@ class Step:
     after: Vector
 
 
-def trace(rows: Rows, initial: Vector, epochs: int, wanted: Sequence[int]) -> tuple[Step, ...]:
+def trace(
+    rows: SearchRows, initial: Vector, epochs: int, wanted: Sequence[int]
+) -> tuple[Step, ...]:
     """Run for `epochs`, and give the updates numbered in `wanted`, which must increase."""
     sampler = _Sampler(wanted)
     run_perceptron(rows, initial, epochs, recorder=sampler)
@@ -35,7 +37,7 @@ class _Sampler(Recorder):
     def __init__(self, wanted: Sequence[int]) -> None:
         self.wanted = wanted
 
-    def start(self, rows: Rows, initial: Vector) -> None:
+    def start(self, rows: SearchRows, initial: Vector) -> None:
         super().start(rows, initial)
         self.steps: list[Step] = []
         self.heard = 0

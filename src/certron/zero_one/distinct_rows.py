@@ -6,8 +6,8 @@ from math import frexp
 import numpy as np
 
 from certron._cone.rounding import roundings
+from certron._cone.rows import SearchRows
 from certron._cone.subspace import Subspace
-from certron._kernel.rows import Rows
 from certron._support import Floats, Indices, Vector, mpq
 from certron._support.rationals import scale_to_doubles
 from certron.zero_one._lines import NOISE
@@ -29,7 +29,7 @@ class DistinctRows:
     halves: Floats  # z is the space's rows, less `middles`, divided by `halves`
 
     @classmethod
-    def of(cls, rows: Rows, example_weights: Floats | None = None) -> "DistinctRows":
+    def of(cls, rows: SearchRows, example_weights: Floats | None = None) -> "DistinctRows":
         first, group = rows.groups()
         with np.errstate(all="ignore"):
             space = Subspace.of(rows.take(first))
@@ -52,7 +52,7 @@ class DistinctRows:
         return cls(space, first, group, sizes, z, np.ascontiguousarray(z.T), middles, halves)
 
     @property
-    def rows(self) -> Rows:
+    def rows(self) -> SearchRows:
         return self.space.rows
 
     @property

@@ -5,20 +5,17 @@ are separable, the sum goes to 0. Otherwise Σ r z = 0 at its minimum, so rows w
 """
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from certron._cone.sparse.peeling import entries_of
+from certron._cone.rows import SearchRows
 from certron._cone.sparse.ties import Span
 from certron._cone.watch import checkpoint
-from certron._kernel.rows import Rows
 from certron._support import Floats, Indices, Vector, mpq
+from certron._support.csr import Csr, filled_columns, with_values
 from certron._support.rationals import bounded_denominator, to_float
 from certron._support.wide import spread
-
-if TYPE_CHECKING:
-    from scipy.sparse import csr_array
 
 _FLAT = 1e-5  # a gradient this much shorter than r is taken for 0
 _ENOUGH = 0.01  # the least score at which a separator is worth rounding
@@ -30,18 +27,16 @@ class Descent(NamedTuple):
 
 
 @np.errstate(all="ignore")
-def descend(rows: Rows, span: Span, steps: int) -> Descent:
+def descend(rows: SearchRows, span: Span, steps: int) -> Descent:
     """Search the weights that score 0 on the span. Rows and columns are scaled to length 1."""
-    from scipy.sparse import csr_array
-
-    space = _Orthogonal(entries_of(rows).filled_columns(), span)
-    entries = entries_of(rows).select(space.columns)[0]
-    cells = np.clip(entries.values, -1e100, 1e100)
-    lengths = np.sqrt(np.bincount(entries.columns, cells * cells, entries.width))
+    space = _Orthogonal(filled_columns(rows.csr()), span)
+    Z = rows.csr()[:, space.columns]
+    Z.data = np.clip(Z.data, -1e100, 1e100)
+    lengths = np.sqrt(np.bincount(Z.indices, Z.data**2, Z.shape[1]))
     units = 1 / np.where(lengths > 1e-150, lengths, 1)
-    cells *= units.take(entries.columns)
-    cells /= np.sqrt(entries.row_sums(cells * cells) + 1e-300).repeat(entries.counts())
-    Z = csr_array((cells, entries.columns, entries.starts), (len(rows), entries.width))
+    Z.data *= units.take(Z.indices)
+    squares = with_values(Z, Z.data**2) @ np.ones(Z.shape[1])
+    Z.data /= np.sqrt(squares + 1e-300).repeat(np.diff(Z.indptr))
     u, shortfalls = _minimise(Z, space.projection(units), steps)
     if shortfalls.max() < 1:
         guess = u * units / np.abs(u * units).max()
@@ -113,9 +108,7 @@ class _Orthogonal:
         return weights
 
 
-def _minimise(
-    Z: "csr_array", project: Callable[[Floats], Floats], steps: int
-) -> tuple[Floats, Floats]:
+def _minimise(Z: Csr, project: Callable[[Floats], Floats], steps: int) -> tuple[Floats, Floats]:
     """Polak and Ribière's method, with exact line searches. Gives u, and the shortfalls."""
     across, gaps = Z.T, np.ones(Z.shape[0])
     u = step = before = np.zeros(Z.shape[1])

@@ -10,10 +10,10 @@ from typing import TypeAlias
 
 import numpy as np
 
+from certron._cone.rows import SearchRows
 from certron._cone.sparse.parts import Part, TooWide, require_narrow
 from certron._cone.sparse.peeling import Peeling, lift, peel
 from certron._kernel.claims import Blocked, Coefficient, Coefficients, OverlapFates, Ray
-from certron._kernel.rows import Rows
 from certron._support import Indices, Vector, mpq
 
 PartSearch: TypeAlias = Callable[[Part], Coefficients | OverlapFates]
@@ -23,7 +23,7 @@ MAX_RAY_ENTRIES = 100_000_000
 
 
 def sparse_fates(
-    rows: Rows, needed: list[int], search: PartSearch
+    rows: SearchRows, needed: list[int], search: PartSearch
 ) -> tuple[tuple[Coefficient, ...], tuple[Vector, ...]]:
     """The fates and the rays. Every part that is searched has the `needed` columns."""
     found, filled = _FatesSoFar(rows), np.array(rows.filled_columns(), np.intp)
@@ -36,7 +36,7 @@ def sparse_fates(
 
 
 def _cores(
-    rows: Rows, filled: Indices, needed: list[int]
+    rows: SearchRows, filled: Indices, needed: list[int]
 ) -> Iterator[tuple[Indices, Peeling, Part]]:
     """Sets of columns that cover the filled ones, each small enough to leave a small core."""
     least = Part.of(rows, peel(rows).core, needed)
@@ -52,7 +52,7 @@ def _cores(
 
 
 class _FatesSoFar:
-    def __init__(self, rows: Rows) -> None:
+    def __init__(self, rows: SearchRows) -> None:
         self.rows, self.fates, self.rays = rows, np.empty(rows.width, object), list[Vector]()
 
     def set_free(self, columns: Indices, peeling: Peeling) -> None:

@@ -8,9 +8,9 @@ from typing import TypeAlias, overload
 import numpy as np
 
 from certron._cone.algebra import Sparse
+from certron._cone.rows import SearchRows
 from certron._kernel.claims import Overlap, SeparatedRows, Terms, TieClaim
 from certron._kernel.row_lists import evidence_rows
-from certron._kernel.rows import Rows
 from certron._support import Indices, InputError, Vector, mpq, plural
 from certron._support.wide import spread
 from certron.verified.claims.overlap import leads
@@ -36,17 +36,17 @@ def require_narrow(rows: int, columns: int, which: str = "seem tied") -> None:
 class Part:
     """Row k here is the table's row names[k], and column k its columns[k]. Both lists increase."""
 
-    table: Rows
+    table: SearchRows
     names: Indices
     columns: Sequence[int]
 
     @classmethod
-    def of(cls, table: Rows, names: Indices, more_columns: Iterable[int] = ()) -> "Part":
+    def of(cls, table: SearchRows, names: Indices, more_columns: Iterable[int] = ()) -> "Part":
         columns = sorted({*table.take(names).filled_columns(), *more_columns})
         return cls(table, names, columns)
 
     @cached_property
-    def rows(self) -> Rows:
+    def rows(self) -> SearchRows:
         require_narrow(len(self.names), len(self.columns))
         return self.table.take(self.names).select(self.columns).dense()
 

@@ -10,9 +10,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from certron._kernel.entries import Entries
-from certron._kernel.rows import Rows
+from certron._cone.rows import SearchRows
 from certron._support import Floats, Indices, Signs, Vector, mpq
+from certron._support.csr import Csr, entry_rows, filled_columns, with_values
 from certron._support.rationals import largest_size, to_doubles
 from certron._support.wide import spread
 
@@ -35,35 +35,33 @@ class Peeling:
     core: Indices  # the rows that are left
 
 
-def entries_of(rows: Rows) -> Entries:
-    entries = rows.entries()
-    assert entries is not None
-    return entries
-
-
-def peel(rows: Rows, barred: Indices | None = None) -> Peeling:
+def peel(rows: SearchRows, barred: Indices | None = None) -> Peeling:
     """By any columns but the `barred` ones."""
-    entries, names, layers = entries_of(rows), np.arange(len(rows)), list[Layer]()
-    columns = np.arange(entries.width)
-    if entries.width > len(entries.values):  # so that a round does not cost the empty columns
-        entries = entries.select(columns := entries.filled_columns())[0]
+    csr, names, layers = rows.csr(), np.arange(len(rows)), list[Layer]()
+    columns = np.arange(rows.width)
+    if rows.width > csr.nnz:  # so that a round does not cost the empty columns
+        columns = filled_columns(csr)
+        csr = csr[:, columns]
     unusable = np.isin(columns, () if barred is None else barred)
-    budget = _PASSES * len(entries.values) + _SPARE_ENTRIES
-    while len(names) and (budget := budget - len(entries.values) - _ROUND_ENTRIES) > 0:
-        seen = np.zeros(2 * entries.width, np.int8)
-        seen[2 * entries.columns + np.signbit(entries.values)] = 1
+    budget = _PASSES * csr.nnz + _SPARE_ENTRIES
+    while len(names):
+        budget -= csr.nnz + _ROUND_ENTRIES
+        if budget <= 0:
+            break
+        seen = np.zeros(2 * len(columns), np.int8)
+        seen[2 * csr.indices + np.signbit(csr.data)] = 1
         signs = seen[::2] - seen[1::2]
         signs[unusable] = 0
         if not signs.any():
             break
-        hit = entries.row_sums(np.abs(signs).take(entries.columns).astype(np.float64)) > 0
+        hit = with_values(csr, np.ones(csr.nnz, np.bool_)) @ (signs != 0)
         layers.append(Layer(names[hit], columns[signs != 0], signs[signs != 0]))
-        names, entries = names[~hit], entries.take(np.flatnonzero(~hit))[0]
-        budget -= entries.width // 8
+        names, csr = names[~hit], csr[np.flatnonzero(~hit)]
+        budget -= len(columns) // 8
     return Peeling(layers, names)
 
 
-def lift(rows: Rows, layers: list[Layer], weights: Vector) -> Vector:
+def lift(rows: SearchRows, layers: list[Layer], weights: Vector) -> Vector:
     """Weights that score as the given ones do on the core, and above 0 on the layers."""
     if not layers:
         return weights
@@ -71,7 +69,7 @@ def lift(rows: Rows, layers: list[Layer], weights: Vector) -> Vector:
     added = np.zeros(rows.width)
     with np.errstate(all="ignore"):
         for layer in reversed(layers):
-            columns, amounts = _least_amounts(entries_of(rows).take(layer.rows)[0], layer, doubles)
+            columns, amounts = _least_amounts(rows.csr()[layer.rows], layer, doubles)
             doubles[columns] += amounts
             added[columns] = amounts
     if np.abs(doubles).max() < 1e200:
@@ -88,24 +86,24 @@ def lift(rows: Rows, layers: list[Layer], weights: Vector) -> Vector:
     return weights
 
 
-def _least_amounts(entries: Entries, layer: Layer, weights: Floats) -> tuple[Indices, Floats]:
+def _least_amounts(csr: Csr, layer: Layer, weights: Floats) -> tuple[Indices, Floats]:
     """Few of the layer's columns, and whole amounts of them that put its rows right.
 
     Each row that is not yet right goes to the column that reaches the most rows. The allowance for
     rounding is several times what a sum of so many terms can lose. An overflow is passed on.
     """
-    values, rows = entries.values, entries.rows()
-    terms = values * weights.take(entries.columns)
-    lost = (entries.counts() + 8) * 2.0**-50 * entries.row_sums(np.abs(terms))
-    needs = lost - entries.row_sums(terms) + 2.0**-1000 * np.abs(weights).max() * entries.width
-    usable = np.zeros(entries.width, np.bool_)
+    values, rows = csr.data, entry_rows(csr)
+    term_sizes = with_values(csr, np.abs(values)) @ np.abs(weights)
+    lost = (np.diff(csr.indptr) + 8) * 2.0**-50 * term_sizes
+    needs = lost - csr @ weights + 2.0**-1000 * np.abs(weights).max() * len(weights)
+    usable = np.zeros(len(weights), np.bool_)
     usable[layer.columns] = True
-    places = np.flatnonzero(usable.take(entries.columns) & ~(needs < 0)[rows])
-    places = places[_best_in_each_row(rows[places], entries.columns[places])]
+    places = np.flatnonzero(usable.take(csr.indices) & ~(needs < 0)[rows])
+    places = places[_best_in_each_row(rows[places], csr.indices[places])]
     sizes = np.where(np.abs(values[places]) < 1e-300, 0, np.abs(values[places]))
-    amounts = np.zeros(entries.width)
+    amounts = np.zeros(len(weights))
     wanted = np.floor(needs[rows[places]] / sizes * (1 + 2.0**-48)) + 1
-    np.maximum.at(amounts, entries.columns[places], wanted)
+    np.maximum.at(amounts, csr.indices[places], wanted)
     return layer.columns, amounts[layer.columns] * layer.signs
 
 
@@ -118,7 +116,7 @@ def _best_in_each_row(rows: Indices, columns: np.typing.NDArray[np.int32]) -> In
     return np.asarray(len(rows) - 1 - best % len(rows))
 
 
-def _pushed(rows: Rows, weights: Vector, push: Vector) -> Vector:
+def _pushed(rows: SearchRows, weights: Vector, push: Vector) -> Vector:
     """The weights plus enough of `push`, which scores above 0 on all the rows, to do so too."""
     unit, digits = largest_size(weights) or mpq(1), 0
     while True:

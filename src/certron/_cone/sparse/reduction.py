@@ -13,23 +13,24 @@ import numpy as np
 
 from certron._cone.algebra import Sparse, dense
 from certron._cone.decide import Separator, Witness, decide
+from certron._cone.rows import SearchRows
 from certron._cone.sparse.descent import Descent, descend
 from certron._cone.sparse.opposites import likely_opposites, opposite_groups
 from certron._cone.sparse.parts import MAX_TIED_COLUMNS, Part, require_narrow
-from certron._cone.sparse.peeling import entries_of, lift, peel
+from certron._cone.sparse.peeling import lift, peel
 from certron._cone.sparse.ties import Span, completed, lifted_evidence
 from certron._cone.split import Split
 from certron._kernel.claims import SeparatedRows, TieClaim
-from certron._kernel.rows import Rows
 from certron._support import Indices, Vector, mpq
+from certron._support.csr import entry_rows
 
-DenseSearch = Callable[[Rows], Separator | Split]
+DenseSearch = Callable[[SearchRows], Separator | Split]
 
 NARROW, NARROW_CELLS = 150, 20_000_000  # a core within both goes straight to the dense search
 _ROUNDS = 6
 
 
-def split_sparse(rows: Rows, search: DenseSearch) -> Separator | Split:
+def split_sparse(rows: SearchRows, search: DenseSearch) -> Separator | Split:
     """As `split_rows`, with `search` for the dense parts."""
     peeling = peel(rows)
     core = Part(rows, peeling.core, range(rows.width))
@@ -43,7 +44,7 @@ def split_sparse(rows: Rows, search: DenseSearch) -> Separator | Split:
     return Split(claim, _lifted(core, found.witness))
 
 
-def decide_sparse(rows: Rows) -> Separator | Witness:
+def decide_sparse(rows: SearchRows) -> Separator | Witness:
     peeling = peel(rows)
     core = rows.take(peeling.core)
     found = witness_at_sight(core) or _decide_core(core)
@@ -52,11 +53,11 @@ def decide_sparse(rows: Rows) -> Separator | Witness:
     return Witness(Part(rows, peeling.core, ()).lift_multipliers(found.multipliers))
 
 
-def witness_at_sight(rows: Rows) -> Witness | None:
+def witness_at_sight(rows: SearchRows) -> Witness | None:
     return _pair(groups[0]) if (groups := opposite_groups(rows)) else None
 
 
-def _decide_core(core: Rows) -> Separator | Witness:
+def _decide_core(core: SearchRows) -> Separator | Witness:
     every = np.arange(len(core))
     if not _is_narrow(core):
         if (guess := _descend(core, Span(every[:0], {}))).weights:
@@ -71,7 +72,7 @@ def _decide_core(core: Rows) -> Separator | Witness:
     return Separator(part.lift_weights(found.weights))
 
 
-def _split_core(core: Rows, search: DenseSearch) -> Separator | Split:
+def _split_core(core: SearchRows, search: DenseSearch) -> Separator | Split:
     """A `Split` from here lists its separated rows, but its balance may not list all the others."""
     if not _is_narrow(core) and (found := _from_many_opposites(core, search)):
         return found
@@ -97,7 +98,7 @@ def _split_core(core: Rows, search: DenseSearch) -> Separator | Split:
     return _answer(evidence, separated, part.lift_weights(direction), witness or whole.witness)
 
 
-def _from_many_opposites(core: Rows, search: DenseSearch) -> Separator | Split | None:
+def _from_many_opposites(core: SearchRows, search: DenseSearch) -> Separator | Split | None:
     """With more pairs than columns, as in a model of counts, a sample spans nearly all of them."""
     names, matched = likely_opposites(core)
     if len(matched) <= 2 * len(core.take(matched).filled_columns()):
@@ -112,7 +113,11 @@ def _from_many_opposites(core: Rows, search: DenseSearch) -> Separator | Split |
 
 
 def _widen_span(
-    core: Rows, chosen: Indices, evidence: TieClaim, witness: Witness | None, search: DenseSearch
+    core: SearchRows,
+    chosen: Indices,
+    evidence: TieClaim,
+    witness: Witness | None,
+    search: DenseSearch,
 ) -> Separator | Split | None:
     """Widen the span of the tied rows, until the descent separates those outside it."""
     span = Span.of(core, evidence)
@@ -141,29 +146,29 @@ def _answer(
     return Split(replace(evidence, rows=tuple(separated.tolist()), direction=direction), witness)
 
 
-def _is_narrow(core: Rows) -> bool:
+def _is_narrow(core: SearchRows) -> bool:
     columns = len(core.filled_columns())
     return not columns or (columns <= NARROW and len(core) * columns <= NARROW_CELLS)
 
 
-def _descend(rows: Rows, span: Span) -> Descent:
+def _descend(rows: SearchRows, span: Span) -> Descent:
     """It tries for longer where the dense search could not take over."""
     steps = 500 if len(rows.filled_columns()) <= MAX_TIED_COLUMNS // 5 else 10_000
     return descend(rows, span, steps)
 
 
-def _sample(core: Rows, suspects: Indices, depth: int) -> Indices:
+def _sample(core: SearchRows, suspects: Indices, depth: int) -> Indices:
     """Enough suspects to be tied among themselves: at least `depth` for each sign of a column."""
     part = core.take(suspects)
     columns = len(part.filled_columns())
     require_narrow(len(suspects), columns)
     order = np.random.default_rng(depth).permutation(len(suspects))
-    entries = entries_of(part).take(order)[0]
-    kinds = 2 * entries.columns + np.signbit(entries.values)
+    csr = part.csr()[order]
+    kinds = 2 * csr.indices + np.signbit(csr.data)
     by_kind = np.argsort(kinds, kind="stable")
     ranks = np.arange(len(kinds)) - np.searchsorted(kinds[by_kind], kinds[by_kind])
     covering = np.zeros(len(suspects), np.bool_)
-    covering[entries.rows()[by_kind[ranks < depth]]] = True
+    covering[entry_rows(csr)[by_kind[ranks < depth]]] = True
     count = max(np.count_nonzero(covering), 2 * depth * columns + 100)
     return np.sort(suspects[order[np.argsort(~covering, kind="stable")[:count]]])
 

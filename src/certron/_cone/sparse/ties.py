@@ -6,12 +6,12 @@ import numpy as np
 
 from certron._cone import algebra
 from certron._cone.algebra import Sparse
+from certron._cone.rows import SearchRows
 from certron._cone.separated_rows import made_positive
 from certron._cone.sparse.parts import Part, balanced_rows, evidence_columns, renamed, renamed_frame
-from certron._cone.sparse.peeling import entries_of
 from certron._kernel.claims import Overlap, SeparatedRows, TieClaim
-from certron._kernel.rows import Rows
 from certron._support import Indices, Vector, mpq
+from certron._support.csr import with_values
 from certron._support.wide import spread
 
 
@@ -23,7 +23,9 @@ def lifted_evidence(part: Part, claim: TieClaim) -> TieClaim:
     return Overlap((), (), part.lift_multipliers(claim.multipliers), *frames)
 
 
-def completed(rows: Rows, evidence: TieClaim, separated: Indices, direction: Vector) -> TieClaim:
+def completed(
+    rows: SearchRows, evidence: TieClaim, separated: Indices, direction: Vector
+) -> TieClaim:
     """The claim. A balance grows to hold every tied row, as normals would each be a wide vector."""
     claim = replace(evidence, rows=tuple(separated.tolist()), direction=direction)
     if isinstance(claim, Overlap):
@@ -46,7 +48,7 @@ class Span:
     normals: dict[int, Sparse]  # by the column that is in no other normal
 
     @classmethod
-    def of(cls, rows: Rows, evidence: TieClaim) -> "Span":
+    def of(cls, rows: SearchRows, evidence: TieClaim) -> "Span":
         if isinstance(evidence, Overlap):
             columns = np.array(evidence_columns(evidence), np.intp)
             return cls(columns, {terms[0][0]: dict(terms) for terms in evidence.normals})
@@ -55,11 +57,11 @@ class Span:
         by_lead = {part.columns[max(each)]: renamed(each, part.columns) for each in normals}
         return cls(np.array(part.columns, np.intp), by_lead)
 
-    def outside(self, rows: Rows) -> Indices:
+    def outside(self, rows: SearchRows) -> Indices:
         """The rows that are not in the span. One random mix stands for all the normals."""
-        entries, free = entries_of(rows), np.ones(rows.width)
-        free[self.columns] = 0
-        outside = entries.row_sums(free.take(entries.columns)) > 0
+        csr, free = rows.csr(), np.ones(rows.width, np.bool_)
+        free[self.columns] = False
+        outside = with_values(csr, np.ones(csr.nnz, np.bool_)) @ free
         mix = algebra.random_mix(self.normals.values())
         if mix and len(inside := np.flatnonzero(~outside)):
             weights = spread(list(mix.values()), list(mix), rows.width)

@@ -9,10 +9,10 @@ import numpy as np
 
 from certron._kernel.primitives import short_decimals
 from certron._support import Floats, Indices, InputError, fold, mpq, show, to_float
-from certron.data._limits import stays_sparse
+from certron._tables.limits import stays_sparse
+from certron._tables.matrix import DenseMatrix, Matrix, is_plain, joined_columns
+from certron._tables.sparse_matrix import SparseMatrix, split_long
 from certron.data.dataset import Dataset
-from certron.data.matrix import Matrix, is_plain, joined_columns
-from certron.data.sparse_matrix import SparseMatrix, split_long
 from certron.data.table.cells import Notation, objects
 from certron.data.table.encode import indicator_name, level_codes
 
@@ -39,7 +39,7 @@ def design_matrix(data: Dataset, terms: Sequence[Term]) -> Matrix:
         cells.append((rows, np.full(len(rows), k), values[rows], long[rows]))
         is_sparse = stays_sparse(len(data), k + 1, count := count + len(rows))  # or too large
     if not cells:
-        return Matrix(np.empty((len(data), 0)))
+        return DenseMatrix(np.empty((len(data), 0)))
     rows, columns, values, long = map(np.concatenate, zip(*cells, strict=True))
     matrix = SparseMatrix.of_cells((len(data), len(terms)), rows, columns, values, long)
     return matrix if is_sparse else matrix.dense()
@@ -80,14 +80,14 @@ class _Variables:
             chosen &= codes == k
         return np.flatnonzero(chosen)
 
-    def _numbers(self, column: str) -> Matrix:
+    def _numbers(self, column: str) -> DenseMatrix:
         """One column. A category whose levels are numbers has those."""
         levels = self.levels.get(fold(column), (column, ()))[1]
         values = [value for level in levels if isinstance(value := Notation().meaning(level), mpq)]
         if not levels or len(values) < len(levels):
             return self.data.matrix.select([self._place(column)]).dense()
         exact = {} if all(map(is_plain, values)) else {0: objects(values)}
-        by_level = Matrix(np.array([[to_float(v)] for v in values]), exact)
+        by_level = DenseMatrix(np.array([[to_float(v)] for v in values]), exact)
         return by_level.take(self.category(column)[1])
 
     def _product(self, factors: tuple[Factor, ...]) -> tuple[Floats, np.ndarray]:

@@ -5,8 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from certron._kernel.gate import Question
-from certron._kernel.rows import Rows
+from certron._cone.rows import SearchQuestion, SearchRows
 from certron._support import Floats, Indices, Vector, mpq, to_float
 from certron.data.dataset import Dataset
 
@@ -17,7 +16,7 @@ class Family(ABC):
     """A model that is linear in other rows than label · (1, x). A certificate holds it as data."""
 
     @abstractmethod
-    def question(self, data: Dataset, intercept: bool) -> Question: ...
+    def question(self, data: Dataset, intercept: bool) -> SearchQuestion: ...
 
     @abstractmethod
     def terms(self, columns: Sequence[str], intercept: bool) -> Sequence[str]:
@@ -32,13 +31,13 @@ class Family(ABC):
         return []
 
 
-def question_of(data: Dataset, intercept: bool, family: Family | None) -> Question:
+def question_of(data: Dataset, intercept: bool, family: Family | None) -> SearchQuestion:
     if family is None:
         return data.question(intercept)
     return data.kept((family, bool(intercept)), lambda: family.question(data, bool(intercept)))
 
 
-class DerivedRows(Rows):
+class DerivedRows(SearchRows):
     """Rows that are computed when asked for, from their exact cells."""
 
     def floats(self) -> Floats:

@@ -5,19 +5,19 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from certron._cone.rows import SearchQuestion, SearchRows
+from certron._design.sparse_rows import placed_blocks, signed_copies, table_rows
 from certron._kernel.claims import Multipliers
-from certron._kernel.gate import Question
-from certron._kernel.rows import Rows
 from certron._support import Bools, Indices, mpq
+from certron._support.csr import entry_rows
+from certron._tables.matrix import DenseMatrix, Matrix
+from certron._tables.sparse_matrix import SparseMatrix
 from certron.data.families._multiclass import kesler_rows, require_few_classes
 from certron.data.families._pairs import DifferenceRows
-from certron.data.matrix import Matrix
-from certron.data.sparse_matrix import SparseMatrix
-from certron.data.sparse_rows import side_by_side, signed_copies, table_rows
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class Inequalities(Question):
+class Inequalities(SearchQuestion):
     """Rows that each belong to one of the table's, and compare it with a second or with none."""
 
     design: Matrix  # the table's features, or its terms
@@ -50,7 +50,7 @@ class Chain(Inequalities):
         return tuple(np.flatnonzero(self.is_event & (self.time <= latest[self.strata])).tolist())
 
 
-def _question_fields(rows: Rows, bias: bool = False) -> tuple[Rows, bool, Bools]:
+def _question_fields(rows: SearchRows, bias: bool = False) -> tuple[SearchRows, bool, Bools]:
     return rows, bias, np.ones(len(rows), np.bool_)
 
 
@@ -67,7 +67,7 @@ def multinomial(design: Matrix, intercept: bool, labels: Indices, count: int) ->
     """Kesler's rows without the first class's block. A label of -1 gives no row."""
     rows = kesler_rows(table_rows(design, intercept), labels, count)
     width = design.shape[1] + intercept
-    made: Rows = rows.select(range(width, count * width))
+    made: SearchRows = rows.select(range(width, count * width))
     if isinstance(design, SparseMatrix):
         parts = []
         for sign, classes in ((1, rows.own), (-1, rows.rival)):
@@ -75,7 +75,7 @@ def multinomial(design: Matrix, intercept: bool, labels: Indices, count: int) ->
             signs = np.full(len(at), sign, np.int8)
             copies = signed_copies(design, signs, intercept=intercept, sources=rows.source[at])
             parts.append((copies, at, (classes[at] - 1) * width))
-        made = side_by_side((len(made), made.width), *parts)
+        made = placed_blocks((len(made), made.width), *parts)
     return Inequalities(*_question_fields(made), design=design, owners=rows.source, sides=rows.own)
 
 
@@ -87,15 +87,15 @@ def ordinal(design: Matrix, labels: Indices, count: int) -> Inequalities:
     cuts, x = labels[owners] - is_below, design.take(owners)
     shape, every = (len(owners), count - 1 + design.shape[1]), np.arange(len(owners))
     if isinstance(x, SparseMatrix):
-        rows = np.append(every, x.entries.rows())
-        columns = np.append(cuts, x.entries.columns + count - 1)
+        rows = np.append(every, entry_rows(x.csr))
+        columns = np.append(cuts, x.csr.indices + count - 1)
         long = None if x.long is None else np.append(np.zeros(len(every), object), x.long)
         values = np.append(-np.ones(len(every)), x.stored)
         joined: Matrix = SparseMatrix.of_cells(shape, rows, columns, values, long)
     else:
-        floats = np.zeros(shape)
+        x, floats = x.dense(), np.zeros(shape)
         floats[every, cuts], floats[:, count - 1 :] = -1, x.floats
-        joined = Matrix(floats, {j + count - 1: cells for j, cells in x.exact.items()})
+        joined = DenseMatrix(floats, {j + count - 1: cells for j, cells in x.exact.items()})
     made = table_rows(joined, False, is_below == 1)
     return Inequalities(*_question_fields(made), design=design, owners=owners, sides=labels[owners])
 

@@ -6,13 +6,12 @@ from typing import Self
 
 import numpy as np
 
-from certron._kernel.gate import Question
-from certron._kernel.rows import Rows
+from certron._cone.rows import SearchQuestion, SearchRows
+from certron._design.sparse_rows import table_rows
 from certron._support import Floats, Indices, InputError, Integers, Signs, Vector, mpq
-from certron.data._limits import MAX_CELLS
+from certron._tables.limits import MAX_CELLS
 from certron.data.dataset import Dataset
 from certron.data.families._family import MAX_COMPARISONS, DerivedRows, Family
-from certron.data.sparse_rows import table_rows
 from certron.data.table.labels import positions
 
 MAX_CLASSES = 200
@@ -24,10 +23,10 @@ class Multiclass(Family):
 
     classes: tuple[object, ...]
 
-    def question(self, data: Dataset, intercept: bool) -> Question:
+    def question(self, data: Dataset, intercept: bool) -> SearchQuestion:
         count = len(self.classes)
         rows = kesler_rows(table_rows(data.matrix, intercept), self.outcomes(data)[0], count)
-        return Question(rows, False, np.ones(len(rows), np.bool_), count - 1)
+        return SearchQuestion(rows, False, np.ones(len(rows), np.bool_), count - 1)
 
     def outcomes(self, data: Dataset) -> list[Indices]:
         """Each row's class, as its position in `classes`."""
@@ -43,7 +42,7 @@ class Multiclass(Family):
         width = len(weights) // len(self.classes)
         return [weights[k * width : (k + 1) * width] for k in range(len(self.classes))]
 
-    def winners(self, weights: Vector, features: Rows) -> Indices:
+    def winners(self, weights: Vector, features: SearchRows) -> Indices:
         """The class with each row's highest score, exactly. Of equal ones, the last."""
         vectors, best = self.split(weights), np.zeros(len(features), np.intp)
         for k, challenger in enumerate(vectors[1:], 1):
@@ -58,7 +57,7 @@ class Multiclass(Family):
 class KeslerRows(DerivedRows):
     """A row of `features` in its own class's block, its negative in a rival's, and 0 elsewhere."""
 
-    features: Rows
+    features: SearchRows
     source: Indices  # for each row: the row of `features`, its class, and the rival
     own: Indices
     rival: Indices
@@ -140,7 +139,7 @@ def require_few_classes(count: int, rows: int) -> None:
         )
 
 
-def kesler_rows(features: Rows, labels: Indices, count: int) -> KeslerRows:
+def kesler_rows(features: SearchRows, labels: Indices, count: int) -> KeslerRows:
     """For each row in turn, one for each rival class in turn. A label of -1 gives none."""
     require_few_classes(count, len(features))
     used = np.flatnonzero(labels >= 0)

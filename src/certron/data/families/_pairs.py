@@ -6,6 +6,8 @@ from typing import Self
 
 import numpy as np
 
+from certron._design.rows import DenseRows
+from certron._design.sparse_rows import table_rows
 from certron._support import (
     Bools,
     Floats,
@@ -17,10 +19,8 @@ from certron._support import (
     blocks,
     mpq,
 )
+from certron._tables.matrix import Matrix, joined_columns
 from certron.data.families._family import MAX_COMPARISONS, DerivedRows
-from certron.data.matrix import Matrix, joined_columns
-from certron.data.rows import DenseRows
-from certron.data.sparse_rows import table_rows
 
 
 def cox_pairs(is_event: Bools, time: Indices, strata: Indices) -> tuple[Indices, Indices]:

@@ -6,9 +6,8 @@ from typing import Self
 
 import numpy as np
 
-from certron._kernel.gate import Question
+from certron._cone.rows import SearchQuestion, SearchRows
 from certron._kernel.primitives import products
-from certron._kernel.rows import Rows
 from certron._support import Floats, Indices, InputError, Integers, Vector, blocks, dot, mpq
 from certron._support.rationals import over_one_denominator
 from certron.data.dataset import Dataset
@@ -25,13 +24,13 @@ class Polynomial(Family):
     degree: int
     supports: tuple[Vector, ...]
 
-    def question(self, data: Dataset, intercept: bool) -> Question:
+    def question(self, data: Dataset, intercept: bool) -> SearchQuestion:
         if not intercept:
             raise InputError("the 1 in a kernel is an intercept: leave out that option")
         plain = data.question(True)
-        return Question(self.rows(plain.rows), False, plain.ties)
+        return SearchQuestion(self.rows(plain.rows), False, plain.ties)
 
-    def rows(self, signed: Rows) -> Rows:
+    def rows(self, signed: SearchRows) -> SearchRows:
         """The kernel's rows, from the rows label · (1, x)."""
         numerators, unit = over_one_denominator([x for v in self.supports for x in (mpq(1), *v)])
         largest = max(map(abs, numerators), default=0)
@@ -44,7 +43,7 @@ class Polynomial(Family):
         supports = np.array(numerators, kind).reshape(len(self.supports), signed.width)
         return KernelRows(signed, supports, unit, self.degree)
 
-    def values(self, weights: Vector, signed: Rows) -> list[mpq]:
+    def values(self, weights: Vector, signed: SearchRows) -> list[mpq]:
         """The exact scores, where `Rows` gives only their signs."""
         rows, (numerators, below) = self.rows(signed), over_one_denominator(weights)
         values: list[mpq] = []
@@ -65,7 +64,7 @@ class Polynomial(Family):
 class KernelRows(DerivedRows):
     """label · (1 + x·v)^degree for each support v."""
 
-    signed: Rows  # label · (1, x), so the first entry is the label
+    signed: SearchRows  # label · (1, x), so the first entry is the label
     supports: Integers  # each (1, v), times `unit`
     unit: int
     degree: int

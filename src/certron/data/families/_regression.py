@@ -6,7 +6,7 @@ from typing import Literal, TypeAlias
 
 import numpy as np
 
-from certron._kernel.gate import Question
+from certron._cone.rows import SearchQuestion
 from certron._support import Indices, InputError, listing, mpq, option, show, some
 from certron.data.dataset import Dataset
 from certron.data.families import _inequalities as inequalities
@@ -126,7 +126,7 @@ class Regression(Family):
     def outcomes(self, data: Dataset) -> list[Indices]:
         return [self.outcome(data), *(data.sides[side] for side, _ in sorted(self.sides))]
 
-    def question(self, data: Dataset, intercept: bool) -> Question:
+    def question(self, data: Dataset, intercept: bool) -> SearchQuestion:
         if intercept and self.kind in WITHOUT_INTERCEPT:
             raise InputError(f"the family {self.kind!r} has no intercept: leave out that option")
         design = data.matrix if self.formula is None else design_matrix(data, self.formula)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from certron._support import Indices, InputError, fold, option, show, some
-from certron.data._limits import check_size
+from certron._tables.limits import check_size
 from certron.data.formats._layout import Record, fit_to_width
 from certron.data.formats._pairs import ListedCells, keeps_pairs, pairs_table
 from certron.data.formats._texts import columns_of, one_column, read_column, text_table

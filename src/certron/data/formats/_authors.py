@@ -5,8 +5,8 @@ import re
 import numpy as np
 
 from certron._support import InputError, option, plural, rational, to_float
-from certron.data._limits import check_size
-from certron.data.matrix import is_plain
+from certron._tables.limits import check_size
+from certron._tables.matrix import is_plain
 from certron.data.reading import Reading, made_up_names
 from certron.data.table.cells import factorize, objects
 from certron.data.table.table import Table

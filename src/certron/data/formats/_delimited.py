@@ -12,7 +12,7 @@ import numpy as np
 import pyarrow as pa
 
 from certron._support import InputError
-from certron.data._limits import SAMPLE_ROWS, check_size
+from certron._tables.limits import SAMPLE_ROWS, check_size
 from certron.data.formats._layout import Record, find_layout, fit_to_width, is_comment, usual_length
 from certron.data.formats._texts import Texts, columns_of, cut_columns, matching, text_table
 from certron.data.reading import SEPARATORS, Reading

@@ -6,11 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from certron._support import Floats, Indices, to_float
-from certron.data._limits import check_size, stays_sparse
-from certron.data.arrow import TextCells, to_bytes
+from certron._tables.arrow import TextCells, to_bytes
+from certron._tables.limits import check_size, stays_sparse
+from certron._tables.sparse_matrix import SparseMatrix, split_long
 from certron.data.formats._texts import SIXTEEN_DIGITS, Texts, matching
 from certron.data.reading import Reading
-from certron.data.sparse_matrix import SparseMatrix, split_long
 from certron.data.table.cells import USUAL, Cells
 from certron.data.table.table import Table
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from certron.data._limits import check_size, check_unpacked
+from certron._tables.limits import check_size, check_unpacked
 from certron.data.formats.source import reporting_damage
 from certron.data.memory.frames import frame_table
 from certron.data.reading import Reading

@@ -14,8 +14,8 @@ import pyarrow.csv
 
 from certron._support import Floats, Indices, InputError, option, show
 from certron._support.arrays import map_in_threads
-from certron.data._limits import check_size
-from certron.data.arrow import TextCells, longest, to_arrow, to_bytes, to_numpy
+from certron._tables.arrow import TextCells, longest, to_arrow, to_bytes, to_numpy
+from certron._tables.limits import check_size
 from certron.data.reading import Reading, made_up_names
 from certron.data.table.cells import too_long
 from certron.data.table.table import Table, unique_names

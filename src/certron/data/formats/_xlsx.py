@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from certron._support import InputError, fold, listing, option, show, some
-from certron.data._limits import SAMPLE_ROWS, check_size, check_unpacked
+from certron._tables.limits import SAMPLE_ROWS, check_size, check_unpacked
 from certron.data.formats._layout import Record, find_layout, is_comment, used_length
 from certron.data.formats._texts import columns_of, guess_decimal
 from certron.data.formats.source import reporting_damage

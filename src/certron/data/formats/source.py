@@ -13,7 +13,7 @@ from typing import NamedTuple
 import chardet
 
 from certron._support import InputError, either, option, show
-from certron.data._limits import check_unpacked
+from certron._tables.limits import check_unpacked
 from certron.data.shards import WHO_TAKES_SHARDS
 from certron.verified.errors import CertronError
 

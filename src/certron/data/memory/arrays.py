@@ -8,13 +8,13 @@ from typing import Any
 
 import numpy as np
 
-from certron._kernel.entries import Entries
 from certron._support import Floats, InputError, plural, rational, show, to_float
-from certron.data._limits import MAX_CELLS, check_size, stays_sparse
-from certron.data.matrix import Matrix, is_plain, refuse_flushed
+from certron._support.csr import entry_rows, make_csr
+from certron._tables.limits import MAX_CELLS, check_size, stays_sparse
+from certron._tables.matrix import DenseMatrix, Matrix, is_plain, refuse_flushed
+from certron._tables.sparse_matrix import SparseMatrix, split_long
 from certron.data.memory.singles import widened
 from certron.data.memory.sparse import compressed_rows, is_sparse
-from certron.data.sparse_matrix import SparseMatrix, split_long
 from certron.data.table.cells import Cells, Notation, factorize, objects, text_of
 
 _SHAPE = "X must be a table with one row of numbers for each example"
@@ -36,13 +36,13 @@ def array_matrix(X: Any) -> Matrix:
     """A C-contiguous float64 array is used as it is, and never written."""
     if (sparse := sparse_matrix(X)) is not None:
         if len(unread := np.flatnonzero(~sparse.finite())):
-            place = sparse.entries.rows()[unread[0]], sparse.entries.columns[unread[0]]
+            place = entry_rows(sparse.csr)[unread[0]], sparse.csr.indices[unread[0]]
             raise _missing(*place, sparse.stored[unread[0]], len(unread))
         return sparse
     cells = array_cells(X)
     if not is_numeric(cells):
         return _from_objects(cells)
-    matrix = Matrix(doubles(cells), {j: cells[:, j].copy() for j in wide_columns(cells)})
+    matrix = DenseMatrix(doubles(cells), {j: cells[:, j].copy() for j in wide_columns(cells)})
     if cells.dtype.kind != "f":
         return matrix
     is_finite = np.isfinite(probe := matrix.probe()).all()  # one pass, and no array of flags
@@ -62,7 +62,7 @@ def sparse_matrix(X: Any, max_cells: int = MAX_CELLS) -> SparseMatrix | None:
         values, long = split_long(doubles(cells), cells if wide_columns(cells[:, None]) else None)
     else:  # long doubles
         values, long = split_long(np.where(np.isfinite(cells), 0.0, np.nan), cells)
-    return SparseMatrix(Entries(starts, columns, values, X.shape[1]), long, max_cells)
+    return SparseMatrix(make_csr(values, columns, starts, X.shape[1]), long, max_cells)
 
 
 def is_sequence(value: object) -> bool:
@@ -130,7 +130,7 @@ def _from_objects(cells: Cells) -> Matrix:
         floats[:, j] = np.array(list(map(to_float, found)))[codes]
         if not all(map(is_plain, found)):
             exact[j] = objects(found)[codes]
-    return Matrix(floats, exact)
+    return DenseMatrix(floats, exact)
 
 
 def _text(cell: object) -> object:

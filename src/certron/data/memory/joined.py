@@ -7,16 +7,16 @@ from typing import Any, Self
 
 import numpy as np
 
-from certron._kernel.entries import Entries
 from certron._support import InputError, option, plural
-from certron.data._limits import MAX_CELLS
+from certron._tables.limits import MAX_CELLS
+from certron._tables.matrix import DenseMatrix
+from certron._tables.sparse_matrix import SparseMatrix, stacked
 from certron.data.convert import as_dataset, refuse_second_labels
 from certron.data.dataset import Dataset
 from certron.data.memory.arrays import array_cells
 from certron.data.memory.frames import columns_table, declared_order, frame_table, is_frame
 from certron.data.memory.labels import label_cells, label_name, warn_if_reordered
 from certron.data.reading import Reading, Request
-from certron.data.sparse_matrix import SparseMatrix
 from certron.data.table.assemble import assemble
 from certron.data.table.cells import Cells, objects
 from certron.data.table.columns import read_complete_columns
@@ -159,12 +159,8 @@ def _beside(table: Table, more: Table) -> Table:
     if by_column is None:
         floats = np.hstack([floats, more.floats])
     else:  # every cell of the new columns is yet to be read
-        (starts, rows, values, height), long = by_column.entries, by_column.long
-        added = np.tile(np.arange(height, dtype=rows.dtype), len(more.names))
-        starts = np.append(starts, starts[-1] + height * np.arange(1, len(more.names) + 1))
-        entries = Entries(starts, np.append(rows, added), np.append(values, added * np.nan), height)
-        long = None if long is None else np.append(long, np.zeros(len(added), object))
-        by_column = SparseMatrix(entries, long)
+        unread = DenseMatrix(np.full((len(more.names), len(table)), np.nan))
+        by_column = SparseMatrix.of(stacked([by_column, unread]))
     return replace(
         table,
         names=(*table.names, *more.names),

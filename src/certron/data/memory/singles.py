@@ -45,6 +45,6 @@ def _on_grids(singles: NDArray[np.float32]) -> Floats:
 def _through_text(singles: NDArray[np.float32]) -> NDArray[Any]:
     if len(singles) < 100:
         return np.array([float(np.format_float_scientific(value)) for value in singles])
-    from certron.data.arrow import to_arrow, to_numpy
+    from certron._tables.arrow import to_arrow, to_numpy
 
     return to_numpy(to_arrow(singles).cast("string").cast("double"))

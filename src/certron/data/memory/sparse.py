@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from certron._support import InputError
-from certron.data.matrix import refuse_flushed
+from certron._tables.matrix import refuse_flushed
 
 
 def is_sparse(X: object) -> bool:

@@ -8,11 +8,11 @@ from typing import Any, Unpack
 import numpy as np
 
 from certron._support import Indices, InputError, option, plural, show
+from certron._tables.matrix import DenseMatrix
 from certron.data.convert import require_width
 from certron.data.dataset import Dataset
 from certron.data.families import Family, Regression
 from certron.data.held_out import roles_in_new_rows, with_classes
-from certron.data.matrix import Matrix
 from certron.data.reading import Options, Reading, Request, TableSpec
 from certron.data.shards.folders import NO_MARKERS, blaming_damaged, files_behind, folder_pieces
 from certron.data.shards.partitions import dask_pieces
@@ -181,7 +181,7 @@ class Shards:
         codes = None if has_counts else dict(zip(labels, like.codes.tolist(), strict=True))
         if has_counts:
             like = replace(like, classes=(0, 1), positive=1)
-        empty = replace(like, matrix=Matrix(np.empty((0, len(like.columns)))), codes=nothing)
+        empty = replace(like, matrix=DenseMatrix(np.empty((0, len(like.columns)))), codes=nothing)
         empty = replace(empty, lines=None, sides=dict.fromkeys(like.sides, nothing))
         sides = {side: table.names[table.column(self.sides[side], side)] for side in like.sides}
         encoding = Encoding(empty, found.label, codes, sides, renamed)

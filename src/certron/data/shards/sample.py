@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from certron._support import Indices, Vector
+from certron._tables.sparse_matrix import stacked
 from certron.data.dataset import Dataset
-from certron.data.matrix import Matrix
 from certron.data.shards.table import Block
 
 
@@ -46,7 +46,7 @@ class Sample(NamedTuple):
     def followed_by(self, later: "Sample") -> "Sample":
         a, b = self.data, later.data
         sides = {side: np.append(a.sides[side], b.sides[side]) for side in a.sides}
-        matrix, codes = _stacked(a.matrix, b.matrix), np.append(a.codes, b.codes)
+        matrix, codes = stacked([a.matrix, b.matrix]), np.append(a.codes, b.codes)
         data = replace(a, matrix=matrix, codes=codes, sides=sides)
         return Sample(data, *map(np.append, self[1:], later[1:]))
 
@@ -58,13 +58,3 @@ class Sample(NamedTuple):
 def _taken(data: Dataset, rows: Indices) -> Dataset:
     sides = {side: values[rows] for side, values in data.sides.items()}
     return replace(data, matrix=data.matrix.take(rows).dense(), codes=data.codes[rows], sides=sides)
-
-
-def _stacked(*parts: Matrix) -> Matrix:
-    exact = {
-        j: np.concatenate(
-            [np.asarray(m.exact.get(j, m.floats[:, j])).astype(object) for m in parts]
-        )
-        for j in sorted({j for m in parts for j in m.exact})
-    }
-    return Matrix(np.concatenate([m.floats for m in parts]), exact)

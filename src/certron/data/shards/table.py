@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from certron._kernel.gate import Question
+from certron._cone.rows import SearchQuestion
 from certron._support import Bools, Indices, InputError, show
 from certron.data.dataset import Dataset
 from certron.data.families import Family, Regression, question_of
@@ -72,7 +72,7 @@ class Block(NamedTuple):
 
     data: Dataset
     family: Family | None
-    question: Question
+    question: SearchQuestion
     first: int  # the number of its first row in the table
     start: int  # and that of its first z
 

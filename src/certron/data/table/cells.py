@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from certron._support import Indices, InputError, fold, mpq, option, show
 from certron._support.text import single_spaced
-from certron.data.matrix import refuse_flushed
+from certron._tables.matrix import refuse_flushed
 from certron.verified.boundary.number import DECIMAL, FRACTION, MAX_CHARACTERS, rational
 
 Cells: TypeAlias = NDArray[Any]  # one column, of any dtype; bytes are UTF-8

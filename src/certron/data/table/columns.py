@@ -19,7 +19,7 @@ from certron._support import (
     some,
 )
 from certron._support.rationals import to_float
-from certron.data.matrix import is_plain
+from certron._tables.matrix import is_plain
 from certron.data.table.cells import Cells, Meaning, Notation, objects, text_of
 from certron.data.table.labels import Classes, class_rank, from_file, into_classes
 from certron.data.table.table import Table

@@ -10,9 +10,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from certron._support import Indices, InputError, blocks, option, plural, show, some
-from certron.data._limits import MAX_CELLS, stays_sparse
+from certron._tables.limits import MAX_CELLS, stays_sparse
+from certron._tables.matrix import DenseMatrix, Matrix
 from certron.data.dataset import Dataset
-from certron.data.matrix import Matrix
 from certron.data.names import Numbered
 from certron.data.table.cells import text_of
 from certron.data.table.columns import (
@@ -162,7 +162,7 @@ def _matrix(
             floats[:, k] = doubles
         if cells is not None:
             exact[k] = cells
-    return Matrix(floats, exact)
+    return DenseMatrix(floats, exact)
 
 
 def _category_notes(levels: Mapping[str, tuple[str, ...]]) -> list[str]:

@@ -7,8 +7,9 @@ from typing import cast
 import numpy as np
 
 from certron._support import Indices
+from certron._support.csr import entry_rows
+from certron._tables.sparse_matrix import SparseMatrix
 from certron.data.dataset import Dataset
-from certron.data.sparse_matrix import SparseMatrix
 from certron.data.table.cells import Cells, objects
 from certron.data.table.encode import (
     level_codes,
@@ -36,7 +37,7 @@ def dataset_table(data: Dataset) -> Table:
 
 
 def _dense(data: Dataset, names: Sequence[str], places: Indices) -> Table:
-    matrix, floats = data.matrix, np.full((len(data), len(names)), np.nan)
+    matrix, floats = data.matrix.dense(), np.full((len(data), len(names)), np.nan)
     for k, j in enumerate(places.tolist()):
         if j >= 0 and j not in matrix.exact:
             floats[:, k] = matrix.floats[:, j]
@@ -49,7 +50,7 @@ def _dense(data: Dataset, names: Sequence[str], places: Indices) -> Table:
 
 def _sparse(data: Dataset, names: Sequence[str], places: Indices) -> Table:
     numeric = cast(SparseMatrix, data.matrix).transposed().take(places[places >= 0])
-    listed = np.flatnonzero(places >= 0)[numeric.entries.rows()], numeric.entries.columns
+    listed = np.flatnonzero(places >= 0)[entry_rows(numeric.csr)], numeric.csr.indices
     stored = SparseMatrix.of_cells((len(names), len(data)), *listed, numeric.stored, numeric.long)
     texts, none = frozenset(np.flatnonzero(places < 0).tolist()), np.empty((len(data), 0))
     return Table(

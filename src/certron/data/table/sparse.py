@@ -6,7 +6,8 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 
 from certron._support import Floats, Indices
-from certron.data.sparse_matrix import Long, SparseMatrix, split_long
+from certron._support.csr import entry_rows
+from certron._tables.sparse_matrix import Long, SparseMatrix, split_long
 from certron.data.table.columns import SlowCells, numbers
 from certron.data.table.table import Table, as_indices
 
@@ -62,8 +63,8 @@ def _cells(
     if table.by_column is not None:
         ready = ~np.isin(sources, [-1, *slow_by_column, *table.texts])
         found = table.by_column.take(sources[ready])
-        places = np.flatnonzero(ready)[found.entries.rows()]
-        yield found.entries.columns.astype(np.intp), places, found.stored, found.long
+        places = np.flatnonzero(ready)[entry_rows(found.csr)]
+        yield found.csr.indices.astype(np.intp), places, found.stored, found.long
     for k in np.flatnonzero(~ready).tolist():
         if isinstance(part := parts[k], Indicator):
             yield part.rows, np.full(len(part.rows), k), np.ones(len(part.rows)), None

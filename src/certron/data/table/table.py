@@ -8,10 +8,11 @@ from typing import Any
 import numpy as np
 
 from certron._support import Floats, Indices, InputError, fold, option, show, some
+from certron._support.csr import entry_rows
 from certron._support.text import single_spaced
+from certron._tables.sparse_matrix import SparseMatrix
 from certron.data.names import Numbered
 from certron.data.reading import Reading
-from certron.data.sparse_matrix import SparseMatrix
 from certron.data.table.cells import MARKERS, Cells, Meaning, Notation, factorize
 
 
@@ -28,7 +29,7 @@ class Table:
     named: bool
     floats: Floats
     cells: Callable[[int], Cells]  # a column as it was given
-    long: Mapping[int, Any] = field(default_factory=dict)  # as in `Matrix.exact`
+    long: Mapping[int, Any] = field(default_factory=dict)  # as in `DenseMatrix.exact`
     texts: frozenset[int] = frozenset()  # the columns that the format declares not to be numbers
     categorical: frozenset[int] = frozenset()  # those of them that it declares to be categories
     index: tuple[str, ...] = ()  # the columns that it declares to name the rows
@@ -82,10 +83,10 @@ class Table:
         if self.by_column is None:
             unread = np.isnan(self.floats)
             return {j: np.flatnonzero(unread[:, j]) for j in columns if unread[:, j].any()}
-        entries = self.by_column.entries
-        places = np.flatnonzero(np.isnan(entries.values))
-        found, starts = np.unique(entries.rows()[places], return_index=True)
-        runs = np.split(entries.columns[places].astype(np.intp), starts[1:])
+        csr = self.by_column.csr
+        places = np.flatnonzero(np.isnan(csr.data))
+        found, starts = np.unique(entry_rows(csr)[places], return_index=True)
+        runs = np.split(csr.indices[places].astype(np.intp), starts[1:])
         wanted = columns if isinstance(columns, range) else set(columns)
         return {j: rows for j, rows in zip(found.tolist(), runs, strict=False) if j in wanted}
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from certron._cone.algebra import dense, normals_of, random_mix
+from certron._cone.rows import SearchRows
 from certron._cone.separated_rows import TiedRows
 from certron._kernel.claims import (
     Claim,
@@ -16,7 +17,6 @@ from certron._kernel.claims import (
     SeparatedRows,
 )
 from certron._kernel.row_lists import fates_claim, renumbered, tie_claim, with_rows
-from certron._kernel.rows import Rows
 from certron._support import InputError
 from certron.data.families import Regression, question_of
 from certron.data.outcome import Posed
@@ -76,7 +76,7 @@ def grow_pool(table: ShardedTable, pool: Sample, with_fates: bool) -> FinalPool:
     return FinalPool(pool, result, claims, separated)
 
 
-def _with_normals(rows: Rows, claim: Claim) -> Claim:
+def _with_normals(rows: SearchRows, claim: Claim) -> Claim:
     """A balance that lists all the pool's tied rows needs normals only in the table."""
     if not isinstance(claim, SeparatedRows) or claim.normals or not claim.balance:
         return claim

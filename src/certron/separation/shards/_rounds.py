@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from certron._kernel.rows import Rows
+from certron._cone.rows import SearchRows
 from certron._support import Bools, Floats, Indices, Vector
 from certron._support.rationals import scale_to_doubles
 from certron.data.shards.sample import Sample
@@ -95,7 +95,7 @@ def _least_scores(block: Block, direction: Vector, chosen: Bools) -> Floats:
     return least
 
 
-def _refuting(rows: Rows, proposal: Proposal, wrong: Bools, tied: Bools) -> Bools:
+def _refuting(rows: SearchRows, proposal: Proposal, wrong: Bools, tied: Bools) -> Bools:
     if proposal.normal is None:
         wrong |= tied
     elif any(proposal.normal):

@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from certron._cone.rows import SearchQuestion
 from certron._kernel.claims import Leaf, LowerBound
-from certron._kernel.gate import Checked, Question
+from certron._kernel.gate import Checked
 from certron._support import Vector, mpq, public
 from certron.zero_one.bracket._rough import is_large, rough_search
 from certron.zero_one.bracket._tree import BoundSearch
@@ -37,7 +38,7 @@ class Ends(NamedTuple):
 class Bracket:
     """`state` is replaced whole, so it is valid wherever Ctrl-C strikes."""
 
-    def __init__(self, question: Question, started: float, deadline: float) -> None:
+    def __init__(self, question: SearchQuestion, started: float, deadline: float) -> None:
         self.question, self.started, self.deadline = question, started, deadline
         self.halfway, rows = (started + deadline) / 2, question.rows
         self.step = 0

@@ -7,9 +7,10 @@ from typing import Any
 import numpy as np
 
 from certron._cone.descent import descent
+from certron._cone.rows import SearchRows
 from certron._cone.subspace import Subspace
-from certron._kernel.rows import Rows
 from certron._support import Floats, Vector, mpq, sample_rows
+from certron._support.csr import with_values
 
 LARGE = 3_000_000  # cells
 SECONDS_PER_CELL = 3e-7  # about what the usual search takes before its first step
@@ -17,18 +18,18 @@ MOST_DENSE_CELLS = 100_000_000  # of a sparse table
 STEPS, BATCHES = 10, 100
 
 
-def is_large(rows: Rows) -> bool:
+def is_large(rows: SearchRows) -> bool:
     return len(rows) * rows.width > LARGE
 
 
-def can_search(rows: Rows, seconds: float) -> bool:
+def can_search(rows: SearchRows, seconds: float) -> bool:
     """Whether there is time and memory for the usual search."""
     cells = len(rows) * rows.width
-    fits = rows.entries() is None or cells <= MOST_DENSE_CELLS
+    fits = not rows.is_sparse or cells <= MOST_DENSE_CELLS
     return not is_large(rows) or (fits and cells * SECONDS_PER_CELL < seconds)
 
 
-def rough_search(rows: Rows) -> Iterator[Vector | None]:
+def rough_search(rows: SearchRows) -> Iterator[Vector | None]:
     """Descend on a smooth loss. Each batch of steps yields weights if they are the best so far."""
     with np.errstate(all="ignore"):
         cells, exact = _scaled(rows)
@@ -41,20 +42,18 @@ def rough_search(rows: Rows) -> Iterator[Vector | None]:
         least = min(least, errors)
 
 
-def _scaled(rows: Rows) -> tuple[Any, Callable[[Floats], Vector]]:
+def _scaled(rows: SearchRows) -> tuple[Any, Callable[[Floats], Vector]]:
     """The rows with columns of like size, and the way back from a point to whole weights."""
-    if (entries := rows.entries()) is None:
+    if not rows.is_sparse:
         space = Subspace.of(rows)
         cells, _ = space.floats(sample_rows(len(rows), 5 * LARGE // rows.width))
         return cells, lambda u: space.weights([mpq(round(x)) for x in u.tolist()])
-    from scipy.sparse import csr_array
-
-    values = np.clip(entries.values, -1e100, 1e100)
-    sizes = np.sqrt(np.bincount(entries.columns, values * values, rows.width)) + 1e-100
-    parts = values / sizes[entries.columns], entries.columns, entries.starts
+    csr = rows.csr()
+    values = np.clip(csr.data, -1e100, 1e100)
+    sizes = np.sqrt(np.bincount(csr.indices, values * values, rows.width)) + 1e-100
     units = sizes.max() / sizes
 
     def exact(u: Floats) -> Vector:
         return tuple(map(mpq, map(round, (u * units).tolist())))
 
-    return csr_array(parts, (len(rows), rows.width)), exact
+    return with_values(csr, values / sizes[csr.indices]), exact

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from certron._cone.rows import SearchRows
 from certron._kernel.models import Ensemble, Linear
-from certron._kernel.rows import Rows
 from certron._support import Floats, InputError, Progress, Reporter, Vector
 from certron._support.arguments import given_example_weights, require_count
 from certron.zero_one.distinct_rows import DistinctRows
@@ -29,7 +29,7 @@ class Fit:
 
 def fit(
     settings: Settings,
-    rows: Rows,
+    rows: SearchRows,
     *,
     epochs: int | None = None,
     seed: int = 0,

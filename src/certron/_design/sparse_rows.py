@@ -8,23 +8,24 @@ from typing import Self
 
 import numpy as np
 
-from certron._kernel.entries import Entries
+from certron._cone.rows import SearchRows
+from certron._design.rows import DenseRows
 from certron._kernel.primitives import grouped_products, rounded_entry_sums, short_decimals
-from certron._kernel.rows import Rows
 from certron._support import Bools, Floats, Indices, Integers, Signs, Vector, mpq
+from certron._support.csr import Csr, entry_rows, filled_columns, make_csr, row_blocks, with_values
 from certron._support.rationals import over_one_denominator
 from certron._support.wide import shared_fractions, spread
-from certron.data._limits import check_size
-from certron.data.matrix import Matrix
-from certron.data.rows import DenseRows
-from certron.data.sparse_matrix import SparseMatrix
+from certron._tables.limits import check_size
+from certron._tables.matrix import Matrix
+from certron._tables.sparse_matrix import SparseMatrix
 
 
 @dataclass(frozen=True, eq=False)
-class SparseRows(Rows):
+class SparseRows(SearchRows):
     """The rows of a sparse matrix, as they stand. Signs and sums cost what their entries do."""
 
     matrix: SparseMatrix
+    is_sparse = True
 
     def __len__(self) -> int:
         return self.matrix.shape[0]
@@ -42,59 +43,61 @@ class SparseRows(Rows):
     def select(self, columns: Sequence[int]) -> Self:
         return type(self)(self.matrix.select(columns))
 
-    def entries(self) -> Entries:
-        return self.matrix.entries
+    def csr(self) -> Csr:
+        return self.matrix.csr
 
     def filled_columns(self) -> Sequence[int]:
         return self._filled
 
     @cached_property
     def _filled(self) -> list[int]:
-        return list(self.entries().filled_columns().tolist())
+        return list(filled_columns(self.csr()).tolist())
 
     def most_terms(self) -> int:
-        return int(self.entries().counts().max(initial=0))
+        return int(np.diff(self.csr().indptr).max(initial=0))
 
     def parts(self, columns: Sequence[int]) -> Iterator[tuple[slice, Self]]:
         chosen = self.select(columns)
-        return ((block, chosen.take(block)) for block in chosen.entries().blocks())
+        return ((block, chosen.take(block)) for block in row_blocks(chosen.csr()))
 
     def signs(self, w: Sequence[mpq], level: mpq | int = 0) -> Signs:
-        """A search, its contracts and the gate all ask about one tuple, which cannot change."""
-        asked = self._latest.get("signs")
-        if not (asked and asked[0] is w and asked[1] == level and isinstance(w, tuple)):
-            asked = self._latest["signs"] = w, level, super().signs(w, level)
-        return asked[2].copy()
+        """The exact signs. The latest are kept, as a search and the gate ask about one tuple."""
+        for weights, known_level, signs in self._latest:
+            if weights is w and known_level == level:
+                return signs.copy()
+        signs = super().signs(w, level)
+        if isinstance(w, tuple):
+            self._latest[:] = [(w, level, signs.copy())]
+        return signs
 
     @cached_property
-    def _latest(self) -> dict[str, tuple[Sequence[mpq], mpq | int, Signs]]:
-        return {}
+    def _latest(self) -> list[tuple[Vector, mpq | int, Signs]]:
+        return []
 
     def rounded_scores(self, factors: Floats) -> tuple[Floats, int] | None:
-        entries = self.entries()
-        return rounded_entry_sums(entries.values * factors.take(entries.columns), entries)
+        csr = self.csr()
+        return rounded_entry_sums(csr.data * factors.take(csr.indices), csr.indptr)
 
     def scores(self, u: Floats) -> Floats:
-        entries = self.entries()
-        return entries.row_sums(np.clip(entries.values, -1e200, 1e200) * u.take(entries.columns))
+        return with_values(self.csr(), np.clip(self.matrix.stored, -1e200, 1e200)) @ u
 
     def exact_signs(self, w: Sequence[mpq], level: mpq) -> Integers:
         part = self.select(used := self.filled_columns())
-        (cells, denominators), entries = part.whole_entries(), part.entries()
+        (cells, denominators), csr = part.whole_entries(), part.csr()
         *weights, whole_level = over_one_denominator([*map(w.__getitem__, used), level])[0]
-        factors = _integers(weights)[entries.columns]
-        scores = grouped_products(cells, factors, entries.rows(), len(self))
+        factors = _integers(weights)[csr.indices]
+        scores = grouped_products(cells, factors, entry_rows(csr), len(self))
         if level:
             scores = scores - whole_level * np.array(denominators, dtype=object)
         return np.asarray(np.sign(scores))
 
     def combine(self, multipliers: Mapping[int, mpq]) -> Vector:
         part = self.take(np.array([*multipliers], np.intp))
-        (cells, denominators), entries = part.whole_entries(), part.entries()
+        (cells, denominators), csr = part.whole_entries(), part.csr()
         shares = [a / below for a, below in zip(multipliers.values(), denominators, strict=True)]
         numerators, common = over_one_denominator(shares)
-        factors = _integers(numerators)[entries.rows()]
-        sums = grouped_products(cells, factors, entries.columns, self.width)
+        factors = _integers(numerators)[entry_rows(csr)]
+        sums = grouped_products(cells, factors, csr.indices, self.width)
         used = np.flatnonzero(sums)
         return spread(shared_fractions(sums[used], common), used, self.width)
 
@@ -102,7 +105,7 @@ class SparseRows(Rows):
         """Each entry's numerator, and each row's denominator."""
         if self.matrix.long is None and (decimals := short_decimals(self.matrix.stored)):
             return decimals[0], [10 ** decimals[1]] * len(self)
-        cells, runs = self.matrix.cells(), pairwise(self.entries().starts.tolist())
+        cells, runs = self.matrix.cells(), pairwise(self.csr().indptr.tolist())
         rows = [over_one_denominator(cells[start:stop]) for start, stop in runs]
         return _integers([n for row, _ in rows for n in row]), [below for _, below in rows]
 
@@ -110,15 +113,15 @@ class SparseRows(Rows):
         check_size(*self.matrix.shape, self.matrix.max_cells, of_sparse=True)
         numerators, denominators = self.whole_entries()
         cells = np.zeros(self.matrix.shape, numerators.dtype)
-        cells[self.entries().rows(), self.entries().columns] = numerators
+        cells[entry_rows(self.csr()), self.csr().indices] = numerators
         return cells, denominators
 
     def long_columns(self) -> Collection[int]:
         long = self.matrix.long
-        return set() if long is None else set(self.entries().columns[long != 0].tolist())
+        return set() if long is None else set(self.csr().indices[long != 0].tolist())
 
     def constants(self) -> dict[int, mpq]:
-        full = np.bincount(self.entries().columns, minlength=self.width) == len(self)
+        full = np.bincount(self.csr().indices, minlength=self.width) == len(self)
         full_columns = np.flatnonzero(full).tolist()
         if not full_columns or not len(self):
             return {}
@@ -141,7 +144,7 @@ class SparseRows(Rows):
         return self.dense().groups()
 
     def floats(self) -> Floats:
-        return self.matrix.floats.copy()
+        return self.matrix.dense().floats.copy()
 
 
 def _integers(values: list[int]) -> Integers:
@@ -157,36 +160,39 @@ def signed_copies(
     A sign is 1 or -1. A row may be copied any number of times: by default, each once.
     """
     matrix = matrix if sources is None else matrix.take(sources)
-    (starts, columns, values, width), long = matrix.entries, matrix.long
+    starts, columns = matrix.csr.indptr, matrix.csr.indices
+    values, long = matrix.stored, matrix.long
     if intercept:
         first = starts[:-1]
         columns, values = np.insert(columns + 1, first, 0), np.insert(values, first, 1.0)
         long = None if long is None else np.insert(long, first, 0)
         starts = starts + np.arange(len(starts))
     flips = np.repeat(signs, np.diff(starts))
-    entries = Entries(starts, columns, values * flips, width + intercept)
+    csr = make_csr(values * flips, columns, starts, matrix.shape[1] + intercept)
     long = None if long is None else long * flips.astype(object)
-    return SparseRows(SparseMatrix(entries, long, matrix.max_cells))
+    return SparseRows(SparseMatrix(csr, long, matrix.max_cells))
 
 
-def side_by_side(shape: tuple[int, int], *parts: tuple[SparseRows, Indices, Indices]) -> SparseRows:
+def placed_blocks(
+    shape: tuple[int, int], *parts: tuple[SparseRows, Indices, Indices]
+) -> SparseRows:
     """Rows put together from copies that do not overlap, as for a model of many classes.
 
     A part is some rows, the row here that each goes to, and the column at which it starts there.
     """
     cells = []
     for rows, targets, offsets in parts:
-        entries, long = rows.entries(), rows.matrix.long
-        owners = entries.rows()
+        csr, long = rows.csr(), rows.matrix.long
+        owners = entry_rows(csr)
         long = np.zeros(len(owners), object) if long is None else long
-        cells.append((targets[owners], offsets[owners] + entries.columns, entries.values, long))
+        cells.append((targets[owners], offsets[owners] + csr.indices, csr.data, long))
     rows_at, columns_at, values, long = map(np.concatenate, zip(*cells, strict=True))
     return SparseRows(SparseMatrix.of_cells(shape, rows_at, columns_at, values, long))
 
 
-def table_rows(matrix: Matrix, intercept: bool, positive: Bools | None = None) -> Rows:
+def table_rows(matrix: Matrix, intercept: bool, positive: Bools | None = None) -> SearchRows:
     """The rows label · (1, x) in the matrix's own storage. With no labels, a score is a value."""
     positive = np.ones(matrix.shape[0], np.bool_) if positive is None else positive
     if isinstance(matrix, SparseMatrix):
         return signed_copies(matrix, 2 * positive.view(np.int8) - 1, intercept=intercept)
-    return DenseRows(matrix, positive, intercept)
+    return DenseRows(matrix.dense(), positive, intercept)

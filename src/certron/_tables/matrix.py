@@ -1,5 +1,6 @@
-"""A table of exact rationals that is stored, as far as possible, as doubles."""
+"""Tables of exact rationals that are stored, as far as possible, as doubles."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -13,9 +14,52 @@ from certron._support import Floats, Indices, InputError, Vector, dot, mpq, samp
 from certron.verified.boundary.number import FLUSHED, flushes_to_zero, rational
 
 
+class Matrix(ABC):
+    """Exact cells, dense or sparse, converted to rationals only when somebody asks."""
+
+    @property
+    @abstractmethod
+    def shape(self) -> tuple[int, int]: ...
+
+    @property
+    @abstractmethod
+    def stored(self) -> Floats:
+        """The doubles that the storage holds."""
+
+    @abstractmethod
+    def dense(self) -> "DenseMatrix":
+        """The same cells with every one stored. A sparse matrix that is too large is refused."""
+
+    @abstractmethod
+    def row(self, i: int) -> Vector: ...
+
+    @abstractmethod
+    def column(self, j: int) -> Vector: ...
+
+    @abstractmethod
+    def product(self, i: int, weights: Vector) -> mpq:
+        """Row i times the weights, exactly."""
+
+    @abstractmethod
+    def sums_and_sizes(self, weights: Floats) -> tuple[Floats, Floats]:
+        """Each row times the weights in doubles, and the sum of the sizes of its terms."""
+
+    @abstractmethod
+    def take(self, rows: Indices | slice) -> "Matrix":
+        """These rows, in this order."""
+
+    @abstractmethod
+    def select(self, columns: Sequence[int] | Indices) -> "Matrix":
+        """These columns, in this order."""
+
+    def has_changed(self) -> bool:
+        """Whether the cells are the caller's own array, and it is seen to have written to them."""
+        return False
+
+
 @dataclass(frozen=True, eq=False)
-class Matrix:
-    """Exact cells, converted to rationals only when somebody asks.
+class DenseMatrix(Matrix):
+    """A double for every cell, and the exact cells of the columns where that is not enough.
 
     `floats` is C-contiguous, may be the caller's own array, and is never written. It holds a
     double within 2**-52 * |double| + 2**-1074 of each cell, or an infinity if there is none.
@@ -34,10 +78,9 @@ class Matrix:
 
     @property
     def stored(self) -> Floats:
-        """The doubles that the storage holds."""
         return self.floats
 
-    def dense(self) -> "Matrix":
+    def dense(self) -> "DenseMatrix":
         return self
 
     def row(self, i: int) -> Vector:
@@ -52,19 +95,17 @@ class Matrix:
         )
 
     def product(self, i: int, weights: Vector) -> mpq:
-        """Row i times the weights, exactly."""
         return dot(weights, self.row(i))
 
     def sums_and_sizes(self, weights: Floats) -> tuple[Floats, Floats]:
-        """Each row times the weights in doubles, and the sum of the sizes of its terms."""
         return self.floats @ weights, np.abs(self.floats) @ np.abs(weights)
 
-    def take(self, rows: Indices | slice) -> "Matrix":
-        return Matrix(self.floats[rows], {j: cells[rows] for j, cells in self.exact.items()})
+    def take(self, rows: Indices | slice) -> "DenseMatrix":
+        return DenseMatrix(self.floats[rows], {j: cells[rows] for j, cells in self.exact.items()})
 
-    def select(self, columns: Sequence[int]) -> "Matrix":
+    def select(self, columns: Sequence[int] | Indices) -> "DenseMatrix":
         exact = {k: self.exact[j] for k, j in enumerate(columns) if j in self.exact}
-        return Matrix(self.floats.take(np.asarray(columns, dtype=np.intp), axis=1), exact)
+        return DenseMatrix(self.floats.take(np.asarray(columns, dtype=np.intp), axis=1), exact)
 
     def doubtful_rows(self, j: int) -> Indices:
         """The rows where a column of `exact` is not seen to be its double's shortest decimal.
@@ -74,7 +115,7 @@ class Matrix:
         cells = np.asarray(self.exact[j])
         if cells.dtype.kind != "S":
             return np.arange(len(cells))
-        from certron.data.arrow import to_arrow, to_bytes
+        from certron._tables.arrow import to_arrow, to_bytes
 
         shortest = to_bytes(to_arrow(self.floats[:, j]).cast("string"))
         others = np.flatnonzero(cells != shortest)
@@ -87,16 +128,26 @@ class Matrix:
             return np.append(flat @ flat, flat[sample_rows(len(flat), 1000)])
 
     def has_changed(self) -> bool:
-        """Whether the caller is seen to have written to its array since it was probed."""
         return self.probed is not None and self.probed != self.probe().tobytes()
 
 
-def joined_columns(rows: int, parts: Sequence[Matrix]) -> Matrix:
+def joined_columns(rows: int, parts: Sequence[DenseMatrix]) -> DenseMatrix:
     """Dense matrices of so many rows, side by side."""
     starts = accumulate((part.shape[1] for part in parts), initial=0)
     pairs = zip(starts, parts, strict=False)
     exact = {start + j: cells for start, part in pairs for j, cells in part.exact.items()}
-    return Matrix(np.hstack([np.empty((rows, 0)), *(part.floats for part in parts)]), exact)
+    return DenseMatrix(np.hstack([np.empty((rows, 0)), *(part.floats for part in parts)]), exact)
+
+
+def joined_rows(parts: Sequence[DenseMatrix]) -> DenseMatrix:
+    """Dense matrices of one width, each below the one before."""
+
+    def cells(part: DenseMatrix, j: int) -> NDArray[np.object_]:
+        return np.asarray(part.exact.get(j, part.floats[:, j])).astype(object)
+
+    long = sorted({j for part in parts for j in part.exact})
+    exact = {j: np.concatenate([cells(part, j) for part in parts]) for j in long}
+    return DenseMatrix(np.concatenate([part.floats for part in parts]), exact)
 
 
 @lru_cache(maxsize=1 << 13)  # a finder and the checker each read a witness's cells several times
@@ -107,8 +158,6 @@ def _read_double(cell: float) -> mpq:
 def read_cell(cell: object) -> mpq:
     if type(cell) is float:
         return _read_double(cell)
-    if isinstance(cell, np.void):  # in a pickle of the first release
-        return int(cell["integer"]) * mpq(10) ** -int(cell["places"])
     return rational(cell.decode() if isinstance(cell, bytes) else cell)
 
 

@@ -7,19 +7,19 @@ from typing import Self
 
 import numpy as np
 
+from certron._cone.rows import Packed, SearchRows
 from certron._kernel.primitives import equal_rows, rounded_sums, short_decimals
-from certron._kernel.rows import Packed, Rows
 from certron._support import Bools, Floats, Indices, Integers, Signs, Vector, mpq, sample_rows
 from certron._support.rationals import over_one_denominator
-from certron.data.matrix import Matrix
+from certron._tables.matrix import DenseMatrix, Matrix
 from certron.verified.boundary.number import rational
 
 
 @dataclass(frozen=True, eq=False)
-class DenseRows(Rows):
+class DenseRows(SearchRows):
     """The rows z = label · (1, x), or label · x without an intercept."""
 
-    matrix: Matrix
+    matrix: DenseMatrix
     positive: Bools
     intercept: bool
 

@@ -1,0 +1,1 @@
+"""From a table to the rows that the searches and the kernel see."""
