@@ -88,7 +88,9 @@ GALLERY = [
 def test_exhibit(exhibit: Exhibit) -> None:
     report = exhibit.check(only=[exhibit.lemma])
     assert list(report.broken) == [exhibit.lemma], str(report)
-    assert len(report.broken[exhibit.lemma].problem.T) <= 4
+    problem = report.broken[exhibit.lemma].problem
+    assert problem is not None
+    assert len(problem.T) <= 4
 
 
 def test_every_theorem_catches_something() -> None:

@@ -21,6 +21,7 @@ _MODULES = {
     "check": "check",
     "evaluate": "_evaluate",
     "predict": "_predict",
+    "test": "_test",
     "prove": "_prove",
     "course": "_course",
 }

@@ -1,4 +1,4 @@
-"""The paper's lemmas as tests of anybody's perceptron, and the strategies that feed them.
+"""Tests of any function by its contracts, and of anybody's perceptron by the paper's lemmas.
 
 >>> def gives_up(E, T, w):
 ...     return None
@@ -7,7 +7,7 @@
 """
 
 from certron.testing._check import check_bounds, check_learner
-from certron.testing._report import Counterexample, Report
+from certron.testing._report import BrokenContract, ContractReport, Counterexample, Report
 from certron.testing._strategies import (
     Problem,
     inseparable_problems,
@@ -16,12 +16,16 @@ from certron.testing._strategies import (
     separable_problems,
     vectors,
 )
+from certron.testing.contracts import check_contracts
 
 __all__ = [
+    "BrokenContract",
+    "ContractReport",
     "Counterexample",
     "Problem",
     "Report",
     "check_bounds",
+    "check_contracts",
     "check_learner",
     "inseparable_problems",
     "problems",

@@ -2,6 +2,7 @@
 
 import ctypes
 import random
+import sys
 import threading
 import time
 import traceback
@@ -20,6 +21,7 @@ Function: TypeAlias = Callable[..., object]
 # For one case, which takes a correct learner some milliseconds. These are seconds of processor
 # time, so a busy machine cannot make a correct learner late.
 PATIENCE = 10.0
+_IDLE = 12  # times as long by the clock, for a loop that sleeps
 
 
 @dataclass
@@ -44,9 +46,7 @@ class Candidate:
     def call(self, role: str, arguments: tuple[object, ...]) -> object:
         if role not in self.tested:
             return self.trusted[role](*arguments)
-        # The same shuffles on every call make a learner that shuffles a function of its arguments.
-        random.seed(0)
-        np.random.seed(0)
+        seed_generators()
         if self.needs_fractions:
             return self.tested[role](*map(as_fractions, arguments))
         try:
@@ -55,21 +55,28 @@ class Candidate:
             self.needs_fractions = True
             return self.call(role, arguments)
 
-    def describe_crash(self, role: str, error: BaseException) -> str:
-        """The error, and the last line of the owner's file that it passed through."""
-        text = f"raised {type(error).__name__}: {excerpt(str(error), 400)}".removesuffix(": ")
-        frames = traceback.extract_tb(error.__traceback__)
-        theirs = [frame for frame in frames if Path(frame.filename).parent != Path(__file__).parent]
-        if not theirs:
-            return text
-        last = [frame for frame in theirs if frame.filename == theirs[0].filename][-1]
-        place = f"at line {last.lineno} of {Path(last.filename).name}"
-        return f"{text}\n{place}: {last.line}" if last.line else f"{text}\n{place}"
+
+def describe_crash(error: BaseException) -> str:
+    """The error, and the last line of the owner's file that it passed through."""
+    text = f"raised {type(error).__name__}: {excerpt(str(error), 400)}".removesuffix(": ")
+    frames = traceback.extract_tb(error.__traceback__)
+    theirs = [frame for frame in frames if Path(frame.filename).parent != Path(__file__).parent]
+    if not theirs:
+        return text
+    last = [frame for frame in theirs if frame.filename == theirs[0].filename][-1]
+    place = f"at line {last.lineno} of {Path(last.filename).name}"
+    return f"{text}\n{place}: {last.line}" if last.line else f"{text}\n{place}"
+
+
+def seed_generators() -> None:
+    """The same shuffles on every call make a learner that shuffles a function of its arguments."""
+    random.seed(0)
+    np.random.seed(0)
 
 
 @contextmanager
 def random_state_kept() -> Iterator[None]:
-    """Give the caller back the global generators, which `Candidate.call` seeds."""
+    """Give the caller back the global generators, which `seed_generators` changes."""
     python_state, numpy_state = random.getstate(), np.random.get_state()
     try:
         yield
@@ -89,9 +96,8 @@ class Watchdog:
     """
 
     def __init__(self) -> None:
-        self._began: float | None = None
-        self._patience: float | None = None
-        self._closed = threading.Event()
+        self._deadlines: tuple[float, float] | None = None  # by the processor, and by the clock
+        self._closed, self._lock = threading.Event(), threading.Lock()
 
     def __enter__(self) -> Self:
         threading.Thread(target=self._watch, args=(threading.get_ident(),), daemon=True).start()
@@ -102,16 +108,22 @@ class Watchdog:
 
     @contextmanager
     def timing(self, seconds: float | None = None) -> Iterator[None]:
-        self._began, self._patience = time.process_time(), seconds
+        patience = seconds or PATIENCE
+        self._deadlines = time.process_time() + patience, time.monotonic() + _IDLE * patience
         try:
             yield
         finally:
-            self._began = None
+            with self._lock:
+                self._deadlines = None
 
     def _watch(self, thread: int) -> None:
-        while not self._closed.wait(0.1):
-            began, patience = self._began, self._patience or PATIENCE
-            if began is not None and time.process_time() - began > patience:
-                self._began = None
-                interrupt = ctypes.pythonapi.PyThreadState_SetAsyncExc
-                interrupt(ctypes.c_ulong(thread), ctypes.py_object(Overdue))
+        while not self._closed.wait(0.05):
+            with self._lock:
+                due, now = self._deadlines, time.process_time()
+                if not due or (now < due[0] and time.monotonic() < due[1]):
+                    continue
+                # Python would drop an exception in Hypothesis's callback for garbage collection.
+                if sys._current_frames()[thread].f_code.co_name != "gc_callback":
+                    self._deadlines = now + 0.5, time.monotonic() + 5  # in case it is swallowed
+                    interrupt = ctypes.pythonapi.PyThreadState_SetAsyncExc
+                    interrupt(ctypes.c_ulong(thread), ctypes.py_object(Overdue))

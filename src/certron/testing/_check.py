@@ -1,6 +1,5 @@
 """The two calls: one judges a learner by our bounds, the other judges bounds by our learner."""
 
-import logging
 from collections.abc import Collection, Mapping
 
 from certron import verified
@@ -15,7 +14,7 @@ from certron.testing._classifier import (
     is_classifier,
 )
 from certron.testing._convergence import perceptron_converges, within_fuel
-from certron.testing._report import WELL_FORMED, WITHIN_FUEL, Report
+from certron.testing._report import WELL_FORMED, WITHIN_FUEL, Report, logged
 from certron.testing._search import CounterexampleSearch, stages
 from certron.testing._theorems import THEOREMS, Statement
 
@@ -30,10 +29,6 @@ _PARTNERS = {
 }
 _CONVERGES = perceptron_converges.__name__
 _EXAMPLES = 150
-
-# Silent by default. Under a failed test, pytest prints what was logged, line for line.
-_LOG = logging.getLogger("certron.testing")
-_LOG.addHandler(logging.NullHandler())
 
 
 def check_learner(
@@ -116,10 +111,7 @@ def _check(
             cases = classes.stages(classifier, **sizes)
         search = CounterexampleSearch(candidate, statements, watchdog)
         search.run(cases, _EXAMPLES * (30 if deep else 1), seed)
-    report = _report(search, list(statements), whole=only is None)
-    if not report:
-        _LOG.warning("\n%s", report)
-    return report
+    return logged(_report(search, list(statements), whole=only is None))
 
 
 def _statements(candidate: Candidate) -> dict[str, Statement]:

@@ -1,10 +1,11 @@
 """What a check found, as text: short for reading, and in full for pasting into Python."""
 
+import logging
 import sys
 from collections.abc import Mapping
 from dataclasses import dataclass
 from textwrap import indent
-from typing import cast
+from typing import TypeVar, cast
 
 from certron._support import excerpt, listing, mpq, plural, public
 from certron.testing._classifier import CLASSIFIER, classifier_of
@@ -27,7 +28,7 @@ class Counterexample:
     """A case that breaks `lemma`. `code` builds it and repeats the calls, ready to paste."""
 
     lemma: str
-    problem: Problem
+    problem: Problem | None  # None for a contract, whose arguments may be anything
     reason: str
     code: str
 
@@ -58,7 +59,7 @@ class Report:
         if not sys._getframe(1).f_globals.get("__name__", "").endswith("_pytest._io.saferepr"):
             return str(self)
         if not self.broken:
-            return f"<No lemma is broken: tested on {plural(self.cases, 'case')}>"
+            return f"<{str(self).splitlines()[0].removesuffix('.')}>"
         reason = next(iter(self.broken.values())).reason.replace("\n", " ").removesuffix(".")
         return f"<Broken: {', '.join(self.broken)}. Here {reason}>"
 
@@ -71,6 +72,57 @@ class Report:
             lines = [f"No lemma is broken: tested on {plural(self.cases, 'case')}."]
             lines += [f"  {name:{width}}  premise met by {met:,}" for name, met in self.met.items()]
         return "\n".join([*lines, *(f"Note: {note}" for note in self.notes)])
+
+
+@public("certron.testing")
+@dataclass(frozen=True, repr=False)
+class BrokenContract(Counterexample):
+    """A call that breaks a contract. `arguments` has each argument as Python text."""
+
+    arguments: Mapping[str, str]
+
+    def __repr__(self) -> str:
+        return f"{self.reason}\n{indent(self.code, '    ')}"
+
+
+@public("certron.testing")
+@dataclass(frozen=True, repr=False)
+class ContractReport(Report):
+    """True if no contract is broken, and none is in `untried`, which says why it was not tried.
+
+    `met` counts the inputs that met each function's preconditions, and that reached each contract.
+    """
+
+    untried: Mapping[str, str]
+
+    def __bool__(self) -> bool:
+        return not self.broken and not self.untried
+
+    def __str__(self) -> str:
+        verdicts = {"Broken": self.broken, "Not tested": self.untried}
+        heading = " ".join(
+            f"{word}: {', '.join(names)}." for word, names in verdicts.items() if names
+        )
+        lines = [heading or f"No contract is broken: tested on {plural(self.cases, 'input')}."]
+        width = max(map(len, self.met), default=0)
+        for name, met in self.met.items():
+            counted = "reached it" if "." in name else "met the preconditions"
+            lines.append(f"  {name:{width}}  {plural(met, 'input')} {counted}")
+        lines += [f"\n{failure!r}" for failure in self.broken.values()]
+        lines += [f"\n{name} was not tested: {why}." for name, why in self.untried.items()]
+        return "\n".join([*lines, *(f"Note: {note}" for note in self.notes)])
+
+
+R = TypeVar("R", bound=Report)
+# Silent by default. Under a failed test, pytest prints what was logged, line for line.
+_LOG = logging.getLogger("certron.testing")
+_LOG.addHandler(logging.NullHandler())
+
+
+def logged(report: R) -> R:
+    if not report:
+        _LOG.warning("\n%s", report)
+    return report
 
 
 def exactly(value: object) -> str:

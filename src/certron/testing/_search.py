@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from numbers import Integral
 from tempfile import TemporaryDirectory
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import hypothesis
 from hypothesis import strategies as st
@@ -26,6 +26,8 @@ from certron.testing._strategies import Problem, problems
 from certron.testing._theorems import Broken, Statement
 from certron.testing._trial import Case, Malformed, Trial
 from certron.verified import qvec, training_set
+
+T = TypeVar("T")
 
 
 def _on_a_line(
@@ -98,6 +100,27 @@ def _no_files_left() -> Iterator[None]:
             set_hypothesis_home_dir(str(getattr(home, "path", home)))  # a Path in older versions
 
 
+def run_hypothesis(
+    test: Callable[[T], None], strategy: st.SearchStrategy[T], examples: int, seed: int
+) -> None:
+    """Run a test on generated cases, quietly, whatever the caller's own settings are."""
+    # Hypothesis refuses to make a `given` in a thread that is running the caller's own.
+    given = run_interruptibly(lambda: hypothesis.given(strategy))
+    settings = hypothesis.settings(
+        hypothesis.settings.get_profile("default"),
+        max_examples=examples,
+        database=None,
+        deadline=None,
+        derandomize=False,
+        phases=[hypothesis.Phase.generate, hypothesis.Phase.shrink],
+        report_multiple_bugs=False,
+        suppress_health_check=list(hypothesis.HealthCheck),
+        verbosity=hypothesis.Verbosity.quiet,
+    )
+    with _no_files_left():
+        hypothesis.seed(int(seed) if isinstance(seed, Integral) else seed)(settings(given(test)))()
+
+
 def _counterexample(lemma: str, trial: Trial, reason: str) -> Counterexample:
     return Counterexample(
         lemma, Problem(trial.T, trial.w0, trial.w_star), reason, replay_code(trial)
@@ -159,22 +182,7 @@ class CounterexampleSearch:
     ) -> tuple[Case, Counterexample] | None:
         """The shrunk counterexample of the first theorem that fails, if one does."""
         found: list[tuple[Case, Counterexample]] = []
-        # Hypothesis refuses to make a `given` in a thread that is running the caller's own.
-        given = run_interruptibly(lambda: hypothesis.given(strategy))
 
-        @hypothesis.seed(int(seed) if isinstance(seed, Integral) else seed)
-        @hypothesis.settings(
-            hypothesis.settings.get_profile("default"),
-            max_examples=examples,
-            database=None,
-            deadline=None,
-            derandomize=False,
-            phases=[hypothesis.Phase.generate, hypothesis.Phase.shrink],
-            report_multiple_bugs=False,
-            suppress_health_check=list(hypothesis.HealthCheck),
-            verbosity=hypothesis.Verbosity.quiet,
-        )
-        @given
         def all_hold(case: Case) -> None:
             # While shrinking, keep to the lemma that failed first.
             target = found[0][1].lemma if found else None
@@ -184,8 +192,8 @@ class CounterexampleSearch:
                 found.append((case, failure))
                 raise _ShrinkThis
 
-        with _no_files_left(), suppress(_ShrinkThis, Flaky):
-            all_hold()
+        with suppress(_ShrinkThis, Flaky):
+            run_hypothesis(all_hold, strategy, examples, seed)
         return found[-1] if found else None  # Hypothesis ends by replaying its smallest case
 
     def _simplify(

@@ -6,25 +6,12 @@ from itertools import pairwise
 import numpy as np
 from hypothesis import strategies as st
 
+from certron._hypothesis_plugin import KINDS
 from certron._support import InputError, mpq, public, require_count
 from certron.data.convert import as_dataset
 from certron.data.dataset import Dataset
 from certron.data.memory.arrays import array_matrix
 from certron.verified import TrainingSet, Vector, consb, dot, scale, zero
-
-# One problem keeps to one kind of number: ties are common only among numbers of a kind.
-_KINDS = (
-    st.integers(-3, 3).map(mpq),
-    st.integers(-30, 30).map(lambda tenths: mpq(tenths, 10)),
-    st.builds(mpq, st.integers(-20, 20), st.integers(1, 7)),
-    # A whole number and a nudge so small that no double can hold their sum.
-    st.builds(
-        lambda whole, nudge, odd: whole + mpq(nudge, 10**20 + odd),
-        st.integers(-3, 3),
-        st.integers(-3, 3),
-        st.integers(0, 10**30),
-    ),
-)
 
 
 @public("certron.testing")
@@ -47,7 +34,7 @@ class Problem:
 
 def rationals() -> st.SearchStrategy[mpq]:
     """Small integers, tenths, small fractions, and fractions with huge denominators."""
-    return st.one_of(_KINDS)
+    return st.one_of(KINDS)
 
 
 def vectors(length: int) -> st.SearchStrategy[Vector]:
@@ -85,7 +72,7 @@ def _mostly(
 
 @st.composite
 def _scattered(draw: st.DrawFn, max_rows: int, max_features: int) -> Problem:
-    numbers = draw(st.sampled_from(_KINDS))
+    numbers = draw(st.sampled_from(KINDS))
     features = draw(st.integers(0, max_features))
     points = draw(_points(numbers, features, 0, max_rows))
     normal = draw(_vectors(numbers, features))
@@ -105,12 +92,12 @@ def slow_problems(draw: st.DrawFn, max_rows: int) -> Problem:
     others = draw(st.lists(st.integers(0, edge + 1), max_size=min(2, max_rows - 2)))
     T = tuple(((mpq(x),), (x > edge) == label) for x in (edge, edge + 1, *others))
     separator = scale(mpq(1 if label else -1), (mpq(-2 * edge - 1), mpq(2)))
-    return Problem(T, draw(_vectors(_KINDS[0], 2)), separator)
+    return Problem(T, draw(_vectors(KINDS[0], 2)), separator)
 
 
 @st.composite
 def _overlapping(draw: st.DrawFn, max_rows: int, max_features: int) -> Problem:
-    numbers = draw(st.sampled_from(_KINDS))
+    numbers = draw(st.sampled_from(KINDS))
     features = draw(st.integers(0, max_features))
     points = draw(_points(numbers, features, 1, max_rows - 1))
     rows = [(x, draw(st.booleans())) for x in points]

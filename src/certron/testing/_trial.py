@@ -7,7 +7,7 @@ from numbers import Rational
 from typing import NamedTuple, TypeVar, cast
 
 from certron._support import InputError, excerpt, mpq, rational
-from certron.testing._candidate import Candidate
+from certron.testing._candidate import Candidate, describe_crash
 from certron.testing._strategies import Problem
 from certron.verified import Example, Run, TrainingSet, Vector, Votes
 
@@ -135,6 +135,6 @@ class Trial:
         except WrongShape as error:
             raise Malformed(f"{name} returned the wrong shape: {error}") from None
         except (Exception, SystemExit) as error:
-            raise Malformed(f"{name} {self.candidate.describe_crash(call.role, error)}") from error
+            raise Malformed(f"{name} {describe_crash(error)}") from error
         self.candidate.met_floats |= self.read.met_floats
         return answer

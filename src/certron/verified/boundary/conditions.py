@@ -49,6 +49,7 @@ def _text(nodes: Iterable[ast.expr | None]) -> str:
     return next((str(node.value) for node in nodes if isinstance(node, ast.Constant)), "")
 
 
+@lru_cache(maxsize=64)
 def claim_at(source: str, line: int) -> InlineClaim | None:
     """The invariant or assert that covers a line of a function."""
     functions = chain.from_iterable(_definitions(source).values())
@@ -96,17 +97,17 @@ def called(node: ast.AST | None) -> str | None:
 def predicate_of(condition: Condition) -> Condition:
     """The named predicate that a lambda only calls, or else the condition itself."""
     if isfunction(condition) and (name := called(definition(condition))):
-        predicate: Condition = _visible(condition).get(name, condition)
+        predicate: Condition = visible_names(condition).get(name, condition)
         return predicate
     return condition
 
 
-def _visible(function: Condition) -> dict[str, Condition]:
+def visible_names(function: Condition) -> dict[str, Condition]:
     function = unwrap(function)
     return {**function.__globals__, **getclosurevars(function).nonlocals}
 
 
-class _Watcher(ast.NodeTransformer):
+class Watcher(ast.NodeTransformer):
     """Makes copies of functions that note what they compare, and short-circuit as before."""
 
     def __init__(self) -> None:
@@ -118,7 +119,10 @@ class _Watcher(ast.NodeTransformer):
         node = deepcopy(definition(function))
         if node is None:
             return function
-        names = {**_visible(function), **replaced, "_operand_": self.note, "_verdict_": self.judge}
+        return self.compile(node, {**visible_names(function), **replaced})
+
+    def compile(self, node: Definition, visible: Mapping[str, Condition]) -> Condition:
+        names = {**visible, "_operand_": self.note, "_verdict_": self.judge}
         if isinstance(node, ast.Lambda):
             assigned = ast.Assign([ast.Name("_copy_", ast.Store())], self.visit(node))
             module = ast.Module([assigned], [])
@@ -140,6 +144,9 @@ class _Watcher(ast.NodeTransformer):
         watched = ast.Compare(first, node.ops, [*others])
         return ast.Call(ast.Name("_verdict_", ast.Load()), [index, watched], [])
 
+    def forget(self) -> None:
+        self.operands, self.failure = {}, None
+
     def note(self, index: int, operand: object) -> object:
         self.operands.setdefault(index, []).append(operand)
         return operand
@@ -155,7 +162,7 @@ class _Watcher(ast.NodeTransformer):
 
 def false_comparison(condition: Condition, arguments: Mapping[str, object]) -> Comparison | None:
     """Evaluate a failed condition again, for its last comparison, if that one is false."""
-    watcher = _Watcher()
+    watcher = Watcher()
     name = called(definition(condition))
     try:
         replaced = {name: watcher.copy(predicate_of(condition), {})} if name else {}

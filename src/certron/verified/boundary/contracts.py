@@ -55,11 +55,11 @@ def _explained(
     if plain.error is not None:
         return plain
     condition, predicate = plain.condition, predicate_of(plain.condition)
-    name = plain.description or _name(predicate).replace("<lambda>", "")
+    name = name_of(plain)
 
     def report(args: Arguments, kwargs: Values, **outcome: object) -> Exception:
         values = {**_bind(function, args, kwargs), **outcome}
-        return failure(_report(name or "A condition", condition, function, values))
+        return failure(failed_condition(name, condition, function, values))
 
     def before(_ARGS: Arguments, _KWARGS: Values) -> Exception:
         return report(_ARGS, _KWARGS)
@@ -70,6 +70,11 @@ def _explained(
     _list(function, verb, name, predicate)
     error: Callable[..., Exception] = after if failure is LemmaViolation else before
     return icontract._Contract(condition, name, error=error, location=plain.location)
+
+
+def name_of(contract: icontract._Contract) -> str:
+    """Its description, or else the name of its predicate. A lambda may have neither."""
+    return contract.description or _name(predicate_of(contract.condition)).replace("<lambda>", "")
 
 
 def invariant(condition: object, name: str = "") -> None:
@@ -137,8 +142,10 @@ def _list(function: Condition, verb: str, name: str, predicate: Condition) -> No
     function.__doc__ = (text + ("\n" if listing else "\n\n") + line).lstrip()
 
 
-def _report(name: str, condition: Condition, function: Condition, values: Values) -> str:
-    lines = [f"{name} fails in {_name(function)}: {_statement(predicate_of(condition))}"]
+def failed_condition(name: str, condition: Condition, function: Condition, values: Values) -> str:
+    """The condition, the comparison in it that is false, and the values."""
+    statement = _statement(predicate_of(condition))
+    lines = [f"{name or 'A condition'} fails in {_name(function)}: {statement}"]
     if false := false_comparison(condition, _select(condition, values)):
         sides = f"{show(false.left)} {false.sign} {show(false.right)}"
         lines.append(f"  {sides} is false, in {false.source}")
@@ -151,4 +158,4 @@ def show(value: object) -> str:
         return excerpt(repr(value) if isinstance(value, str) else str(value))
     rest = [f"... {len(value) - 6:,} more"] if len(value) > 6 else []
     items = ", ".join([*map(show, value[:6]), *rest])
-    return f"({items})" if isinstance(value, tuple) else f"[{items}]"
+    return f"[{items}]" if isinstance(value, list) else f"({items}{',' * (len(value) == 1)})"
