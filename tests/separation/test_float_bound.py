@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from certron import InputError, load
 from certron._support.rationals import read_binary
-from certron.training.floating import (
+from certron.separation._floating import (
     LARGEST,
     TINY,
     UNIT,

@@ -12,7 +12,7 @@ from certron._support import Floats, InputError
 from certron._support.arguments import require_count
 from certron._support.rationals import read_binary
 from certron.data.convert import as_dataset
-from certron.separation import FloatRun
+from certron.separation._foreign import FloatRun
 from certron.verified.learners.float_bound import float_mistake_bound
 
 LONGEST_CALL = 100_000_000  # cells visited between chances to obey Ctrl-C
