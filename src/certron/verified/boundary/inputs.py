@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Mapping, Set
 
-from certron.verified.boundary.labels import class_key
 from certron.verified.boundary.number import excerpt, rational
 from certron.verified.errors import InputError
 from certron.verified.gmp import mpq
@@ -83,16 +82,16 @@ def _vector(place: str, values: object) -> Vector:
 
 
 def _label(place: str, label: object) -> mpq | str:
-    """One value for all spellings of a class: 1, 1.0 and True, or "Yes" and "yes "."""
+    """A number, so that 1, 1.0 and True are one class. Other text stays as it is given."""
     if isinstance(label, Iterable) and not isinstance(label, str | bytes):
         raise InputError(f"{place} is {excerpt(repr(label))}: give y as a flat list")
     try:
         return rational(label)
     except InputError:
-        text = str(class_key(str(label)))
-    if label is None or text in _MISSING:
+        text = str(label)
+    if label is None or text.strip().lower() in _MISSING:
         raise InputError(f"{place} is missing: fill it in, or drop its row")
-    return {"false": mpq(0), "true": mpq(1)}.get(text, text)
+    return {"false": mpq(0), "true": mpq(1)}.get(text.lower(), text)
 
 
 def _positive(classes: set[mpq | str], positive: object) -> mpq | str:
