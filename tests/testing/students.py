@@ -101,3 +101,16 @@ class ForgetsToReturn(ZeroOne):
 
     def predict(self, X):
         pass
+
+
+class BiasForEachFeature(ZeroOne):
+    """It converges, as a perceptron whose leading 1 is longer would."""
+
+    def fit(self, X, y):
+        self.weights, self.bias = np.zeros(X.shape[1]), 0.0
+        for _ in range(self.n_iters):
+            for x, target in zip(X, y, strict=True):
+                update = self.lr * (target - self.predict(x))
+                for j, feature in enumerate(x):
+                    self.weights[j] += update * feature
+                    self.bias += update

@@ -81,6 +81,26 @@ def test_a_class_can_bring_a_bound():
     assert list(report.broken) == ["within_fuel"]
 
 
+def test_a_class_that_adds_to_the_bias_for_each_feature_departs_from_the_rule():
+    report = check_learner(students.BiasForEachFeature)
+    assert list(report.broken) == ["perceptron_rule"]
+    assert "departs from the perceptron's rule" in str(report)
+    narrow, wide = report.broken["perceptron_rule"].code.split("import numpy as np\n")[1:]
+    assert list(paste(narrow, **vars(students))[0]) != list(paste(wide, **vars(students))[0])
+
+
+def test_a_start_that_depends_on_the_width_is_no_departure():
+    class RandomStart(students.ZeroOne):
+        def fit(self, X, y):
+            self.weights, self.bias = np.random.rand(X.shape[1]), 3 * X.shape[1] * np.random.rand()
+            for _ in range(self.n_iters):
+                for x, target in zip(X, y, strict=True):
+                    update = target - self.predict(x)
+                    self.weights, self.bias = self.weights + update * x, self.bias + update
+
+    assert check_learner(RandomStart)
+
+
 class Averaged(students.Signs):
     def fit(self, X, y):
         self.visited = []
@@ -136,6 +156,10 @@ class NeedsARate(students.ZeroOne):
     [
         ([NeedsARate], r"give functools.partial\(NeedsARate, rate=...\)"),
         ([type("Half", (), {"fit": print})], "Half needs both methods"),
+        ([type("Stream", (), {"learn_one": print})], "^Stream needs .* has learn_one: write"),
+        ([type("Net", (), {"train": print, "predict": print})()], "^Net .* has predict and train"),
+        ([lambda X, y: X], r"takes X and y, and a learner is perceptron\(E, T, w\)"),
+        ([lambda X, labels, epochs=10: X], "takes X and y"),
         ([students.Signs, verified.MCE], "leave out MCE"),
     ],
 )

@@ -73,7 +73,7 @@ def test_a_frame_does_not_round_its_integers():
         ([[1], [2]], [1, None], "label 1 is missing"),
         ([[1], [2]], [float("nan"), 1], "label 0 is missing"),
         ([[1], [2]], [[0], [1]], "flat list"),
-        ([[1], [2]], ["a", "A"], "two classes and has a"),
+        ([[1], [2]], ["a", "a"], "two classes and has a"),
         ([[1], [2], [3]], [0, 1, 2], "two classes and has 0, 1, 2"),
     ],
 )

@@ -1,6 +1,8 @@
 """The two calls: one judges a learner by our bounds, the other judges bounds by our learner."""
 
+import re
 from collections.abc import Collection, Mapping
+from inspect import signature
 
 from certron import verified
 from certron._support import InputError, excerpt, plural
@@ -14,7 +16,7 @@ from certron.testing._classifier import (
     is_classifier,
 )
 from certron.testing._convergence import perceptron_converges, within_fuel
-from certron.testing._report import WELL_FORMED, WITHIN_FUEL, Report, logged
+from certron.testing._report import RULE, WELL_FORMED, WITHIN_FUEL, Report, logged
 from certron.testing._search import CounterexampleSearch, stages
 from certron.testing._theorems import THEOREMS, Statement
 
@@ -92,9 +94,22 @@ def _functions(given: Mapping[str, Function | None]) -> dict[str, Function]:
         if not callable(function):
             found = excerpt(repr(function))
             raise InputError(f"{role} is {found}: give the function itself, without calling it")
+        if role == "perceptron" and _takes_X_and_y(function):
+            raise InputError(
+                f"{getattr(function, '__name__', role)} takes X and y, and a learner is "
+                "perceptron(E, T, w): wrap it in one, or in a class with fit and predict"
+            )
     if not functions:
         raise InputError(f"there is nothing to test: give a function for {' or '.join(given)}")
     return functions
+
+
+def _takes_X_and_y(function: Function) -> bool:
+    try:
+        names = [name.lower() for name in signature(function).parameters]
+    except ValueError:  # some built-in functions have no signature
+        return False
+    return any(re.fullmatch(r"ys?|y_train|labels?|targets?", name) for name in names[1:2])
 
 
 def _check(
@@ -111,6 +126,9 @@ def _check(
             cases = classes.stages(classifier, **sizes)
         search = CounterexampleSearch(candidate, statements, watchdog)
         search.run(cases, _EXAMPLES * (30 if deep else 1), seed)
+        if isinstance(classifier, ClassUnderTest) and only is None and not search.broken:
+            found = classes.departure(classifier, watchdog)
+            search.broken |= {RULE: found} if found else {}
     return logged(_report(search, list(statements), whole=only is None))
 
 
@@ -147,7 +165,8 @@ def _chosen(statements: dict[str, Statement], only: Collection[str] | None) -> d
 def _report(search: CounterexampleSearch, names: list[str], *, whole: bool) -> Report:
     candidate = search.candidate
     # A crash comes first, as it ended the search. The rest follow the order of the proof.
-    broken = {name: search.broken[name] for name in (WELL_FORMED, *names) if name in search.broken}
+    order = (WELL_FORMED, *names, RULE)
+    broken = {name: search.broken[name] for name in order if name in search.broken}
     met = {name: search.met[name] for name in names if name not in broken}
     if _CONVERGES in broken:  # which says more
         broken.pop(WITHIN_FUEL, None)

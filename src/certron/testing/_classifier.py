@@ -23,6 +23,7 @@ _EPOCHS = re.compile(f"{_COUNT}(epochs?|iters?|iterations?|passes|rounds)|E")
 _FEATURES = re.compile(
     f"{_COUNT}(features?|inputs?|dims?|dimensions?)|(input|feature)_(size|dim|length)|in_features|d"
 )
+_METHODS = ("fit", "predict", "train", "learn_one", "partial_fit")
 _FLAGS = ("converged_", "converged")
 
 
@@ -56,8 +57,9 @@ class Predictions(NamedTuple):
 
 
 def is_classifier(thing: object) -> bool:
-    """A class, a `partial` of one or an instance, with a `fit`."""
-    return hasattr(thing.func if isinstance(thing, partial) else thing, "fit")
+    """A class, a `partial` of one, or an instance with a method that models have."""
+    maker = thing.func if isinstance(thing, partial) else thing
+    return isinstance(maker, type) or any(hasattr(maker, method) for method in _METHODS)
 
 
 @dataclass
@@ -72,7 +74,11 @@ class ClassUnderTest:
         self._is_class = isinstance(maker, type)
         self.__name__: str = (maker if self._is_class else type(maker)).__name__
         if not all(callable(getattr(maker, method, None)) for method in ("fit", "predict")):
-            raise InputError(f"{self.__name__} needs both methods: fit(X, y) and predict(X)")
+            has = " and ".join(name for name in _METHODS if hasattr(maker, name)) or "neither"
+            raise InputError(
+                f"{self.__name__} needs both methods, fit(X, y) and predict(X), and has {has}: "
+                "write them in a subclass"
+            )
         parameters = signature(self.given).parameters if self._is_class else {}
         required = [name for name, parameter in parameters.items() if _is_required(parameter)]
         self._features = _first(_FEATURES, required)
@@ -89,23 +95,29 @@ class ClassUnderTest:
         return bool(self._epochs or self._fit_epochs)
 
     def __call__(self, E: int, T: TrainingSet) -> Predictions:
+        predictions, model = self.predict_after(E, T, self._table(T)[0])
+        wrong = tuple(i for i, label in enumerate(self._table(T)[1]) if predictions[i] != label)
+        flags = (getattr(model, name, None) for name in _FLAGS)
+        return Predictions(
+            predictions, wrong, any(flag is True or flag is np.True_ for flag in flags)
+        )
+
+    def predict_after(
+        self, E: int, T: TrainingSet, rows: Sequence[list[float]]
+    ) -> tuple[tuple[float, ...], Fittable]:
+        """The labels that a fresh model gives `rows` after E epochs on T, and the model."""
         X, y = self._table(T)
         # Hundreds of fits would bury the report under their progress lines and warnings.
         with redirect_stdout(StringIO()), warnings.catch_warnings(action="ignore"):
             model = self._fresh(self._settings(E, T))
             model.fit(self._held(X), self._held(y), **_named(self._fit_epochs, E))
             if self.convention.row_by_row:
-                answer: object = [model.predict(self._held(x)) for x in X]
+                answer: object = [model.predict(self._held(x)) for x in rows]
             else:
-                answer = model.predict(self._held(X))
-        predictions = _labels(answer, len(T))
-        wrong = tuple(i for i, label in enumerate(y) if predictions[i] != label)
-        flags = (getattr(model, name, None) for name in _FLAGS)
-        return Predictions(
-            predictions, wrong, any(flag is True or flag is np.True_ for flag in flags)
-        )
+                answer = model.predict(self._held(rows))
+        return _labels(answer, len(rows)), model
 
-    def code(self, E: int, T: TrainingSet) -> list[str]:
+    def code(self, E: int, T: TrainingSet, rows: Sequence[list[float]] = ()) -> list[str]:
         """The lines that repeat a call. An instance is called `model` in them."""
         form = "np.array({})" if self.convention.arrays else "{}"
         X, y = map(form.format, self._table(T))
@@ -119,8 +131,11 @@ class ClassUnderTest:
         else:
             lines += [f"model.{name} = {value}" for name, value in settings.items()]
         lines.append(f"model.fit(X, y{f', {self._fit_epochs}={E}' if self._fit_epochs else ''})")
-        by_row = self.convention.row_by_row
-        return [*lines, "[model.predict(x) for x in X]" if by_row else "model.predict(X)"]
+        asked, by_row = form.format(rows) if rows else "X", self.convention.row_by_row
+        return [
+            *lines,
+            f"[model.predict(x) for x in {asked}]" if by_row else f"model.predict({asked})",
+        ]
 
     def _table(self, T: TrainingSet) -> tuple[list[list[float]], list[int]]:
         X = [[float(a) for a in x] for x, _ in T]

@@ -7,8 +7,9 @@ from itertools import product
 
 from hypothesis import strategies as st
 
-from certron.testing._candidate import Candidate, Overdue, Watchdog
+from certron.testing._candidate import Candidate, Overdue, Watchdog, seed_generators
 from certron.testing._classifier import CLASSIFIER, ClassUnderTest, Convention, fitted
+from certron.testing._report import RULE, Counterexample
 from certron.testing._search import Stages, cases
 from certron.testing._strategies import Problem
 from certron.testing._theorems import AFFORDABLE_FUEL, Broken
@@ -17,6 +18,7 @@ from certron.verified import qvec, sufficient_fuel, training_set, zero
 
 _PROBE_SECONDS = 1.0  # under the wrong labels, a loop that waits for a clean epoch never ends
 _PROBE_FUEL = 300
+_PROBES = (-1e9, -4.0, -2.0, 1e9)  # one update on the row x = 1 puts the boundary at x = -1
 
 
 def _problem(X: Sequence[Sequence[int]], y: Sequence[int], separator: Sequence[int]) -> Problem:
@@ -97,6 +99,34 @@ def _faults(candidate: Candidate, negative: int) -> tuple[int, int]:
         else:
             errors += len(fit.wrong) + sum(label not in (negative, 1) for label in fit.predictions)
     return unanswered, errors
+
+
+def departure(classifier: ClassUnderTest, watchdog: Watchdog) -> Counterexample | None:
+    """A case in which features that are always 0 change what the class learns.
+
+    The perceptron's rule is blind to them. One row leaves a shuffle nothing to change, and only a
+    class whose weights start at 0 is judged, as a random start may depend on the width.
+    """
+
+    def probed(x: list[int], label: bool) -> tuple[tuple[float, ...], list[str]]:
+        T, rows = training_set([x], [label]), [[a] + [0.0] * len(x[1:]) for a in _PROBES]
+        seed_generators()
+        return classifier.predict_after(1, T, rows)[0], classifier.code(1, T, rows)
+
+    wide = [1, 0, 0, 0, 0]
+    for label in (False, True):
+        # Many a class cannot be fitted to one row.
+        with suppress(Exception, Overdue), watchdog.timing(_PROBE_SECONDS):
+            starts = (probed([0] * width, label)[0] for width in (1, len(wide)))
+            (narrow, first), (widened, second) = probed([1], label), probed(wide, label)
+            if narrow != widened and all(len(set(labels)) == 1 for labels in starts):
+                reason = "four features that are always 0 change the predictions: does it add to "
+                reason += "the bias once for each feature?"
+                code = (
+                    "\n".join([*first[:-1], f"{first[-1]}  # {narrow}", *second]) + f"  # {widened}"
+                )
+                return Counterexample(RULE, _problem([wide], [label], []), reason, code)
+    return None
 
 
 def notes(candidate: Candidate) -> list[str]:

@@ -16,8 +16,10 @@ from certron.verified.boundary.number import as_fractions
 
 WELL_FORMED = "well_formed"  # what Coq's types give the paper for free
 WITHIN_FUEL = "within_fuel"
+RULE = "perceptron_rule"
 _FINDINGS = {  # those that are no lemma of the paper
     WELL_FORMED: "Every call returns, and equal arguments give one answer of the right shape.",
+    RULE: "An update changes the bias once. This class departs from the perceptron's rule.",
     WITHIN_FUEL: "The learner converges within the bound on its fuel. Theorem 1 does not ask this.",
 }
 
