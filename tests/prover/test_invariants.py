@@ -80,7 +80,7 @@ def test_the_marked_copies_are_the_plain_ones_to_coq(theories, tmp_path):
 @pytest.mark.parametrize(
     ("body", "reason"),
     [
-        ("for a in v:\n        invariant(a > 0)", "`a` is not a variable"),
+        ("for a in v:\n        invariant(a > 0)", "uses the item a"),
         ("for a in v:\n        n += 1\n        invariant(n > 0)", "out of place"),
         ("invariant(n > 0)", "elsewhere, write assert"),
         ("for a in v:\n        invariant(n > 0, print(n))", "out of place"),

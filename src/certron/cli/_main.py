@@ -82,7 +82,8 @@ def _complain(error: Exception) -> tuple[Exit, str]:
     if isinstance(error, MemoryError):
         error = InputError("out of memory: use fewer rows or columns, or a larger machine")
     if isinstance(error, InputError | MissingExtraError):
-        note(f"Error: {error}")
+        for line in getattr(error, "lines", [error]):
+            note(f"Error: {line}")
         return Exit.BAD_INPUT, str(error)
     if isinstance(error, click.Abort):
         note("Interrupted.")

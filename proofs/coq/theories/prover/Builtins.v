@@ -63,6 +63,27 @@ Proof.
     (intros [<-|Hx]; [|apply IH in Hx]; linear).
 Qed.
 
+Lemma least_by_spec {A} `{Default A} (key : A -> Qc) xs :
+  xs <> [] -> In (least_by key xs) xs /\ forall x, In x xs -> key (least_by key xs) <= key x.
+Proof.
+  induction xs as [|a [|b xs] IH]; [easy| |]; intros _.
+  - split; [now left|]. intros x [<-|[]]. apply Qcle_refl.
+  - destruct IH as [Hin Hle]; [easy|]. set (y := least_by key (b :: xs)) in *.
+    change (least_by key (a :: b :: xs)) with (if Qcleb (key a) (key y) then a else y).
+    destruct (Qcleb_spec (key a) (key y)); split; auto using in_eq, in_cons;
+      (intros x [<-|Hx]; [|apply Hle in Hx]; linear).
+Qed.
+
+Lemma greatest_by_spec {A} `{Default A} (key : A -> Qc) xs :
+  xs <> [] -> In (greatest_by key xs) xs /\ forall x, In x xs -> key x <= key (greatest_by key xs).
+Proof.
+  intros [Hin Hle]%(least_by_spec (fun x => - key x)). split; [easy|].
+  intros x Hx%Hle. unfold greatest_by. linear.
+Qed.
+
+Lemma Qcpow_nonneg a k : (0 <= k)%Z -> Qcpow a k = a ^ Z.to_nat k.
+Proof. intros. unfold Qcpow. destruct (Z.ltb_spec k 0); f_equal; lia. Qed.
+
 Lemma floor_div_spec a b k : 0 < b -> b * of_Z k <= a -> (k <= floor_div a b)%Z.
 Proof.
   intros Hb H. rewrite <- (Qfloor_Z k). apply Qfloor_resp_le. rewrite <- of_Z_spec.
@@ -94,6 +115,18 @@ Proof. intros. unfold item, position. destruct (Z.ltb_spec i 0); f_equal; lia. Q
 
 Lemma item_in {A} `{Default A} (xs : list A) i : (0 <= i < len xs)%Z -> In (item xs i) xs.
 Proof. intros Hi. rewrite item_nth by easy. apply nth_In. unfold len in Hi. lia. Qed.
+
+Lemma index_of_spec {A} `{Equal A, Default A} (a : A) xs :
+  In a xs -> (0 <= index_of a xs < len xs)%Z /\ item xs (index_of a xs) = a.
+Proof.
+  intros Hin.
+  enough ((0 <= index_of a xs < len xs)%Z /\ nth (Z.to_nat (index_of a xs)) xs default = a)
+    by now rewrite item_nth.
+  induction xs as [|x xs IH]; [easy|]. cbn [index_of]. rewrite len_cons.
+  destruct (equal_spec a x); [unfold len; split; [lia|easy]|].
+  destruct Hin as [E|[Hi E]%IH]; [congruence|]. split; [lia|].
+  now replace (Z.to_nat (1 + index_of a xs)) with (S (Z.to_nat (index_of a xs))) by lia.
+Qed.
 
 Lemma item_map {A B} `{Default A, Default B} (f : A -> B) xs i :
   (0 <= i < len xs)%Z -> item (map f xs) i = f (item xs i).

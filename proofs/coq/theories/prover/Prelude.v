@@ -9,6 +9,7 @@ Class Default A := default : A.
 #[export] Instance default_Qc : Default Qc := 0.
 #[export] Instance default_Z : Default Z := 0%Z.
 #[export] Instance default_bool : Default bool := false.
+#[export] Instance default_unit : Default unit := tt.
 #[export] Instance default_list A : Default (list A) := [].
 #[export] Instance default_option A : Default (option A) := None.
 #[export] Instance default_pair A B `(Default A, Default B) : Default (A * B) := (default, default).
@@ -18,6 +19,8 @@ Class Equal A := decide : forall a b : A, {a = b} + {a <> b}.
 #[export] Instance equal_Qc : Equal Qc := Qc_eq_dec.
 #[export] Instance equal_Z : Equal Z := Z.eq_dec.
 #[export] Instance equal_bool : Equal bool := bool_dec.
+#[export] Instance equal_unit : Equal unit.
+Proof. intros a b. decide equality. Defined.
 #[export] Instance equal_list A `(Equal A) : Equal (list A) := list_eq_dec decide.
 #[export] Instance equal_option A `(Equal A) : Equal (option A).
 Proof. intros a b. decide equality. Defined.
@@ -27,11 +30,14 @@ Proof. intros a b. decide equality. Defined.
 Definition equal {A} `{Equal A} (a b : A) : bool := if decide a b then true else false.
 Definition member {A} `{Equal A} (a : A) (xs : list A) : bool := existsb (equal a) xs.
 Definition count {A} `{Equal A} (a : A) (xs : list A) : Z := len (filter (equal a) xs).
+Fixpoint index_of {A} `{Equal A} (a : A) (xs : list A) : Z :=
+  match xs with [] => 0%Z | x :: rest => if equal a x then 0%Z else (1 + index_of a rest)%Z end.
 Definition is_none {A} (a : option A) : bool := if a then false else true.
 
 Definition numerator (q : Qc) : Z := Qnum q.
 Definition denominator (q : Qc) : Z := Zpos (Qden q).
 Definition floor_div (a b : Qc) : Z := Qfloor (a / b)%Qc.
+Definition Qcpow (a : Qc) (k : Z) : Qc := (if (k <? 0)%Z then / a else a) ^ Z.abs_nat k.
 
 Definition Qcabs (a : Qc) : Qc := if Qcleb 0 a then a else - a.
 Definition Qcmin (a b : Qc) : Qc := if Qcleb a b then a else b.
@@ -45,6 +51,15 @@ Fixpoint extreme (better : Qc -> Qc -> bool) (xs : list Qc) : Qc :=
   end.
 Definition least := extreme Qcleb.
 Definition greatest := extreme (fun a b => Qcleb b a).
+
+(** [min(xs, key=key)] and [max(xs, key=key)]. Of items with equal keys, they give the first. *)
+Fixpoint least_by {A} `{Default A} (key : A -> Qc) (xs : list A) : A :=
+  match xs with
+  | [] => default
+  | [x] => x
+  | x :: rest => let y := least_by key rest in if Qcleb (key x) (key y) then x else y
+  end.
+Definition greatest_by {A} `{Default A} (key : A -> Qc) := least_by (fun x => - key x).
 
 Definition range (n : Z) : list Z := map Z.of_nat (seq 0 (Z.to_nat n)).
 Definition enumerate {A} (xs : list A) : list (Z * A) := combine (range (len xs)) xs.

@@ -2,7 +2,6 @@
 
 import ast
 
-_MAKE_A_LIST = "start one with `xs: list[int] = []`, `xs = list(v)` or `xs = [f(a) for a in v]`"
 _BY_NODE: dict[tuple[type[ast.AST], ...], tuple[str, str]] = {
     (ast.While,): ("a while loop", "write `for _ in range(fuel):`, and `break` when it is done"),
     (ast.For,): ("a loop with else", "set a flag before `break`, and test it after the loop"),
@@ -10,16 +9,14 @@ _BY_NODE: dict[tuple[type[ast.AST], ...], tuple[str, str]] = {
     (ast.Assert,): ("a message that is computed", "give plain text, or no message"),
     (ast.Try, ast.With): ("handling of exceptions", "test with `if` before the operation"),
     (ast.Match,): ("a match statement", "write `if` and `elif`"),
-    (ast.Return,): ("a bare return, or code after one", "end the block with `return value`"),
-    (ast.Break, ast.Continue): ("code that cannot be reached follows", "remove that code"),
+    (ast.Return,): ("a return that does not suit the type", "give a value, unless that is None"),
     (ast.Assign, ast.AnnAssign): ("this form of assignment", "give one name a value at a time"),
     (ast.AugAssign, ast.Delete): ("a change in place", "change a name, or an item of a local list"),
     (ast.Expr,): ("a call for its effect", "only a local list's append and extend have one"),
     (ast.FunctionDef, ast.Lambda): ("an inner function", "define it at the top of the file"),
     (ast.Global, ast.Nonlocal): ("shared state", "pass the value in, and return the new one"),
     (ast.Import, ast.ImportFrom): ("an import in a function", "move it to the top of the file"),
-    (ast.NamedExpr,): ("an assignment expression", "assign on a line of its own"),
-    (ast.List, ast.ListComp): ("a list as a value", f"use a tuple, or {_MAKE_A_LIST}"),
+    (ast.NamedExpr,): ("an assignment expression", "here, assign on a line of its own"),
     (ast.GeneratorExp,): ("a bare generator", "put it in tuple(), sum(), all(), any() or max()"),
     (ast.Dict, ast.DictComp): ("a dict", "use a tuple of pairs, or a local Counter"),
     (ast.Set, ast.SetComp): ("a set", "use a tuple, or frozenset(a for a in v)"),
@@ -30,22 +27,25 @@ _BY_NODE: dict[tuple[type[ast.AST], ...], tuple[str, str]] = {
     (ast.Attribute,): ("an attribute", "only numerator and denominator can be read"),
 }
 _BY_OPERATOR: dict[type[ast.operator], tuple[str, str]] = {
-    ast.Div: ("int / int, which is a float", "write mpq(a, b)"),
-    ast.FloorDiv: ("int // int", "write int(mpq(a) // b)"),
+    ast.Div: (
+        "int / int, which is a float",
+        "write mpq(a, b). A sum is the int 0 if it is empty, unless it starts at mpq(0), "
+        "as in sum(v, mpq(0)), and max(0, q) may be an int too",
+    ),
     ast.Mod: ("a remainder of rationals", "write a - b * (a // b)"),
-    ast.Pow: ("a power", "give a constant exponent from 0 to 64, or multiply in a loop"),
+    ast.Pow: ("a power that may be a float", "write mpq(a) ** k, with an int for k"),
 }
 _BY_CALLEE = {
-    "zip": "write zip(u, v, strict=True), in a loop or a generator",
+    "zip": "write zip(u, v) or zip(u, v, strict=True), in a loop, a generator or tuple()",
+    "enumerate": "write enumerate(v), in a loop, a generator or tuple()",
     "range": "write range(stop) or range(start, stop), in a loop, a generator or tuple()",
-    "sum": "write sum((a for a in v), mpq(0)) for rationals, and sum(n for n in v) for ints",
-    "mpq": "import it from certron.verified, and give it ints, as in mpq(1, 10)",
-    **dict.fromkeys(["all", "any"], "give it a generator of tests, as in all(a > 0 for a in v)"),
-    **dict.fromkeys(["min", "max"], "give it numbers, or one tuple or generator of rationals"),
-    "list": _MAKE_A_LIST,
+    "sum": "give it numbers or tests, and at most a number to start from",
+    "mpq": "import it from certron.verified, and give it numbers, as in mpq(1, 10)",
+    **dict.fromkeys(["all", "any"], "give it tests, as in all(a > 0 for a in v)"),
+    **dict.fromkeys(["min", "max"], "give it numbers, or items and a key that gives a number"),
 }
 _CALLS = (
-    "give every argument by position, to a function that is defined above or imported "
+    "give each argument once, to a function that is defined above or imported "
     "from certron.verified; for recursion, write a loop"
 )
 _INVARIANT = (
@@ -54,12 +54,14 @@ _INVARIANT = (
 )
 _CONVERSIONS = {
     ("int", "mpq"): "write mpq(n)",
+    ("int | mpq", "mpq"): "write mpq(q)",
+    ("list", "tuple"): "write tuple(xs)",
     ("mpq", "int"): "write int(q // 1) to round down",
     ("int", "bool"): "write n != 0",
     ("mpq", "bool"): "write q != 0",
     ("optional", "bool"): "write `is None` or `is not None`",
-    ("bool", "a number"): "write (1 if label else -1), or the like",
-    ("tuple", "a number"): "use add, scale and dot on vectors, and (*u, *v) to join tuples",
+    ("bool", "int"): "write int(test)",
+    ("tuple", "a number"): "use add, scale and dot on vectors",
 }
 
 
@@ -73,6 +75,8 @@ def conversion(found: str, wanted: str) -> str:
     way = _CONVERSIONS.get((found, wanted))
     if found == "optional":
         way = way or "first give it a name, and test that with `is None`"
+    if found == "nothing":
+        way = "annotate the None or the empty list, as in `best: Vector | None = None`"
     return f": {way}" if way else ""
 
 
@@ -80,8 +84,6 @@ def _advice(node: ast.expr | ast.stmt) -> tuple[str, str]:
     match node:
         case ast.Constant(float()):
             return "a float", "write an exact number, such as mpq(1, 2) for 0.5"
-        case ast.Constant(None):
-            return "None of no known type", "annotate it, as in `best: Vector | None = None`"
         case ast.BinOp(_, operator) if type(operator) in _BY_OPERATOR:
             return _BY_OPERATOR[type(operator)]
         case ast.Expr(ast.Call(ast.Name("invariant"))):

@@ -5,9 +5,11 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from certron.prover.translator.expressions import check
-from certron.prover.translator.kinds import BOOL, NONE, Scope, Signature
+from certron.prover.translator.kinds import BOOL, NONE, Signature
+from certron.prover.translator.scope import Scope
 from certron.verified.boundary.conditions import called
 
+_GUARDS = ("exact", "typed")
 _PLAIN = "use `from icontract import ensure, require`, with a lambda or a predicate"
 
 
@@ -27,6 +29,7 @@ class Contracts:
     """Conditions are in the order of the source. icontract checks the last one first."""
 
     guard: str | None = None
+    remembered: bool = False
     preconditions: list[Clause] = field(default_factory=list)
     postconditions: list[Clause] = field(default_factory=list)
 
@@ -34,25 +37,33 @@ class Contracts:
 def read_contracts(node: ast.FunctionDef, function: Signature, scope: Scope) -> Contracts:
     contracts = Contracts()
     for decorator in node.decorator_list:
-        match decorator:
-            case ast.Name("exact" | "typed" as name) if scope.names.get(name) == name:
-                if decorator is not node.decorator_list[0]:
-                    raise scope.refuse(decorator, "must come first, or icontract drops it")
-                contracts.guard = name
-            case ast.Name("remembered") if scope.names.get("remembered") == "remembered":
-                if contracts.preconditions or contracts.postconditions:
-                    raise scope.refuse(decorator, "must come before the contracts")
-            case ast.Call(maker) if _icontract(maker, scope) == "require":
-                contracts.preconditions.append(_condition(decorator, node.name, scope))
-            case ast.Call(maker) if _icontract(maker, scope) == "ensure":
-                if "result" in scope.variables:
-                    raise scope.refuse(decorator, "needs the name result for the result")
-                after = scope.with_variable(decorator, "result", function.result)
-                after = scope if function.result == NONE else after
-                contracts.postconditions.append(_condition(decorator, node.name, after))
-            case _:
-                raise scope.refuse(decorator, f"is not a guard, or a plain contract: {_PLAIN}")
+        with scope.going_on():
+            if decorator is not node.decorator_list[0] and ast.unparse(decorator) in _GUARDS:
+                raise scope.refuse(decorator, "must come first, or icontract drops it")
+            _add(contracts, decorator, function, scope)
     return contracts
+
+
+def _add(contracts: Contracts, decorator: ast.expr, function: Signature, scope: Scope) -> None:
+    match decorator:
+        case ast.Name(name) if name in _GUARDS and scope.names.get(name) == name:
+            contracts.guard = name
+        case ast.Name("remembered") if scope.names.get("remembered") == "remembered":
+            if contracts.preconditions or contracts.postconditions:
+                raise scope.refuse(decorator, "must come before the contracts")
+            contracts.remembered = True
+        case ast.Call(maker) if (verb := _icontract(maker, scope)) in ("require", "ensure"):
+            reserved = ["_ARGS", "_KWARGS", *(["result", "OLD"] if verb == "ensure" else [])]
+            if taken := [name for name in reserved if name in scope.variables]:
+                raise scope.refuse(decorator, f"needs the name {taken[0]}: rename the parameter")
+            if verb == "ensure" and function.result != NONE:
+                scope = scope.with_variable(decorator, "result", function.result)
+            condition = _condition(decorator, function.name, scope)
+            check(condition.body, condition.scope, BOOL)
+            group = contracts.postconditions if verb == "ensure" else contracts.preconditions
+            group.append(condition)
+        case _:
+            raise scope.refuse(decorator, f"is not a guard, or a plain contract: {_PLAIN}")
 
 
 def _icontract(node: ast.expr, scope: Scope) -> str | None:
@@ -83,10 +94,6 @@ def _condition(decorator: ast.Call, function: str, scope: Scope) -> Clause:
     if missing := [name for name in wanted if name not in scope.variables]:
         raise scope.refuse(test, f"needs {missing[0]}, which the contract does not supply")
     inner = replace(scope, variables={name: scope.variables[name] for name in wanted})
-    for part in ast.walk(body):
-        match part:
-            case ast.Name(bound, ast.Store()) if bound in scope.variables:
-                raise scope.refuse(part, "hides an argument or the result: use another name")
     named = description.isidentifier() and description.isascii()
     name = description if named else predicate or f"{function}_ensures"
     return Clause(name, predicate, body, inner)

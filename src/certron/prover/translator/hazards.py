@@ -1,4 +1,4 @@
-"""Where Python could raise. Each rule gives a Gallina bool that is true only if it does not.
+"""Where Python could raise or give a float. Each rule's Gallina bool is true only if it does not.
 
 The rules run on source that has been translated already, so they meet only the subset. They may ask
 for too much: every operand of a chain of comparisons, and every item given to `all` or `any`.
@@ -8,30 +8,25 @@ import ast
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+from certron.prover.translator import calls
 from certron.prover.translator.expressions import (
     branch,
     check,
+    clause,
+    consumed,
     counter_entry,
-    infer,
     iterable,
+    number,
+    own_arguments,
     own_call,
     read_at_once,
+    search,
+    stored,
     truth,
 )
-from certron.prover.translator.kinds import (
-    INT,
-    MPQ,
-    Jumps,
-    Kind,
-    RecordKind,
-    Rest,
-    Scope,
-    Signature,
-    binder,
-    let,
-    sequence,
-)
+from certron.prover.translator.kinds import INT, MPQ, SEQUENCES, RecordKind, let
 from certron.prover.translator.loops import loop_parts
+from certron.prover.translator.scope import Jumps, Rest, Scope
 from certron.prover.translator.statements import assignment, jump
 
 SAFE = "true"
@@ -77,7 +72,10 @@ def _first(statements: Sequence[ast.stmt], scope: Scope, rest: Rest) -> str:
         case ast.Pass():
             return then(scope)
         case ast.Assert(test):
-            return _both(safe(test, scope), _both(truth(test, scope), then(scope)))
+            code = truth(test, scope)
+            held = _both(code, then(scope))
+            held = SAFE if held == SAFE else scope.mark(f"asserted {code}", held)
+            return _both(safe(test, scope), held)
         case ast.Expr(value) if called := own_call(value, scope):
             later = then(scope)
             later = SAFE if later == SAFE else scope.mark(f"called {called.code}", later)
@@ -88,7 +86,8 @@ def _first(statements: Sequence[ast.stmt], scope: Scope, rest: Rest) -> str:
 
 
 def _loop(node: ast.For, scope: Scope, rest: Rest) -> str:
-    loop, after = loop_parts(node, scope), rest(scope)
+    loop = loop_parts(node, scope)
+    after = rest(loop.outer)
 
     def body(jumps: Jumps) -> str:
         return safe_block(
@@ -143,29 +142,31 @@ def safe(node: ast.expr, scope: Scope) -> str:
             go_on, stop = (lambda s: safe(later, s)), (lambda _: SAFE)
             either = isinstance(operator, ast.Or)
             return _fork(first, scope, stop, go_on) if either else _fork(first, scope, go_on, stop)
-        case ast.GeneratorExp(element, loops) | ast.ListComp(element, loops):
-            return _generator(element, loops, scope)
-    parts = [part for part in ast.iter_child_nodes(node) if isinstance(part, ast.expr)]
+        case ast.GeneratorExp() | ast.ListComp():
+            return _generator(node, 0, scope)
+        case ast.Call(ast.Name("min" | "max")) if keys := calls.keys(node):
+            return every([safe(keys, scope), _operation(node, scope)])
+    children = (c.value if isinstance(c, ast.keyword) else c for c in ast.iter_child_nodes(node))
+    parts = [part for part in children if isinstance(part, ast.expr)]
     return every([*(safe(part, scope) for part in parts), _operation(node, scope)])
 
 
-def _generator(element: ast.expr, loops: Sequence[ast.comprehension], scope: Scope) -> str:
-    if not loops:
-        return safe(element, scope)
-    loop, *inner = loops
+def _generator(node: ast.GeneratorExp | ast.ListComp, depth: int, scope: Scope) -> str:
+    if depth == len(node.generators):
+        return safe(node.elt, scope)
+    loop = node.generators[depth]
 
     def past(tests: Sequence[ast.expr], here: Scope) -> str:
         if not tests:
-            return _generator(element, inner, here)
+            return _generator(node, depth + 1, here)
         # The translation of a generator's `if` narrows no type, and so neither does this.
         later = past(tests[1:], here)
         passed = f"(if {truth(tests[0], here)} then {later} else true)"
         return every([safe(tests[0], here), SAFE if later == SAFE else passed])
 
-    items, item = iterable(loop.iter, scope, any_order=True)
-    pattern, within = scope.bind(loop.target, item, fresh=True)
+    items, item, within = clause(node, depth, scope)
     body = past(loop.ifs, within)
-    each = SAFE if body == SAFE else f"(forallb (fun {binder(pattern, item)} => {body}) {items})"
+    each = SAFE if body == SAFE else f"(forallb (fun {item} => {body}) {items.code})"
     return every([safe(loop.iter, scope), each])
 
 
@@ -175,44 +176,38 @@ def _operation(node: ast.expr, scope: Scope) -> str:
         case ast.Subscript(value, index) if not isinstance(index, ast.Slice):
             if (
                 not counter_entry(node, scope)
-                and (held := read_at_once(value, scope)).kind.name == "tuple"
+                and (held := read_at_once(value, scope)).kind.name in SEQUENCES
             ):
                 return f"(has_index {held.code} {check(index, scope, INT)})"
         case ast.BinOp(_, ast.Div() | ast.FloorDiv() | ast.Mod(), divisor):
             return _nonzero(divisor, scope)
-        case ast.Call(ast.Name(name), args) if isinstance(f := scope.names.get(name), Signature):
-            codes = " ".join(_codes(args, f.parameters.values(), scope))
-            return every(f"({demand} {codes})" for demand in f.demands)
-        case ast.Call(ast.Name(name), args):
-            return _builtin(name, args, scope)
-        case ast.Call(ast.Attribute(value, field), args):
-            record, kind = infer(value, scope)
-            if isinstance(kind, RecordKind):
-                codes = " ".join(_codes(args, dict(kind.fields)[field].parts[:-1], scope))
-                return f"({kind.title}_answers_{field} {record} {codes})"
-    return SAFE
-
-
-def _builtin(name: str, args: Sequence[ast.expr], scope: Scope) -> str:
-    match name, args:
-        case "mpq", [_, divisor]:
+        case ast.BinOp(base, ast.Pow(), exponent) if not isinstance(exponent, ast.Constant):
+            natural = f"(Z.leb 0%Z {number(exponent, scope).code})"
+            exact = number(base, scope).kind == MPQ  # a negative power of an int is a float
+            return f"(orb {natural} {_nonzero(base, scope)})" if exact else natural
+        case ast.Call() if found := own_arguments(node, scope):
+            codes = " ".join(term.code for term in found[1])
+            return every(f"({demand} {codes})" for demand in found[0].demands)
+        case ast.Call(ast.Name("mpq"), [_, divisor]):
             return _nonzero(divisor, scope)
-        case "zip", _:
-            left, right = (iterable(side, scope).code for side in args)
-            return f"(Z.eqb (len {left}) (len {right}))"
-        case (("min" | "max"), [items]):
-            if isinstance(items, ast.GeneratorExp):
-                items = ast.copy_location(ast.Call(ast.Name("tuple"), [items], []), items)
-            return f"(Z.ltb 0 (len {check(items, scope, sequence(MPQ))}))"
+        case ast.Call(ast.Name("zip"), sides, [_]):  # it is strict
+            first, *others = (iterable(side, scope).code for side in sides)
+            return every(f"(Z.eqb (len {first}) (len {other}))" for other in others)
+        case ast.Call(ast.Name("min" | "max"), [items]):
+            return f"(Z.ltb 0 (len {consumed(items, scope).code}))"
+        case ast.Call(ast.Attribute(value, field), args):
+            record, kind = read_at_once(value, scope)
+            if isinstance(kind, RecordKind):
+                pairs = zip(args, dict(kind.fields)[field].parts[:-1], strict=True)
+                codes = " ".join(check(argument, scope, part) for argument, part in pairs)
+                return f"({kind.title}_answers_{field} {record} {codes})"
+            if field == "index":
+                return search("member", args[0], stored(value, scope), scope)
     return SAFE
 
 
 def _nonzero(divisor: ast.expr, scope: Scope) -> str:
     if isinstance(divisor, ast.Constant) and divisor.value != 0:
         return SAFE
-    code, kind = infer(divisor, scope)
+    code, kind = number(divisor, scope)
     return f"(negb (@equal {kind.coq} _ {code} 0%{kind.coq}))"
-
-
-def _codes(args: Sequence[ast.expr], kinds: Iterable[Kind], scope: Scope) -> list[str]:
-    return [check(argument, scope, kind) for argument, kind in zip(args, kinds, strict=True)]

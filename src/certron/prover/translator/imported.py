@@ -40,24 +40,31 @@ def module_names(folder: Path, package: str = "") -> list[str]:
 
     Each must run as its `.py` file says.
     """
-    importlib.invalidate_caches()
     folder, names = folder.resolve(), []
     place = folder.joinpath(*package.split("."))
     for name in sorted({entry.name.partition(".")[0] for entry in place.iterdir()} - {""}):
-        spec = PathFinder.find_spec(name, [str(place)])
-        if spec is None or (name == "__pycache__" and spec.origin is None):
+        if not (file := checked_file(folder, place, name)):
             continue
-        file = module_file(place, name)
-        if spec.origin != str(file):
-            found = Path(spec.origin or place / name).relative_to(folder)
-            fault = f"in place of {file.name}" if file.exists() else "and Coq would not read it"
-            raise Refusal(f"{found}: Python would import this {fault}: remove it")
-        _require_fresh_bytecode(file)
         if not (package and name == "__init__"):  # that one is the package itself
             names.append(package + name)
         if file.parent != place:
             names += module_names(folder, f"{package}{name}.")
     return names
+
+
+def checked_file(folder: Path, place: Path, name: str) -> Path | None:
+    """The source of what Python would import by this name from a place in the folder, if any."""
+    importlib.invalidate_caches()
+    spec = PathFinder.find_spec(name, [str(place)])
+    if spec is None or (name == "__pycache__" and spec.origin is None):
+        return None
+    file = module_file(place, name)
+    if spec.origin != str(file):
+        found = Path(spec.origin or place / name).relative_to(folder)
+        fault = f"in place of {file.name}" if file.exists() else "and Coq would not read it"
+        raise Refusal(f"{found}: Python would import this {fault}: remove it")
+    _require_fresh_bytecode(file)
+    return file
 
 
 def _require_fresh_bytecode(file: Path) -> None:

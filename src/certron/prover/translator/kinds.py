@@ -1,18 +1,22 @@
-"""The types of the subset, and what the translator knows at one point of a module."""
+"""The types of the subset, and how Gallina writes them and binds their values."""
 
-import ast
-import builtins
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field
 from textwrap import indent
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from certron._support import InputError
-from certron.prover.translator.advice import conversion, outside
 
 
 class Refusal(InputError):
     """The source is outside the subset."""
+
+    place = "", 0  # the file and the line, by which several are sorted
+
+    @property
+    def lines(self) -> list[str]:
+        """One for each place that is refused."""
+        return str(self).split("\n")
 
 
 @dataclass(frozen=True)
@@ -36,12 +40,17 @@ class Kind:
             return f"(counter {self.parts[0].coq})"
         if self.parts:
             return f"({'option' if self.name == 'optional' else 'list'} {self.parts[0].coq})"
-        return {"mpq": "Qc", "int": "Z", "bool": "bool", "None": "unit"}[self.name]
+        return {"mpq": "Qc", "int | mpq": "Qc", "int": "Z", "bool": "bool"}.get(self.name, "unit")
 
     @property
     def comparable(self) -> bool:
         """Sets become lists, so Python's == on them is not Coq's."""
         return self.name != "frozenset" and all(part.comparable for part in self.parts)
+
+    @property
+    def holds_list(self) -> bool:
+        """Whether a list is inside, from where two names could take it."""
+        return any(part.name == "list" or part.holds_list for part in self.parts)
 
 
 @dataclass(frozen=True)
@@ -66,6 +75,14 @@ class RecordKind(Kind):
 
 MPQ, INT, BOOL = Kind("mpq"), Kind("int"), Kind("bool")
 NONE = Kind("None")  # the result of a function that serves only as a lemma
+INT_OR_MPQ = Kind("int | mpq")  # such as max(0, q). Divided by an int, it may give a float
+NOTHING = Kind("nothing")  # that of an empty list's items, and of a name that was refused
+NUMBERS = (INT, MPQ, INT_OR_MPQ)
+SEQUENCES = ("tuple", "list")
+
+
+def optional(kind: Kind) -> Kind:
+    return kind if kind.name == "optional" else Kind("optional", (kind,))
 
 
 def sequence(item: Kind) -> Kind:
@@ -86,6 +103,9 @@ class Signature:
     name: str
     parameters: Mapping[str, Kind]
     result: Kind
+    defaults: Mapping[str, TypedCode] = field(default_factory=dict)
+    # The result where arguments may be ints in the place of mpqs. None if that could give a float.
+    result_for: Callable[[tuple[Kind, ...]], Kind | None] = lambda _: None
     demands: tuple[str, ...] = ()  # the Gallina tests of the arguments that a call must pass
 
     @property
@@ -95,87 +115,6 @@ class Signature:
     @property
     def arguments(self) -> str:
         return " ".join(f"v_{name}" for name in self.parameters)
-
-
-Rest: TypeAlias = Callable[["Scope"], str]  # the code for whatever follows, given the scope there
-
-
-class Jumps(NamedTuple):
-    """What follows `continue` and `break` in the innermost loop."""
-
-    onward: Rest
-    out: Rest
-
-
-@dataclass(frozen=True)
-class Scope:
-    """`names` holds the module's aliases, functions, and imports from the boundary (as text)."""
-
-    file: str
-    names: Mapping[str, Kind | Signature | str]
-    variables: Mapping[str, Kind]
-    jumps: Jumps | None = None
-    marked: bool = False  # whether to write the markers that guide an automatic proof
-
-    def mark(self, marker: str, code: str) -> str:
-        """The code under a marker, which is an identity function that a tactic can find."""
-        return f"({marker} ({code}))" if self.marked else code
-
-    def refuse(self, node: ast.expr | ast.stmt, reason: str = "") -> Refusal:
-        lines = ast.unparse(node).splitlines()
-        source = next(line for line in lines if not line.startswith("@"))
-        return Refusal(f"{self.file}:{node.lineno}: `{source}` {reason or outside(node)}")
-
-    def mistyped(self, node: ast.expr, found: Kind, wanted: Kind | str) -> Refusal:
-        way = conversion(found.name, wanted if isinstance(wanted, str) else wanted.name)
-        return self.refuse(node, f"has type {found}, expected {wanted}{way}")
-
-    def require_unclaimed(self, node: ast.expr | ast.stmt, name: str) -> None:
-        if name in self.names or hasattr(builtins, name) or not name.isascii():
-            raise self.refuse(node, f"needs another name than {name}, which is taken or not ASCII")
-
-    def with_variable(self, node: ast.expr | ast.stmt, name: str, kind: Kind) -> "Scope":
-        self.require_unclaimed(node, name)
-        return replace(self, variables={**self.variables, name: kind})
-
-    def bind(self, target: ast.expr, kind: Kind, *, fresh: bool) -> tuple[str, "Scope"]:
-        """A pattern, and the scope under it. A loop's target leaks in Python, so must be fresh."""
-        match target:
-            case ast.Name("_") if "_" not in self.variables:
-                return "_", self
-            case ast.Name(name) if not (fresh and name in self.variables):
-                return f"v_{name}", self.with_variable(target, name, kind)
-            case ast.Tuple(items) if kind.name == "product" and len(items) == len(kind.parts):
-                scope, patterns = self, []
-                for item, part in zip(items, kind.parts, strict=True):
-                    pattern, scope = scope.bind(item, part, fresh=fresh)
-                    patterns.append(pattern)
-                return f"({', '.join(patterns)})", scope
-        raise self.refuse(target, f"must be {'new ' if fresh else ''}names shaped like {kind}")
-
-    def annotation(self, node: ast.expr) -> Kind:
-        match node:
-            case ast.Name("int" | "bool" as name):
-                return Kind(name)
-            case ast.Name("mpq") if "mpq" in self.names:
-                return MPQ
-            case ast.Name(name) if isinstance(alias := self.names.get(name), Kind):
-                return alias
-            case ast.BinOp(inner, ast.BitOr(), ast.Constant(None)):
-                kind = self.annotation(inner)
-                return kind if kind.name == "optional" else Kind("optional", (kind,))
-            case ast.Subscript(ast.Name("frozenset"), item):
-                return Kind("frozenset", (self.annotation(item),))
-            case ast.Subscript(ast.Name("tuple"), ast.Tuple([item, ast.Constant(dots)])):
-                if dots is ...:
-                    return sequence(self.annotation(item))
-            case ast.Subscript(ast.Name("tuple"), ast.Tuple(items)) if len(items) > 1:
-                return product(*map(self.annotation, items))
-        raise self.refuse(
-            node,
-            "is not a type of the subset: use int, bool, mpq, tuple[A, ...], tuple[A, B], "
-            "A | None, or an alias such as Vector",
-        )
 
 
 def binder(pattern: str, kind: Kind) -> str:

@@ -1,16 +1,28 @@
 """Modules: functions become definitions, and their contracts become statements to prove."""
 
 import ast
-from collections.abc import Mapping, Sequence
+import sys
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from certron import verified
-from certron.prover.translator.functions import Function, read_function, without_docstring
+from certron.prover.translator.functions import Function, constant, read_function, without_docstring
 from certron.prover.translator.hazards import SAFE
-from certron.prover.translator.imported import module_file, module_names
-from certron.prover.translator.kinds import INT, Kind, RecordKind, Refusal, Scope, Signature, nested
+from certron.prover.translator.imported import checked_file, module_file, module_names
+from certron.prover.translator.kinds import (
+    INT,
+    NOTHING,
+    Kind,
+    RecordKind,
+    Refusal,
+    Signature,
+    TypedCode,
+    nested,
+)
 from certron.prover.translator.returning import Returning
+from certron.prover.translator.scope import REFUSED, Findings, Meaning, Scope, UnknownType, assigned
+from certron.prover.translator.statements import MOST_STATEMENTS
 
 PACKAGE = "certron.verified."
 BOUNDARY = {
@@ -21,16 +33,22 @@ TRUSTED_IMPORTS = {
     "__future__": {"annotations"},
     "collections": {"Counter"},
     "collections.abc": {"Callable"},
+    "gmpy2": {"mpq"},
     "icontract": {"ensure", "require"},
     "typing": {"NamedTuple", "TypeAlias"},
     PACKAGE + "boundary.contracts": {"invariant"},
     PACKAGE + "gmp": {"mpq"},
     PACKAGE + "guards": {"exact", "remembered", "typed"},
 }
-IMPORTS = "write `from certron.verified import dot` or `from icontract import ensure`, and the like"
-TOP_LEVEL = (
-    "pass a constant as an argument, write an alias as `Rows: TypeAlias = ...`, and put "
-    'other code last, under `if __name__ == "__main__":`'
+NOT_OWN = {*sys.stdlib_module_names, "certron", "__main__"}  # Python may find these elsewhere first
+IMPORTS = (
+    "write `from certron.verified import dot` or `from icontract import ensure`, and the like, "
+    "or `from helpers import f` for a file beside this one"
+)
+TOP_LEVEL = 'put other code last, under `if __name__ == "__main__":`'
+TOO_LONG = (
+    f"this is too long or too deeply nested: split it. A function may have {MOST_STATEMENTS:,} "
+    "statements, where what follows an `if` counts once for each arm"
 )
 COQ_KEYWORDS = {
     *("_", "as", "at", "by", "cofix", "else", "end", "exists", "exists2", "fix", "for", "forall"),
@@ -58,6 +76,8 @@ class Translation:
     returnings: dict[str, Returning] = field(default_factory=dict)
     used: set[str] = field(default_factory=set)  # the functions that translated code names
     promises: dict[str, list[str]] = field(default_factory=dict)  # obligation: it, in words
+    named: dict[str, Signature] = field(default_factory=dict)  # also those that are imported
+    findings: Findings = field(default_factory=Findings)
     library: "Translation | None" = None  # for a user's file, the package that it imports
 
     @property
@@ -94,7 +114,8 @@ def translate(source: Path) -> Translation:
     translation = Translation(source)
     for name in module_names(source):
         if name not in BOUNDARY:
-            _module(translation, name)
+            _module(translation, name, module_file(source, name))
+    _require_no_refusals(translation)
     translation.conditions |= translation.lemmas & set(translation.signatures)
     if not translation.definitions:
         raise Refusal(f"{source} holds no functions: name a copy of src/certron/verified")
@@ -102,74 +123,118 @@ def translate(source: Path) -> Translation:
 
 
 def translate_file(path: Path, library: Translation) -> Translation:
-    """A user's file. A last block that runs only in a script is left out: an import skips it."""
-    body = _parsed(path)
-    match body:
-        case [*before, ast.If(test, _, [])] if ast.unparse(test) == "__name__ == '__main__'":
-            body = before
+    """A user's file, with those beside it that it imports. Importing them then has no effect."""
     translation = Translation(path, library=library)
-    _declare_all(translation, path.name, body)
+    _module(translation, path.stem, path)
+    _require_no_refusals(translation)
     return translation
 
 
-def _module(translation: Translation, name: str) -> Scope | None:
+def _require_no_refusals(translation: Translation) -> None:
+    found = sorted(translation.findings.refusals, key=lambda refusal: refusal.place)
+    found = [refusal for refusal in found if not isinstance(refusal, UnknownType)] or found
+    if found:
+        raise Refusal("\n".join(dict.fromkeys(map(str, found))))
+
+
+def _module(translation: Translation, name: str, path: Path) -> Scope | None:
     if name not in translation.modules:
         translation.modules[name] = None
-        path = module_file(translation.source, name)
-        file = path.relative_to(translation.source).as_posix()
-        translation.modules[name] = _declare_all(translation, file, _parsed(path))
+        file = path.name if translation.library else path.relative_to(translation.source).as_posix()
+        scope = Scope(file, {}, {}, translation.findings)
+        for node in _parsed(path):
+            scope = _declare(translation, node, scope)
+        translation.modules[name] = scope
     return translation.modules[name]
 
 
 def _parsed(path: Path) -> list[ast.stmt]:
+    """A last block that runs only in a script is left out: an import skips it."""
     source = path.read_bytes()
     try:
         compile(source, path.name, "exec", dont_inherit=True)  # the parser allows a stray `break`
-        return without_docstring(ast.parse(source).body)
-    except (SyntaxError, ValueError) as error:
+        body = without_docstring(ast.parse(source).body)
+    except (SyntaxError, ValueError, RecursionError) as error:
         place, message = getattr(error, "lineno", None) or 1, getattr(error, "msg", error)
         raise Refusal(f"{path.name}:{place}: {message}") from None
+    match body:
+        case [*before, ast.If(test, _, [])] if ast.unparse(test) == "__name__ == '__main__'":
+            return before
+    return body
 
 
-def _declare_all(translation: Translation, file: str, body: Sequence[ast.stmt]) -> Scope:
-    scope = Scope(file, {}, {})
-    for node in body:
-        for defined, meaning in _declaration(translation, node, scope):
-            scope.require_unclaimed(node, defined)
-            scope = Scope(scope.file, {**scope.names, defined: meaning}, {})
-    return scope
+def _declare(translation: Translation, node: ast.stmt, scope: Scope) -> Scope:
+    """The scope after a statement of a module. What a refused one defines is REFUSED."""
+    aliases = node.names if isinstance(node, ast.Import | ast.ImportFrom) else []
+    names = [node.name] if isinstance(node, ast.FunctionDef | ast.ClassDef) else assigned(node)
+    names += [alias.asname or alias.name for alias in aliases]
+    defined: dict[str, Meaning] = {name: REFUSED for name in names if name not in scope.names}
+    with scope.going_on():
+        try:
+            for name, meaning in _declaration(translation, node, scope):
+                _require_new(translation, node, scope, name, meaning)
+                defined[name] = meaning
+        except (OverflowError, RecursionError):
+            raise Refusal(f"{scope.file}:{node.lineno}: {TOO_LONG}") from None
+    return replace(scope, names={**scope.names, **defined})
+
+
+def _require_new(
+    translation: Translation, node: ast.stmt, scope: Scope, name: str, meaning: Meaning
+) -> None:
+    """Coq has one name for a function, whichever file it is from."""
+    if scope.names.get(name) != meaning:
+        scope.require_unclaimed(node, name)
+    if isinstance(meaning, Signature) and translation.named.setdefault(name, meaning) != meaning:
+        raise scope.refuse(node, f"needs another name: two functions are called {name}")
 
 
 def _declaration(
     translation: Translation, node: ast.stmt, scope: Scope
-) -> Sequence[tuple[str, Kind | Signature | str]]:
+) -> Iterator[tuple[str, Meaning]]:
     match node:
         case ast.ImportFrom(str(module), aliases, 0) if not any(a.asname for a in aliases):
-            offered = _exports(translation, module)
-            if missing := [alias.name for alias in aliases if alias.name not in offered]:
-                raise scope.refuse(
-                    node, f"imports {missing[0]}, which is not translated: {IMPORTS}"
-                )
-            return [(alias.name, offered[alias.name]) for alias in aliases]
+            offered = _exports(translation, node, module, scope)
+            yield from ((a.name, offered[a.name]) for a in aliases if a.name in offered)
+            if missing := ", ".join(alias.name for alias in aliases if alias.name not in offered):
+                raise scope.refuse(node, f"imports {missing}, which is not translated: {IMPORTS}")
         case ast.Import([ast.alias("icontract", None)]):
-            return [("icontract", "icontract")]
+            yield "icontract", "icontract"
         case ast.AnnAssign(ast.Name(name), ast.Name("TypeAlias"), ast.expr() as value):
-            if name != "mpq":
-                return [(name, scope.annotation(value))]
-        case ast.FunctionDef(name) if name not in translation.signatures and name != "mpq":
-            if name.startswith(
-                tuple(f"{r}_" for r in (translation.library or translation).records)
-            ):
+            yield name, scope.annotation(value)
+            if scope.names.get("TypeAlias") != "TypeAlias":
+                raise scope.refuse(node, "needs `from typing import TypeAlias`")
+        case ast.AnnAssign(ast.Name(name), annotation, ast.expr() as value):
+            yield name, constant(value, scope, scope.annotation(annotation))
+        case ast.Assign([ast.Name(name)], value):
+            yield (
+                name,
+                scope.annotation(value) if _is_type(value, scope) else constant(value, scope),
+            )
+        case ast.FunctionDef(name):
+            records = (translation.library or translation).records
+            if name.startswith(tuple(f"{title}_" for title in records)):
                 raise scope.refuse(node, "needs another name: this one could be a record's field")
-            return [(name, _function(translation, node, scope))]
+            yield name, _function(translation, node, scope)
         case ast.ClassDef(name, [ast.Name("NamedTuple")], [], _, []) if (
             scope.names.get("NamedTuple") == "NamedTuple"
-            and name not in (*translation.records, "mpq")
+            and name not in translation.records
             and not (getattr(node, "type_params", None) or translation.library)
         ):
-            return [(name, _record(translation, node, scope))]
-    way = IMPORTS if isinstance(node, ast.Import | ast.ImportFrom) else TOP_LEVEL
-    raise scope.refuse(node, f"is not a new function, a type alias or a plain import: {way}")
+            yield name, _record(translation, node, scope)
+        case _:
+            way = IMPORTS if isinstance(node, ast.Import | ast.ImportFrom) else TOP_LEVEL
+            reason = "is not a function, a constant, a type alias or a plain import"
+            raise scope.refuse(node, f"{reason}: {way}")
+
+
+def _is_type(node: ast.expr, scope: Scope) -> bool:
+    match node:
+        case ast.Subscript(inner) | ast.BinOp(inner, ast.BitOr()):
+            return _is_type(inner, scope)
+        case ast.Name(name):
+            return not isinstance(scope.names.get(name), TypedCode)
+    return False
 
 
 def _record(translation: Translation, node: ast.ClassDef, scope: Scope) -> RecordKind:
@@ -200,30 +265,45 @@ def _field_kind(node: ast.expr, scope: Scope) -> Kind:
     raise scope.refuse(node, "is not int, or a Callable with its parameters listed")
 
 
-def _exports(translation: Translation, module: str) -> Mapping[str, Kind | Signature | str]:
+def _exports(
+    translation: Translation, node: ast.stmt, module: str, scope: Scope
+) -> Mapping[str, Meaning]:
+    library, name = translation.library or translation, module.removeprefix(PACKAGE)
+    if module in TRUSTED_IMPORTS:
+        return {trusted: trusted for trusted in TRUSTED_IMPORTS[module]}
     if translation.library and module == verified.__name__:
-        return _public(translation.library)
-    translation = translation.library or translation
-    name = module.removeprefix(PACKAGE)
-    if name == module or name in BOUNDARY or not module_file(translation.source, name).exists():
-        return {trusted: trusted for trusted in TRUSTED_IMPORTS.get(module, ())}
-    scope = _module(translation, name)
-    return scope.names if scope else {}
+        return _public(library)
+    found = None
+    if name != module and name not in BOUNDARY:
+        if (path := module_file(library.source, name)).exists():
+            found = _module(library, name, path)
+    elif translation.library and module.isidentifier() and module not in NOT_OWN:
+        folder = translation.source.resolve().parent
+        if (folder / f"{module}.py").exists() and (own := checked_file(folder, folder, module)):
+            before = set(translation.signatures)
+            if not (found := _module(translation, module, own)):
+                raise scope.refuse(node, "imports a file that imports this one: break the circle")
+            translation.used |= translation.signatures.keys() - before  # they are helpers here
+    return found.names if found else {}
 
 
-def _public(library: Translation) -> Mapping[str, Kind | Signature | str]:
+def _public(library: Translation) -> Mapping[str, Meaning]:
     """The package's own names. The untranslated ones can be imported, and never used."""
     known = {k: v for scope in library.modules.values() if scope for k, v in scope.names.items()}
     return {name: known.get(name, name) for name in verified.__all__}
 
 
-def _function(translation: Translation, node: ast.FunctionDef, scope: Scope) -> Signature:
+def _function(translation: Translation, node: ast.FunctionDef, scope: Scope) -> Meaning:
     function = translation.functions[node.name] = read_function(node, scope)
     signature, contracts = function.signature, function.contracts
+    _state(translation, function)
+    if translation.findings.refusals:  # only more refusals are wanted now
+        return (
+            REFUSED if NOTHING in (*signature.parameters.values(), signature.result) else signature
+        )
     translation.definitions[node.name] = function.definition()
     if contracts.guard == "typed" and scope.file.startswith("claims/"):
         translation.claims.append(node.name)
-    _state(translation, function)
     raising = translation.returnings[node.name] = function.returning
     translation.used |= {
         part.id

@@ -17,12 +17,12 @@ from certron.prover.translator.kinds import (
     INT,
     MPQ,
     RecordKind,
-    Scope,
     Signature,
     nested,
     product,
     sequence,
 )
+from certron.prover.translator.scope import Scope
 
 VECTOR = sequence(MPQ)
 TRAINING_SET = sequence(product(VECTOR, BOOL))
