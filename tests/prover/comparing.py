@@ -2,6 +2,7 @@
 
 import re
 import runpy
+import sys
 from typing import NamedTuple
 
 from gmpy2 import mpq, mpz
@@ -64,40 +65,74 @@ def term(value, kind):
 class Outcome(NamedTuple):
     function: str
     arguments: tuple
-    error: Exception | None  # what Python raised
-    safe: bool  # Coq finds the preconditions met, no operation that raises, and no broken promise
+    error: Exception | None  # what Python raised. A result of another type counts as an error
+    safe: bool  # Coq finds the contracts met, and no operation that raises
     same: bool  # Python raised, or gave the value that Coq does
+
+
+class TooLarge(BaseException):
+    """A value has grown beyond what Coq computes with quickly."""
+
+
+def _watching(frame, *_):
+    if any(len(repr(value)) > 400 for value in frame.f_locals.values()):
+        raise TooLarge
+    return _watching
+
+
+def _result(function, given, file):
+    before = sys.gettrace()
+    sys.settrace(lambda frame, *_: _watching if frame.f_code.co_filename == str(file) else None)
+    try:
+        return function(*given)
+    finally:
+        sys.settrace(before)
+
+
+def _test(function):
+    """A Gallina function that is true where the goals say that Python returns."""
+    name, given = function.node.name, function.signature.arguments
+    stated = [function.stated(each) for each in function.contracts.postconditions]
+    claims = [text.rpartition(" = true -> ")[2] for text in stated]
+    claims = [text.removeprefix(f"(forall {function.signature.binders}, ") for text in claims]
+    tests = [f"admits_{name} {given}", f"returns_{name} {given}"]
+    tests += [f"({text.removesuffix(' = true)')})" for text in claims]
+    return f"(fun {function.signature.binders} => {' && '.join(tests)})"
 
 
 def outcomes(theories, translations, rng, calls):
     """Random calls of every function of the translated files, in one run of Coq."""
-    script, made = [HEADER], []
+    script, found = [HEADER], []
     for number, translation in enumerate(translations):
-        functions = runpy.run_path(str(translation.source))
+        defined, tests = runpy.run_path(str(translation.source)), []
         script += [f"Module M{number}.", gallina(translation)]
-        for name in translation.signatures.keys() & functions.keys():
-            made += [(number, name, functions[name])]
-        script += [f"End M{number}."]
-    found = []
-    for number, name, function in sorted(made, key=lambda each: each[:2]):
-        signature, tests = translations[number].signatures[name], []
-        for _ in range(calls):
-            given = tuple(argument(rng, kind) for kind in signature.parameters.values())
-            codes = " ".join(map(term, given, signature.parameters.values()))
-            try:
-                result, error = function(*given), None
-            except Exception as raised:
-                error, same = raised, "true"
-            else:
-                value = f"(M{number}.py_{name} {codes}) {term(result, signature.result)}"
-                same = "true" if signature.result.name == "None" else f"equal {value}"
-            safe = f"M{number}.admits_{name} {codes} && M{number}.returns_{name} {codes}"
-            tests.append(f"({safe}, {same})")
-            found.append((f"{translations[number].source.stem}.{name}", given, error))
-        script.append(f"Eval vm_compute in [{'; '.join(tests)}].")
+        for name, function in translation.functions.items():
+            kinds, result = function.signature.parameters.values(), function.signature.result
+            script.append(f"Definition safe_{name} := {_test(function)}.")
+            for _ in range(calls):
+                given = tuple(argument(rng, kind) for kind in kinds)
+                codes, error, same = " ".join(map(term, given, kinds)), None, "true"
+                try:
+                    value = term(_result(defined[name], given, translation.source), result)
+                    same = f"@equal {result.coq} _ (py_{name} {codes}) {value}"
+                except TooLarge:
+                    continue
+                except Exception as raised:
+                    error = raised
+                tests.append(f"(safe_{name} {codes}, {same})")
+                found.append((f"{translation.source.stem}.{name}", given, error))
+        script += [
+            f"Eval vm_compute in [{'; '.join(tests)}] : list (bool * bool).",
+            f"End M{number}.",
+        ]
     answers = re.findall(r"\(\s*(true|false),\s+(true|false)\)", theories.run("\n".join(script)))
     pairs = zip(found, answers, strict=True)
     return [Outcome(*call, safe == "true", same == "true") for call, (safe, same) in pairs]
+
+
+def false_proofs(found):
+    """The calls that Coq finds safe, and on which Python raises or gives another value."""
+    return [each for each in found if each.safe and (each.error or not each.same)]
 
 
 def differences(found):
