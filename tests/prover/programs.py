@@ -53,7 +53,8 @@ FORMS = {
         <maybe> is None ; <maybe> is not None ; <number> in <int.over> ; <number> not in <mpqs>
         <pair> in <pairs> ; <int> in frozenset(<int.each>) ; all(<bool.each>) ; any(<bool.each>)
         all(<bools>) ; any([<bool.each>]) ; <bools>[<int>] ; <bool> < <bool>""",
-    "test": "<bool> ; <bool> ; <bool> ; <ints> ; <mpqlist> ; (<bool> and <ints>) ; (<ints> or <bool>)",
+    "test": """<bool> ; <bool> ; <bool> ; <ints> ; <mpqlist>
+        (<bool> and <ints>) ; (<ints> or <bool>)""",
     "number": "<int> ; <mpq>",
     "pair": "(<int>, <mpq>) ; <pairs>[<int>] ; min(<pairs>, key=<pair.key>)",
     "pairs": """tuple(enumerate(<mpq.over>)) ; tuple(zip(<int.over>, <mpq.over>))
@@ -98,8 +99,10 @@ ODD_EXPRESSIONS = """0.5 ; <int> / <int> ; 2 ** -1 ; <mpq> ** <mpq> ; <mpq> % 2 
 ODD_STATEMENTS = """dot = 1 ; len = 2 ; yield 0 ; del <int.var> ; <name> = <name> ; <name> += 1
     <name> = <intlist.var> ; <name> = <name> = <intlist> ; <name>, <name> = <pair> ; _ = <int>
     <intlist.var>.extend(<int.each>) ; <intlist.var> += <ints> ; <intlist.var> *= 2 ; return
-    <ints.var>[0] = 1 ; <intlist.var>.pop() ; <name>: int ; <name>: mpq = <int> ; break ; <int>
-    <intlist.var>.append(<intlist>) ; global HALF ; invariant(<bool>) ; return <int> ; <name> = ()"""
+    <ints.var>[0] = 1 ; <intlist.var>.pop() ; <name>: int
+    <name>: mpq = <int> ; break ; <int>
+    <intlist.var>.append(<intlist>) ; global HALF ; invariant(<bool>)
+    return <int> ; <name> = ()"""
 
 # Coq asks more of these than Python does. See the docstring of translator/hazards.py.
 CAUTIOUS = re.compile(r"\b(all|any|invariant)\(|strict|2 \*\* |< .* <= ")

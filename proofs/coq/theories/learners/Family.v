@@ -162,9 +162,19 @@ Proof.
   { apply (floor_div_spec _ _ _ Hpos).
     eapply (float_argument model R _ _ _ _ _ _ Hn HA (squared_radius_spec R) Hunit Htiny
       (quotient _ _ Hpos)); [assumption..|].
-    eapply walk_weaken; [apply learn_walks|]. intros w z w' (? & ?%Qcleb_iff & ->). auto. }
+    eapply walk_weaken; [apply learn_walks|]. now intros w z w' (? & ?%Qcleb_iff & ->). }
   split; [exact G|]. intros HE. apply learn_converges.
   exact (proj1 (of_Z_lt _ _) (Z.le_lt_trans _ _ _ G HE)).
+Qed.
+
+Theorem float_never_overflows : FamilyStatements.Family.float_never_overflows.
+Proof.
+  intros R w_star unit tiny largest K fl M w z Hunit Htiny Hn model. unfold py_float_mistake_bound.
+  to_spec. destruct (Qcleb_spec (squared_margin R w_star) 0) as [|Hpos]; [discriminate|].
+  destruct (squared_margin_spec R w_star) as [H|HA]; [exfalso; linear|].
+  destruct (_ && _) eqn:H; [|discriminate]. intros _ W. facts. rewrite of_Z_mul in *.
+  eapply (float_argument model R _ _ _ _ _ _ Hn HA (squared_radius_spec R) Hunit Htiny
+    (quotient _ _ Hpos)); eassumption.
 Qed.
 
 Example float_mistake_bound_accepts : FamilyStatements.Family.float_mistake_bound_accepts.

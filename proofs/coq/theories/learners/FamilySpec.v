@@ -104,3 +104,19 @@ Fixpoint float_dot (fl : Qc -> Qc) (sum : Qc) (w z : vec) : Qc :=
 
 Definition float_run (fl : Qc -> Qc) :=
   learn (fun w z => Qcleb (float_dot fl 0 w z) 0) (fun w z => map fl (plus w z)).
+
+(** The exact result of each product and each sum in a score, before it is rounded. *)
+Fixpoint score_results (fl : Qc -> Qc) (sum : Qc) (w z : vec) : list Qc :=
+  match w, z with
+  | a :: w, b :: z => a * b :: sum + fl (a * b) :: score_results fl (fl (sum + fl (a * b))) w z
+  | _, _ => []
+  end.
+
+(** No operation overflows as w meets the row z: neither in the score, nor in an update. *)
+Definition visit_fits (fl : Qc -> Qc) (largest : Qc) (w z : vec) : Prop :=
+  forall x, In x (score_results fl 0 w z) \/ (float_dot fl 0 w z <= 0 /\ In x (plus w z)) ->
+  - largest <= x <= largest.
+
+(** An update on a row of R whose computed score is at most 0. *)
+Definition float_step (fl : Qc -> Qc) (R : list vec) (w z w' : vec) : Prop :=
+  In z R /\ float_dot fl 0 w z <= 0 /\ w' = map fl (plus w z).

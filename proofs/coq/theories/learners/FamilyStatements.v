@@ -98,6 +98,12 @@ Module Family.
     let run := float_run fl (Z.to_nat E) R (origin (length w_star)) in
     (len (mistakes_of run) <= K)%Z /\ ((K < E)%Z -> outcome run <> None).
 
+  (** For the weights after any mistakes, and so at every visit of [float_run]. *)
+  Definition float_never_overflows := forall R w_star unit tiny largest K fl M w z,
+    0 <= unit -> 0 <= tiny -> has_width R (length w_star) -> rounds fl unit tiny largest ->
+    py_float_mistake_bound R w_star unit tiny largest = Some K ->
+    walk (float_step fl R) (origin (length w_star)) M w -> In z R -> visit_fits fl largest w z.
+
   (** With 53 bits, for the rows of 2 (positive) and 1 (negative). *)
   Definition float_mistake_bound_accepts :=
     py_float_mistake_bound (rows [([of_Z 2], true); ([1], false)]) [of_Z (-3); of_Z 2]

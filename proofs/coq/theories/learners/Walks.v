@@ -121,7 +121,8 @@ Theorem AC_argument_nearby R threshold A C rho w0 M last :
   has_margin R A -> has_growth R w0 threshold C -> 0 < C -> 0 <= rho /\ rho < 1 ->
   walk (fun w z w' => A * (1 - rho) * (1 - rho) * distsq w w0 <= of_Z 4 * C * C ->
         inexact_step R threshold (rho * rho * A) w z w') w0 M last ->
-  A * (1 - rho) * (1 - rho) * size M <= C.
+  A * (1 - rho) * (1 - rho) * size M <= C /\
+  A * (1 - rho) * (1 - rho) * distsq last w0 <= of_Z 4 * C * C.
 Proof.
   intros (HA & w_star & a & Ha & HN & Hsep) [_ Hgrow] HC [Hrho Hone] W. numerals.
   assert (exists c, 0 < c /\ C = c * (1 - rho)) as (c & Hc & ->).
@@ -134,15 +135,17 @@ Proof.
   { rewrite distsq_comm. unfold u. rewrite distsq_step, distsq_same, normsq_times, Hla.
     apply (mult_le _ _ _ (mult_nonneg _ _ Hl Hl)) in HN. linear. }
   assert (HA' := Qclt_le_weak _ _ HA).
+  assert (Hstays : forall w, A * distsq w u <= c * c ->
+    A * distsq w w0 * ((1 - rho) * (1 - rho)) <= (1 + 1) * (1 + 1) * c * c * ((1 - rho) * (1 - rho))).
+  { intros w Hw. apply Qcmult_le_compat_r; [|apply mult_nonneg; linear].
+    pose proof (normsq_nonneg (plus (plus w w0) (times (- (1) - 1) u))) as H.
+    rewrite !normsq_plus, normsq_times, dot_times, (dot_comm (plus w w0)), dot_plus in H.
+    apply (mult_le _ _ _ HA') in H. rewrite !(dot_comm u), !distsq_expand in *. linear. }
   assert (Hfall : distsq last u + c * (1 - rho) * size M <= distsq w0 u).
   { apply (walk_descends (fun w => distsq w u)).
     apply (walk_keeps (fun w => A * distsq w u <= c * c) _ _ _ _ _ W Hstart).
     intros w z w' Hw (Hz & Hwrong & He).
-    - assert (Hnear : A * distsq w w0 <= (1 + 1) * (1 + 1) * c * c).
-      { pose proof (normsq_nonneg (plus (plus w w0) (times (- (1) - 1) u))) as H.
-        rewrite !normsq_plus, normsq_times, dot_times, (dot_comm (plus w w0)), dot_plus in H.
-        apply (mult_le _ _ _ HA') in H. rewrite !(dot_comm u), !distsq_expand in *. linear. }
-      apply (mult_le ((1 - rho) * (1 - rho))) in Hnear; [|apply mult_nonneg]; linear.
+    - apply Hstays in Hw. linear.
     - assert (Hv : distsq (plus w z) u + c * (1 + rho) <= distsq w u).
       { rewrite distsq_step. unfold u at 2. rewrite (dot_comm (plus _ _)), dot_plus, dot_times.
         rewrite !(dot_comm z). pose proof (mult_le _ _ _ Hl (Hsep z Hz)). apply Hgrow in Hz. linear. }
@@ -151,7 +154,9 @@ Proof.
       split; linear. }
   pose proof (distsq_nonneg last u) as Hlast. apply (mult_le _ _ _ HA') in Hfall, Hlast.
   assert (G : A * (1 - rho) * size M <= c) by (apply (Qcmult_lt_0_le_reg_r _ _ _ Hc); linear).
-  apply (mult_le (1 - rho)) in G; linear.
+  split; [apply (mult_le (1 - rho)) in G; linear|].
+  assert (0 <= A * c * (1 - rho) * size M) by (repeat apply mult_nonneg; auto using size_nonneg; linear).
+  specialize (Hstays last ltac:(linear)). linear.
 Qed.
 
 (** With γ = √A, and errors of length at most ε = ρ γ, this says k <= C / (γ - ε)². *)
