@@ -8,25 +8,13 @@ import ast
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from certron.prover.translator import calls
-from certron.prover.translator.expressions import (
-    branch,
-    check,
-    clause,
-    consumed,
-    counter_entry,
-    iterable,
-    number,
-    own_arguments,
-    own_call,
-    read_at_once,
-    search,
-    stored,
-    truth,
-)
+from certron.prover.translator.calls import own_arguments, own_call, sort_keys
+from certron.prover.translator.expressions import branch, check, number, read_at_once, truth
 from certron.prover.translator.kinds import INT, MPQ, SEQUENCES, RecordKind, let
 from certron.prover.translator.loops import loop_parts
+from certron.prover.translator.operators import search
 from certron.prover.translator.scope import Jumps, Rest, Scope
+from certron.prover.translator.sequences import clause, consumed, counter_entry, iterable, stored
 from certron.prover.translator.statements import assignment, jump
 
 SAFE = "true"
@@ -144,7 +132,7 @@ def safe(node: ast.expr, scope: Scope) -> str:
             return _fork(first, scope, stop, go_on) if either else _fork(first, scope, go_on, stop)
         case ast.GeneratorExp() | ast.ListComp():
             return _generator(node, 0, scope)
-        case ast.Call(ast.Name("min" | "max")) if keys := calls.keys(node):
+        case ast.Call(ast.Name("min" | "max")) if keys := sort_keys(node):
             return every([safe(keys, scope), _operation(node, scope)])
     children = (c.value if isinstance(c, ast.keyword) else c for c in ast.iter_child_nodes(node))
     parts = [part for part in children if isinstance(part, ast.expr)]

@@ -3,9 +3,10 @@
 import ast
 
 from certron.prover.translator.conversions import converted
-from certron.prover.translator.expressions import check, common, counter_entry, element, stored
+from certron.prover.translator.expressions import check, common, element
 from certron.prover.translator.kinds import INT, Kind, TypedCode
 from certron.prover.translator.scope import Scope
+from certron.prover.translator.sequences import counter_entry, stored
 
 
 def change_in_place(node: ast.stmt, scope: Scope) -> tuple[ast.expr, TypedCode] | None:

@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 from certron._support import excerpt
 from certron.prover.translator.conversions import converted, join
-from certron.prover.translator.expressions import check, iterable, truth
+from certron.prover.translator.expressions import check, truth
 from certron.prover.translator.kinds import INT, Kind, TypedCode, binder, let, nested, product
 from certron.prover.translator.scope import Rest, Scope, assigned
+from certron.prover.translator.sequences import iterable
 
 _LONGEST_TYPE = 1000  # in characters. `v = (v,)` in a loop would widen a type without end
 

@@ -4,8 +4,9 @@ import ast
 from collections.abc import Sequence
 from dataclasses import replace
 
+from certron.prover.translator.calls import own_call
 from certron.prover.translator.conversions import join
-from certron.prover.translator.expressions import branch, fitted, infer, own_call, truth
+from certron.prover.translator.expressions import branch, fitted, infer, truth
 from certron.prover.translator.kinds import NONE, NOTHING, Kind, TypedCode, let, nested
 from certron.prover.translator.list_items import change_in_place
 from certron.prover.translator.loops import invariants, loop_parts
