@@ -9,10 +9,10 @@ from typing import NamedTuple
 import pytest
 
 from certron import verified
-from certron.testing import Report, check_bounds, check_learner
+from certron.testing import Report, check_bounds, check_contracts, check_learner
 from certron.testing._theorems import THEOREMS
 from certron.verified import Example, Run, TrainingSet, Vector
-from proofs.gallery import bounds, learners, variants
+from proofs.gallery import bounds, contracts, learners, variants
 from proofs.gallery.loop import Learner
 
 
@@ -91,6 +91,27 @@ def test_exhibit(exhibit: Exhibit) -> None:
     problem = report.broken[exhibit.lemma].problem
     assert problem is not None
     assert len(problem.T) <= 4
+
+
+WRONG_LEARNERS = [exhibit for exhibit in GALLERY if hasattr(learners, exhibit.name)]
+RARELY_WRONG = ("FloatArithmetic", "ToleranceForTinyScores", "GivesUpAfterAHundredEpochs")
+NEED_A_SEPARATOR = ("MCE_bounded", "mistakes_bounded", "perceptron_converges")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("exhibit", WRONG_LEARNERS, ids=lambda e: e.name)
+def test_a_wrong_learner_is_found_from_its_contracts_alone(exhibit: Exhibit) -> None:
+    separable = exhibit.lemma in NEED_A_SEPARATOR
+    with_contracts = contracts.on_separable_data if separable else contracts.on_any_data
+    function = with_contracts(getattr(learners, exhibit.name)())
+    seeds = range(3 if exhibit.name in RARELY_WRONG else 1)
+    assert any(f"run.{exhibit.lemma}" in check_contracts(function, seed=s).broken for s in seeds)
+
+
+@pytest.mark.slow
+def test_the_right_learner_keeps_those_contracts() -> None:
+    assert check_contracts(contracts.on_any_data(Learner()))
+    assert check_contracts(contracts.on_separable_data(Learner()))
 
 
 def test_every_theorem_catches_something() -> None:

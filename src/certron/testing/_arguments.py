@@ -5,10 +5,11 @@ from fractions import Fraction
 from types import UnionType
 from typing import Any, TypeAlias, Union, get_args, get_origin
 
+from hypothesis import reject
 from hypothesis import strategies as st
 
 from certron._hypothesis_plugin import KINDS
-from certron._support import mpq
+from certron._support import InputError, mpq
 from certron.verified.boundary.number import as_fractions
 
 Arguments: TypeAlias = dict[str, Any]
@@ -43,7 +44,7 @@ def drawn_arguments(
     counts = st.sampled_from(_COUNTS + near)
     numbers = draw(st.sampled_from([KINDS[0], *_FEW, *KINDS, counts.map(mpq), st.one_of(KINDS)]))
     lengths = st.sampled_from([*_LENGTHS, *range(9, longest, 3)])
-    width = draw(st.sampled_from([*_LENGTHS, None]))
+    width = draw(st.sampled_from([*_LENGTHS, None, None, None]))
 
     def value(annotation: Any) -> object:
         origin, parts = get_origin(annotation), get_args(annotation)
@@ -54,7 +55,16 @@ def drawn_arguments(
         if item := _item_annotation(annotation):
             length = draw(lengths) if width is None or get_origin(item) else width
             return (list if origin is list else tuple)(value(item) for _ in range(length))
-        return tuple(map(value, parts)) if origin is tuple else draw(st.from_type(annotation))
+        if origin is tuple:
+            return tuple(map(value, parts))
+        if hasattr(origin or annotation, "__array__"):
+            raise InputError(
+                "an array's type gives no shape: take tuples, and make the array inside"
+            )
+        try:
+            return draw(st.from_type(annotation))
+        except (ValueError, AssertionError):  # a class refuses the fields that were drawn for it
+            reject()
 
     return {name: value(annotation) for name, annotation in annotations.items()}
 

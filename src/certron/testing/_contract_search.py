@@ -46,7 +46,7 @@ class ContractSearch:
         self.function, self._watchdog, self._effort = function, watchdog, effort
         self._annotations, self._clauses = function.annotations(), function.clauses()
         self._timeout = Contract(function.name, "timeout", "", function.line)
-        self._seen: set[str] = set()
+        self._seen, self._slow = set[str](), set[str]()
         self.broken: dict[Contract, FailingCall] = {}
         self.met = self.met_as_drawn = self.drawn = self.slow = 0
         self.reached: Counter[Contract] = Counter()
@@ -89,6 +89,8 @@ class ContractSearch:
             return arguments, Verdicts(set(), {self._timeout: lambda: reason})
 
     def _record(self, drawn: Arguments) -> None:
+        if repr(drawn) in self._slow:
+            return
         arguments, verdicts = self._try(drawn)
         self.drawn += 1
         if isinstance(verdicts, str):
@@ -97,7 +99,9 @@ class ContractSearch:
         self._keep_smallest(arguments, verdicts)
         self.met_as_drawn += arguments is drawn
         if self._timeout in verdicts.broken:
+            self._slow.add(repr(drawn))
             self.slow += 1
+            self.obstacles["the call was too slow"] += 1
         elif repr(arguments) not in self._seen:
             self._seen.add(repr(arguments))
             self.met += 1

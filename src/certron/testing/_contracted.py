@@ -7,6 +7,7 @@ from collections.abc import Callable
 from copy import deepcopy
 from functools import partial
 from inspect import BoundArguments, getfullargspec, iscoroutinefunction, signature, unwrap
+from itertools import count
 from types import FrameType, SimpleNamespace
 from typing import Any, Literal, NamedTuple, TypeAlias, get_type_hints
 
@@ -30,6 +31,7 @@ from certron.verified.guards import typed
 Kind: TypeAlias = Literal[
     "postcondition", "invariant", "assert", "precondition", "callee", "raise", "timeout"
 ]
+_MOST_FAILURES = 100  # of invariants in one run. A loop that has gone wrong may never end
 
 
 class Contract(NamedTuple):
@@ -58,6 +60,8 @@ class Contracted:
     """Calls the function beneath icontract's checker, so as to judge each condition by itself."""
 
     def __init__(self, function: Function) -> None:
+        if not __debug__:
+            raise InputError("python -O has removed the contracts: run without it")
         self.source, self._checker = unwrap(function), find_checker(function)
         self.name: str = self.source.__name__
         code = self.source.__code__
@@ -72,9 +76,11 @@ class Contracted:
         }
         self.tree = definition(function) or ast.Pass()
         self._inline: dict[int, Contract] = {}
-        for statement, _, name in inline_claims(self.tree):
+        self.dead_ends = set[Contract]()  # `assert False`, which no input should reach
+        for statement, condition, name in inline_claims(self.tree):
             kind: Kind = "assert" if isinstance(statement, ast.Assert) else "invariant"
             claim = Contract(self.name, kind, name, statement.lineno)
+            self.dead_ends |= {claim} if isinstance(condition, ast.Constant) else set()
             self._inline |= dict.fromkeys(range(claim.line, (statement.end_lineno or 0) + 1), claim)
         self.contracts = [*self._ensures, *sorted({*self._inline.values()}, key=lambda c: c.line)]
         self.has_contracts = bool(self.contracts or self._requires)
@@ -129,7 +135,10 @@ class Contracted:
             old = {s.name: s.capture(**select_capture_kwargs(s, values)) for s in snapshots}
             values |= {"result": self._run(bound, verdicts), "OLD": SimpleNamespace(**old)}
         except (Exception, SystemExit) as error:
-            verdicts.broken.update(self._blame(error, self.line))
+            # Past a broken invariant a real call would not have gone, so a crash there is none.
+            for key, says in self._blame(error, self.line).items():
+                if key.kind == "assert" or not verdicts.broken:
+                    verdicts.broken[key] = says
             return verdicts
         for key, contract in self._ensures.items():
             try:
@@ -146,13 +155,14 @@ class Contracted:
 
     def _run(self, bound: BoundArguments, verdicts: Verdicts) -> object:
         """The result, with a note of each invariant and assert that the run comes to."""
+        failures = count()
 
         def note(frame: FrameType) -> bool:
             claim = self._inline.get(frame.f_lineno) if self._owns(frame) else None
             if claim and claim not in verdicts.broken:
                 reason = failed_statement(claim.name or "An invariant", frame)
                 verdicts.broken[claim] = lambda: reason
-            return claim is not None
+            return claim is not None and next(failures) < _MOST_FAILURES
 
         def trace(frame: FrameType, event: str, _: object) -> Any:
             if event == "call":

@@ -72,6 +72,13 @@ def _split(
     match node:
         case ast.BoolOp(ast.And(), parts):
             yield from chain.from_iterable(_split(part, names, given) for part in parts)
+        case ast.Call(
+            ast.Name("all") as every, [ast.GeneratorExp(ast.BoolOp(ast.And(), parts), loops)]
+        ):
+            for part in parts:
+                yield from _split(
+                    ast.Call(every, [ast.GeneratorExp(part, loops)], []), names, given
+                )
         case ast.Call(ast.Name(name), passed, []) if (
             name in names
             and definition(names[name])
@@ -171,7 +178,7 @@ def _resized(value: Any, annotation: object) -> Iterator[Any]:
     with_sequences(value, annotation, lambda sequence, _: lengths.append(len(sequence)))
     nearest = sorted(range(13), key=lambda n: min((abs(n - m) for m in lengths), default=0))
     for length, chosen in product(nearest, sequence_annotations(annotation)):
-        if length or chosen != annotation or 1 in lengths:
+        if length or chosen != annotation:  # an empty collection would meet it and test nothing
             yield with_sequences(value, annotation, partial(_to_length, length, chosen))
 
 

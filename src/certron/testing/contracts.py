@@ -1,15 +1,16 @@
 """Any function's contracts as a theorem to test, on inputs from its types and preconditions."""
 
+import linecache
 import sys
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, redirect_stdout
-from inspect import isfunction, unwrap
+from inspect import BoundArguments, isfunction, unwrap
 from io import StringIO
 from pathlib import Path
 from types import ModuleType
 from typing import NamedTuple
 
-from hypothesis.errors import InvalidArgument
+from hypothesis.errors import InvalidArgument, Unsatisfiable
 
 from certron._support import InputError, excerpt, plural
 from certron.testing._arguments import as_python
@@ -18,7 +19,7 @@ from certron.testing._contract_search import ContractSearch, FailingCall
 from certron.testing._contracted import Contract, Contracted
 from certron.testing._report import BrokenContract, ContractReport, logged
 
-_EXAMPLES = 600
+_EXAMPLES = 800
 _ENOUGH = 20  # inputs, for a contract to count as tried
 
 
@@ -64,14 +65,12 @@ def check_contracts(
 
 def try_contracts(function: Function, *, deep: bool = False, seed: int = 0) -> ContractFindings:
     """For each contract of a function, a small call that breaks it, or how often it was tried."""
-    if not __debug__:
-        raise InputError("python -O has removed the contracts: run without it")
     subject, effort = Contracted(function), 20 if deep else 1
     try:
         with random_state_kept(), Watchdog() as watchdog, redirect_stdout(StringIO()):
             search = ContractSearch(subject, watchdog, effort)
             search.run(_EXAMPLES * effort, 20 if deep else 0, seed)
-    except (InputError, InvalidArgument) as error:
+    except (InputError, InvalidArgument, Unsatisfiable) as error:
         return ContractFindings(0, {}, {}, {subject.name: str(error).removesuffix(".")})
     in_order = sorted(search.broken.items(), key=lambda pair: pair[0].line)
     broken = {contract: _written(subject, contract, call) for contract, call in in_order}
@@ -87,15 +86,18 @@ def _untried(search: ContractSearch) -> dict[str, str]:
     """The function, or those of its contracts, that too few inputs came to, with the reasons."""
     fair, subject = search.reached_fairly, search.function
     # Where the preconditions are easy to meet and inputs still repeat, there are only so many.
-    is_exhausted = 4 * search.met_as_drawn >= search.drawn >= 4 * search.met and not search.slow
-    enough = 1 if is_exhausted else _ENOUGH
+    are_easy = search.met_as_drawn >= search.drawn / (4 if search.met > 1 else 1)
+    enough = 1 if are_easy and search.drawn >= 4 * search.met and not search.slow else _ENOUGH
     if fair[None] < enough:
         share = f"only {fair[None]} of {search.drawn} inputs"
         why = f"{share} were new, met its preconditions and had no empty argument"
         obstacles = [f"Most often, {text}" for text, _ in search.obstacles.most_common(1)]
         return {subject.name: ". ".join([why, *obstacles])}
-    rare = [contract for contract in subject.contracts if fair[contract] < enough]
-    return {_label(each): f"only {plural(fair[each], 'input')} reached it" for each in rare}
+    rare = [c for c in subject.contracts if fair[c] < enough and c not in subject.dead_ends]
+    return {
+        _label(each): f"only {fair[each]} of {plural(fair[None], 'input')} reached it"
+        for each in rare
+    }
 
 
 def _label(contract: Contract) -> str:
@@ -107,7 +109,10 @@ def _label(contract: Contract) -> str:
 
 def _written(subject: Contracted, contract: Contract, call: FailingCall) -> BrokenContract:
     arguments = {name: as_python(value) for name, value in call.arguments.items()}
-    listed = ", ".join(f"{name}={text}" for name, text in arguments.items())
+    bound = BoundArguments(subject.signature, arguments)
+    has_unnamed = subject.source.__code__.co_posonlyargcount > 0
+    unnamed, named = (bound.args, bound.kwargs) if has_unnamed else ((), arguments)
+    listed = ", ".join([*unnamed, *(f"{name}={text}" for name, text in named.items())])
     homes = {"mpq": "certron.verified", "Fraction": "fractions"}
     lines = [f"from {home} import {name}" for name, home in homes.items() if f"{name}(" in listed]
     code = "\n".join([*lines, f"{subject.name}({listed})"])
@@ -136,6 +141,7 @@ def load_file(path: Path) -> Iterator[ModuleType]:
     """Run a Python file as a module. Meanwhile it can import the files beside it."""
     module, folder = ModuleType(path.stem), str(path.resolve().parent)
     module.__file__ = str(path)
+    linecache.checkcache(str(path))  # or the source of an earlier version would be read
     sys.path.insert(0, folder)
     sys.modules.setdefault(path.stem, module)  # dataclasses look for it there
     try:
