@@ -64,7 +64,7 @@ def test_the_kernel_and_the_searches_read_no_table_label_or_intercept():
             used = {
                 n.attr for n in ast.walk(ast.parse(path.read_bytes())) if type(n) is ast.Attribute
             }
-            if folder == "_kernel":
+            if folder == "_kernel" or path.stem == "evidence":
                 used.discard("positive")  # the evidence on a positive coefficient
             assert not used & hidden or path.stem in ("_train", "_own_learner"), path
 

@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable, Iterator
 from certron.prover.coq import CLOSED, THEOREM, BuildFailure, CoqRejected, Library
 
 _MODULE = re.compile(r"^Module (\w+)\.(.*?)^End \1\.", re.MULTILINE | re.DOTALL)
+_CLAUSE = re.compile(r"_(on_rows|on_evidence|found)$")
 _UNPROVED = re.compile(
     r"\b(Admitted|admit|Admit|Abort|Axioms?|Parameters?|Conjectures?|Unset|bypass_check)\b"
 )
@@ -72,8 +73,9 @@ class Build(Library):
         demanded = [
             *proofs,
             *(f"{name}_means" for name in sorted(code.conditions)),
-            *(f"{name}_sound" for name in code.claims),
-            *(f"{name}_accepts" for name in code.claims),
+            *(f"{name}_sound" for name in predicates(code.claims)),
+            *(f"{name}_accepts" for name in predicates(code.claims)),
+            *(_CLAUSE.sub("_by_parts", name) for name in code.claims if _CLAUSE.search(name)),
         ]
         known = {*pins, *(pin.partition(".")[2] for pin in pins)}
         if missing := [name for name in demanded if name not in known]:
@@ -91,6 +93,11 @@ def _no_proof(goal: str) -> BuildFailure:
     return BuildFailure(
         f"the obligation {goal} has no proof: add `Theorem {goal} : goal_{goal}.` to a theory"
     )
+
+
+def predicates(claims: Iterable[str]) -> list[str]:
+    """The functions that decide a whole claim, without the clauses that they are made of."""
+    return [name for name in claims if not _CLAUSE.search(name)]
 
 
 def theorems(files: Iterable[tuple[str, str]]) -> list[str]:

@@ -8,54 +8,60 @@ import numpy as np
 import pytest
 
 import certron
-from certron._kernel import _oracles, hints, primitives
+from certron._kernel import oracles, primitives
 from certron._kernel.claims import Inseparable
 from certron._kernel.gate import Checked, Rejected
 from certron._kernel.models import Linear
+from certron._support import hints
 from certron.certificates import issue as issuing
 from certron.certificates.issue import CheckFailed, issue
 from certron.data.convert import as_dataset
 from certron.verified import qvec
-from certron.verified.claims import lower_bound as bound_claim
-from certron.verified.claims import model_errors as error_claims
-from certron.verified.claims import overlap as overlap_claim
-from certron.verified.claims import separability as claims
-from certron.verified.claims import separated_rows as separated_claim
+from certron.verified.claims import lower_bound, model_errors, overlap, separability, separated_rows
 from tests.certificates.samples import LINE, MAKERS, sample
 from tests.certificates.test_clauses import TRUE, edited
 
-PREDICATES = [
-    (claims, "separates", "separator"),
-    (claims, "inseparable", "overlap"),
-    (claims, "margin_bounds", "margin"),
-    (claims, "coefficient_fates", "fates"),
-    (separated_claim, "separated_rows", "fates"),
-    (error_claims, "linear_errors", "bracket"),
-    (error_claims, "ensemble_errors", "ensemble"),
-    (error_claims, "voted_errors", "voted"),
-    (bound_claim, "lower_bound", "bracket"),
+CLAUSES = [
+    (separability, "separates", "separator", False),
+    (separability, "inseparable", "overlap", False),
+    (separability, "margin_bounds", "margin", False),
+    (separability, "coefficient_fates_on_rows", "fates", False),
+    (separability, "coefficient_fates_on_evidence", "fates", False),
+    (separated_rows, "separated_rows_on_rows", "fates", None),
+    (separated_rows, "separated_rows_on_evidence", "fates", False),
+    (model_errors, "linear_errors", "bracket", False),
+    (model_errors, "ensemble_errors_found", "ensemble", None),
+    (model_errors, "voted_errors_found", "voted", None),
+    (lower_bound, "lower_bound", "bracket", False),
 ]
 
 
-@pytest.mark.parametrize(("module", "name", "kind"), PREDICATES, ids=[p[1] for p in PREDICATES])
+@pytest.mark.parametrize(("module", "name", "kind", "no"), CLAUSES, ids=[c[1] for c in CLAUSES])
 def test_a_default_check_and_every_result_go_by_the_proved_predicate(
-    module, name, kind, monkeypatch
+    module, name, kind, no, monkeypatch
 ):
     X, y, document = sample(kind)
     assert certron.check(X, y, certificate=document)
-    monkeypatch.setattr(module, name, lambda *_: False)
+    monkeypatch.setattr(module, name, lambda *_: no)
     assert not certron.check(X, y, certificate=document)
     with pytest.raises(certron.CertronError, match="fails"):
         MAKERS[kind][1](X, y, **MAKERS[kind][2])
 
 
-@pytest.mark.parametrize(("name", "kind"), [("overlap", "near"), ("overlap_fates", "near-fates")])
+@pytest.mark.parametrize(
+    ("name", "kind"),
+    [
+        ("overlap_on_rows", "near"),
+        ("overlap_on_evidence", "near"),
+        ("overlap_fates_on_evidence", "near-fates"),
+    ],
+)
 def test_an_overlap_that_its_predicate_rejects_gives_way_to_an_exact_balance(
     name, kind, monkeypatch
 ):
     X, y, document = sample(kind)
     assert certron.check(X, y, certificate=document)
-    monkeypatch.setattr(overlap_claim, name, lambda *_: False)
+    monkeypatch.setattr(overlap, name, lambda *_: False)
     assert not certron.check(X, y, certificate=document)
     assert "separated-rows" in repr(certron.separate(X, y, **MAKERS[kind][2]).certificate)
 
@@ -64,7 +70,7 @@ def test_nothing_but_the_predicate_objects_to_a_false_claim(monkeypatch):
     X, y, document = sample("separator")
     document["model"]["weights"] = ["0"] * 3
     assert not certron.check(X, y, certificate=document)
-    monkeypatch.setattr(claims, "separates", lambda *_: True)
+    monkeypatch.setattr(separability, "separates", lambda *_: True)
     assert certron.check(X, y, certificate=document)
 
 
@@ -98,7 +104,7 @@ def test_no_hint_makes_a_false_rank_pass(hint, monkeypatch):
     X, y, true = TRUE["quasi"]
     document = edited(true, {"normals": []})
     p, entry = hint
-    monkeypatch.setattr(_oracles, "left_inverse", lambda n, vs: (p, ((entry,) * len(vs),) * n))
+    monkeypatch.setattr(oracles, "left_inverse", lambda n, vs: (p, ((entry,) * len(vs),) * n))
     assert "rank" in certron.check(X, y, certificate=document).reason
 
 
@@ -114,7 +120,7 @@ def test_a_checked_claim_cannot_be_made_or_altered_without_the_check():
     with pytest.raises(Rejected):
         replace(checked, model=Linear(qvec([1, 0, 0])))
     with pytest.raises(Rejected):
-        Checked(checked.question, None, Inseparable({}))
+        Checked(checked.parts, None, (Inseparable({}),))
 
 
 def test_a_claim_checked_on_other_data_or_weights_is_checked_again():

@@ -67,12 +67,12 @@ def test_the_searches_give_the_dense_tables_answers(data):
     if isinstance(found, Separator):
         assert expected.verdict == "complete"
         weights, margin = find_widest(rows, bias=False)
-        Checked(question, Linear(weights), margin)
+        Checked(question, Linear(weights), (margin,))
         signs = fates(rows, found.weights, {})
     else:
-        assert Checked(question, None, claim).claim.rows == expected.separated_rows
+        assert Checked(question, None, (claim,)).claims[0].rows == expected.separated_rows
         signs = fates(rows, claim.direction, dict(claim.balance))
-    Checked(question, None, signs)
+    Checked(question, None, (signs,))
     assert tuple(entry.fate for entry in signs.fates) == expected.coefficients
     run, same = (run_perceptron(each, zero(rows.width), 3) for each in (rows, dense))
     assert (run.weights, run.mistakes) == (same.weights, same.mistakes)

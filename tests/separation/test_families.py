@@ -195,7 +195,7 @@ def test_no_difference_from_brute_force(family, data):
 def test_the_rows_are_those_that_coq_knows(family, data):
     X, y, options = data.draw(problems(family))
     options.pop("example_weights", None)
-    rows = certron.separate(X, y, **options).certificate.checked[0].question.rows
+    rows = certron.separate(X, y, **options).certificate.checked[0].parts.rows
     plain, with_one = tuple(map(qvec, X)), tuple(qvec([1, *x]) for x in X)
     labels, flags = tuple(sorted(set(y)).index(k) for k in y), tuple(map(bool, y))
     strata = tuple(options.get("strata", [0] * len(y)))

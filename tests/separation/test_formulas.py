@@ -34,7 +34,7 @@ def frame():
 
 
 def design(result):
-    return result.certificate.checked[0].question.design
+    return result.certificate.checked[0].parts.design
 
 
 @pytest.mark.parametrize(

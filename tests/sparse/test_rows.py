@@ -76,7 +76,7 @@ def test_other_families_are_made_from_signed_copies():
     assert [rows.z(i) for i in every] == [kesler.z(i) for i in every]
     claim = split_rows(rows).claim
     assert claim.rows == split_rows(kesler).claim.rows
-    assert Checked(Question(rows, False, plus > 0), None, claim)
+    assert Checked(Question(rows, False, plus > 0), None, (claim,))
 
 
 places = st.none() | st.integers(-8, 8)

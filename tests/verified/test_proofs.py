@@ -10,13 +10,13 @@ import pytest
 
 from certron.prover.coq import SOURCE, BuildFailure, CoqRejected
 from certron.prover.translator.modules import translate
-from proofs.coq.build import pinned
+from proofs.coq.build import pinned, predicates
 
 pytestmark = pytest.mark.xdist_group("coq")
 
 SOUNDNESS = "result is None or correctly_classified(T, result)"
 IS_NORMAL = "len(w) == Z.width and differ_only_at(Z.signs(w, mpq(0)), 0, rows)"
-NORMALS = "all(is_normal(Z, rows, normal) for normal in normals) and has_full_rank(Z, spanning)"
+NORMALS = "are_normal and has_width(Z.width, normals) and has_full_rank(Z, spanning)"
 
 # name: (module, old, new, the first file of proofs that must break)
 HARMFUL = {
@@ -67,12 +67,32 @@ HARMFUL = {
     "a level below the floor": ("claims/overlap", "level > floor and ", "", "OverlapBound"),
     "a lead of 0": ("claims/overlap", "value != 0 for", "value == value for", "OverlapFrame"),
     "axes in a circle": ("claims/overlap", "basis[:k], axis", "basis, axis", "OverlapFrame"),
+    "a share that is too long": (
+        "claims/parts",
+        "i < start + length",
+        "i <= start + length",
+        "Increasing",
+    ),
+    "a balance numbered as the part is": ("claims/separated_rows", "start + i in", "i in", "Parts"),
+    "multipliers numbered as the part is": (
+        "claims/overlap",
+        "i - start not",
+        "i - 0 not",
+        "Parts",
+    ),
+    "evidence that asks about every row": (
+        "claims/overlap",
+        "and are_positive(Z, multipliers)\n",
+        "and are_positive(Z, multipliers)\n        and len(Z.sizes()) > 0\n",
+        "Parts",
+    ),
+    "ties found right": ("claims/model_errors", "if s <= 0)", "if s < 0)", "Parts"),
     "copies counted twice": ("claims/oracle", "-= counts[z]", "-= 1", "PlainOracle"),
     "ties always right": ("claims/oracle", " and tie)", ")", "PlainOracle"),
     "too little doubt": ("claims/sign_filter", "(cell_size + 2)", "(cell_size + 1)", "Filter"),
     "a low threshold": ("claims/sign_filter", "floor + slack", "floor + slack - 1", "Filter"),
 }
-# The same for each claim predicate, with an edit to its own body.
+# The same for each claim predicate, with an edit to its own body or to one of its clauses.
 UNSOUND = {
     "separates": (
         "claims/separability",
@@ -126,11 +146,13 @@ def test_a_harmful_edit_breaks_a_proof(edited, harm):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("claim", translate(SOURCE).claims)
+@pytest.mark.parametrize("claim", predicates(translate(SOURCE).claims))
 def test_each_claim_predicate_has_an_edit_that_breaks_its_proof(build, edited, claim):
     *edit, file = UNSOUND[claim]
     broken = edited(*edit)
-    assert broken.translation.definitions[claim] != build.translation.definitions[claim]
+    after = broken.translation.definitions
+    changed = [name for name, text in build.translation.definitions.items() if after[name] != text]
+    assert any(name.startswith(claim) for name in changed)
     with pytest.raises(CoqRejected, match=rf"^Coq rejects {file}\.v at "):
         broken.compile(file)
 

@@ -7,7 +7,7 @@ from certron._kernel import primitives
 from certron.prover.coq import SOURCE, THEORIES
 from certron.prover.translator.modules import BOUNDARY, translate
 from certron.verified import lemmas
-from proofs.coq.build import pinned, theorems
+from proofs.coq.build import pinned, predicates, theorems
 from tests.shared import ROOT
 
 PAGE = (ROOT / "docs" / "proofs.md").read_text("utf-8")
@@ -47,9 +47,10 @@ def test_each_lemma_has_one_name_at_all_three_levels():
 
 def test_every_claim_predicate_has_its_theorem():
     sources = "".join(path.read_text("utf-8") for path in SOURCE.glob("claims/*.py"))
-    predicates = re.findall(r"^@typed\ndef (\w+)", sources, re.MULTILINE)
+    typed = re.findall(r"^@typed\ndef (\w+)", sources, re.MULTILINE)
     listed = {row["Predicate"][0]: row["Coq"][0] for row in rows("Predicate")}
-    assert set(listed) == set(predicates) == set(translate(SOURCE).claims)
+    assert set(typed) == set(translate(SOURCE).claims)
+    assert set(listed) == set(predicates(typed))
     for name, theorem in listed.items():
         assert theorem.endswith(f".{name}_sound")
 

@@ -109,7 +109,7 @@ def test_many_rows_are_packed_block_by_block():
     with pytest.raises(StopIteration) as end:  # noqa: PT012
         while True:
             next(attempt)
-    Checked(question(rows), None, end.value.value)
+    Checked(question(rows), None, (end.value.value,))
     assert _packing.BLOCK_ROWS / 4 < end.value.value.errors <= 900  # more than one block can hold
 
 

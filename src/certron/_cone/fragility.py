@@ -15,8 +15,7 @@ import numpy as np
 from certron._cone._newton import near_balance
 from certron._cone.rows import SearchRows
 from certron._cone.subspace import Scaling, scaling_of
-from certron._kernel.claims import Overlap, SeparatedRows
-from certron._kernel.row_lists import evidence_rows
+from certron._kernel.claims import Overlap, SeparatedRows, evidence_rows
 from certron._kernel.spans import rounded_coordinates
 from certron._support import Floats, Indices, blocks, sample_rows, to_float
 from certron.verified.claims.overlap import leads

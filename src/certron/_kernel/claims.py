@@ -5,7 +5,7 @@ Nothing here is validated: the gate decides. docs/certificates.md has the rule f
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Literal, TypeAlias
+from typing import Literal, TypeAlias, TypeVar
 
 from certron._support import Vector, mpq
 from certron.verified.claims.span_oracle import Terms as Terms
@@ -166,6 +166,7 @@ class Counted:
 
 AboutModel: TypeAlias = Separates | Errors | ErrorBound | Margin
 Claim: TypeAlias = AboutModel | Listing | Inseparable | Coefficients | LowerBound | Counted
+C = TypeVar("C", bound=Claim)
 
 NAMES: Mapping[type[Claim], str] = {  # in files and in messages
     Separates: "separates",
@@ -180,3 +181,33 @@ NAMES: Mapping[type[Claim], str] = {  # in files and in messages
     LowerBound: "lower-bound",
     Counted: "counted",
 }
+
+
+def bare(claim: Claim) -> Claim:
+    """The claim that is counted, or else the claim itself."""
+    return claim.claim if isinstance(claim, Counted) else claim
+
+
+def without_fates(claim: C | OverlapFates) -> C | Overlap:
+    return claim.overlap if isinstance(claim, OverlapFates) else claim
+
+
+def listed_rows(claim: Claim) -> tuple[int, ...]:
+    """The claim's list of errors or of separated rows. Other claims list none."""
+    return without_fates(claim).rows if isinstance(claim, Listing) else ()
+
+
+def evidence_rows(evidence: Claim | Coefficient | Ray | Blocked) -> set[int]:
+    """The rows that a clause on the evidence reads, where it does not need them all."""
+    match evidence:
+        case Inseparable(m) | SeparatedRows(balance=m) | Overlap(multipliers=m) | Blocked(m):
+            return set(m)
+        case Coefficient(_, positive, negative):
+            return evidence_rows(positive) | evidence_rows(negative)
+        case Coefficients(fates):
+            return set[int]().union(*map(evidence_rows, fates))
+        case OverlapFates(overlap, fates):
+            return evidence_rows(overlap).union(*map(evidence_rows, fates))
+        case Counted(_, claim):
+            return evidence_rows(claim)
+    return set()

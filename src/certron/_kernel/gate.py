@@ -1,30 +1,62 @@
-"""The gate: a `Checked` exists only if its claim's predicate in `certron.verified` said True.
+"""The gate: a `Checked` exists only if each claim's predicate in `certron.verified` said True.
 
-It decides with plain conditionals, so `python -O` changes nothing.
+One pass puts each part of the table to the clauses on rows, and gathers the rows of the evidence
+for the other clauses. It decides with plain conditionals, so `python -O` changes nothing.
 """
 
-from collections.abc import Iterable
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
+from typing import NamedTuple, TypeVar
 
-from certron._kernel import claims
-from certron._kernel._oracles import fast_oracle, plain_oracle
-from certron._kernel.models import Ensemble, Linear, Model, Voted
-from certron._kernel.row_lists import listed_rows, spelt_out, without_fates
+from certron._kernel import clauses
+from certron._kernel.claims import (
+    NAMES,
+    Claim,
+    Counted,
+    ErrorBound,
+    Inseparable,
+    LowerBound,
+    Margin,
+    Multipliers,
+    bare,
+    evidence_rows,
+    listed_rows,
+)
+from certron._kernel.models import Model
+from certron._kernel.oracles import evidence_oracles, oracles
 from certron._kernel.rows import Rows
-from certron._kernel.spans import fast_spans, plain_spans
-from certron._support import Bools, CertronError, mpq
-from certron.verified import new_rows
-from certron.verified.claims import lower_bound as bound_claim
-from certron.verified.claims import model_errors as error_claims
-from certron.verified.claims import overlap as overlap_claim
-from certron.verified.claims import separability as rules
-from certron.verified.claims import separated_rows as separated_claim
-from certron.verified.claims.oracle import Oracle
-from certron.verified.claims.span_oracle import SpanOracle
+from certron._support import Bools, CertronError, InputError, mpq
+from certron.verified.claims.parts import rows_within
+from certron.verified.claims.separability import is_row_list
+from certron.verified.new_rows import true_error_bound
+
+T = TypeVar("T")
+
+
+class EvidenceRows(NamedTuple):
+    """Some rows, in order, and the number that each has among all."""
+
+    question: "Question"
+    numbers: Sequence[int]
+
+
+class Parts(ABC):
+    """Rows in one or more parts. All that come from one row of the table are in one part."""
+
+    @abstractmethod
+    def gather(
+        self, named: Sequence[int], work: Callable[["Question", int], T], merge: Callable[[T, T], T]
+    ) -> tuple[T, EvidenceRows]:
+        """Do `work` once on each part, with the number of its first row, and merge in order.
+
+        The evidence has each of the `named` rows that exists, and may have others.
+        """
 
 
 @dataclass(frozen=True, eq=False)
-class Question:
+class Question(Parts):
     """The rows that claims are about, with the conventions that rows alone do not fix."""
 
     rows: Rows
@@ -32,112 +64,106 @@ class Question:
     ties: Bools  # for each row, whether a voter that scores 0 there is right
     rows_per_example: int = 1  # so many in a row come from each row of the table
 
+    def gather(
+        self, named: Sequence[int], work: Callable[["Question", int], T], merge: Callable[[T, T], T]
+    ) -> tuple[T, EvidenceRows]:
+        return work(self, 0), EvidenceRows(self, range(len(self.rows)))
+
     def examples(self, rows: Iterable[int]) -> tuple[int, ...]:
         """The rows of the table from which these rows come."""
         return tuple(sorted({i // self.rows_per_example for i in rows}))
 
-    def by_example(self, multipliers: claims.Multipliers) -> claims.Multipliers:
+    def by_example(self, multipliers: Multipliers) -> Multipliers:
         """For each row of the table, the sum of the multipliers of the rows that come from it."""
         sums: dict[int, mpq] = {}
         for i, multiplier in multipliers.items():
             sums[i // self.rows_per_example] = sums.get(i // self.rows_per_example, 0) + multiplier
         return sums
 
+    def may_witness(self, row: int) -> bool:
+        """Whether a witness with this row rules out every model of the family."""
+        return True
+
+
+class Examined(NamedTuple):
+    """What some consecutive parts say about one claim."""
+
+    rows: int
+    listed: int  # of the table's rows that are on the claim's list, if the claim counts them
+    answers: clauses.Answers  # each is True if it was on every part
+    false_on: tuple[Question, int] | None  # the first part that fails, and its first row's number
+
 
 class Rejected(CertronError):
-    """A claim does not hold."""
+    """A claim does not hold. The attributes are for whoever explains why."""
+
+    def __init__(self, claim: Claim, model: Model | None, found: Examined, rows: EvidenceRows):
+        super().__init__(f"claim '{NAMES[type(bare(claim))]}' fails")
+        self.claim, self.model, self.found, self.evidence = claim, model, found, rows
 
 
 @dataclass(frozen=True, eq=False)
 class Checked:
-    """A claim that holds. To make one is to check it, with no primitive if `reference` is set."""
+    """Claims that all hold. To make one is to check them: under `reference`, with no primitive."""
 
-    question: Question
+    parts: Parts
     model: Model | None
-    claim: claims.Claim
+    claims: tuple[Claim, ...]
     reference: bool = False
 
     def __post_init__(self) -> None:
-        oracle = (plain_oracle if self.reference else fast_oracle)(self.question.rows)
-        claim, is_count_right = self.claim, True
-        if isinstance(given := claim, claims.Counted):
-            claim = spelt_out(self.question.rows, self.question.ties, self.model, given.claim)
-            count = len(self.question.examples(listed_rows(claim)))
-            is_count_right = count == given.count and not listed_rows(given.claim)
-        if isinstance(claim, claims.Overlap | claims.OverlapFates):
-            spans = (plain_spans if self.reference else fast_spans)(self.question.rows)
-            holds = _overlap_holds(oracle, spans, claim)
-        else:
-            holds = _holds(oracle, self.question, self.model, claim)
-        if not (holds and is_count_right):
-            raise Rejected(f"claim '{claims.NAMES[type(claim)]}' fails")
+        named = sorted(set[int]().union(*map(evidence_rows, self.claims)))
+        is_whole = isinstance(self.parts, Question)
+        examine = partial(_examine, self.model, self.claims, self.reference, is_whole)
+        findings, evidence = self.parts.gather(named, examine, _merge)
+        for claim, found in zip(self.claims, findings, strict=True):
+            if found.false_on or not self._holds(claim, found, evidence, is_whole):
+                raise Rejected(claim, self.model, found, evidence)
+
+    def _holds(self, given: Claim, found: Examined, evidence: EvidenceRows, is_whole: bool) -> bool:
+        """All that is left to ask of a claim once every part has passed."""
+        claim, (question, numbers) = bare(given), evidence
+        if isinstance(claim, Margin | LowerBound) and len(numbers) < found.rows:
+            raise InputError(f"claim '{NAMES[type(claim)]}' needs the whole table in memory")
+        Z, S = evidence_oracles(question.rows, numbers, found.rows, self.reference)
+        if not (is_whole or is_row_list(Z, listed_rows(claim))):
+            return False
+        if isinstance(given, Counted) and (listed_rows(claim) or given.count != found.listed):
+            return False
+        if isinstance(claim, ErrorBound):
+            examples = found.rows // question.rows_per_example
+            return true_error_bound(found.listed, examples, 1 - claim.confidence, claim.bound)
+        if not clauses.on_evidence(Z, S, question.bias, self.model, claim, found.answers):
+            return False
+        witness = claim.witness if isinstance(claim, Inseparable) else ()
+        return all(question.may_witness(numbers.index(i)) for i in witness)
 
 
-def is_accepted(
-    question: Question, model: Model | None, claim: claims.Claim, reference: bool = False
-) -> bool:
-    try:
-        Checked(question, model, claim, reference)
-    except Rejected:
-        return False
-    return True
+def _examine(
+    model: Model | None,
+    claims: Sequence[Claim],
+    reference: bool,
+    is_whole: bool,
+    part: Question,
+    start: int,
+) -> list[Examined]:
+    (Z, S), findings = oracles(part.rows, reference), []
+    for claim in claims:
+        share = listed_rows(claim) if is_whole else rows_within(listed_rows(claim), start, Z.length)
+        listed = None if isinstance(claim, Counted) else share
+        rows, answers = clauses.on_rows(Z, S, part.ties, start, model, bare(claim), listed)
+        count = len(part.examples(rows)) if rows and isinstance(claim, Counted | ErrorBound) else 0
+        findings.append(Examined(Z.length, count, answers, (part, start) if rows is None else None))
+    return findings
 
 
-def _holds(Z: Oracle, question: Question, model: Model | None, claim: claims.Claim) -> bool:
-    match claim, model:
-        case claims.Separates(), Linear(w):
-            return rules.separates(Z, w)
-        case claims.Errors(rows), Linear(w):
-            return error_claims.linear_errors(Z, w, rows)
-        case claims.Errors(rows), Ensemble(voters, votes):
-            ties = tuple(question.ties.tolist())
-            return error_claims.ensemble_errors(Z, ties, (*zip(voters, votes, strict=True),), rows)
-        case claims.Errors(rows), Voted(initial, updates, sequence, survivals):
-            lineage = initial, updates, tuple(sequence.tolist()), tuple(survivals.tolist())
-            return error_claims.voted_errors(Z, tuple(question.ties.tolist()), lineage, rows)
-        case claims.ErrorBound(rows, confidence, bound), _:
-            counts = len(question.examples(rows)), Z.length // question.rows_per_example
-            is_counted = _holds(Z, question, model, claims.Errors(rows))
-            return is_counted and new_rows.true_error_bound(*counts, 1 - confidence, bound)
-        case claims.Inseparable(witness), _:
-            return rules.inseparable(Z, _pairs(witness))
-        case claims.SeparatedRows(rows, direction, balance, normals), _:
-            return separated_claim.separated_rows(Z, rows, direction, _pairs(balance), normals)
-        case claims.Margin(lower, upper, hull), Linear(w):
-            return rules.margin_bounds(Z, question.bias, w, lower, upper, _pairs(hull))
-        case claims.Coefficients(fates, rays), _:
-            return rules.coefficient_fates(Z, rays, tuple(map(_fate, fates)))
-        case claims.LowerBound(errors, witnesses, tree), _:
-            nodes = tuple(map(_node, tree))
-            return bound_claim.lower_bound(Z, errors, tuple(map(_pairs, witnesses)), nodes)
-    return False  # the claim is about a model of another kind
-
-
-def _overlap_holds(Z: Oracle, S: SpanOracle, claim: claims.Overlap | claims.OverlapFates) -> bool:
-    tied: claims.Overlap = without_fates(claim)
-    if len(tied.axes) > min(Z.width, len(tied.multipliers)):
-        return False  # as the predicate would, but only after a product of any size
-    evidence = tied.rows, tied.direction, (_pairs(tied.multipliers), tied.axes, tied.normals)
-    if isinstance(claim, claims.Overlap):
-        return overlap_claim.overlap(Z, S, *evidence)
-    return overlap_claim.overlap_fates(Z, S, *evidence, claim.rays, tuple(map(_fate, claim.fates)))
-
-
-def _pairs(multipliers: claims.Multipliers) -> rules.Combination:
-    return tuple(multipliers.items())
-
-
-def _node(node: claims.Branch | claims.Leaf) -> tuple[int | None, tuple[tuple[int, int], ...]]:
-    return (node.row, ()) if isinstance(node, claims.Branch) else (None, tuple(node.uses.items()))
-
-
-def _fate(entry: claims.Coefficient) -> tuple[rules.Evidence, rules.Evidence]:
-    """What the fate's name says of each sign, with the evidence on that sign."""
-    up, down = next(signs for signs, fate in claims.FATES.items() if fate == entry.fate)
-    return _evidence(up, entry.positive), _evidence(down, entry.negative)
-
-
-def _evidence(possible: bool, evidence: claims.Ray | claims.Blocked) -> rules.Evidence:
-    if isinstance(evidence, claims.Ray):
-        return possible, evidence.index, ()
-    return possible, -1, _pairs(evidence.multipliers)
+def _merge(earlier: list[Examined], later: list[Examined]) -> list[Examined]:
+    return [
+        Examined(
+            a.rows + b.rows,
+            a.listed + b.listed,
+            (a.answers[0] and b.answers[0], a.answers[1] and b.answers[1]),
+            a.false_on or b.false_on,
+        )
+        for a, b in zip(earlier, later, strict=True)
+    ]

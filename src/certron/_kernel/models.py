@@ -59,11 +59,3 @@ class Voted:
 
 
 Model: TypeAlias = Linear | Ensemble | Voted
-
-
-def widths(model: Model) -> set[int]:
-    """The lengths of the model's vectors: a single one, in a model that makes sense."""
-    if isinstance(model, Linear):
-        return {len(model.weights)}
-    vectors = model.voters if isinstance(model, Ensemble) else (model.initial, *model.updates)
-    return {len(vector) for vector in vectors}

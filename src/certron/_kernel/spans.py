@@ -1,15 +1,13 @@
 """Answers to the overlap rule's questions. Trusted, like the primitives, and tested like them."""
 
 from collections.abc import Iterator, Sequence
-from functools import partial
 
 import numpy as np
 
-from certron._kernel.hints import near_root
 from certron._kernel.long_products import as_integers, long_products
 from certron._kernel.rows import Rows
 from certron._support import Floats, Indices, Integers, blocks, over_one_denominator, to_float
-from certron.verified.claims import span_oracle
+from certron._support.hints import near_root
 from certron.verified.claims.oracle import Ints, IntVectors
 from certron.verified.claims.separability import Combination
 from certron.verified.claims.span_oracle import Frame, Moments, SpanOracle, Terms
@@ -49,15 +47,6 @@ def fast_spans(rows: Rows) -> SpanOracle:
         return near_root(grams[0], floor)
 
     return SpanOracle(len(rows), rows.width, confined, orthogonal, moments, root)
-
-
-def plain_spans(rows: Rows) -> SpanOracle:
-    """Coq proves these answers right."""
-    Z = tuple(map(rows.z, range(len(rows))))
-    confined = partial(span_oracle.plain_confined, Z)
-    orthogonal = partial(span_oracle.plain_orthogonal, Z)
-    moments = partial(span_oracle.plain_moments, Z)
-    return SpanOracle(len(Z), rows.width, confined, orthogonal, moments, near_root)
 
 
 def whole_weights(frame: Sequence[Terms]) -> tuple[list[int], Integers, list[int]]:

@@ -16,9 +16,9 @@ from certron._kernel.claims import (
     OverlapFates,
     SeparatedRows,
     Separates,
+    bare,
 )
 from certron._kernel.models import Linear, Model
-from certron._kernel.row_lists import bare
 from certron._support import Bools, InputError, some
 from certron._tables.matrix import DenseMatrix, Matrix
 from certron.certificates.certificate import Subject

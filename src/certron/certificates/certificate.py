@@ -12,16 +12,15 @@ from numpy.typing import NDArray
 from certron._design.rows import DenseRows
 from certron._design.sparse_rows import table_rows
 from certron._kernel import claims
-from certron._kernel.claims import NAMES, Claim, Errors
-from certron._kernel.decisions import decisions
-from certron._kernel.gate import Checked
-from certron._kernel.models import Linear, Model, widths
-from certron._kernel.row_lists import bare
+from certron._kernel.claims import NAMES, Claim, Errors, bare
+from certron._kernel.gate import Checked, Question
+from certron._kernel.models import Linear, Model
 from certron._support import InputError, public, write_atomically
 from certron._support.records import OnDemand
 from certron._tables.matrix import Matrix
 from certron.certificates._schema import SavedClaim, SavedModel
 from certron.certificates.codec import from_json, from_record, to_json, to_record
+from certron.certificates.decisions import decisions, widths
 from certron.data import families
 from certron.data.convert import as_features
 from certron.data.families import Family, Multiclass, Polynomial, Regression
@@ -158,6 +157,13 @@ def predict_rows(certificate: Certificate, matrix: Matrix) -> NDArray[Any]:
     if isinstance(family, Polynomial):
         rows = family.rows(DenseRows.unlabelled(matrix, subject.intercept))
     return labels[(decisions(model, rows, np.ones(len(rows), np.bool_)) >= 0).astype(np.intp)]
+
+
+def question_in(certificate: Certificate) -> Question:
+    """The rows on which a certificate was issued, which must have been in memory."""
+    question = certificate.checked[0].parts
+    assert isinstance(question, Question)
+    return question
 
 
 def claims_of(certificate: Certificate, kind: type[T]) -> list[T]:

@@ -17,7 +17,6 @@ from certron.certificates.issue import (
     CheckFailed,
     check_claims,
     refuse_huge,
-    require_covered_witness,
 )
 from certron.certificates.matching import (
     is_among,
@@ -133,7 +132,6 @@ def check(
         question = question_for(data, intercept, subject)
         check_claims(question, saved.model, saved.claims, reference)
         require_subject(data, subject, may_rename=positive is not None)
-        require_covered_witness(data.matrix.row, subject.family, saved.claims)
         failure = None
     except CheckFailed as caught:
         failure = caught

@@ -1,21 +1,20 @@
 """The one way from a search to its caller: through the kernel."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import fields, is_dataclass
 from functools import partial
 from typing import Any
 
-from certron._kernel.claims import AboutModel, Claim, Inseparable
+from certron._kernel.claims import AboutModel, Claim, bare
 from certron._kernel.gate import Checked, Question, Rejected
 from certron._kernel.models import Model
-from certron._kernel.row_lists import bare
-from certron._support import Vector, mpq
+from certron._support import mpq
 from certron._support.rationals import bounded_denominator
-from certron.certificates._explain import explain
+from certron.certificates._explain import explain, table_rows_of
 from certron.certificates._families import digest_of
 from certron.certificates.certificate import Certificate, Subject
 from certron.data.dataset import Dataset
-from certron.data.families import Family, Polynomial, question_of
+from certron.data.families import Family, question_of
 from certron.data.reading import TableSpec
 from certron.verified.errors import CertronError
 
@@ -30,8 +29,7 @@ def issue(
 ) -> Certificate:
     """A certificate of claims that the kernel accepts. Otherwise `CheckFailed` is raised."""
     checked = check_claims(question_of(data, intercept, family), model, claims)
-    held, digest = tuple(c.claim for c in checked), partial(digest_of, data, family)
-    require_covered_witness(data.matrix.row, family, held)
+    held, digest = _claims_in(checked), partial(digest_of, data, family)
     subject = subject_of(data, len(data), intercept, family)
     certificate = Certificate(subject, model, held, dict(reported or {}), digest)
     object.__setattr__(certificate, "checked", checked)
@@ -44,20 +42,6 @@ def subject_of(data: Dataset, rows: int, intercept: bool, family: Family | None)
     return Subject(**spec, family=family)
 
 
-def require_covered_witness(
-    row: Callable[[int], Vector], family: Family | None, claims: Sequence[Claim]
-) -> None:
-    """A witness rules out every polynomial, and not just the supports', if its rows are supports.
-
-    For then Σ λ z, taken over the tensor powers, is orthogonal to its own terms, and so is 0.
-    """
-    if isinstance(family, Polynomial):
-        supports, fault = set(family.supports), "of the witness is not a support"
-        for i in (i for claim in claims if isinstance(claim, Inseparable) for i in claim.witness):
-            if row(i) not in supports:
-                raise CheckFailed(f"claim 'inseparable' fails: row {i} {fault}")
-
-
 def check_claims(
     question: Question,
     model: Model | None,
@@ -66,8 +50,12 @@ def check_claims(
 ) -> tuple[Checked, ...]:
     """Every claim holds, and some claim vouches for the model. None is checked twice."""
     checked = tuple(_checked(question, model, claim, reference) for claim in claims)
-    require_claim_on_model(model, [c.claim for c in checked])
+    require_claim_on_model(model, _claims_in(checked))
     return checked
+
+
+def _claims_in(checked: Sequence[Checked]) -> tuple[Claim, ...]:
+    return tuple(claim for each in checked for claim in each.claims)
 
 
 def require_claim_on_model(model: Model | None, claims: Sequence[Claim]) -> None:
@@ -80,15 +68,15 @@ def require_claim_on_model(model: Model | None, claims: Sequence[Claim]) -> None
 def _checked(
     question: Question, model: Model | None, claim: Claim | Checked, reference: bool
 ) -> Checked:
-    if isinstance(claim, Checked):
-        same_model = claim.model is model or not isinstance(bare(claim.claim), AboutModel)
-        if claim.question is question and same_model:
+    held = claim.claims if isinstance(claim, Checked) else (claim,)
+    if isinstance(claim, Checked) and claim.parts is question:
+        is_about_model = any(isinstance(bare(each), AboutModel) for each in held)
+        if claim.model is model or not is_about_model:
             return claim
-        claim = claim.claim
     try:
-        return Checked(question, model, claim, reference)
+        return Checked(question, model, held, reference)
     except Rejected as rejection:
-        reason, row = explain(question, model, claim)
+        reason, row = explain(rejection, table_rows_of(question))
         raise CheckFailed(f"{rejection}: {reason}", row) from None
 
 

@@ -10,16 +10,10 @@ import numpy as np
 
 from certron._kernel import claims
 from certron._kernel.claims import Claim
-from certron._kernel.gate import Question
+from certron._kernel.gate import Checked, EvidenceRows, Parts, Question, Rejected
 from certron._kernel.models import Model
-from certron._kernel.parts import (
-    CheckedInParts,
-    EvidenceRows,
-    Parts,
-    RejectedInParts,
-)
 from certron._support import plural, some
-from certron.certificates._explain_parts import explain_in_parts
+from certron.certificates._explain import explain, table_rows_of
 from certron.certificates._families import digest_of_sums, digested_tables, family_departures
 from certron.certificates._regression_table import refuse_foreign_options
 from certron.certificates.certificate import Certificate, is_about_new_rows
@@ -29,7 +23,6 @@ from certron.certificates.issue import (
     CheckFailed,
     refuse_huge,
     require_claim_on_model,
-    require_covered_witness,
     subject_of,
 )
 from certron.certificates.matching import (
@@ -56,28 +49,33 @@ class _TableParts(Parts):
         self.table = table
         self.digest: str | None = None
 
-    @property
-    def examples(self) -> int:
-        return len(self.table)
-
     def gather(
         self, named: Sequence[int], work: Callable[[Question, int], T], merge: Callable[[T, T], T]
     ) -> tuple[T, EvidenceRows]:
         table, ask = self.table, partial(_ask_block, named, work)
-        found, self.sample, sums = table.fold(ask, partial(_merge_blocks, merge), "checking")
+        found, sample, sums = table.fold(ask, partial(_merge_blocks, merge), "checking")
         self.digest = digest_of_sums(len(table), sums)
-        question = question_of(self.sample.data, table.intercept, table.family_of_part)
-        return found, EvidenceRows(question, self.sample.numbers_of_z())
+        question = question_of(sample.data, table.intercept, table.family_of_part)
+        return found, EvidenceRows(question, sample.numbers_of_z())
+
+    def table_row(self, z: int) -> int:
+        """The row of the table from which this row z comes. Finding it takes a pass."""
+        ask = partial(_sample_of, [z])
+        return int(self.table.fold(ask, Sample.followed_by, "finding the row").numbers[0])
+
+
+def _sample_of(named: Sequence[int], block: Block) -> Sample:
+    start, end = block.start, block.start + len(block.question.rows)
+    here = np.array(named[bisect_left(named, start) : bisect_left(named, end)], np.intp) - start
+    return Sample.of(block, np.unique(block.owners()[here]))
 
 
 def _ask_block(
     named: Sequence[int], work: Callable[[Question, int], T], block: Block
 ) -> tuple[T, Sample, _Sums]:
-    start, end = block.start, block.start + len(block.question.rows)
-    here = np.array(named[bisect_left(named, start) : bisect_left(named, end)], np.intp) - start
     tables = digested_tables(block.data, block.family)
     sums = [(cells.shape[1], sum_of_row_hashes(cells, y, block.first)) for cells, y in tables]
-    return work(block.question, start), Sample.of(block, np.unique(block.owners()[here])), sums
+    return work(block.question, block.start), _sample_of(named, block), sums
 
 
 def _merge_blocks(
@@ -104,15 +102,14 @@ def issue_in_parts(
 
 def _checked(
     parts: _TableParts, model: Model | None, held: tuple[Claim, ...], reference: bool
-) -> CheckedInParts:
+) -> Checked:
     require_claim_on_model(model, held)
     try:
-        checked = CheckedInParts(parts, model, held, reference)
-    except RejectedInParts as rejection:
-        reason, row = explain_in_parts(parts.table, parts.sample, model, rejection)
+        return Checked(parts, model, held, reference)
+    except Rejected as rejection:
+        is_plain = table_rows_of(rejection.evidence.question) is None
+        reason, row = explain(rejection, None if is_plain else parts.table_row)
         raise CheckFailed(f"{rejection}: {reason}", row) from None
-    require_covered_witness(parts.sample.row, parts.table.family, held)
-    return checked
 
 
 def _require_checkable(saved: Certificate) -> None:

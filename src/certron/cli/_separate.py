@@ -7,6 +7,7 @@ import click
 
 from certron._cone.watch import reporting_to
 from certron._support import either
+from certron.certificates.certificate import question_in
 from certron.cli._diagnosis import diagnosis
 from certron.cli._job import Job, takes_job
 from certron.cli._options import DATA, FINDER, SCHEDULER, choice
@@ -100,7 +101,7 @@ def _of_file(
     job.report.tell(*posed.data.notes)
     with progress_bar() as progress, reporting_to(progress):
         result = separation_of(posed, coefficients)
-        width = len(result.certificate.checked[0].question.rows.filled_columns())
+        width = len(question_in(result.certificate).rows.filled_columns())
         wants_witness = job.as_json or (width <= WITNESS_COLUMNS + 1 and not posed.family)
         witness = result.witness if wants_witness and not no_witness else None
         is_telling = posed.family is not None or result.verdict == "quasi-complete"

@@ -12,12 +12,12 @@ from sklearn.utils.validation import check_array, column_or_1d, validate_data
 from certron._cone.rows import SearchRows
 from certron._design.rows import DenseRows
 from certron._design.sparse_rows import table_rows
-from certron._kernel.decisions import tallies
 from certron._kernel.models import Linear
 from certron._support import Bools, Floats, Indices, InputError, Vector, mpq, some
 from certron._support.rationals import to_doubles, to_float, with_unit_slopes
 from certron._tables.matrix import Matrix
 from certron.certificates.certificate import Certificate, classifier
+from certron.certificates.decisions import tallies
 from certron.data.families import Multiclass, Polynomial
 from certron.data.memory.arrays import array_matrix
 from certron.data.memory.frames import frame_table, is_frame

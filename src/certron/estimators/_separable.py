@@ -188,10 +188,10 @@ def _decided(data: Dataset, intercept: bool) -> Separator | Checked | None:
         return None
     if isinstance(found, Overlap):
         with suppress(Rejected):
-            return Checked(question, None, found)
+            return Checked(question, None, (found,))
         found = decide(question.rows)
     if isinstance(found, Witness):
-        return Checked(question, None, Inseparable(found.multipliers))
+        return Checked(question, None, (Inseparable(found.multipliers),))
     return found
 
 

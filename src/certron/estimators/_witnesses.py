@@ -11,7 +11,7 @@ from certron._cone.rows import SearchQuestion
 from certron._kernel.claims import Inseparable, Overlap
 from certron._kernel.gate import Checked
 from certron._support import mpq
-from certron.certificates.certificate import Certificate, claims_of
+from certron.certificates.certificate import Certificate, claims_of, question_in
 
 FoundWitness: TypeAlias = Mapping[int, mpq] | None
 
@@ -39,7 +39,7 @@ def _read(held: FoundWitness | Callable[[], FoundWitness]) -> FoundWitness:
 
 def witness_in(certificate: Certificate) -> FoundWitness | Callable[[], FoundWitness]:
     """By the table's rows. For an overlap, a function that keeps a copy of the rows it needs."""
-    question = certificate.checked[0].question
+    question = question_in(certificate)
     if found := claims_of(certificate, Inseparable):
         return question.by_example(found[0].witness)
     if not (overlaps := claims_of(certificate, Overlap)):
@@ -51,7 +51,7 @@ def witness_in(certificate: Certificate) -> FoundWitness | Callable[[], FoundWit
     def solve() -> FoundWitness:
         witness = decide(tied.rows)
         assert isinstance(witness, Witness)
-        Checked(tied, None, Inseparable(witness.multipliers))
+        Checked(tied, None, (Inseparable(witness.multipliers),))
         return {int(listed[i]): weight for i, weight in witness.multipliers.items()}
 
     return solve

@@ -8,7 +8,6 @@ from math import ceil
 from os import PathLike
 
 from certron._kernel.claims import ErrorBound
-from certron._kernel.decisions import errors_of
 from certron._kernel.models import Linear, Model
 from certron._support import InputError, magnitude, mpq, option, public, rational, show, to_float
 from certron._support.rationals import with_unit_slopes
@@ -19,6 +18,7 @@ from certron.certificates.certificate import (
     is_about_new_rows,
     listed_errors,
 )
+from certron.certificates.decisions import errors_of
 from certron.certificates.file import load_certificate
 from certron.certificates.issue import issue
 from certron.certificates.matching import same_table

@@ -8,6 +8,7 @@ from typing import Literal, TypeAlias
 
 import numpy as np
 
+from certron._cone.evidence import fates_claim, tie_claim
 from certron._cone.fragility import DOUBLE, SINGLE, Suspects
 from certron._cone.routes import (
     fates,
@@ -28,7 +29,6 @@ from certron._kernel.claims import (
     SeparatedRows,
 )
 from certron._kernel.models import Linear, Model
-from certron._kernel.row_lists import fates_claim, tie_claim
 from certron._support import InputError, Vector, mpq, public
 from certron.certificates.issue import CheckFailed, check_claims
 from certron.certificates.result import Result

@@ -4,9 +4,9 @@ from dataclasses import dataclass, replace
 
 from certron._cone.rows import SearchQuestion
 from certron._kernel.claims import Claim, Errors, Inseparable, SeparatedRows, Separates
-from certron._kernel.decisions import errors_of
 from certron._kernel.models import Ensemble, Linear, Model
 from certron._support import Vector, hyperplane, mpq, number, plural
+from certron.certificates.decisions import errors_of
 from certron.certificates.issue import issue
 from certron.data.dataset import Dataset
 from certron.data.families import Family, Multiclass, question_of

@@ -6,7 +6,7 @@ From Certron Require Import Combinations Statements.
 Local Open Scope Z_scope.
 
 #[global] Hint Unfold py_has_width py_are_positive py_has_size py_separates py_in_cone py_sums_to
-  py_is_normal : returns.
+  py_is_normal py_has_sign py_exposes : returns.
 
 Section Oracle.
   Context (oracle : py_Oracle).

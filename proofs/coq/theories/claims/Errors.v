@@ -39,9 +39,9 @@ Theorem ensemble_errors_sound oracle R n ties voters rows : faithful oracle R n 
   py_ensemble_errors oracle ties voters rows = true ->
   len ties = len R /\ lists_exactly (outvoted voters) (combine R ties) rows.
 Proof.
-  intros F. unfold py_ensemble_errors. rewrite (true_length _ _ _ F).
+  intros F. unfold py_ensemble_errors, py_ensemble_errors_found. rewrite (true_length _ _ _ F).
   destruct (_ && _) eqn:H; [|easy]. apply andb_prop in H as [L%equal_eq Hwidth].
-  intros ->%equal_eq. split; [easy|].
+  intros <-%equal_eq. split; [easy|].
   apply (outvoted_rows (fun t => t) (fun t => Qcleb t 0)); [intros; apply Qcleb_iff|].
   destruct (uncombine R ties L) as [HR Hties]. set (labelled := combine R ties) in *.
   clearbody labelled. subst R ties. rewrite map_id.
@@ -64,9 +64,10 @@ Theorem voted_errors_sound oracle R n ties w updates sequence votes rows : faith
   len ties = len R /\
   lists_exactly (outvoted (voters_of w updates sequence votes)) (combine R ties) rows.
 Proof.
-  intros F. unfold py_voted_errors, py_has_width.
+  intros F. unfold py_voted_errors, py_voted_errors_found, py_has_width.
   rewrite (true_length _ _ _ F), (true_width _ _ _ F).
-  intros [L [Hwidth [Hvotes [Hk ->%equal_eq]%andb_prop]%andb_prop]%andb_prop]%andb_prop. facts.
+  destruct (_ && _) eqn:H; [|easy]. intros <-%equal_eq.
+  apply andb_prop in H as [L [Hwidth [Hvotes Hk]%andb_prop]%andb_prop]. facts.
   split; [easy|]. apply (outvoted_rows of_Z (fun t => t <=? 0)%Z).
   - intros t. rewrite Z.leb_le. apply of_Z_le.
   - apply F; try easy; [now intros v ?%Hwidth%equal_eq|]. intros k ?%Hk. now facts.

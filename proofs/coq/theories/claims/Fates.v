@@ -37,7 +37,8 @@ Theorem coefficient_fates_sound oracle R n rays fates : faithful oracle R n ->
   (claimed positive <-> can_have_sign K R j 1) /\
   (claimed negative <-> can_have_sign K R j (- (1))).
 Proof.
-  intros F [Hlen [Hcone Hall]%andb_prop]%andb_prop. facts. rewrite (true_width _ _ _ F) in Hlen.
+  intros F [Hcone [Hlen [_ Hall]%andb_prop]%andb_prop]%andb_prop.
+  unfold py_coefficient_fates_on_rows in Hcone. facts. rewrite (true_width _ _ _ F) in Hlen.
   split; [easy|]. intros K j p q Hj.
   assert (Z.of_nat j < n)%Z by (subst n; apply inj_lt, nth_error_Some; congruence).
   assert (Hin : In (Z.of_nat j, (p, q)) (enumerate fates)) by (apply in_enumerate; eauto).

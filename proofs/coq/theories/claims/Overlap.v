@@ -8,25 +8,14 @@ Section Weights.
   Context (K : ordered_ring) {oracle spans R n} (F : faithful oracle R n) (S : faithful_spans spans R n).
   Add Ring laws : (ring_laws K).
 
-  Lemma exposes_sound rows direction : py_exposes oracle rows direction = true ->
-    direction_clause R rows direction.
-  Proof.
-    unfold py_exposes. destruct (_ && py_is_row_list _ _) eqn:H; [|easy]. cbn [negb]. cbv zeta.
-    apply andb_prop in H as [Hw%equal_eq Hrows]. intros [Hon Hoff]%andb_prop. facts. split.
-    - intros i Hi. pose proof (proj2 (is_row_list_sound F rows Hrows) i Hi). split; [easy|].
-      apply Hon, Z.ltb_lt in Hi. rewrite (signs_at_zero F), item_map in Hi by easy.
-      by_sign (dot direction (item R i)).
-    - intros i Hi%(usual_off_the_list F direction _ rows Hw Hrows Hoff).
-      by_sign (dot direction (item R i)).
-  Qed.
-
   Context (rows : list Z) (direction : vec) (m : multipliers) (axes normals : list terms).
   Context (accepted : py_overlap oracle spans rows direction (m, axes, normals) = true).
 
   Lemma tied_rows_pass i : tied R rows i -> like_tied n axes normals (item R i).
   Proof.
-    pose proof accepted as H. unfold py_overlap in H. facts. intros Hi.
-    assert (Hrows : all_below (len R) rows) by (intros j; now apply exposes_sound with direction).
+    pose proof accepted as H. unfold py_overlap, py_overlap_on_rows, py_overlap_on_evidence in H.
+    facts. intros Hi.
+    assert (Hrows : all_below (len R) rows) by (intros j; now apply (exposes_sound F rows direction)).
     split; [apply F, item_in, Hi|]. split; [now apply (true_confined _ _ _ S rows)|].
     apply (true_orthogonal _ _ _ S rows); try easy. now apply (triangular_fits F axes).
   Qed.
@@ -34,7 +23,8 @@ Section Weights.
   Lemma cone_scores_zero (w : list K) z :
     cone K R w -> like_tied n axes normals z -> ring_dot w z = 0%K.
   Proof.
-    pose proof accepted as H. unfold py_overlap in H. facts. intros Hw Hz.
+    pose proof accepted as H. unfold py_overlap, py_overlap_on_rows, py_overlap_on_evidence in H.
+    facts. intros Hw Hz.
     assert (Hm : positive_on R m) by now apply (are_positive_sound F).
     destruct (mix_weights F K axes normals ltac:(easy) w) as [u Hu]. rewrite Hu by easy.
     apply total_zero. intros k Hk.
@@ -46,12 +36,13 @@ Section Weights.
     - apply mul_nonneg; [now apply lt_le, embed_pos|now apply Hw, item_in].
     - apply tied_rows_pass. split; [easy|].
       match goal with Hoff : forall x, In x m -> _ |- _ =>
-        apply Hoff in Hi end. facts. now rewrite map_id in *.
+        apply Hoff in Hi end. facts. now rewrite map_id, Z.sub_0_r in *.
   Qed.
 
   Lemma overlap_lists_rows : lists_exactly (separated K R) R rows.
   Proof.
-    pose proof accepted as [_ [_ [[Hon Hoff]%exposes_sound _]%andb_prop]%andb_prop]%andb_prop.
+    pose proof accepted as [[_ [_ [H _]%andb_prop]%andb_prop]%andb_prop _]%andb_prop.
+    apply (exposes_sound F) in H as [Hon Hoff].
     apply lists_exactly_iff. intros i. split.
     - intros [Hi Hpos]%Hon. split; [easy|]. exists (map embed direction). rewrite ring_dot_embed.
       split; [|now apply embed_pos]. intros z (j & Hj & <-)%in_item. rewrite ring_dot_embed.
@@ -76,7 +67,8 @@ Section Weights.
   Lemma finite_sound j s : (Z.of_nat j < n)%Z -> In (Z.of_nat j) columns ->
     ~ In (Z.of_nat j) (flat_map (map fst) normals) -> ~ can_have_sign K R j s.
   Proof.
-    pose proof accepted as H. unfold py_overlap in H. facts.
+    pose proof accepted as H. unfold py_overlap, py_overlap_on_rows, py_overlap_on_evidence in H.
+    facts.
     destruct (triangular_fits F axes normals) as [_ Hfits]; [easy|].
     intros Hj Hin Hout (w & Hw & Hs). rewrite <- (ring_dot_unit n), cone_scores_zero in Hs; try easy.
     { apply (lt_excludes _ _ Hs), le_eq. ring. }
@@ -126,9 +118,14 @@ Theorem overlap_fates_sound oracle spans R n rows direction balance rays fates :
   (claimed positive <-> can_have_sign K R j 1) /\
   (claimed negative <-> can_have_sign K R j (- (1))).
 Proof.
-  intros F S. unfold py_overlap_fates. destruct (_ && forallb _ rays) eqn:H; [|easy].
-  apply andb_prop in H as [Hlen Hcone]. destruct balance as [[m axes] normals]. cbn [negb]. cbv zeta.
-  rewrite map_id, (flat_map_ext _ _ (@firsts Z Qc)). intros [Hoverlap Hall]%andb_prop. facts.
+  intros F S [Hrows [Hcone H]%andb_prop]%andb_prop. revert H.
+  unfold py_overlap_fates_on_evidence, py_coefficient_fates_on_rows in *.
+  destruct (_ && py_has_width _ _) eqn:H; [|easy]. apply andb_prop in H as [Hlen _].
+  destruct balance as [[m axes] normals]. cbn [negb]. cbv zeta.
+  rewrite map_id, (flat_map_ext _ _ (@firsts Z Qc)). intros [Hevidence Hall]%andb_prop.
+  assert (Hoverlap : py_overlap oracle spans rows direction (m, axes, normals) = true)
+    by now apply andb_true_intro.
+  facts.
   rewrite (true_width _ _ _ F) in Hlen. split; [eapply overlap_sound; eassumption|].
   split; [easy|]. intros K j p q Hj.
   assert (Hn : (Z.of_nat j < n)%Z) by (subst n; apply inj_lt, nth_error_Some; congruence).
@@ -138,7 +135,7 @@ Proof.
   { rewrite <- minus_one. split; apply G; cbn; auto. }
   intros s [[[] ray] blocking] H%Hin; unfold claimed; cbn [fst]; split; try easy.
   - intros _. now apply (has_sign_sound K F rays j s ray).
-  - intros G. exfalso. revert G. apply orb_prop in H as [H|H].
+  - intros G. exfalso. revert G. apply andb_prop in H as [_ [H|H]%orb_prop].
     + facts. now apply (finite_sound K F S _ _ _ _ _ Hoverlap).
     + now apply (blocks_sign_sound K F S _ _ _ _ _ Hoverlap j s blocking).
 Qed.

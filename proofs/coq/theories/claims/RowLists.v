@@ -1,5 +1,6 @@
 (** Lists of rows, and what a vector of signs says about the rows on a list and off it. *)
 
+From Coq Require FinFun.
 From Certron Require Export PlainOracle.
 
 Lemma lists_exactly_iff {A} `{Default A} (P : A -> Prop) xs rows : lists_exactly P xs rows <->
@@ -38,27 +39,34 @@ Proof.
     + intros i [<-|?%H]; lia.
 Qed.
 
-(** The listed rows are as many as all the unusual ones, so they hold them all. *)
-Lemma differ_only_at_sound signs usual rows : NoDup rows ->
-  (forall i, In i rows -> (0 <= i < len signs)%Z) -> py_differ_only_at signs usual rows = true ->
+(** The listed rows that are unusual are as many as all the unusual ones just if they are all. *)
+Lemma differ_only_at_iff signs usual rows : NoDup rows ->
+  (forall i, In i rows -> (0 <= i < len signs)%Z) -> py_differ_only_at signs usual rows = true <->
   forall i, (0 <= i < len signs)%Z -> ~ In i rows -> item signs i = usual.
 Proof.
-  intros Hrows Hrange H%equal_eq i Hi Hout. set (odd := fun i => negb _) in H.
+  intros Hrows Hrange. unfold py_differ_only_at. rewrite equal_iff. set (odd := fun i => negb _).
   assert (Hones : forall L : list Z, Zsum (map (fun _ => 1%Z) L) = len L).
   { induction L as [|j L IH]; [easy|]. now rewrite len_cons, <- IH, Z.add_comm. }
   assert (Hall : forall L, (count usual (map (item signs) L) + len (filter odd L) = len L)%Z).
   { induction L as [|j L IH]; [easy|]. cbn [map filter]. unfold odd at 1. rewrite count_cons.
     destruct (equal_spec usual (item signs j)), (equal_spec (item signs j) usual);
       cbn [negb]; rewrite !len_cons; lia. }
-  specialize (Hall (range (len signs))). rewrite items, len_range in Hall by lia.
-  rewrite Hones in H. destruct (equal_spec (item signs i) usual) as [|Hodd]; [easy|].
-  destruct Hout. apply (incl_filter odd).
-  apply (NoDup_length_incl (l' := filter odd (range (len signs)))).
-  - now apply NoDup_filter.
-  - apply Nat2Z.inj_le. change (len (filter odd (range (len signs))) <= len (filter odd rows))%Z.
-    lia.
-  - intros j. rewrite !filter_In, in_range. intros []. auto.
-  - rewrite filter_In, in_range. unfold odd. now destruct (equal_spec (item signs i) usual).
+  specialize (Hall (range (len signs))). rewrite items, len_range in Hall by apply len_nonneg.
+  rewrite Hones. set (listed := filter odd rows). set (all := filter odd (range _)) in Hall.
+  assert (Hlisted : NoDup listed) by now apply NoDup_filter.
+  assert (Hsome : incl listed all).
+  { intros j. unfold listed, all. rewrite !filter_In, in_range. intros []. auto. }
+  split.
+  - intros H i Hi Hout. destruct (equal_spec (item signs i) usual) as [|Hodd]; [easy|].
+    destruct Hout. apply (incl_filter odd), (NoDup_length_incl (l' := all) Hlisted); [|easy|].
+    + unfold len in *. lia.
+    + apply filter_In. rewrite in_range. unfold odd. now destruct (equal_spec (item signs i) usual).
+  - intros H. apply (NoDup_incl_length Hlisted) in Hsome.
+    enough (length all <= length listed)%nat by (unfold len in *; lia). apply NoDup_incl_length.
+    + apply NoDup_filter, FinFun.Injective_map_NoDup, seq_NoDup. exact Nat2Z.inj.
+    + intros i [Hi%in_range Hodd]%filter_In. apply filter_In. split; [|easy].
+      destruct (in_dec Z.eq_dec i rows) as [|Hout]; [easy|].
+      unfold odd in Hodd. now rewrite (proj2 (equal_iff _ _) (H i Hi Hout)) in Hodd.
 Qed.
 
 Section Faithful.
@@ -85,7 +93,7 @@ Section Faithful.
   Proof.
     intros ->%signs_at_zero []%is_row_list_sound G i [].
     rewrite <- (item_map (fun z => sign_of (dot w z))) by easy.
-    apply differ_only_at_sound with rows; now rewrite ?len_map.
+    apply (differ_only_at_iff _ usual rows); now rewrite ?len_map.
   Qed.
 End Faithful.
 
@@ -93,3 +101,21 @@ End Faithful.
 Ltac by_sign a :=
   let E := fresh in
   destruct (sign_of_spec a) as [[E ?]|[[E ?]|[E ?]]]; rewrite ?E in *; (lia || linear).
+
+Lemma exposes_sound {oracle R n} (F : faithful oracle R n) rows direction :
+  py_exposes oracle rows direction = true -> direction_clause R rows direction.
+Proof.
+  unfold py_exposes. destruct (_ && py_is_row_list _ _) eqn:H; [|easy]. cbn [negb]. cbv zeta.
+  apply andb_prop in H as [Hw%equal_eq Hrows]. intros [Hon Hoff]%andb_prop. facts. split.
+  - intros i Hi. pose proof (proj2 (is_row_list_sound F rows Hrows) i Hi). split; [easy|].
+    apply Hon, Z.ltb_lt in Hi. rewrite (signs_at_zero F), item_map in Hi by easy.
+    by_sign (dot direction (item R i)).
+  - intros i Hi%(usual_off_the_list F direction _ rows Hw Hrows Hoff).
+    by_sign (dot direction (item R i)).
+Qed.
+
+Lemma exposes_row_list oracle rows direction :
+  py_exposes oracle rows direction = true -> py_is_row_list oracle rows = true.
+Proof.
+  unfold py_exposes. destruct (py_is_row_list _ _); [easy|]. now rewrite andb_false_r.
+Qed.

@@ -111,21 +111,15 @@ Theorem separated_rows_meets_rule oracle R n rows direction balance normals : fa
   py_separated_rows oracle rows direction balance normals = true ->
   separated_rows_rule R n rows direction balance normals.
 Proof.
-  intros F. unfold py_separated_rows. cbv zeta. rewrite !firsts.
-  destruct (_ && py_is_row_list _ _) eqn:H; [|easy]. apply andb_prop in H as [Hw Hrows].
-  destruct (_ && py_differ_only_at _ _ _) eqn:H; [|easy]. apply andb_prop in H as [Hon Hoff].
-  destruct (py_sums_to _ _ _) eqn:H2; [|easy]. apply (sums_to_zero F) in H2.
-  destruct (is_normal_sound _ _ _ rows direction F Hrows) as [_ Htied];
-    [now apply andb_true_intro|].
-  facts. cbn [negb]. rewrite (signs_at_zero F) in * by easy.
-  assert (H1 : direction_clause R rows direction).
-  { split; [|easy]. intros i Hi. pose proof (proj2 (is_row_list_sound F rows Hrows) i Hi).
-    split; [easy|]. apply Hon, Z.ltb_lt in Hi. rewrite item_map in Hi by easy.
-    by_sign (dot direction (item R i)). }
-  intros H3. do 2 (split; [easy|]). destruct (forallb _ (filter _ _)) eqn:Hall; [left|right].
-  { intros i Hi. facts. apply member_iff, (Hall (i, 0%Z)), filter_In. split; [|easy].
-    rewrite in_enumerate_item, len_map, item_map, Htied by (easy || apply Hi). now destruct Hi. }
-  apply andb_prop in H3 as [Hnormals Hfull]. facts.
+  intros F. unfold py_separated_rows, py_separated_rows_on_rows, py_separated_rows_on_evidence.
+  destruct (py_exposes _ _ _) eqn:H1; [|easy]. cbn [negb fst snd]. cbv zeta.
+  rewrite !firsts, map_id. pose proof (exposes_row_list _ _ _ H1) as Hrows.
+  apply (exposes_sound F) in H1.
+  destruct (py_sums_to _ _ _) eqn:H2; [|easy]. apply (sums_to_zero F) in H2. cbn [negb].
+  intros H3. do 2 (split; [easy|]). destruct (forallb _ (range _)) eqn:Hall; [left|right].
+  { intros i [Hi Hout]. facts. rewrite (true_length _ _ _ F) in Hall.
+    apply in_range, Hall, orb_prop in Hi as [|]; now facts. }
+  apply andb_prop in H3 as [Hnormals [_ Hfull]%andb_prop]. facts.
   pose proof (fun v Hv => is_normal_sound _ _ _ rows v F Hrows (Hnormals v Hv)) as Hnormal.
   destruct (rank_exists normals) as [r Hr].
   destruct (rank_exists (map (item R) (map fst balance))) as [s Hs].

@@ -9,8 +9,7 @@ import numpy as np
 
 from certron._cone.algebra import Sparse
 from certron._cone.rows import SearchRows
-from certron._kernel.claims import Overlap, SeparatedRows, Terms, TieClaim
-from certron._kernel.row_lists import evidence_rows
+from certron._kernel.claims import Overlap, SeparatedRows, Terms, TieClaim, evidence_rows
 from certron._support import Indices, InputError, Vector, mpq, plural
 from certron._support.wide import spread
 from certron.verified.claims.overlap import leads

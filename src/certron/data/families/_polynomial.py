@@ -10,6 +10,7 @@ from certron._cone.rows import SearchQuestion, SearchRows
 from certron._kernel.primitives import products
 from certron._support import Floats, Indices, InputError, Integers, Vector, blocks, dot, mpq
 from certron._support.rationals import over_one_denominator
+from certron._tables.matrix import Matrix
 from certron.data.dataset import Dataset
 from certron.data.families._family import DerivedRows, Family
 
@@ -28,7 +29,13 @@ class Polynomial(Family):
         if not intercept:
             raise InputError("the 1 in a kernel is an intercept: leave out that option")
         plain = data.question(True)
-        return SearchQuestion(self.rows(plain.rows), False, plain.ties)
+        return KernelQuestion(
+            self.rows(plain.rows),
+            False,
+            plain.ties,
+            features=data.matrix,
+            supports=frozenset(self.supports),
+        )
 
     def rows(self, signed: SearchRows) -> SearchRows:
         """The kernel's rows, from the rows label · (1, x)."""
@@ -58,6 +65,19 @@ class Polynomial(Family):
 
     def rivals(self, intercept: bool) -> str:
         return f"polynomial of degree {self.degree}"
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class KernelQuestion(SearchQuestion):
+    features: Matrix
+    supports: frozenset[Vector]
+
+    def may_witness(self, row: int) -> bool:
+        """A witness among the supports rules out every polynomial, and not just the supports'.
+
+        For then Σ λ z, taken over the tensor powers, is orthogonal to its own terms, and so is 0.
+        """
+        return self.features.row(row) in self.supports
 
 
 @dataclass(frozen=True, eq=False)

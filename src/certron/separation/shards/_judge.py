@@ -5,9 +5,9 @@ from dataclasses import replace
 from functools import partial
 
 from certron._kernel.claims import Counted, ErrorBound, Errors, Separates
-from certron._kernel.decisions import decisions
 from certron._kernel.models import Linear, Model
 from certron.certificates.certificate import Certificate, is_about_new_rows
+from certron.certificates.decisions import decisions
 from certron.certificates.shards import issue_in_parts
 from certron.data.shards.opening import Shards
 from certron.data.shards.table import Block, ShardedTable

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from certron._cone.algebra import dense, normals_of, random_mix
+from certron._cone.evidence import fates_claim, renumbered, tie_claim, with_rows
 from certron._cone.rows import SearchRows
 from certron._cone.separated_rows import TiedRows
 from certron._kernel.claims import (
@@ -16,7 +17,6 @@ from certron._kernel.claims import (
     Overlap,
     SeparatedRows,
 )
-from certron._kernel.row_lists import fates_claim, renumbered, tie_claim, with_rows
 from certron._support import InputError
 from certron.data.families import Regression, question_of
 from certron.data.outcome import Posed

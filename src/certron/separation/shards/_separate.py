@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import NoReturn
 
+from certron._cone.evidence import fates_claim, renumbered, tie_claim
 from certron._cone.routes import witness_of
 from certron._kernel.claims import (
     Coefficients,
@@ -11,7 +12,6 @@ from certron._kernel.claims import (
     Overlap,
     OverlapFates,
 )
-from certron._kernel.row_lists import fates_claim, renumbered, tie_claim
 from certron._support import InputError, mpq, show, some
 from certron.certificates.shards import issue_in_parts
 from certron.data.families import MANY_CLASSES, question_of

@@ -26,10 +26,18 @@ def linear_errors(Z: Oracle, w: Vector, rows: Ints) -> bool:
 
 
 @typed
-def ensemble_errors(Z: Oracle, ties: Ties, voters: Voters, rows: Ints) -> bool:
-    """The voters' tally errs on exactly `rows`, which increase."""
+def linear_errors_found(Z: Oracle, w: Vector) -> Ints | None:
+    """The rows on which w errs, or None if it does not fit them."""
+    if len(w) != Z.width:
+        return None
+    return tuple(i for i, s in enumerate(Z.signs(w, mpq(0))) if s <= 0)
+
+
+@typed
+def ensemble_errors_found(Z: Oracle, ties: Ties, voters: Voters) -> Ints | None:
+    """The rows on which the voters' tally errs, or None if they do not fit the rows."""
     if not (len(ties) == Z.length and all(len(w) == Z.width for w, _ in voters)):
-        return False
+        return None
     tallies = zero(Z.length)
     for w, votes in voters:
         tallies = tuple(
@@ -38,17 +46,34 @@ def ensemble_errors(Z: Oracle, ties: Ties, voters: Voters, rows: Ints) -> bool:
                 tallies, zip(Z.signs(w, mpq(0)), ties, strict=True), strict=True
             )
         )
-    return rows == tuple(i for i, tally in enumerate(tallies) if tally <= 0)
+    return tuple(i for i, tally in enumerate(tallies) if tally <= 0)
+
+
+@typed
+def voted_errors_found(Z: Oracle, ties: Ties, lineage: Lineage) -> Ints | None:
+    """The rows on which the voted perceptron errs, or None if it does not fit them."""
+    initial, updates, sequence, votes = lineage
+    if not (
+        len(ties) == Z.length
+        and has_width(Z.width, (initial, *updates))
+        and len(votes) == len(sequence) + 1
+        and all(0 <= k < len(updates) for k in sequence)
+    ):
+        return None
+    return tuple(i for i, tally in enumerate(Z.tallies(ties, lineage)) if tally <= 0)
+
+
+def is_listed(found: Ints | None, rows: Ints) -> bool:
+    return found is not None and found == rows
+
+
+@typed
+def ensemble_errors(Z: Oracle, ties: Ties, voters: Voters, rows: Ints) -> bool:
+    """The voters' tally errs on exactly `rows`, which increase."""
+    return is_listed(ensemble_errors_found(Z, ties, voters), rows)
 
 
 @typed
 def voted_errors(Z: Oracle, ties: Ties, lineage: Lineage, rows: Ints) -> bool:
     """The voted perceptron errs on exactly `rows`, which increase."""
-    initial, updates, sequence, votes = lineage
-    return (
-        len(ties) == Z.length
-        and has_width(Z.width, (initial, *updates))
-        and len(votes) == len(sequence) + 1
-        and all(0 <= k < len(updates) for k in sequence)
-        and rows == tuple(i for i, tally in enumerate(Z.tallies(ties, lineage)) if tally <= 0)
-    )
+    return is_listed(voted_errors_found(Z, ties, lineage), rows)

@@ -16,11 +16,13 @@ from certron.verified.claims.oracle import Ints, IntVectors, Oracle, Vectors
 from certron.verified.claims.separability import (
     Combination,
     Evidence,
+    Fates,
     are_positive,
+    coefficient_fates_on_rows,
     combination,
-    differ_only_at,
-    in_cone,
-    is_row_list,
+    exposes,
+    has_sign,
+    has_width,
     unit,
 )
 from certron.verified.claims.span_oracle import (
@@ -41,6 +43,10 @@ NearBalance: TypeAlias = tuple[Combination, Frame, Frame]  # the multipliers, ax
 def leads(frame: Frame) -> Ints:
     """The first column of each vector."""
     return tuple(j for terms in frame for j, _ in terms[:1])
+
+
+def names_columns(Z: Oracle, terms: Terms) -> bool:
+    return len(terms) > 0 and all(0 <= j < Z.width for j, _ in terms)
 
 
 def adds_a_column(Z: Oracle, known: Ints, terms: Terms) -> bool:
@@ -85,30 +91,41 @@ def pins_down(Z: Oracle, S: SpanOracle, multipliers: Combination, axes: Frame) -
     return eigenvalues_exceed(Z, S, gram, 4 * sum(r * r for r in sums) + rounding)
 
 
-def exposes(Z: Oracle, rows: Ints, direction: Vector) -> bool:
-    """The direction scores above 0 on the listed rows, and 0 on the others."""
-    if not (len(direction) == Z.width and is_row_list(Z, rows)):
-        return False
-    signs = Z.signs(direction, mpq(0))
-    return all(signs[i] > 0 for i in rows) and differ_only_at(signs, 0, rows)
-
-
 @typed
-def overlap(Z: Oracle, S: SpanOracle, rows: Ints, direction: Vector, balance: NearBalance) -> bool:
-    """Exactly `rows`, which increase, are separated."""
+def overlap_on_rows(
+    Z: Oracle, S: SpanOracle, start: int, rows: Ints, direction: Vector, balance: NearBalance
+) -> bool:
+    """The balance numbers the rows of the whole table, in which the first of Z is `start`."""
     multipliers, axes, normals = balance
     separated = frozenset(i for i in rows)
     return (
         S.length == Z.length
         and S.width == Z.width
         and exposes(Z, rows, direction)
-        and are_positive(Z, multipliers)
-        and all(i not in separated for i, _ in multipliers)
-        and is_triangular(Z, axes, normals)
+        and all(i - start not in separated for i, _ in multipliers)
+        and all(names_columns(Z, normal) for normal in normals)
         and S.confined(rows, (*leads(axes), *leads(normals)))
         and S.orthogonal(rows, normals)
+    )
+
+
+@typed
+def overlap_on_evidence(Z: Oracle, S: SpanOracle, balance: NearBalance) -> bool:
+    multipliers, axes, normals = balance
+    return (
+        S.length == Z.length
+        and S.width == Z.width
+        and len(axes) <= min(Z.width, len(multipliers))  # which bounds the work of `pins_down`
+        and are_positive(Z, multipliers)
+        and is_triangular(Z, axes, normals)
         and pins_down(Z, S, multipliers, axes)
     )
+
+
+@typed
+def overlap(Z: Oracle, S: SpanOracle, rows: Ints, direction: Vector, balance: NearBalance) -> bool:
+    """Exactly `rows`, which increase, are separated."""
+    return overlap_on_rows(Z, S, 0, rows, direction, balance) and overlap_on_evidence(Z, S, balance)
 
 
 def blocks_sign(
@@ -125,8 +142,25 @@ def signed_evidence(up: Evidence, down: Evidence) -> tuple[tuple[mpq, Evidence],
     return (mpq(1), up), (mpq(-1), down)
 
 
-def has_sign(rays: Vectors, j: int, s: mpq, ray: int) -> bool:
-    return 0 <= ray < len(rays) and s * rays[ray][j] > 0
+@typed
+def overlap_fates_on_evidence(
+    Z: Oracle, S: SpanOracle, balance: NearBalance, rays: Vectors, fates: Fates
+) -> bool:
+    """A coefficient that leads an axis and is in no normal is always 0: it needs no multipliers."""
+    if not (len(fates) == Z.width and has_width(Z.width, rays)):
+        return False
+    _, axes, normals = balance
+    spanned: Ints = (*leads(axes), *leads(normals))
+    columns = frozenset(j for j in spanned)
+    loose = frozenset(j for normal in normals for j, _ in normal)
+    return overlap_on_evidence(Z, S, balance) and all(
+        has_sign(rays, j, s, ray)
+        if possible
+        else ray == -1
+        and ((j in columns and j not in loose) or blocks_sign(Z, columns, normals, j, s, blocking))
+        for j, (up, down) in enumerate(fates)
+        for s, (possible, ray, blocking) in signed_evidence(up, down)
+    )
 
 
 @typed
@@ -137,22 +171,11 @@ def overlap_fates(
     direction: Vector,
     balance: NearBalance,
     rays: Vectors,
-    fates: tuple[tuple[Evidence, Evidence], ...],
+    fates: Fates,
 ) -> bool:
-    """As `overlap`, and whether each coefficient can be positive and negative while all w·z ≥ 0.
-
-    One that leads an axis, and is in no normal, is always 0: it needs no evidence.
-    """
-    if not (len(fates) == Z.width and all(in_cone(Z, ray) for ray in rays)):
-        return False
-    _, axes, normals = balance
-    spanned: Ints = (*leads(axes), *leads(normals))
-    columns = frozenset(j for j in spanned)
-    loose = frozenset(j for normal in normals for j, _ in normal)
-    return overlap(Z, S, rows, direction, balance) and all(
-        has_sign(rays, j, s, ray)
-        if possible
-        else (j in columns and j not in loose) or blocks_sign(Z, columns, normals, j, s, blocking)
-        for j, (up, down) in enumerate(fates)
-        for s, (possible, ray, blocking) in signed_evidence(up, down)
+    """As `overlap`, and whether each coefficient can be positive and negative while all w·z ≥ 0."""
+    return (
+        overlap_on_rows(Z, S, 0, rows, direction, balance)
+        and coefficient_fates_on_rows(Z, rays)
+        and overlap_fates_on_evidence(Z, S, balance, rays, fates)
     )

@@ -1,7 +1,4 @@
-"""What certificates claim about the rows z, as the predicates that every check runs.
-
-Coq proves that if one holds, so does its claim. Each checks lengths, indices and signs itself.
-"""
+"""The claims about separators, witnesses, margins and coefficients, and what all claims share."""
 
 from typing import TypeAlias
 
@@ -21,8 +18,9 @@ from certron.verified.shapes import Vector
 from certron.verified.vectors import dot, normsq, scale, zero
 
 Combination: TypeAlias = tuple[tuple[int, mpq], ...]  # (row, λ)
-# Whether a sign is possible; if so the index of a ray, and if not the multipliers that block it.
+# Whether a sign is possible; if so the index of a ray, and if not -1 and multipliers that block it.
 Evidence: TypeAlias = tuple[bool, int, Combination]
+Fates: TypeAlias = tuple[tuple[Evidence, Evidence], ...]  # on each coefficient's + and -
 
 
 def has_width(n: int, vectors: Vectors) -> bool:
@@ -75,6 +73,14 @@ def in_cone(Z: Oracle, w: Vector) -> bool:
     return len(w) == Z.width and -1 not in Z.signs(w, mpq(0))
 
 
+def exposes(Z: Oracle, rows: Ints, direction: Vector) -> bool:
+    """The direction scores above 0 on the listed rows, and 0 on the others."""
+    if not (len(direction) == Z.width and is_row_list(Z, rows)):
+        return False
+    signs = Z.signs(direction, mpq(0))
+    return all(signs[i] > 0 for i in rows) and differ_only_at(signs, 0, rows)
+
+
 @typed
 def separates(Z: Oracle, w: Vector) -> bool:
     """w is right on every row."""
@@ -117,24 +123,36 @@ def margin_bounds(
     )
 
 
+def has_sign(rays: Vectors, j: int, s: mpq, ray: int) -> bool:
+    return 0 <= ray < len(rays) and s * rays[ray][j] > 0
+
+
 def settles_sign(Z: Oracle, rays: Vectors, j: int, s: mpq, evidence: Evidence) -> bool:
     possible, ray, multipliers = evidence
     if possible:
-        return 0 <= ray < len(rays) and s * rays[ray][j] > 0
+        return has_sign(rays, j, s, ray)
     return sums_to(Z, multipliers, scale(-s, unit(Z.width, j)))
 
 
 @typed
-def coefficient_fates(
-    Z: Oracle, rays: Vectors, fates: tuple[tuple[Evidence, Evidence], ...]
-) -> bool:
-    """For each coefficient, whether it can be positive and negative while all w·z ≥ 0."""
+def coefficient_fates_on_rows(Z: Oracle, rays: Vectors) -> bool:
+    return all(in_cone(Z, ray) for ray in rays)
+
+
+@typed
+def coefficient_fates_on_evidence(Z: Oracle, rays: Vectors, fates: Fates) -> bool:
     return (
         len(fates) == Z.width
-        and all(in_cone(Z, ray) for ray in rays)
+        and has_width(Z.width, rays)
         and all(
             settles_sign(Z, rays, j, mpq(1), positive)
             and settles_sign(Z, rays, j, mpq(-1), negative)
             for j, (positive, negative) in enumerate(fates)
         )
     )
+
+
+@typed
+def coefficient_fates(Z: Oracle, rays: Vectors, fates: Fates) -> bool:
+    """For each coefficient, whether it can be positive and negative while all w·z ≥ 0."""
+    return coefficient_fates_on_rows(Z, rays) and coefficient_fates_on_evidence(Z, rays, fates)

@@ -5,7 +5,13 @@ That span holds every tied row, if the normals are orthogonal to those and compl
 """
 
 from certron.verified.claims.oracle import Ints, IntVectors, Oracle, Vectors, whole
-from certron.verified.claims.separability import Combination, differ_only_at, is_row_list, sums_to
+from certron.verified.claims.separability import (
+    Combination,
+    differ_only_at,
+    exposes,
+    has_width,
+    sums_to,
+)
 from certron.verified.gmp import mpq
 from certron.verified.guards import typed
 from certron.verified.shapes import Vector
@@ -34,22 +40,43 @@ def is_normal(Z: Oracle, rows: Ints, w: Vector) -> bool:
 
 
 @typed
-def separated_rows(
-    Z: Oracle, rows: Ints, direction: Vector, balance: Combination, normals: Vectors
+def separated_rows_on_rows(
+    Z: Oracle, start: int, rows: Ints, direction: Vector, balance: Combination, normals: Vectors
+) -> tuple[bool, bool] | None:
+    """Whether the balance has each tied row, and whether each normal is orthogonal to them all.
+
+    None if the direction does not go with the list. The balance numbers the rows of the whole
+    table, in which the first of Z is `start`.
+    """
+    if not exposes(Z, rows, direction):
+        return None
+    listed, balanced = frozenset(i for i in rows), frozenset(i for i, _ in balance)
+    is_covered = all(i in listed or start + i in balanced for i in range(Z.length))
+    return is_covered, all(is_normal(Z, rows, normal) for normal in normals)
+
+
+@typed
+def separated_rows_on_evidence(
+    Z: Oracle, balance: Combination, normals: Vectors, is_covered: bool, are_normal: bool
 ) -> bool:
-    """Exactly `rows`, which increase, are separated."""
-    if not (len(direction) == Z.width and is_row_list(Z, rows)):
-        return False
-    signs = Z.signs(direction, mpq(0))
-    if not (all(signs[i] > 0 for i in rows) and differ_only_at(signs, 0, rows)):
-        return False
+    """The last two say which answers of the clause on rows were True on every part."""
     if not sums_to(Z, balance, zero(Z.width)):
         return False
-    balanced = frozenset(i for i, _ in balance)
-    if all(i in balanced for i, s in enumerate(signs) if s == 0):
+    if is_covered:
         return True
     spanning: tuple[Ints, ...] = (
         *tuple(cells for cells, _ in Z.whole(tuple(i for i, _ in balance))),
         *tuple(whole(normal)[0] for normal in normals),
     )
-    return all(is_normal(Z, rows, normal) for normal in normals) and has_full_rank(Z, spanning)
+    return are_normal and has_width(Z.width, normals) and has_full_rank(Z, spanning)
+
+
+@typed
+def separated_rows(
+    Z: Oracle, rows: Ints, direction: Vector, balance: Combination, normals: Vectors
+) -> bool:
+    """Exactly `rows`, which increase, are separated."""
+    answers = separated_rows_on_rows(Z, 0, rows, direction, balance, normals)
+    if answers is None:
+        return False
+    return separated_rows_on_evidence(Z, balance, normals, answers[0], answers[1])

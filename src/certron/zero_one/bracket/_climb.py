@@ -49,7 +49,7 @@ class Bracket:
             self._move(Ends(weights, self._errors(weights), 0, None))
             return
         weights = self.problem.exact(fisher(self.problem)) if rows.width else ()
-        nothing = Checked(question, None, LowerBound(0, (), (Leaf({}),)))
+        nothing = Checked(question, None, (LowerBound(0, (), (Leaf({}),)),))
         self._move(Ends(weights, self._errors(weights), 0, nothing))
 
     @cached_property
@@ -88,7 +88,7 @@ class Bracket:
             size = _size(claim)
             if (before := monotonic()) + check_rate * size > self.deadline:
                 return
-            checked = Checked(self.question, None, claim)
+            checked = Checked(self.question, None, (claim,))
             self._move(self.state._replace(lower_bound=claim.errors, checked=checked))
             check_rate = (monotonic() - before) / max(size, 2000)
             work, stride = search.work - work, claim.errors - floor

@@ -15,9 +15,9 @@ import numpy as np
 from certron._cone.decide import Separator
 from certron._cone.routes import TooWide, decide_without_solving
 from certron._cone.watch import OutOfTime, stopping_at, watching
-from certron._kernel.decisions import errors_of
 from certron._kernel.models import Linear
 from certron._support import InputError, Progress, Vector, public, require_count
+from certron.certificates.decisions import errors_of
 from certron.certificates.issue import issue
 from certron.certificates.result import Result
 from certron.data.convert import as_dataset

@@ -1,28 +1,11 @@
-"""The rows that a claim lists, and those that its evidence names."""
+"""Finding and renumbering the evidence in claims, for a search that works on some of the rows."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
-from typing import TypeVar, cast
-
-import numpy as np
+from typing import cast
 
 from certron._kernel import claims
-from certron._kernel.claims import Claim, Counted, Listing, Multipliers, TieClaim
-from certron._kernel.decisions import errors_of
-from certron._kernel.models import Model, widths
-from certron._kernel.rows import Rows
-from certron._support import Bools
-
-C = TypeVar("C", bound=Claim)
-
-
-def bare(claim: Claim) -> Claim:
-    """What is counted, or else the claim itself."""
-    return claim.claim if isinstance(claim, Counted) else claim
-
-
-def without_fates(claim: C | claims.OverlapFates) -> C | claims.Overlap:
-    return claim.overlap if isinstance(claim, claims.OverlapFates) else claim
+from certron._kernel.claims import C, Claim, Listing, Multipliers, TieClaim, bare, without_fates
 
 
 def tie_claim(held: Iterable[Claim]) -> TieClaim | None:
@@ -36,25 +19,10 @@ def fates_claim(held: Sequence[Claim]) -> claims.Coefficients | claims.OverlapFa
     return last if isinstance(last, claims.Coefficients | claims.OverlapFates) else None
 
 
-def listed_rows(claim: Listing) -> tuple[int, ...]:
-    return without_fates(claim).rows
-
-
 def with_rows(claim: Listing, rows: tuple[int, ...]) -> Listing:
     if isinstance(claim, claims.OverlapFates):
         return replace(claim, overlap=replace(claim.overlap, rows=rows))
     return replace(claim, rows=rows)
-
-
-def spelt_out(rows: Rows, ties: Bools, model: Model | None, claim: Listing) -> Listing:
-    """The claim with the only list of rows that could make it true. Its predicate tests that."""
-    found: tuple[int, ...] = ()
-    if isinstance(claim, claims.Errors | claims.ErrorBound):
-        if model is not None and widths(model) == {rows.width}:
-            found = errors_of(model, rows, ties).rows
-    elif len(direction := without_fates(claim).direction) == rows.width:
-        found = tuple(np.flatnonzero(rows.signs(direction) > 0).tolist())
-    return with_rows(claim, found)
 
 
 def renumbered(claim: C, number: Callable[[int], int]) -> C:
@@ -86,14 +54,3 @@ def renumbered(claim: C, number: Callable[[int], int]) -> C:
         case claims.OverlapFates(overlap, entries, rays):
             found = claims.OverlapFates(renumbered(overlap, number), fates(entries), rays)
     return cast(C, found)
-
-
-def evidence_rows(claim: Claim) -> set[int]:
-    named: set[int] = set()
-
-    def note(i: int) -> int:
-        named.add(i)
-        return i
-
-    renumbered(bare(claim), note)
-    return named

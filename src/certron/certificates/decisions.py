@@ -1,6 +1,6 @@
 """What a model says about each row, exactly: the sign of its score or of its tally.
 
-No check trusts this. It proposes a list of errors, and the predicate rules on that.
+No check trusts this. It makes predictions and proposes lists of errors, on which the gate rules.
 """
 
 import numpy as np
@@ -34,3 +34,11 @@ def tallies(model: Ensemble | Voted, rows: Rows, ties: Bools) -> tuple[Integers,
 
 def errors_of(model: Model, rows: Rows, ties: Bools) -> Errors:
     return Errors(tuple(np.flatnonzero(decisions(model, rows, ties) <= 0).tolist()))
+
+
+def widths(model: Model) -> set[int]:
+    """The lengths of the model's vectors: a single one, in a model that makes sense."""
+    if isinstance(model, Linear):
+        return {len(model.weights)}
+    vectors = model.voters if isinstance(model, Ensemble) else (model.initial, *model.updates)
+    return {len(vector) for vector in vectors}

@@ -1,13 +1,13 @@
-"""Hints for the rules. A predicate multiplies each out, so nothing here is trusted."""
+"""Hints for the claims' predicates. Those multiply each out, so nothing here is trusted."""
 
 from collections.abc import Sequence
 from math import sqrt
 
 import numpy as np
 
-from certron._support import Integers, mpq
+from certron._support.arrays import Integers
 from certron.verified.claims.oracle import IntVectors
-from certron.verified.gmp import next_prime
+from certron.verified.gmp import mpq, next_prime
 
 _FIRST_PRIME = 1_048_573  # near 2**20, so that sums of products fit doubles
 
