@@ -175,10 +175,6 @@ class TestWideData:
         assert (found.claim.rows, found.claim.normals) == (tuple(range(3, 497)), ())
         assert accepts(as_dataset(X, y).question(True), found.claim)
 
-    @pytest.mark.parametrize(("rows", "answer"), [(7, Separator), (16, Witness)])
-    def test_cells_far_beyond_the_doubles(self, rows, answer):
-        assert isinstance(decide(rows_of(*shapes.huge_exponents(rows, 4, 1000))), answer)
-
     def test_wide_separable_data(self):
         assert certron.separate(*shapes.embeddings(900, 130, noise=0)).verdict == "complete"
 
@@ -201,6 +197,14 @@ class TestWideData:
         X[:, 0] = y
         with pytest.raises(certron.InputError, match="has changed"):
             _ = result.witness
+
+
+@pytest.mark.parametrize(("rows", "verdict"), [(7, "complete"), (16, "overlap")])
+def test_cells_far_beyond_the_doubles(rows, verdict):
+    X, y = shapes.huge_exponents(rows, 4, 1000)
+    result = certron.separate(X, y)
+    assert result.verdict == verdict
+    assert certron.check(X, y, certificate=result, reference=True)
 
 
 def test_the_exact_way_takes_over_from_a_rejected_claim(monkeypatch):

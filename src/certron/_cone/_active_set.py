@@ -14,7 +14,8 @@ import numpy as np
 
 from certron._cone._echelon import echelon
 from certron._support import Floats, Vector, mpq
-from certron._support.rationals import over_one_denominator, primitive
+from certron._support.rationals import over_one_denominator
+from certron.verified.gmp import mpz
 
 Key = TypeVar("Key", bound=Hashable)
 
@@ -120,60 +121,73 @@ class FloatCone(Generic[Key]):
 
 
 class ExactCone(Generic[Key]):
-    """The method of `FloatCone` in rationals.
+    """The method of `FloatCone`, exactly.
 
     Between steps the residual is the target's distance from the span of independent atoms, and
     each step shortens it. So no set of atoms comes twice, and the steps end.
+
+    Only the directions of the weights and of the residual matter. So both are kept as GMP's
+    integers, as reducing a fraction of long numbers costs many times what a product does.
     """
 
     def __init__(self, target: Vector, start: Mapping[Key, Vector]) -> None:
         """Begin with as much of the guess `start` as gets positive weights."""
-        self._target, _ = over_one_denominator(target)
-        self._atoms: dict[Key, list[int]] = {}
+        self._target = list(map(mpz, over_one_denominator(target)[0]))
+        self._atoms: dict[Key, list[mpz]] = {}
         self._scales: dict[Key, int] = {}
         self._products: dict[Key, dict[Key, int]] = {}
         for key, atom in start.items():
             self._append(key, atom)
-        while poor := [key for key, weight in self._fit().items() if weight <= 0]:
-            for key in poor:
-                del self._atoms[key], self._products[key]
-        self._weights = self._fit()
+        self._fit()
+        while poor := [key for key, weight in self._weights.items() if weight <= 0]:
+            self._remove(poor)
 
     @property
     def weights(self) -> dict[Key, mpq]:
         """The atoms' weights, up to a common positive factor."""
-        return {key: weight * self._scales[key] for key, weight in self._weights.items()}
+        return {key: mpq(weight * self._scales[key]) for key, weight in self._weights.items()}
 
     def residual(self) -> Vector:
         """The target less the nearest point so far, up to a positive factor."""
-        weights, common = over_one_denominator([self._weights[key] for key in self._atoms])
+        weights = self._weights.values()
         columns = zip(self._target, *self._atoms.values(), strict=True)
-        return primitive([mpq(t * common - sum(map(mul, weights, xs))) for t, *xs in columns])
+        return tuple(mpq(t * self._denominator - sum(map(mul, weights, xs))) for t, *xs in columns)
 
     def enter(self, key: Key, atom: Vector) -> None:
-        """Take in an atom with atom · residual > 0."""
+        """Take in an atom with atom · residual > 0.
+
+        The weights move straight towards the least-squares ones. An atom whose weight reaches 0 on
+        the way leaves, and the others are fitted again.
+        """
+        now = self._weights | {key: mpz(0)}
         self._append(key, atom)
-        weights = self._weights | {key: mpq(0)}
-        while min((goal := self._fit()).values()) <= 0:
-            step = min(weights[k] / (weights[k] - goal[k]) for k in goal if goal[k] <= 0)
-            weights = {k: weights[k] + step * (goal[k] - weights[k]) for k in goal}
-            for k in [k for k in goal if goal[k] <= 0 and not weights[k]]:
-                del self._atoms[k], self._products[k]
-        self._weights = goal
+        self._fit()
+        while falling := [k for k, weight in self._weights.items() if weight <= 0]:
+            goal = self._weights
+            first = min(falling, key=lambda k: mpq(goal[k], now[k]))
+            now = {k: goal[k] * now[first] - now[k] * goal[first] for k in goal}
+            self._remove([k for k in falling if not now[k]])
 
     def _append(self, key: Key, atom: Sequence[mpq]) -> None:
-        self._atoms[key], self._scales[key] = over_one_denominator(atom)
-        self._products[key] = {}
+        numerators, self._scales[key] = over_one_denominator(atom)
+        self._atoms[key], self._products[key] = list(map(mpz, numerators)), {}
         for other, entries in self._atoms.items():
-            product = sum(map(mul, entries, self._atoms[key]))
+            product = int(sum(map(mul, entries, self._atoms[key])))
             self._products[key][other] = self._products[other][key] = product
 
-    def _fit(self) -> dict[Key, mpq]:
-        """The least-squares weights. An atom that depends on earlier ones gets 0."""
+    def _remove(self, keys: list[Key]) -> None:
+        for key in keys:
+            del self._atoms[key], self._products[key]
+        self._fit()
+
+    def _fit(self) -> None:
+        """Find the least-squares weights. An atom that depends on earlier ones gets 0."""
         keys = list(self._atoms)
+        self._weights, self._denominator = dict.fromkeys(keys, mpz(0)), mpz(1)
         if not keys:
-            return {}
-        sides = {key: sum(map(mul, atom, self._target)) for key, atom in self._atoms.items()}
-        form = echelon([[*(self._products[key][k] for k in keys), sides[key]] for key in keys])
-        solved = zip(form.pivots, form.free[len(keys)], strict=True)
-        return dict.fromkeys(keys, mpq(0)) | {keys[k]: mpq(x, form.scale) for k, x in solved}
+            return
+        right = {key: int(sum(map(mul, atom, self._target))) for key, atom in self._atoms.items()}
+        form = echelon([[*(self._products[key][k] for k in keys), right[key]] for key in keys])
+        self._denominator = abs(mpz(form.scale))
+        for k, weight in zip(form.pivots, form.free[len(keys)], strict=True):
+            self._weights[keys[k]] = mpz(weight if form.scale > 0 else -weight)

@@ -40,7 +40,7 @@ class Basis:
 def basis_of(
     space: Subspace, chosen: Indices, cells: Floats, sizes: Floats, factors: Floats
 ) -> Basis | None:
-    """For the chosen rows as `space.floats` gives them, each times a factor. None if it fails."""
+    """A basis for the rows, as `space.floats` gives them and each times a factor, or None."""
     given, axes, normals = cells, dict(enumerate(space.axes)), dict[int, Sparse]()
     anchor, exact = space.scaling.anchor, _ExactRows(space.rows.take(chosen))
     settled = [] if anchor is None else [anchor]
@@ -118,7 +118,8 @@ def _pivots(cosines: Floats, forced: int) -> list[int]:
     """
     root, inverse = np.zeros((2, *cosines.shape))
     left, chosen = np.ones(len(cosines)), list[int]()
-    while (k := len(chosen)) < forced or left.max() > WEAK:
+    while len(chosen) < forced or left.max() > WEAK:
+        k = len(chosen)
         j = k if k < forced else int((left >= left.max() / 100).argmax())
         pivot, left[j] = np.sqrt(max(left[j], 1e-16)), -np.inf
         inverse[k, : k + 1] = np.append(-root[:k, j] @ inverse[:k, :k], 1) / pivot
@@ -137,7 +138,8 @@ def _mixes(
     An exact dependence mostly has short coefficients, so those that are nearly short are made so.
     """
     mixes = np.zeros((len(gram), len(pending)))
-    if not settled or not len(live := np.flatnonzero(gram.diagonal()[pending])):
+    live = np.flatnonzero(gram.diagonal()[pending])
+    if not settled or not len(live):
         return mixes[settled]
     targets, sizes = np.array(pending)[live], np.sqrt(gram.diagonal()[settled])[:, None]
     cosines = gram[np.ix_(settled, settled)] / sizes / sizes.T
@@ -207,7 +209,7 @@ class _ExactRows:
         return found
 
     def normals(self, columns: list[int]) -> dict[int, Sparse]:
-        """One for each of these columns that depends on those before it."""
+        """A normal for each of these columns that depends on those before it."""
         if self.independent.issuperset(columns):
             return {}
         lines = self.on(columns).T

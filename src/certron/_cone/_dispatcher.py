@@ -59,7 +59,8 @@ class _Store:
     def load(self, key: object) -> object:
         with suppress(OSError):
             content = self._path(key).read_bytes()
-            if content == self._sealed(code := content[32:]):
+            code = content[32:]
+            if content == self._sealed(code):
                 return pickle.loads(code)
         return None
 

@@ -6,8 +6,8 @@ A separated row's score grows without end, and the row is then set aside.
 """
 
 from collections.abc import Callable
-from itertools import islice, takewhile
-from typing import NamedTuple
+from itertools import islice
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -32,18 +32,26 @@ class Balance(NamedTuple):
 
 def gram_of(cells: Floats) -> Callable[[Floats], Floats]:
     """A function from a factor for each row to AᵀA, where A holds the rows times their factors."""
-    if (sparse := as_sparse(cells)) is not None:
-        return lambda factors: ((scaled := sparse * factors[:, None]).T @ scaled).toarray()
-    return lambda factors: (scaled := cells * factors[:, None]).T @ scaled
+    sparse = as_sparse(cells)
+
+    def gram(factors: Floats) -> Floats:
+        scaled: Any = (cells if sparse is None else sparse) * factors[:, None]
+        product = scaled.T @ scaled
+        return np.asarray(product if sparse is None else product.toarray())
+
+    return gram
 
 
 def near_balance(cells: Floats, scores: Floats | None = None, *, far: float = FAR) -> Balance:
-    """Start from any scores. Beyond the usual `far`, steps are found by slower, finer means."""
+    """Find the rows that seem tied, from any scores. A larger `far` takes slower, finer steps."""
     u, alive = np.zeros(cells.shape[1]), np.ones(len(cells), np.bool_)
     s, gram = np.zeros(len(cells)) if scores is None else scores, gram_of(cells)
     if scores is None and cells.shape[1] >= WIDE:
         start = islice(descent(cells), cells.shape[1] // 64)  # cheaper than one step of Newton's
-        u, s = [(u, s), *takewhile(lambda point: point[1].max() < 100, start)][-1]
+        for point, reached in start:
+            if not reached.max() < 100:
+                break
+            u, s = point, reached
     for _ in range(MOST_STEPS):
         checkpoint("balancing the rows")
         slopes, roots = slopes_at(s) * alive, (1 + s * s) ** -0.75 * alive
@@ -65,7 +73,7 @@ def near_balance(cells: Floats, scores: Floats | None = None, *, far: float = FA
 
 
 def _solve(curvature: Floats, gradient: Floats) -> Floats:
-    """A slight ridge stands in for the removal of dependent columns."""
+    """Newton's step. A slight ridge stands in for the removal of dependent columns."""
     sizes = np.sqrt(curvature.diagonal()) + 1e-100
     curvature /= sizes
     curvature /= sizes[:, None]

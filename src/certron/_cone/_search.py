@@ -15,7 +15,7 @@ from certron._cone.rows import SearchRows
 from certron._cone.subspace import Subspace
 from certron._cone.watch import checkpoint
 from certron._support import Floats, Indices, Vector, mpq, sample_rows
-from certron._support.rationals import dot, scale_to_doubles
+from certron._support.rationals import dot, largest_size, primitive, scale_to_doubles
 
 
 class Guess(NamedTuple):
@@ -100,25 +100,32 @@ def least_squares(space: Subspace) -> Floats | None:
 
 
 def exact_search(space: Subspace, target: Vector | None, start: Sequence[int]) -> Solution:
-    """As `float_search`, exactly, from the rows `start`."""
-    lift = (mpq(1),) * (target is None)
+    """Search exactly for a target, or else for strict separation, from the rows `start`."""
+    lift = (mpq(1),) if target is None else ()
+    least_sign = 1 if target is None else 0
     goal = (mpq(0),) * space.width + lift if target is None else target
-    pool = {i: space.exact(space.rows.z(i)) + lift for i in start}
+
+    def atom(i: int) -> Vector:
+        """In integers, whose products need no reducing. A cone does not mind the factor."""
+        return primitive(space.exact(space.rows.z(i)) + lift)
+
+    pool = {i: atom(i) for i in start}
     cone = ExactCone(goal, pool)
     while any(residual := cone.residual()):
         checkpoint("searching in rationals")
-        gains = {i: dot(atom, residual) for i, atom in pool.items()}
-        best = max(gains, key=gains.__getitem__, default=None)
-        if best is not None and gains[best] > 0:
+        inside = cone.weights  # the residual is normal to these
+        gains = {i: dot(each, residual) for i, each in pool.items() if i not in inside}
+        if useful := [i for i in gains if gains[i] > 0]:
+            best = max(useful, key=lambda i: gains[i] / largest_size(pool[i]))
             cone.enter(best, pool[best])
             continue
         u = tuple(-x for x in residual[: space.width])
-        wrong = some_wrong(space.rows, space.weights(u), least_sign=len(lift))
+        wrong = some_wrong(space.rows, space.weights(u), least_sign=least_sign)
         if not len(wrong):
             return Solution(u, [])
-        scores = space.scores(scale_to_doubles(u))[wrong]
-        for i in wrong[lowest(scores, space.width + 10)].tolist():
-            pool[i] = space.exact(space.rows.z(i)) + lift
+        if len(wrong) > space.width + 10:
+            wrong = wrong[lowest(space.scores(scale_to_doubles(u))[wrong], space.width + 10)]
+        pool |= {i: atom(i) for i in wrong.tolist()}
     return Solution(None, list(cone.weights))
 
 

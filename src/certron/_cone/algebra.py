@@ -67,8 +67,10 @@ def express(
     if not listed or not rows.width:
         return None if any(map(any, targets)) else [{} for _ in targets]
     columns, factors, denominators = _integer_columns(rows, listed)
-    sides = [over_one_denominator([x / factors[j] for j, x in enumerate(t)]) for t in targets]
-    form = echelon([column + [side[j] for side, _ in sides] for j, column in enumerate(columns)])
+    right_sides = [over_one_denominator([x / factors[j] for j, x in enumerate(t)]) for t in targets]
+    form = echelon(
+        [column + [side[j] for side, _ in right_sides] for j, column in enumerate(columns)]
+    )
     if form.pivots and form.pivots[-1] >= len(listed):
         return None
     return [
@@ -77,7 +79,7 @@ def express(
             for pivot, value in zip(form.pivots, form.free[k], strict=True)
             if value
         }
-        for k, (_, common) in enumerate(sides, len(listed))
+        for k, (_, common) in enumerate(right_sides, len(listed))
     ]
 
 

@@ -7,7 +7,6 @@ from functools import partial
 import numpy as np
 
 from certron._cone._basis import preconditioned
-from certron._cone._long_floats import long_guesses
 from certron._cone._search import Guess, exact_search, float_search, least_squares, some_wrong
 from certron._cone.algebra import Sparse, dependence
 from certron._cone.rounding import on_few_columns, round_exact, round_floats
@@ -62,11 +61,6 @@ def separate_or_confirm(
         return witness
     if found := _along_finer_axes(space, guess.pool, confirm):
         return found
-    for u, support in long_guesses(space, guess.pool):
-        if u is not None and (space.rows.signs(space.weights(u)) > 0).all():
-            return Separator(round_exact(space, u))
-        if support and (witness := confirm(support)):
-            return witness
     u, support = exact_search(space, None, guess.support)
     if u is not None:
         return Separator(round_exact(space, u))

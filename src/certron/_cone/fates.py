@@ -59,7 +59,7 @@ def fates(rows: SearchRows, direction: Vector, balance: Sparse) -> Coefficients:
 
 @np.errstate(all="ignore")
 def overlap_fates(rows: SearchRows, overlap: Overlap) -> OverlapFates:
-    """The same from the normals alone: a coefficient that is 0 in all of them is finite."""
+    """The claim about all coefficients, from an overlap. One that is 0 in each normal is finite."""
     normals = normals_of(overlap)
     finite = Coefficient("finite", Blocked({}), Blocked({}))
     if not normals:
@@ -93,8 +93,9 @@ class _FateSearch:
             self.inner, _, self.pool = float_search(self.space, None)
 
     def all_fates(self, finite: Mapping[int, Coefficient]) -> tuple[Coefficient, ...]:
-        while self.sweep(1) | self.sweep(-1):
-            pass
+        has_gained = True
+        while has_gained:
+            has_gained = any([self.sweep(1), self.sweep(-1)])
         return tuple(finite.get(j) or self._fate(j) for j in range(self.rows.width))
 
     def _fate(self, j: int) -> Coefficient:
@@ -148,7 +149,7 @@ class _FateSearch:
     def _ray(
         self, u: Floats | None, target: Floats, wanted: Callable[[Vector], bool]
     ) -> Vector | None:
-        """u lies on the cone's edge. Move it inside, as far as keeps its sign, and round it."""
+        """A ray near u, which lies on the cone's edge: moved inside as far as keeps its sign."""
         if u is None or self.inner is None:
             return None
         inner = self.inner / np.linalg.norm(self.inner)

@@ -1,7 +1,7 @@
 """The widest separator, from the nearest points of the classes' convex hulls (Wolfe's method).
 
-With a bias, which the norm leaves out, the first entry of z is ±1 and parts the rows in two sides.
-The atoms are the means of one row from each side, in which that entry cancels. Without a bias they
+With a bias, which the norm leaves out, the first entry of z is ±1 and tells each row's class.
+The atoms are the means of one row from each class, in which that entry cancels. Without a bias they
 are the rows. The point of their hull that is nearest to 0 is the normal of the widest
 separator, and its length is the margin. An atom's key is the rows that it averages.
 """
@@ -43,7 +43,7 @@ class Points:
 
     scaling: Scaling
     bias: int  # 1 if there is one
-    sides: list[Indices]
+    classes: list[Indices]
     stretch: Floats  # a point is z' · stretch + z'[anchor] · offset, from the scaling's z'
     offset: Floats
 
@@ -52,15 +52,15 @@ class Points:
         scaling = scaling_of(rows)
         flat = rows.constants().keys() - scaling.recentred.keys()  # these are all offset
         units = [mpq(0) if j in flat else u for j, u in enumerate(scaling.units)][bias:]
-        offset, sides = [mpq(0)] * len(units), [np.arange(len(rows))]
+        offset, classes = [mpq(0)] * len(units), [np.arange(len(rows))]
         if bias:
             first = rows.select([0]).floats()[:, 0]
-            sides = [np.flatnonzero(first > 0), np.flatnonzero(first < 0)]
+            classes = [np.flatnonzero(first > 0), np.flatnonzero(first < 0)]
         elif scaling.anchor is not None:  # the origin matters, so undo the centring
             offset = [centre * scaling.units[scaling.anchor] for centre in scaling.centres]
             offset[scaling.anchor] = scaling.units[scaling.anchor]
-        points = cls(scaling, int(bias), sides, *np.split(scale_to_doubles([*units, *offset]), 2))
-        sample = np.concatenate([side[sample_rows(len(side), 100)] for side in sides])
+        points = cls(scaling, int(bias), classes, *np.split(scale_to_doubles([*units, *offset]), 2))
+        sample = np.concatenate([members[sample_rows(len(members), 100)] for members in classes])
         return points.scaled(1 / np.abs(points.floats(sample)).max(initial=1e-100))
 
     @property
@@ -84,10 +84,10 @@ class Points:
         return self.rows.z(i)[self.bias :]
 
     def least(self, slopes: Vector) -> list[tuple[mpq, int]]:
-        """Each side's least product with the slopes, exactly, and a row that has it."""
+        """Each class's least product with the slopes, exactly, and a row that has it."""
         guide, found = self.scores(scale_to_doubles(slopes)), []
-        for side in self.sides:
-            lower, part, best = side, self.rows, int(side[guide[side].argmin()])
+        for members in self.classes:
+            lower, part, best = members, self.rows, int(members[guide[members].argmin()])
             while True:
                 score = dot(slopes, self.exact(best))
                 below = part.signs((mpq(0),) * self.bias + slopes, score) < 0
@@ -101,13 +101,13 @@ class Points:
 
 def float_nearest(points: Points) -> Nearest:
     """A guess, by row generation."""
-    width, sides = len(points.stretch), points.sides
+    width, classes = len(points.stretch), points.classes
     cone = FloatCone[Atom](np.append(np.zeros(width), 1), len(points.rows), 1e-15)
     batch = batch_size(width)
-    pools = [side[sample_rows(len(side), batch)] for side in sides]
+    pools = [members[sample_rows(len(members), batch)] for members in classes]
     while _descend(cone, pools, [points.floats(pool) for pool in pools]):
         scores = points.scores(-cone.residual[:-1])
-        worst = [side[lowest(scores[side], batch // 2)] for side in sides]
+        worst = [members[lowest(scores[members], batch // 2)] for members in classes]
         wider = [np.union1d(pool, more) for pool, more in zip(pools, worst, strict=True)]
         if sum(map(len, wider)) == sum(map(len, pools)):
             break
@@ -150,8 +150,8 @@ def _descend(cone: FloatCone[Atom], pools: Sequence[Indices], blocks: Sequence[F
 
 def exact_nearest(points: Points, start: Sequence[Atom]) -> Nearest:
     """The nearest point itself, for separable data."""
-    count, zero = len(points.sides), (mpq(0),) * len(points.stretch)
-    pools = [{key[side]: points.exact(key[side]) for key in start} for side in range(count)]
+    count, zero = len(points.classes), (mpq(0),) * len(points.stretch)
+    pools = [{key[k]: points.exact(key[k]) for key in start} for k in range(count)]
 
     def atom(key: Atom) -> Vector:
         ends = (pool[i] for pool, i in zip(pools, key, strict=True))
@@ -207,7 +207,7 @@ def _bracket(points: Points, nearest: Nearest, most_digits: float) -> tuple[Vect
 
 def _from_above(points: Points, atoms: Mapping[Atom, mpq]) -> tuple[Sparse, mpq]:
     """The multipliers of a point in the atoms' hull, and a bound on its squared length."""
-    total = sum(atoms.values(), mpq(0)) * len(points.sides)
+    total = sum(atoms.values(), mpq(0)) * len(points.classes)
     hull: Sparse = {}
     for atom, weight in atoms.items():
         for i in atom:

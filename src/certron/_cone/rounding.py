@@ -42,7 +42,8 @@ def round_floats(
             wrong = np.flatnonzero(space.rows.signs(weights) <= 0)
             if not len(wrong):
                 return weights
-            if (failures := failures + 1) == 12:
+            failures += 1
+            if failures == 12:
                 break
             tight = np.concatenate([tight, space.floats(wrong[:100])[0]])
     return None

@@ -1,105 +1,39 @@
-"""The searches, for rows in any storage. Sparse rows are cut down to dense parts first."""
+"""The searches, for rows in any storage. Here alone do they choose between dense and sparse."""
 
-from dataclasses import replace
+from collections.abc import Callable
+from functools import partial, wraps
+from typing import Concatenate, ParamSpec, TypeAlias, TypeVar
 
-import numpy as np
-
-from certron._cone import decide as deciding
+from certron._cone import decide as dense_decide
 from certron._cone import fates as dense_fates
 from certron._cone import fragility, split
-from certron._cone.algebra import Sparse
-from certron._cone.decide import Separator, Witness
-from certron._cone.fragility import Suspects
 from certron._cone.rows import SearchRows
-from certron._cone.sparse.fates import sparse_fates
-from certron._cone.sparse.parts import Part, TooWide, balanced_rows, evidence_columns
-from certron._cone.sparse.reduction import decide_sparse, split_sparse, witness_at_sight
-from certron._cone.split import Split
-from certron._kernel.claims import Coefficients, Overlap, OverlapFates, SeparatedRows, TieClaim
-from certron._support import Vector, sample_rows
+from certron._cone.sparse import fates as sparse_fates
+from certron._cone.sparse import reduction, ties
+from certron._cone.sparse.parts import TooWide as TooWide
 
-__all__ = [
-    "TooWide",
-    "decide",
-    "decide_without_solving",
-    "fates",
-    "fragile_ties",
-    "overlap_fates",
-    "split_exactly",
-    "split_rows",
-    "witness_of",
-]
-
-_MEASURED_CELLS = 5_000_000  # of rows that are read only for the spreads of their columns
+P = ParamSpec("P")
+T = TypeVar("T")
+Search: TypeAlias = Callable[Concatenate[SearchRows, P], T]
 
 
-def decide(rows: SearchRows) -> Separator | Witness:
-    return deciding.decide(rows) if not rows.is_sparse else decide_sparse(rows)
+def _by_storage(dense: Search[P, T], sparse: Search[P, T]) -> Search[P, T]:
+    """The search that runs whichever of the two suits its rows."""
+
+    @wraps(dense)
+    def search(rows: SearchRows, /, *args: P.args, **options: P.kwargs) -> T:
+        return (sparse if rows.is_sparse else dense)(rows, *args, **options)
+
+    return search
 
 
-def decide_without_solving(rows: SearchRows) -> Separator | Witness | Overlap:
-    if not rows.is_sparse:
-        return split.decide_without_solving(rows)
-    if witness := witness_at_sight(rows):
-        return witness
-    if isinstance(found := split_rows(rows), Separator):
-        return found
-    return found.witness or (found.claim if isinstance(found.claim, Overlap) else decide(rows))
-
-
-def split_rows(rows: SearchRows) -> Separator | Split:
-    search = split.split_rows
-    return search(rows) if not rows.is_sparse else split_sparse(rows, search)
-
-
-def split_exactly(rows: SearchRows) -> Separator | Split:
-    search = split.split_exactly
-    return search(rows) if not rows.is_sparse else split_sparse(rows, search)
-
-
-def witness_of(rows: SearchRows, claim: Overlap) -> Witness:
-    if not rows.is_sparse:
-        return split.witness_of(rows, claim)
-    part = Part.of(rows, balanced_rows(claim), evidence_columns(claim))
-    found = split.witness_of(part.rows, part.narrow_claim(claim))
-    return Witness(part.lift_multipliers(found.multipliers))
-
-
-def fates(rows: SearchRows, direction: Vector, balance: Sparse) -> Coefficients:
-    if not rows.is_sparse:
-        return dense_fates.fates(rows, direction, balance)
-
-    def search(part: Part) -> Coefficients:
-        claim = part.narrow_claim(SeparatedRows((), direction, balance))
-        return dense_fates.fates(part.rows, claim.direction, dict(claim.balance))
-
-    return Coefficients(*sparse_fates(rows, [], search))
-
-
-def overlap_fates(rows: SearchRows, overlap: Overlap) -> OverlapFates:
-    if not rows.is_sparse:
-        return dense_fates.overlap_fates(rows, overlap)
-
-    def search(part: Part) -> OverlapFates:
-        return dense_fates.overlap_fates(part.rows, part.narrow_claim(overlap))
-
-    return OverlapFates(overlap, *sparse_fates(rows, evidence_columns(overlap), search))
-
-
-def fragile_ties(rows: SearchRows, claim: TieClaim, change: float) -> Suspects | None:
-    """On the columns of the tied rows, and in a large table on a sample of its rows."""
-    if not rows.is_sparse:
-        return fragility.fragile_ties(rows, claim, change)
-    shown = Part.of(rows, balanced_rows(claim), evidence_columns(claim))
-    if not shown.columns:
-        return None
-    others = sample_rows(len(rows), _MEASURED_CELLS // len(shown.columns))
-    part = replace(shown, names=np.union1d(shown.names, others))
-    try:
-        found = fragility.fragile_ties(part.rows, part.narrow_claim(claim), change)
-    except TooWide:  # only equal rows with opposite labels get so far, and no digit is to blame
-        return None
-    rows_at, columns_at = part.names.tolist(), part.columns
-    return found and Suspects(
-        tuple(rows_at[i] for i in found.rows), tuple(columns_at[j] for j in found.columns)
-    )
+decide = _by_storage(dense_decide.decide, reduction.decide_sparse)
+decide_without_solving = _by_storage(split.decide_without_solving, reduction.decide_without_solving)
+split_rows = _by_storage(split.split_rows, reduction.split_sparse)
+split_exactly = _by_storage(
+    split.split_exactly, partial(reduction.split_sparse, search=split.split_exactly)
+)
+witness_of = _by_storage(split.witness_of, ties.witness_of)
+fragile_ties = _by_storage(fragility.fragile_ties, ties.fragile_ties)
+fates = _by_storage(dense_fates.fates, sparse_fates.fates)
+overlap_fates = _by_storage(dense_fates.overlap_fates, sparse_fates.overlap_fates)

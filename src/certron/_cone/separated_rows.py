@@ -18,7 +18,7 @@ from certron._cone.decide import Separator, Witness, separate_or_confirm, witnes
 from certron._cone.rows import SearchRows
 from certron._cone.subspace import Subspace
 from certron._kernel.claims import SeparatedRows
-from certron._support import Bools, Floats, Indices, mpq, rational, sample_rows
+from certron._support import Floats, Indices, mpq, rational, sample_rows
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,18 +40,11 @@ class TiedRows:
         for normal in basis:
             if not len(candidates):
                 break
-            outside[candidates[_off_plane(part, normal)]] = True
+            outside[candidates[part.signs(dense(normal, rows.width)) != 0]] = True
             inside = np.flatnonzero(~(outside | settled)[candidates])
             if 2 * len(inside) < len(candidates):  # worth a copy
                 candidates, part = candidates[inside], part.take(inside)
         return cls(balance, basis, np.flatnonzero(outside))
-
-
-def _off_plane(rows: SearchRows, normal: Sparse) -> Bools:
-    """Whether each row's score is other than 0. A rare category's normal is just its column."""
-    if len(normal) == 1 and min(normal) not in rows.long_columns():
-        return np.asarray(rows.select([*normal]).floats()[:, 0] != 0)
-    return np.asarray(rows.signs(dense(normal, rows.width)) != 0)
 
 
 @np.errstate(all="ignore")
@@ -157,7 +150,8 @@ def _spanning(cells: Floats) -> list[int]:
     chosen: list[int] = []
     axes = np.zeros((min(cells.shape), cells.shape[1]))
     remainders = np.einsum("ij,ij->i", cells, cells)
-    while len(chosen) < len(axes) and remainders[best := int(remainders.argmax())] > 1e-10:
+    while len(chosen) < len(axes) and remainders.max() > 1e-10:
+        best = int(remainders.argmax())
         axis, known = cells[best], axes[: len(chosen)]
         for _ in range(2):
             axis = axis - (known @ axis) @ known

@@ -49,7 +49,7 @@ def split_exactly(rows: SearchRows) -> Separator | Split:
 
 
 def decide_without_solving(rows: SearchRows) -> Separator | Witness | Overlap:
-    """As `decide`, except that an overlap stands in for a witness where that would be dear."""
+    """A separator or a witness, or an overlap where a witness would need a long exact solve."""
     found = split_in_doubles(rows) if rows.width > NARROW else None
     if isinstance(found, Split):
         return found.claim if isinstance(found.claim, Overlap) else found.witness or decide(rows)
@@ -66,7 +66,7 @@ def witness_of(rows: SearchRows, claim: Overlap) -> Witness:
 
 @np.errstate(all="ignore")
 def split_in_doubles(rows: SearchRows) -> Separator | Split | None:
-    """As `split_rows`, or None where doubles fail. Only the kernel can tell that they have not."""
+    """Split the rows in doubles, or give None. Only the kernel can tell if the answer is right."""
     if 0 < rows.width < len(rows):
         with suppress(np.linalg.LinAlgError):
             return _split(Subspace.of(rows))
@@ -84,16 +84,19 @@ class _BalancedRows:
 
 
 def _split(space: Subspace) -> Separator | Split | None:
-    pool, rank = _first_pool(space), -2
+    """Each round must find tied rows of a higher rank than the last, so the rounds end."""
+    pool, last_rank = _first_pool(space), None
     while True:
         cells, sizes = space.floats(pool)
-        balance, ties = near_balance(cells), None
-        if 0 < 2 * len(balance.kept) < np.count_nonzero(cells[balance.kept[:100]].any(axis=0)):
+        balance = near_balance(cells)
+        filled_columns = np.count_nonzero(cells[balance.kept[:100]].any(axis=0))
+        if 0 < 2 * len(balance.kept) < filled_columns:
             return _few_ties(space, pool[balance.kept])
-        if len(balance.kept):
-            ties = _ties(space, pool, cells, sizes, balance)
-        if rank >= (rank := len(ties.basis.axes) if ties else -1):
+        ties = _ties(space, pool, cells, sizes, balance)
+        rank = len(ties.basis.axes) if ties else -1  # rows of zeros are ties of rank 0
+        if last_rank is not None and rank <= last_rank:
             return None
+        last_rank = rank
         outside, rest = np.arange(len(space)), space
         if ties:
             normals = list(ties.basis.normals.values())
@@ -107,9 +110,10 @@ def _split(space: Subspace) -> Separator | Split | None:
 
 
 def _few_ties(space: Subspace, suspects: Indices) -> Split | None:
-    """Far fewer rows than columns have an exact balance that is much shorter than their normals."""
+    """Balance exactly some rows that are far fewer than their columns, as normals would be long."""
     rows, names = space.rows, suspects.tolist()
-    if not isinstance(found := split_exactly(rows.take(suspects)), Split) or not found.witness:
+    found = split_exactly(rows.take(suspects))
+    if not isinstance(found, Split) or not found.witness:
         return None
     assert isinstance(found.claim, SeparatedRows)
     witness, balance = (
@@ -119,8 +123,11 @@ def _few_ties(space: Subspace, suspects: Indices) -> Split | None:
     ties, direction = TiedRows.of(rows, balance, np.arange(len(rows))), dense({}, rows.width)
     if len(ties.outside):
         rest = space.within(ties.outside, ties.normals)
-        direction = rounded_separator(rest, _guess(rest, None), few_columns=True) or ()
-    return Split(exact_claim(rows, ties, direction), Witness(witness)) if direction else None
+        weights = rounded_separator(rest, _guess(rest, None), few_columns=True)
+        if weights is None:
+            return None
+        direction = weights
+    return Split(exact_claim(rows, ties, direction), Witness(witness))
 
 
 def _first_pool(space: Subspace) -> Indices:
@@ -150,7 +157,10 @@ def _guess(space: Subspace, known: Floats | None) -> Guess:
 def _ties(
     space: Subspace, pool: Indices, cells: Floats, sizes: Floats, balance: Balance
 ) -> _BalancedRows | None:
-    """Finer axes may upset the balance, and rows that it then loses may change the axes."""
+    """The balanced rows with axes for their span, or None if there are none.
+
+    Finer axes may upset the balance, and rows that it then loses may change the axes.
+    """
     while len(balance.kept):
         if len(balance.kept) < len(pool):
             pool, cells, sizes = pool[balance.kept], cells[balance.kept], sizes[balance.kept]
@@ -174,7 +184,7 @@ def _off_span(rows: SearchRows, inside: Indices, normals: list[Sparse]) -> Indic
 
 
 def _claim(ties: _BalancedRows, outside: Indices, direction: Vector) -> Split | None:
-    """Whole multipliers, and axes just long enough that rounding to integers costs little."""
+    """The overlap claim, with whole multipliers and axes so long that rounding costs little."""
     basis, count, width = ties.basis, len(ties.rows), len(ties.basis.axes)
     lengths = np.sqrt(basis.gram.diagonal())
     cosines = basis.gram / lengths / lengths[:, None]

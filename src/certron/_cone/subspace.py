@@ -84,8 +84,10 @@ def scaling_of(rows: SearchRows) -> Scaling:
     anchor = next((j for j in constants if 1e-100 < abs(to_float(constants[j])) < 1e100), None)
     level = mpq(1) if anchor is None else constants[anchor]
     sampled = rows.take(sample_rows(len(rows), SAMPLE))
-    sample = np.sort(sampled.rough_floats() * _sides(sampled, anchor, level)[:, None], axis=0)
-    sides = cache(partial(_sides, rows, anchor, level))
+    sample = np.sort(
+        sampled.rough_floats() * _upright_signs(sampled, anchor, level)[:, None], axis=0
+    )
+    flips = cache(partial(_upright_signs, rows, anchor, level))
     middles = np.zeros(rows.width) if anchor is None else sample[len(sample) // 2]
     distances = np.sort(np.abs(sample - middles), axis=0)
     zeros = (distances == 0).sum(axis=0)  # a spread is the median of the other distances
@@ -100,7 +102,7 @@ def scaling_of(rows: SearchRows) -> Scaling:
             centres[j] = constants[j] / level
             continue
         if not spread:  # the sample has missed a rare value
-            spread = float(np.abs(rows.select([j]).rough_floats()[:, 0] * sides() - middle).max())
+            spread = float(np.abs(rows.select([j]).rough_floats()[:, 0] * flips() - middle).max())
         if not spread and not rows.select([j]).signs([mpq(1)]).any():
             continue
         if 1e-100 < spread < 1e100 and abs(middle) < FAR * spread:
@@ -109,22 +111,22 @@ def scaling_of(rows: SearchRows) -> Scaling:
             centres[j] = round(middle * float(stretch[j])) * units[j] / level
             shift[j], noise = float(centres[j]), max(noise, 1e-15 * abs(middle) / spread)
         else:
-            centre, units[j], cells = _centre_exactly(rows.select([j]), sides(), anchor is not None)
-            centres[j], recentred[j] = centre / level, cells * sides()
+            centre, units[j], cells = _centre_exactly(rows.select([j]), flips(), anchor is not None)
+            centres[j], recentred[j] = centre / level, cells * flips()
     return Scaling(rows, anchor, centres, units, shift, stretch, recentred, noise)
 
 
-def _sides(rows: SearchRows, anchor: int | None, level: mpq) -> Signs:
+def _upright_signs(rows: SearchRows, anchor: int | None, level: mpq) -> Signs:
     """The sign that turns each row upright: so that its anchor is `level`, and not the opposite."""
     if anchor is None:
         return np.ones(len(rows), np.int8)
     return np.asarray(np.sign(rows.select([anchor]).floats()[:, 0]), np.int8) * sign(level)
 
 
-def _centre_exactly(column: SearchRows, sides: Signs, centred: bool) -> tuple[mpq, mpq, Floats]:
+def _centre_exactly(column: SearchRows, flips: Signs, centred: bool) -> tuple[mpq, mpq, Floats]:
     """The centre, the unit and the new upright cells of a column that is not constant."""
     cells, denominators = column.whole()
-    integers = cells[:, 0] * sides
+    integers = cells[:, 0] * flips
     if centred and integers.dtype != object and len(set(denominators)) == 1:
         middle = int(np.median(integers))
         power = round(log10(np.median(np.abs(integers - middle)[integers != middle])))

@@ -84,7 +84,10 @@ class DenseRows(SearchRows):
     def rounded_scores(self, factors: Floats) -> tuple[Floats, int] | None:
         bias = factors[0] if self.intercept else 0.0
         found = rounded_sums(self.matrix.floats * factors[self.intercept :], bias)
-        return found and (found[0] * self.labels, found[1])
+        if found is None:
+            return None
+        sums, k = found
+        return sums * self.labels, k
 
     def scores(self, u: Floats) -> Floats:
         scores = self._finite @ u[self.intercept :]

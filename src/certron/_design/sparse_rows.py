@@ -66,7 +66,7 @@ class SparseRows(SearchRows):
             if weights is w and known_level == level:
                 return signs.copy()
         signs = super().signs(w, level)
-        if isinstance(w, tuple):
+        if isinstance(w, tuple):  # which cannot change
             self._latest[:] = [(w, level, signs.copy())]
         return signs
 
@@ -82,7 +82,8 @@ class SparseRows(SearchRows):
         return with_values(self.csr(), np.clip(self.matrix.stored, -1e200, 1e200)) @ u
 
     def exact_signs(self, w: Sequence[mpq], level: mpq) -> Integers:
-        part = self.select(used := self.filled_columns())
+        used = self.filled_columns()
+        part = self.select(used)
         (cells, denominators), csr = part.whole_entries(), part.csr()
         *weights, whole_level = over_one_denominator([*map(w.__getitem__, used), level])[0]
         factors = _integers(weights)[csr.indices]
@@ -121,17 +122,15 @@ class SparseRows(SearchRows):
         return set() if long is None else set(self.csr().indices[long != 0].tolist())
 
     def constants(self) -> dict[int, mpq]:
-        full = np.bincount(self.csr().indices, minlength=self.width) == len(self)
-        full_columns = np.flatnonzero(full).tolist()
-        if not full_columns or not len(self):
-            return {}
-        found = self.select(full_columns).dense().constants()
-        return {full_columns[k]: factor for k, factor in found.items()}
+        full = np.flatnonzero(np.bincount(self.csr().indices) == len(self)).tolist()
+        found = self.select(full).dense().constants() if full else {}
+        return {full[k]: factor for k, factor in found.items()}
 
     def dense(self) -> DenseRows:
-        """Each row is signed by the first column whose entries have one size, if there is one.
+        """The same rows, stored densely.
 
-        That is how `DenseRows` knows an intercept, which lets a search centre the other columns.
+        Each is signed by the first column whose entries have one size, if there is one. That
+        is how `DenseRows` knows an intercept, which lets a search centre the other columns.
         """
         matrix = self.matrix.dense()
         sizes = np.abs(matrix.floats[:1])

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Sequence
 from itertools import starmap
-from math import floor, gcd, hypot, lcm, log10
+from math import floor, hypot, lcm, log10
 from operator import mul
 
 import numpy as np
@@ -10,7 +10,7 @@ import numpy as np
 from certron._support.arrays import Floats
 from certron._support.wide import WIDE, distinct_objects
 from certron.verified.errors import InputError
-from certron.verified.gmp import mpq
+from certron.verified.gmp import gcd, mpq
 from certron.verified.shapes import Vector
 
 MAX_BITS = 2**31  # of all the numerators over one denominator

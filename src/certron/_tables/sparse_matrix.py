@@ -126,13 +126,17 @@ class SparseMatrix(Matrix):
         return self.csr @ weights, with_values(self.csr, np.abs(self.stored)) @ np.abs(weights)
 
     def take(self, rows: Indices | slice) -> "SparseMatrix":
+        if isinstance(rows, slice) and rows == slice(0, self.shape[0]):
+            return self
         return _rearranged([self], lambda parts: parts[0][rows])
 
     def select(self, columns: Sequence[int] | Indices) -> "SparseMatrix":
         chosen = np.asarray(columns, np.intp)
-        if (np.diff(chosen) > 0).all():
-            return _rearranged([self], lambda parts: parts[0][:, chosen])
-        return _rearranged([self], lambda parts: parts[0][:, chosen].sorted_indices())
+        if not (np.diff(chosen) > 0).all():
+            return _rearranged([self], lambda parts: parts[0][:, chosen].sorted_indices())
+        if len(chosen) == self.shape[1]:
+            return self
+        return _rearranged([self], lambda parts: parts[0][:, chosen])
 
     def transposed(self) -> "SparseMatrix":
         return _rearranged([self], lambda parts: parts[0].T.tocsr())

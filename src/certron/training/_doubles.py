@@ -12,7 +12,7 @@ from certron.training._ledger import LOG_LENGTH, Ledger
 from certron.training._lemmas import weights_from_counts
 from certron.training._loops import LoopState
 from certron.training._scans import Scan, scans_for
-from certron.training._sums import grain_of
+from certron.training._sums import tie_threshold
 
 _CALL_TICKS = 10_000
 _DOUBTS_BEFORE_GRAIN = 3  # the first is the score of 0 that zero weights give
@@ -83,7 +83,7 @@ class DoublesTier:
         self._load(weights)
         self.doubts += 1
         if self.doubts == _DOUBTS_BEFORE_GRAIN:
-            self.state = self.state._replace(grain=grain_of(rows, self.initial))
+            self.state = self.state._replace(tie_below=tie_threshold(rows, self.initial))
             for scan in self.scans:
                 scan.state = self.state
         per_row = 300 + 15 * rows.width + READ_TICKS * len(rows.long_columns())

@@ -23,12 +23,12 @@ Pause: TypeAlias = tuple[int, int, int, bool]  # next visit, mistakes, looks, st
 
 
 class LoopState(NamedTuple):
-    """What the loops read and write. A score smaller in size than `grain` is exactly 0."""
+    """What the loops read and write. A score smaller in size than `tie_below` is exactly 0."""
 
     cells: Floats
     flips: Signs
     lead: float
-    grain: float
+    tie_below: float
     weights: Floats
     drift: Floats
     counts: Counts
@@ -54,7 +54,7 @@ def judge_row(state: LoopState, i: int) -> int:
     score *= state.flips[i]
     if bound < abs(score) < np.inf:
         return RIGHT if score > 0 else WRONG
-    return WRONG if abs(score) + bound < state.grain else DOUBT
+    return WRONG if abs(score) + bound < state.tie_below else DOUBT
 
 
 @helper

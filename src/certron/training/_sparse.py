@@ -16,7 +16,7 @@ from certron._support.csr import Csr, with_values
 from certron._support.wide import distinct_objects
 from certron.training._ledger import LOG_LENGTH, Counts, Ledger
 from certron.training._lemmas import sparse_weights_from_counts
-from certron.training._sums import grain_of, plus_rows
+from certron.training._sums import plus_rows, tie_threshold
 
 _CALL_TICKS, _DOUBT_TICKS, _READ_TICKS = 10_000, 300_000, 2500
 
@@ -35,12 +35,12 @@ class SingleRows(NamedTuple):
 
 
 class SparseState(NamedTuple):
-    """What the loop reads and writes. A score smaller in size than `grain` is exactly 0."""
+    """What the loop reads and writes. A score smaller in size than `tie_below` is exactly 0."""
 
     values: Floats
     plain: bool  # whether a value that is a whole number is the entry itself
     slack: float
-    grain: float
+    tie_below: float
     weights: Floats
     drift: Floats
     worst: Floats  # one number: the most that 2 drift + (slack + 2**-22) |weight| has been
@@ -70,7 +70,7 @@ def _judge(rows: SingleRows, state: SparseState, i: int) -> int:
     bound += 2.0**-900
     if bound < abs(score) < np.inf:
         return 1 if score > 0 else -1
-    return -1 if abs(score) + bound < (0.5 if whole else state.grain) else 0
+    return -1 if abs(score) + bound < (0.5 if whole else state.tie_below) else 0
 
 
 def _update(rows: SingleRows, state: SparseState, i: int) -> None:
@@ -138,7 +138,7 @@ class SparseTier:
             values=rows.csr().data,
             plain=not rows.long_columns(),
             slack=(rows.most_terms() + 4) * 2.0**-51,
-            grain=0.0,
+            tie_below=0.0,
             weights=np.zeros(rows.width),
             drift=np.zeros(rows.width),
             worst=np.zeros(1),
@@ -147,7 +147,7 @@ class SparseTier:
         )
         if any(weights):
             self._load(np.arange(rows.width))
-        self.knows_grain = False
+        self.knows_ties = False
 
     def exact_weights(self) -> Vector:
         counts, held = self.ledger.counts - self.known_counts, self.state
@@ -165,9 +165,9 @@ class SparseTier:
             visit, mistakes, doubt = stream(self.singles, self.state, start, ledger.last, stop)
         ledger.record(self.state.log[:mistakes], visit)
         used = _CALL_TICKS + price * (visit - start + 3 * mistakes)
-        if doubt and not self.knows_grain:
-            self.knows_grain = True
-            self.state = self.state._replace(grain=grain_of(self.rows, self.initial))
+        if doubt and not self.knows_ties:
+            self.knows_ties = True
+            self.state = self.state._replace(tie_below=tie_threshold(self.rows, self.initial))
         elif doubt:
             used += self._visit_exactly()
         return used

@@ -28,7 +28,7 @@ def denominator(rows: SearchRows, finest: int = FINEST) -> int:
     return common
 
 
-def grain_of(rows: SearchRows, initial: Vector) -> float:
+def tie_threshold(rows: SearchRows, initial: Vector) -> float:
     """Half of a number that divides every score, or 0. A score smaller than it is a tie."""
     common = lcm(denominator(rows), *(w.denominator for w in initial if w))
     return 0.5 / common**2 if 0 < common <= FINEST else 0.0

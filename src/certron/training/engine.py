@@ -91,7 +91,8 @@ def run_perceptron(
     tier: Tier | None
     if rows.is_sparse:
         attempt = start(progress)
-        attempt.finish(tier := SparseTier(rows, initial, attempt.ledger))
+        tier = SparseTier(rows, initial, attempt.ledger)
+        attempt.finish(tier)
     elif (tier := _in_python(attempt, rows, initial)) is None:
         attempt = start(progress)
         tier = _compiled(attempt, rows, initial)

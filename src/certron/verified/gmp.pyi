@@ -4,8 +4,9 @@
 from fractions import Fraction
 from typing import final, overload
 
-__all__ = ["mpq", "mpz", "next_prime"]
+__all__ = ["gcd", "mpq", "mpz", "next_prime"]
 
+def gcd(*integers: int | mpz) -> mpz: ...
 def next_prime(n: int, /) -> mpz: ...
 
 @final

@@ -10,10 +10,20 @@ from typing import TypeAlias
 
 import numpy as np
 
+from certron._cone import fates as dense
+from certron._cone.algebra import Sparse
 from certron._cone.rows import SearchRows
-from certron._cone.sparse.parts import Part, TooWide, require_narrow
+from certron._cone.sparse.parts import Part, TooWide, evidence_columns, require_narrow
 from certron._cone.sparse.peeling import Peeling, lift, peel
-from certron._kernel.claims import Blocked, Coefficient, Coefficients, OverlapFates, Ray
+from certron._kernel.claims import (
+    Blocked,
+    Coefficient,
+    Coefficients,
+    Overlap,
+    OverlapFates,
+    Ray,
+    SeparatedRows,
+)
 from certron._support import Indices, Vector, mpq
 
 PartSearch: TypeAlias = Callable[[Part], Coefficients | OverlapFates]
@@ -22,7 +32,26 @@ SPARE_COLUMNS = 200  # that a core may have beyond a quarter more than the table
 MAX_RAY_ENTRIES = 100_000_000
 
 
-def sparse_fates(
+def fates(rows: SearchRows, direction: Vector, balance: Sparse) -> Coefficients:
+    """The claim about all coefficients, from a checked direction and a balance of the tied rows."""
+
+    def search(part: Part) -> Coefficients:
+        claim = part.narrow_claim(SeparatedRows((), direction, balance))
+        return dense.fates(part.rows, claim.direction, dict(claim.balance))
+
+    return Coefficients(*_by_parts(rows, [], search))
+
+
+def overlap_fates(rows: SearchRows, overlap: Overlap) -> OverlapFates:
+    """The claim about all coefficients, from a checked overlap."""
+
+    def search(part: Part) -> OverlapFates:
+        return dense.overlap_fates(part.rows, part.narrow_claim(overlap))
+
+    return OverlapFates(overlap, *_by_parts(rows, evidence_columns(overlap), search))
+
+
+def _by_parts(
     rows: SearchRows, needed: list[int], search: PartSearch
 ) -> tuple[tuple[Coefficient, ...], tuple[Vector, ...]]:
     """The fates and the rays. Every part that is searched has the `needed` columns."""
@@ -43,7 +72,8 @@ def _cores(
     require_narrow(len(least.names), len(least.columns), "bear on the coefficients' fates")
     pending = [filled]
     while pending:
-        peeling = peel(rows, barred := pending.pop())
+        barred = pending.pop()
+        peeling = peel(rows, barred)
         part = Part.of(rows, peeling.core, needed)
         if len(barred) > 1 and len(part.columns) > 1.25 * len(least.columns) + SPARE_COLUMNS:
             pending += [barred[1::2], barred[::2]]
@@ -56,7 +86,7 @@ class _FatesSoFar:
         self.rows, self.fates, self.rays = rows, np.empty(rows.width, object), list[Vector]()
 
     def set_free(self, columns: Indices, peeling: Peeling) -> None:
-        """Columns that the core does not fill."""
+        """Give either sign to columns that the core does not fill."""
         if len(columns):
             marks = np.zeros(self.rows.width, np.int8)
             marks[columns] = 1

@@ -8,6 +8,7 @@ from typing import TypeAlias, overload
 import numpy as np
 
 from certron._cone.algebra import Sparse
+from certron._cone.decide import Witness
 from certron._cone.rows import SearchRows
 from certron._kernel.claims import Overlap, SeparatedRows, Terms, TieClaim, evidence_rows
 from certron._support import Indices, InputError, Vector, mpq, plural
@@ -44,6 +45,12 @@ class Part:
         columns = sorted({*table.take(names).filled_columns(), *more_columns})
         return cls(table, names, columns)
 
+    @classmethod
+    def of_evidence(cls, table: SearchRows, claim: TieClaim) -> "Part":
+        """The least part that has every row and column of the claim's evidence."""
+        names = np.array(sorted(evidence_rows(claim)), np.intp)
+        return cls.of(table, names, evidence_columns(claim))
+
     @cached_property
     def rows(self) -> SearchRows:
         require_narrow(len(self.names), len(self.columns))
@@ -54,6 +61,9 @@ class Part:
 
     def lift_multipliers(self, multipliers: Mapping[int, mpq]) -> Sparse:
         return {int(self.names[k]): value for k, value in multipliers.items()}
+
+    def lift_witness(self, witness: Witness) -> Witness:
+        return Witness(self.lift_multipliers(witness.multipliers))
 
     def narrow_weights(self, weights: Vector) -> Vector:
         return tuple(map(weights.__getitem__, self.columns))
@@ -84,10 +94,6 @@ def renamed(vector: Mapping[int, mpq], names: Names) -> Sparse:
 
 def renamed_frame(frame: tuple[Terms, ...], names: Names) -> tuple[Terms, ...]:
     return tuple(tuple((names[j], value) for j, value in terms) for terms in frame)
-
-
-def balanced_rows(claim: TieClaim) -> Indices:
-    return np.array(sorted(evidence_rows(claim)), np.intp)
 
 
 def evidence_columns(claim: TieClaim) -> list[int]:

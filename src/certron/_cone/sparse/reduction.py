@@ -19,8 +19,8 @@ from certron._cone.sparse.opposites import likely_opposites, opposite_groups
 from certron._cone.sparse.parts import MAX_TIED_COLUMNS, Part, require_narrow
 from certron._cone.sparse.peeling import lift, peel
 from certron._cone.sparse.ties import Span, completed, lifted_evidence
-from certron._cone.split import Split
-from certron._kernel.claims import SeparatedRows, TieClaim
+from certron._cone.split import Split, split_rows
+from certron._kernel.claims import Overlap, SeparatedRows, TieClaim
 from certron._support import Indices, Vector, mpq
 from certron._support.csr import entry_rows
 
@@ -30,8 +30,8 @@ NARROW, NARROW_CELLS = 150, 20_000_000  # a core within both goes straight to th
 _ROUNDS = 6
 
 
-def split_sparse(rows: SearchRows, search: DenseSearch) -> Separator | Split:
-    """As `split_rows`, with `search` for the dense parts."""
+def split_sparse(rows: SearchRows, search: DenseSearch = split_rows) -> Separator | Split:
+    """A separator, or the claim that says which rows are separated. `search` takes dense parts."""
     peeling = peel(rows)
     core = Part(rows, peeling.core, range(rows.width))
     found = _split_core(rows.take(peeling.core), search)
@@ -45,15 +45,26 @@ def split_sparse(rows: SearchRows, search: DenseSearch) -> Separator | Split:
 
 
 def decide_sparse(rows: SearchRows) -> Separator | Witness:
+    """A separator or a witness, without finding out which of the other rows are tied."""
     peeling = peel(rows)
     core = rows.take(peeling.core)
-    found = witness_at_sight(core) or _decide_core(core)
+    found = _witness_at_sight(core) or _decide_core(core)
     if isinstance(found, Separator):
         return Separator(lift(rows, peeling.layers, found.weights))
-    return Witness(Part(rows, peeling.core, ()).lift_multipliers(found.multipliers))
+    return Part(rows, peeling.core, ()).lift_witness(found)
 
 
-def witness_at_sight(rows: SearchRows) -> Witness | None:
+def decide_without_solving(rows: SearchRows) -> Separator | Witness | Overlap:
+    """A separator or a witness, or an overlap where a witness would need an exact solve."""
+    found = _witness_at_sight(rows) or split_sparse(rows)
+    if not isinstance(found, Split):
+        return found
+    return found.witness or (
+        found.claim if isinstance(found.claim, Overlap) else decide_sparse(rows)
+    )
+
+
+def _witness_at_sight(rows: SearchRows) -> Witness | None:
     return _pair(groups[0]) if (groups := opposite_groups(rows)) else None
 
 
@@ -66,14 +77,15 @@ def _decide_core(core: SearchRows) -> Separator | Witness:
         for depth in (2, 8):
             part = Part.of(core, _sample(core, suspects, depth))
             if isinstance(found := decide(part.rows), Witness):
-                return Witness(part.lift_multipliers(found.multipliers))
-    if isinstance(found := decide((part := Part.of(core, every)).rows), Witness):
+                return part.lift_witness(found)
+    part = Part.of(core, every)
+    if isinstance(found := decide(part.rows), Witness):
         return found
     return Separator(part.lift_weights(found.weights))
 
 
 def _split_core(core: SearchRows, search: DenseSearch) -> Separator | Split:
-    """A `Split` from here lists its separated rows, but its balance may not list all the others."""
+    """Split what peeling has left. The balance of the answer may not list every tied row."""
     if not _is_narrow(core) and (found := _from_many_opposites(core, search)):
         return found
     groups = opposite_groups(core)
@@ -99,7 +111,7 @@ def _split_core(core: SearchRows, search: DenseSearch) -> Separator | Split:
 
 
 def _from_many_opposites(core: SearchRows, search: DenseSearch) -> Separator | Split | None:
-    """With more pairs than columns, as in a model of counts, a sample spans nearly all of them."""
+    """Start from a sample of the opposite rows, if they outnumber their columns, as counts do."""
     names, matched = likely_opposites(core)
     if len(matched) <= 2 * len(core.take(matched).filled_columns()):
         return None
@@ -128,8 +140,10 @@ def _widen_span(
         if guess.weights:
             return _answer(evidence, outside, guess.weights, witness)
         sample = _sample(core, outside[guess.shortfalls > 0], 2 << attempt)
-        if len(chosen) == len(chosen := np.union1d(chosen, sample)) or len(chosen) == len(core):
+        wider = np.union1d(chosen, sample)
+        if len(wider) in (len(chosen), len(core)):  # nothing is new, or nothing is left out
             break
+        chosen = wider
         part = Part.of(core, chosen)
         if isinstance(found := search(part.rows), Split):
             evidence = lifted_evidence(part, found.claim)
@@ -152,7 +166,7 @@ def _is_narrow(core: SearchRows) -> bool:
 
 
 def _descend(rows: SearchRows, span: Span) -> Descent:
-    """It tries for longer where the dense search could not take over."""
+    """Run the descent, for longer where the dense search could not take over."""
     steps = 500 if len(rows.filled_columns()) <= MAX_TIED_COLUMNS // 5 else 10_000
     return descend(rows, span, steps)
 
@@ -178,4 +192,4 @@ def _pair(group: Sparse) -> Witness:
 
 
 def _lifted(part: Part, witness: Witness | None) -> Witness | None:
-    return witness and Witness(part.lift_multipliers(witness.multipliers))
+    return None if witness is None else part.lift_witness(witness)

@@ -4,15 +4,25 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from certron._cone import algebra
+from certron._cone import algebra, fragility, split
 from certron._cone.algebra import Sparse
+from certron._cone.decide import Witness
+from certron._cone.fragility import Suspects
 from certron._cone.rows import SearchRows
 from certron._cone.separated_rows import made_positive
-from certron._cone.sparse.parts import Part, balanced_rows, evidence_columns, renamed, renamed_frame
+from certron._cone.sparse.parts import (
+    Part,
+    TooWide,
+    evidence_columns,
+    renamed,
+    renamed_frame,
+)
 from certron._kernel.claims import Overlap, SeparatedRows, TieClaim
-from certron._support import Indices, Vector, mpq
+from certron._support import Indices, Vector, mpq, sample_rows
 from certron._support.csr import with_values
 from certron._support.wide import spread
+
+_MEASURED_CELLS = 5_000_000  # of rows that are read only for the spreads of their columns
 
 
 def lifted_evidence(part: Part, claim: TieClaim) -> TieClaim:
@@ -26,18 +36,42 @@ def lifted_evidence(part: Part, claim: TieClaim) -> TieClaim:
 def completed(
     rows: SearchRows, evidence: TieClaim, separated: Indices, direction: Vector
 ) -> TieClaim:
-    """The claim. A balance grows to hold every tied row, as normals would each be a wide vector."""
+    """The whole claim. Its balance holds every tied row, as normals would be wide vectors."""
     claim = replace(evidence, rows=tuple(separated.tolist()), direction=direction)
     if isinstance(claim, Overlap):
         return claim
     tied, balance = np.delete(np.arange(len(rows)), separated), dict(claim.balance)
-    if others := dict.fromkeys(sorted(set(tied.tolist()) - balance.keys()), mpq(1)):
+    others = dict.fromkeys(sorted(set(tied.tolist()) - balance.keys()), mpq(1))
+    if others:
         narrow = rows.select(rows.take(tied).filled_columns())
         target = tuple(-x for x in narrow.combine(others))
         solved = algebra.express(narrow, list(balance), [target])
         assert solved is not None
         balance = algebra.tidy(made_positive(solved[0] | others, balance))
     return replace(claim, balance=dict(sorted(balance.items())))
+
+
+def witness_of(rows: SearchRows, claim: Overlap) -> Witness:
+    """An exact witness, from the dense part that holds the claim's evidence."""
+    part = Part.of_evidence(rows, claim)
+    return part.lift_witness(split.witness_of(part.rows, part.narrow_claim(claim)))
+
+
+def fragile_ties(rows: SearchRows, claim: TieClaim, change: float) -> Suspects | None:
+    """The dense warning, on the columns of the tied rows and a sample of a large table's rows."""
+    shown = Part.of_evidence(rows, claim)
+    if not shown.columns:
+        return None
+    others = sample_rows(len(rows), _MEASURED_CELLS // len(shown.columns))
+    part = replace(shown, names=np.union1d(shown.names, others))
+    try:
+        found = fragility.fragile_ties(part.rows, part.narrow_claim(claim), change)
+    except TooWide:  # only equal rows with opposite labels get so far, and no digit is to blame
+        return None
+    if found is None:
+        return None
+    named = part.names[list(found.rows)].tolist()
+    return Suspects(tuple(named), tuple(part.columns[j] for j in found.columns))
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,7 +86,7 @@ class Span:
         if isinstance(evidence, Overlap):
             columns = np.array(evidence_columns(evidence), np.intp)
             return cls(columns, {terms[0][0]: dict(terms) for terms in evidence.normals})
-        part = Part.of(rows, balanced_rows(evidence))
+        part = Part.of_evidence(rows, evidence)
         normals = algebra.normals(part.rows, range(len(part.names)))
         by_lead = {part.columns[max(each)]: renamed(each, part.columns) for each in normals}
         return cls(np.array(part.columns, np.intp), by_lead)
