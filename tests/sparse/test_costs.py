@@ -50,14 +50,17 @@ def test_empty_columns_cost_the_diagnosis_nothing(tmp_path):
 
 
 @pytest.mark.slow
-def test_the_check_of_a_sparse_file_loads_no_scipy(tmp_path):
-    (tmp_path / "four.svm").write_text(FOUR_ROWS)
+@pytest.mark.parametrize(("index", "libraries"), [("9", []), ("999999", ["scipy"])])
+def test_a_check_loads_scipy_only_for_a_table_that_is_stored_sparse(index, libraries, tmp_path):
+    (tmp_path / "four.svm").write_text(FOUR_ROWS.replace("999999", index))
     certron.separate(certron.load(tmp_path / "four.svm")).save(tmp_path / "saved.json")
     program = (
         "import sys; from certron.cli._main import run;"
-        "assert run(['check', 'four.svm', 'saved.json']) == 0; assert 'scipy' not in sys.modules"
+        "assert run(['check', 'four.svm', 'saved.json']) == 0; print(*sys.modules)"
     )
-    subprocess.run([sys.executable, "-c", program], cwd=tmp_path, check=True, capture_output=True)
+    output = subprocess.check_output([sys.executable, "-c", program], cwd=tmp_path, text=True)
+    heavy = ("scipy", "numba", "flint", "highspy", "sklearn")
+    assert [name for name in output.splitlines()[-1].split() if name in heavy] == libraries
 
 
 @pytest.fixture(scope="module")
