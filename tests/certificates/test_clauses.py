@@ -200,6 +200,8 @@ FALSE = [
         "λ = -1",
     ),
     ("finite", {"fates.1.fate": "finite", "fates.1.positive": NOTHING}, "entry 1, expected -1"),
+    ("finite", {"fates.0.positive": {"index": 7}}, "names ray 7, and there are 1"),
+    ("finite", {"fates.0.negative": {"index": 0}}, "is ray 0, where it is 0"),
     ("margin", {"model": linear(2, -1)}, "w·z = -2 on row 0"),
     ("margin", {"lower_squared": f"{10**40 + 1}/{10**40}"}, "row 1 has (w·z)² = 1"),
     ("margin", {"upper_squared": "99/100"}, "|Σ λ z|² = 1"),

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from certron._design.rows import DenseRows
 from certron._kernel.models import Ensemble, Voted
-from certron._kernel.oracles import fast_oracle, plain_oracles
+from certron._kernel.oracles import fast_oracle, oracles
 from certron._kernel.rows import Rows
 from certron._support.rationals import dot
 from certron.certificates.decisions import tallies
@@ -96,7 +96,7 @@ def test_the_fast_oracle_answers_as_the_proved_one(table, data):
     table += table[:2]
     positive = np.array(data.draw(st.lists(st.booleans(), min_size=7, max_size=7)))[: len(table)]
     rows = DenseRows(as_matrix(table), positive, data.draw(st.booleans()))
-    fast, plain = fast_oracle(rows), plain_oracles(rows)[0]
+    fast, plain = fast_oracle(rows), oracles(rows, reference=True)[0]
     w, update = (data.draw(vectors | small)[: rows.width] for _ in range(2))
     near = dot(w, rows.z(0)) * (1 + rational(data.draw(nudges)))
     for level in (mpq(0), near, data.draw(levels)):

@@ -18,7 +18,7 @@ from certron._cone.watch import OutOfTime, reporting_to, stopping_at
 from certron._kernel.claims import Blocked, Coefficient, Overlap, OverlapFates
 from certron._kernel.gate import Checked, Rejected
 from certron._kernel.long_products import long_products
-from certron._kernel.oracles import plain_oracles
+from certron._kernel.oracles import oracles
 from certron._kernel.spans import fast_spans, rounded_coordinates
 from certron._support import mpq
 from certron.data.convert import as_dataset
@@ -112,7 +112,7 @@ def test_the_fast_oracle_keeps_its_promises(table, data):
     frame = tuple(data.draw(st.lists(terms, max_size=3)))
     multipliers = tuple(data.draw(st.lists(st.tuples(row, SIZES.map(mpq).map(abs)), max_size=4)))
     apart, columns = (tuple(sorted(data.draw(st.sets(kind)))) for kind in (row, column))
-    fast, plain = fast_spans(rows), plain_oracles(rows)[1]
+    fast, plain = fast_spans(rows), oracles(rows, reference=True)[1]
     assert fast.confined(apart, columns) == plain.confined(apart, columns)
     assert fast.orthogonal(apart, frame) == plain.orthogonal(apart, frame)
     A = rounded_coordinates(rows, multipliers, frame).astype(object)

@@ -13,8 +13,8 @@ import numpy as np
 
 from certron._cone.descent import descent, slopes_at, step_length
 from certron._cone.watch import checkpoint
-from certron._kernel.long_products import as_sparse
 from certron._support import Floats, Indices
+from certron._support.arrays import as_sparse
 
 FAR = 2000.0  # a score at which a row's curvature nears the rounding error of the others'
 MOST_STEPS = 150

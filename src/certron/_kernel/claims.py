@@ -3,9 +3,10 @@
 Nothing here is validated: the gate decides. docs/certificates.md has the rule for each.
 """
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Literal, TypeAlias, TypeVar
+from typing import Literal, TypeAlias, TypeVar, get_args
 
 from certron._support import Vector, mpq
 from certron.verified.claims.span_oracle import Terms as Terms
@@ -168,18 +169,8 @@ AboutModel: TypeAlias = Separates | Errors | ErrorBound | Margin
 Claim: TypeAlias = AboutModel | Listing | Inseparable | Coefficients | LowerBound | Counted
 C = TypeVar("C", bound=Claim)
 
-NAMES: Mapping[type[Claim], str] = {  # in files and in messages
-    Separates: "separates",
-    Errors: "errors",
-    ErrorBound: "error-bound",
-    Inseparable: "inseparable",
-    SeparatedRows: "separated-rows",
-    Overlap: "overlap",
-    OverlapFates: "overlap-fates",
-    Margin: "margin",
-    Coefficients: "coefficients",
-    LowerBound: "lower-bound",
-    Counted: "counted",
+NAMES: Mapping[type[Claim], str] = {  # for messages: `ErrorBound` is "error-bound"
+    kind: re.sub(r"\B([A-Z])", r"-\1", kind.__name__).lower() for kind in get_args(Claim)
 }
 
 

@@ -6,26 +6,21 @@ from certron._kernel import claims
 from certron._kernel.claims import Claim
 from certron._kernel.models import Ensemble, Linear, Model, Voted
 from certron._support import Bools
+from certron.verified.boundary.plain_oracles import Oracles
 from certron.verified.claims import lower_bound, model_errors, overlap, separated_rows
 from certron.verified.claims import separability as rules
 from certron.verified.claims.oracle import Ints, Oracle
 from certron.verified.claims.parts import exposed_rows
-from certron.verified.claims.span_oracle import SpanOracle
 
 Answers: TypeAlias = tuple[bool, bool]  # of `separated_rows_on_rows`. No other clause has any
 _NO_ANSWERS = False, False
 
 
 def on_rows(
-    Z: Oracle,
-    S: SpanOracle,
-    ties: Bools,
-    start: int,
-    model: Model | None,
-    claim: Claim,
-    listed: Ints | None,
+    ask: Oracles, ties: Bools, start: int, model: Model | None, claim: Claim, listed: Ints | None
 ) -> tuple[Ints | None, Answers]:
     """A part's list of rows, or None if it fails. It finds the list itself if none is `listed`."""
+    Z, S = ask
     if isinstance(claim, claims.Errors | claims.ErrorBound):
         return _errors(Z, ties, model, listed), _NO_ANSWERS
     tied, rows, answers = claims.without_fates(claim), listed or (), None
@@ -65,9 +60,10 @@ def _errors(Z: Oracle, ties: Bools, model: Model | None, listed: Ints | None) ->
 
 
 def on_evidence(
-    Z: Oracle, S: SpanOracle, bias: bool, model: Model | None, claim: Claim, answers: Answers
+    ask: Oracles, bias: bool, model: Model | None, claim: Claim, answers: Answers
 ) -> bool:
     """Whether a claim holds, given that every part has passed `on_rows` with these answers."""
+    Z, S = ask
     match claim, model:
         case (claims.Separates(), Linear()) | (claims.Errors(), _):
             return True

@@ -10,20 +10,8 @@ from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple, TypeVar
 
-from certron._kernel import clauses
-from certron._kernel.claims import (
-    NAMES,
-    Claim,
-    Counted,
-    ErrorBound,
-    Inseparable,
-    LowerBound,
-    Margin,
-    Multipliers,
-    bare,
-    evidence_rows,
-    listed_rows,
-)
+from certron._kernel import claims, clauses
+from certron._kernel.claims import NAMES, Claim, Counted, ErrorBound, Multipliers, bare, listed_rows
 from certron._kernel.models import Model
 from certron._kernel.oracles import evidence_oracles, oracles
 from certron._kernel.rows import Rows
@@ -112,7 +100,7 @@ class Checked:
     reference: bool = False
 
     def __post_init__(self) -> None:
-        named = sorted(set[int]().union(*map(evidence_rows, self.claims)))
+        named = sorted(set[int]().union(*map(claims.evidence_rows, self.claims)))
         is_whole = isinstance(self.parts, Question)
         examine = partial(_examine, self.model, self.claims, self.reference, is_whole)
         findings, evidence = self.parts.gather(named, examine, _merge)
@@ -123,7 +111,7 @@ class Checked:
     def _holds(self, given: Claim, found: Examined, evidence: EvidenceRows, is_whole: bool) -> bool:
         """All that is left to ask of a claim once every part has passed."""
         claim, (question, numbers) = bare(given), evidence
-        if isinstance(claim, Margin | LowerBound) and len(numbers) < found.rows:
+        if isinstance(claim, claims.Margin | claims.LowerBound) and len(numbers) < found.rows:
             raise InputError(f"claim '{NAMES[type(claim)]}' needs the whole table in memory")
         Z, S = evidence_oracles(question.rows, numbers, found.rows, self.reference)
         if not (is_whole or is_row_list(Z, listed_rows(claim))):
@@ -133,25 +121,25 @@ class Checked:
         if isinstance(claim, ErrorBound):
             examples = found.rows // question.rows_per_example
             return true_error_bound(found.listed, examples, 1 - claim.confidence, claim.bound)
-        if not clauses.on_evidence(Z, S, question.bias, self.model, claim, found.answers):
+        if not clauses.on_evidence((Z, S), question.bias, self.model, claim, found.answers):
             return False
-        witness = claim.witness if isinstance(claim, Inseparable) else ()
+        witness = claim.witness if isinstance(claim, claims.Inseparable) else ()
         return all(question.may_witness(numbers.index(i)) for i in witness)
 
 
 def _examine(
     model: Model | None,
-    claims: Sequence[Claim],
+    held: Sequence[Claim],
     reference: bool,
     is_whole: bool,
     part: Question,
     start: int,
 ) -> list[Examined]:
     (Z, S), findings = oracles(part.rows, reference), []
-    for claim in claims:
+    for claim in held:
         share = listed_rows(claim) if is_whole else rows_within(listed_rows(claim), start, Z.length)
         listed = None if isinstance(claim, Counted) else share
-        rows, answers = clauses.on_rows(Z, S, part.ties, start, model, bare(claim), listed)
+        rows, answers = clauses.on_rows((Z, S), part.ties, start, model, bare(claim), listed)
         count = len(part.examples(rows)) if rows and isinstance(claim, Counted | ErrorBound) else 0
         findings.append(Examined(Z.length, count, answers, (part, start) if rows is None else None))
     return findings

@@ -1,21 +1,12 @@
 """Exact products of tables of long integers, at the speed of doubles. Trusted, and tested."""
 
 from math import sqrt
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from certron._kernel.primitives import products
 from certron._support import Floats, Integers
-
-
-def as_integers(values: object) -> Integers:
-    """A table of whole numbers, as int64 if all fit."""
-    try:
-        return np.array(values, np.int64, ndmin=2)
-    except OverflowError:
-        return np.array(values, object, ndmin=2)
+from certron._support.arrays import as_integers, as_sparse
 
 
 def long_products(us: Integers, vs: Integers) -> Integers:
@@ -47,16 +38,6 @@ def long_products(us: Integers, vs: Integers) -> Integers:
     for digits in places[-2::-1]:
         total = (total << bits) + digits
     return np.asarray(total)
-
-
-def as_sparse(cells: NDArray[Any]) -> Any:
-    """SciPy's copy of a table A, if that repays loading SciPy when AᵀA is wanted. Else None."""
-    if cells.size * cells.shape[1] < 5e8 or np.count_nonzero(cells[::16]) * 400 > cells.size:
-        return None
-    from scipy.sparse import csr_array
-
-    filled = np.nonzero(cells != 0)
-    return csr_array((cells[filled], filled), cells.shape)
 
 
 def _longest(vectors: Floats) -> float:

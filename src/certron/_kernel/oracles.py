@@ -1,22 +1,22 @@
-"""The two ways to answer what the predicates ask: with the primitives, and with none."""
+"""Answers to what the predicates ask: from the primitives, or under `reference` without them."""
 
 import struct
 from collections.abc import Sequence
-from functools import cache, partial
+from functools import partial
 
 import numpy as np
 
-from certron._kernel.long_products import as_integers, long_products
+from certron._kernel.long_products import long_products
 from certron._kernel.models import Voted
 from certron._kernel.rows import Rows
 from certron._kernel.spans import fast_spans
 from certron._kernel.votes import voted_tallies
 from certron._support import Vector, mpq
+from certron._support.arrays import as_integers
 from certron._support.hints import left_inverse, near_root
-from certron.verified.claims import oracle, span_oracle
+from certron.verified.boundary.plain_oracles import Oracles, plain_oracles
 from certron.verified.claims.oracle import Ints, IntVectors, Lineage, Oracle, Ties, Whole
-from certron.verified.claims.separability import Combination, plain_combination, weighted_sum
-from certron.verified.claims.span_oracle import SpanOracle
+from certron.verified.claims.separability import Combination, weighted_sum
 
 
 def fast_oracle(rows: Rows) -> Oracle:
@@ -56,37 +56,13 @@ def fast_oracle(rows: Rows) -> Oracle:
     return Oracle(len(rows), rows.width, whole, signs, sizes, tallies, multiply, combine, hint)
 
 
-def plain_oracles(rows: Rows) -> tuple[Oracle, SpanOracle]:
-    """Coq proves these answers right. The rows are read when the first question needs them."""
-    Z = cache(lambda: tuple(map(rows.z, range(len(rows)))))
-    answers = Oracle(
-        len(rows),
-        rows.width,
-        lambda named: oracle.plain_whole(Z(), named),
-        lambda w, level: oracle.plain_signs(Z(), w, level),
-        lambda: oracle.plain_sizes(Z()),
-        lambda ties, lineage: oracle.plain_tallies(Z(), ties, lineage),
-        oracle.plain_products,
-        lambda multipliers: plain_combination(Z(), rows.width, multipliers),
-        partial(left_inverse, rows.width),
-    )
-    return answers, SpanOracle(
-        len(rows),
-        rows.width,
-        lambda apart, columns: span_oracle.plain_confined(Z(), apart, columns),
-        lambda apart, normals: span_oracle.plain_orthogonal(Z(), apart, normals),
-        lambda multipliers, axes: span_oracle.plain_moments(Z(), multipliers, axes),
-        near_root,
-    )
+def oracles(rows: Rows, reference: bool) -> Oracles:
+    if not reference:
+        return fast_oracle(rows), fast_spans(rows)
+    return plain_oracles(rows.z, len(rows), rows.width, left_inverse, near_root)
 
 
-def oracles(rows: Rows, reference: bool) -> tuple[Oracle, SpanOracle]:
-    return plain_oracles(rows) if reference else (fast_oracle(rows), fast_spans(rows))
-
-
-def evidence_oracles(
-    rows: Rows, numbers: Sequence[int], length: int, reference: bool
-) -> tuple[Oracle, SpanOracle]:
+def evidence_oracles(rows: Rows, numbers: Sequence[int], length: int, reference: bool) -> Oracles:
     """Oracles for a table of `length` rows, good only for questions about those that it has."""
     Z, S = oracles(rows, reference)
     if len(numbers) == length:

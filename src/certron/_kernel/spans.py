@@ -4,9 +4,10 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from certron._kernel.long_products import as_integers, long_products
+from certron._kernel.long_products import long_products
 from certron._kernel.rows import Rows
 from certron._support import Floats, Indices, Integers, blocks, over_one_denominator, to_float
+from certron._support.arrays import as_integers
 from certron._support.hints import near_root
 from certron.verified.claims.oracle import Ints, IntVectors
 from certron.verified.claims.separability import Combination

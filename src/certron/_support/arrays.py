@@ -34,6 +34,24 @@ def largest_integer(integers: Integers) -> int:
     return max(int(integers.max(initial=1)), -int(integers.min(initial=0)))
 
 
+def as_integers(values: object) -> Integers:
+    """A table of whole numbers, as int64 if all fit."""
+    try:
+        return np.array(values, np.int64, ndmin=2)
+    except OverflowError:
+        return np.array(values, object, ndmin=2)
+
+
+def as_sparse(cells: NDArray[Any]) -> Any:
+    """SciPy's copy of a table A, if that repays loading SciPy when AᵀA is wanted. Else None."""
+    if cells.size * cells.shape[1] < 5e8 or np.count_nonzero(cells[::16]) * 400 > cells.size:
+        return None
+    from scipy.sparse import csr_array
+
+    filled = np.nonzero(cells != 0)
+    return csr_array((cells[filled], filled), cells.shape)
+
+
 def map_in_threads(work: Callable[[Any], T], items: Sequence[object], cells: int) -> list[T]:
     """Share work on so many cells among the cores, if that pays. It should release the GIL."""
     if cells < 4 * BLOCK_CELLS:

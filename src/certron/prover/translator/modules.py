@@ -28,6 +28,7 @@ PACKAGE = "certron.verified."
 BOUNDARY = {
     *("__init__", "errors", "gmp", "guards", "boundary", "boundary.conditions"),
     *("boundary.contracts", "boundary.inputs", "boundary.labels", "boundary.number"),
+    "boundary.plain_oracles",
 }
 TRUSTED_IMPORTS = {
     "__future__": {"annotations"},
