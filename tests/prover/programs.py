@@ -104,13 +104,30 @@ ODD_STATEMENTS = """dot = 1 ; len = 2 ; yield 0 ; del <int.var> ; <name> = <name
     <intlist.var>.append(<intlist>) ; global HALF ; invariant(<bool>)
     return <int> ; <name> = ()"""
 
+# Each gives the variable t a value, and would get another one from a translator that was careless.
+TRAPS = [
+    "t = sum(<mpq.each>) / 2",
+    "t = max(0, <mpq>) / 3",
+    "t = 0|for u in <mpqs>:|    t += u|t = t / 2",
+    "t = <int>|t = t + (t := <int>)",
+    "t = 0|u = <bool> and (t := 1) > 0",
+    "t = 0|u = [1 for s in <ints> if (t := s) > 0]",
+    "t = 7|for t in <ints>:|    pass",
+    "t = 0|s = [1, 2, 9]|for _, u in enumerate(s):|    t += u|    s[-1] = t",
+    "t = 1|for u in (t * s for s in <ints>):|    t += u",
+    "s = [1]|u = s|u.append(2)|t = len(s)",
+    "s = [[0]] * 2|u = s[0]|u[0] = 1|t = s[1][0]",
+    "t = HALF|for _ in (1,):|    if <test>:|        break|    else:|        break|    HALF = 1",
+    "t = 0|for _ in range(1):|    if <test>:|        break|    else:|        continue|    yield",
+]
+
 # Coq asks more of these than Python does. See the docstring of translator/hazards.py.
 CAUTIOUS = re.compile(r"\b(all|any|invariant)\(|strict|2 \*\* |< .* <= ")
 
 
 class Writer:
     def __init__(self, rng):
-        self.rng, self.variables, self.helpers = rng, {}, []
+        self.rng, self.variables, self.helpers, self.is_last = rng, {}, [], False
 
     def one_of(self, forms):
         return self.rng.choice(re.split(r"\s*[;\n]\s*", forms))
@@ -216,6 +233,13 @@ class Writer:
         finally:
             self.variables = outside
 
+    def result(self, kind, depth):
+        """The last function also gives the numbers in its variables, so that no change is lost."""
+        value = self.expression(kind, depth)
+        numbers = [name for each in ("int", "mpq") for name in self.having(each)]
+        numbers += [f"*{name}" for each in ("ints", "mpqs", *LISTS) for name in self.having(each)]
+        return f"{value}, ({', '.join(['0', *numbers])},)" if self.is_last else value
+
     def key(self, kind, depth):
         name = self.rng.choice(NAMES)
         return f"lambda {name}: {self.under({name: kind}, '<number>', depth)}"
@@ -236,15 +260,19 @@ class Writer:
             self.variables = outside
 
     def arm(self, more, result, depth, in_loop):
-        ending = self.one_of(f" ; ; ; return <{result}>" + "; break ; continue" * in_loop)
+        ending = self.one_of(f" ; ; ; return <{result}.result>" + "; break ; continue" * in_loop)
         return self.inside(
             more, lambda: [*self.block(result, depth - 1, in_loop), self.filled(ending, 1)]
         )
 
     def statement(self, result, depth, in_loop):
         rng, luck = self.rng, self.rng.random()
-        if luck < 0.02:
+        if luck < 0.015:
             return [self.attempt(ODD_STATEMENTS, 1)]
+        if luck < 0.06:
+            lines = self.filled(rng.choice(TRAPS), 1).split("|")
+            self.variables["t"] = "mpq"
+            return lines
         if luck < 0.2 and depth:
             maybe = self.having("maybe") if rng.random() < 0.4 else []
             test = f"{maybe[0]} is not None" if maybe else self.expression("test", 2)
@@ -255,7 +283,7 @@ class Writer:
                 f"if {test}:",
                 *self.arm(dict.fromkeys(maybe[:1], "int"), result, depth, in_loop),
             ]
-            return lines + (["else:", *self.arm({}, result, depth, in_loop)] if luck < 0.08 else [])
+            return lines + (["else:", *self.arm({}, result, depth, in_loop)] if luck < 0.11 else [])
         if luck < 0.42 and depth:
             head, more = self.loop(1)
             index = dict([*more.items()][:1]) if re.search(r"in (range|enum)", head) else {}
@@ -277,8 +305,8 @@ class Writer:
         self.variables[name] = kind
         return [f"{name}: {annotation} = {value}" if luck < 0.83 else f"{name} = {value}"]
 
-    def function(self, name, with_contracts):
-        rng = self.rng
+    def function(self, name, is_last):
+        rng, self.is_last = self.rng, is_last
         kinds = [*rng.sample([*ANNOTATIONS], rng.randint(1, 4)), rng.choice(["int", "mpq"])]
         parameters, result = dict(zip(NAMES, kinds, strict=False)), rng.choice([*ANNOTATIONS])
         written = [f"{each}: {ANNOTATIONS[kind]}" for each, kind in parameters.items()]
@@ -287,22 +315,23 @@ class Writer:
         for form, more in [
             (self.one_of("@exact ; @typed"), {}),
             (f"@require(lambda {names}: <bool> or <bool>)", {}),
-            (f"@ensure(lambda {names}, result: <bool> or <bool>)", {"result": result}),
+            (f"@ensure(lambda {names}, result: <bool> or <bool>)", {"result[0]": result}),
         ]:
             self.variables = dict(parameters)
-            if with_contracts and rng.random() < 0.2:
+            if is_last and rng.random() < 0.2:
                 decorators.append(self.under(more, form, 2))
         self.variables = dict(parameters)
-        body = [*self.block(result, 2, False), f"return {self.expression(result, 3)}"]
+        body = [*self.block(result, 2, False), f"return {self.result(result, 3)}"]
         given = [f"<{kind}>" for kind in kinds]
         last = [[], given[-1:], [f"{[*parameters][-1]}={given[-1]}"]]
         self.helpers += [(result, f"{name}({', '.join(given[:-1] + each)})") for each in last]
-        head = f"def {name}({', '.join(written)}) -> {ANNOTATIONS[result]}:"
+        returned = f"tuple[{ANNOTATIONS[result]}, Row]" if is_last else ANNOTATIONS[result]
+        head = f"def {name}({', '.join(written)}) -> {returned}:"
         return "\n".join([*decorators, head, *(f"    {line}" for line in body), ""])
 
 
 def program(rng):
     """Only the last function has contracts: a caller takes those of its callees on trust."""
     writer = Writer(rng)
-    helpers = [writer.function("helper", with_contracts=False)] if rng.random() < 0.3 else []
-    return "\n".join([HEADER, *helpers, writer.function("main", with_contracts=True)])
+    helpers = [writer.function("helper", is_last=False)] if rng.random() < 0.3 else []
+    return "\n".join([HEADER, *helpers, writer.function("main", is_last=True)])
