@@ -14,7 +14,7 @@ pytestmark = pytest.mark.filterwarnings("ignore::SyntaxWarning")
 
 BATCH = 150  # programs in one run of Coq
 DEEP = not settings().derandomize
-SEEDS = [random.randrange(2**32) for _ in range(60)] if DEEP else [0, 1]
+SEEDS = [random.randrange(2**32) for _ in range(60)] if DEEP else [0, 1, 2]
 
 
 def accepted(folder, rng, wanted):
