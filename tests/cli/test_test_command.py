@@ -80,6 +80,7 @@ def test_python_O_is_refused(tmp_path):
     assert "python -O" in run.stderr
 
 
+@pytest.mark.slow
 def test_the_manual_s_example(certron):
     page = (ROOT / "docs" / "testing.md").read_text("utf-8")
     source, shown = re.findall(r"^```\w+\n(.*?)^```$", page, re.M | re.S)[:2]

@@ -79,6 +79,7 @@ def picky(n: int) -> int:
     return n
 
 
+@pytest.mark.slow
 def test_a_callee_s_precondition_its_other_contracts_and_a_raise_are_told_apart(monkeypatch):
     monkeypatch.undo()
 
@@ -329,6 +330,33 @@ def test_a_loop_that_never_ends_is_reported(function, monkeypatch):
     ((name, failure),) = check_contracts(function).broken.items()
     assert name == f"{function.__name__}.timeout:{line(function, 0)}"
     assert int(failure.arguments["n"]) > 2
+
+
+@pytest.mark.slow
+def test_a_slow_first_call_does_not_hide_a_loop_that_never_ends(monkeypatch):
+    for name, value in {"SHORT_WAIT": 0.03, "LONG_WAIT": 0.5, "MOST_SLOW_CALLS": 2}.items():
+        monkeypatch.setattr(_contract_search, name, value)
+
+    @cache
+    def compile_once():
+        began = time.process_time()
+        while time.process_time() - began < 0.2:
+            pass
+
+    @require(lambda n: n >= 0)
+    def compiled(n: int) -> None:
+        compile_once()
+        spins(n)
+
+    assert [kind for kind, *_ in found(compiled)] == ["timeout"]
+
+
+def test_a_huge_value_is_written_short():
+    @ensure(lambda result: result < 0, "negative")
+    def huge(flag: bool) -> int:
+        return 10**5000
+
+    assert "result = 10000" in check_contracts(huge).broken["huge.negative"].reason
 
 
 def test_a_loop_that_its_invariant_would_stop_is_no_timeout():

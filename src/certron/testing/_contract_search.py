@@ -70,18 +70,18 @@ class ContractSearch:
             )
         for contract, failure in self.broken.items():
             self.broken[contract] = self._shrunk(contract, failure)
-        if slowest := self.broken.get(self._timeout):
-            arguments, verdicts = self._try(slowest.arguments, LONG_WAIT)
+        if smallest := self.broken.get(self._timeout):
+            arguments, verdicts = self._try(smallest.arguments, LONG_WAIT)
             del self.broken[self._timeout]
             self._keep_smallest(arguments, verdicts)
 
-    def _try(self, arguments: Arguments, seconds: float = 0) -> tuple[Arguments, Verdicts | str]:
+    def _try(self, arguments: Arguments, seconds: float) -> tuple[Arguments, Verdicts | str]:
         """The arguments once they are repaired, and what the call with them shows."""
         mend = partial(
             repaired, arguments, self._annotations, self._clauses, Random(repr(arguments))
         )
         try:
-            with self._watchdog.timing(seconds or SHORT_WAIT):
+            with self._watchdog.timing(seconds):
                 arguments = behind_a_guard(mend)
                 return arguments, self.function.call(arguments)
         except Overdue:
@@ -91,7 +91,10 @@ class ContractSearch:
     def _record(self, drawn: Arguments) -> None:
         if repr(drawn) in self._slow:
             return
-        arguments, verdicts = self._try(drawn)
+        # A first call may import or compile something, and any call may collect garbage.
+        arguments, verdicts = self._try(drawn, SHORT_WAIT if self.met or self.slow else LONG_WAIT)
+        if isinstance(verdicts, Verdicts) and self._timeout in verdicts.broken:
+            arguments, verdicts = self._try(drawn, SHORT_WAIT)
         self.drawn += 1
         if isinstance(verdicts, str):
             self.obstacles[verdicts] += 1
@@ -121,7 +124,7 @@ class ContractSearch:
             for smaller in sorted(self._simpler(failure.arguments), key=_size):
                 if _size(smaller) >= _size(failure.arguments) or time.process_time() > deadline:
                     return failure
-                smaller, verdicts = self._try(smaller)
+                smaller, verdicts = self._try(smaller, SHORT_WAIT)
                 still = not isinstance(verdicts, str) and verdicts.broken.get(contract)
                 if still and _size(smaller) < _size(failure.arguments):
                     failure = FailingCall(smaller, still)

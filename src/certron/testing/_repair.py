@@ -22,6 +22,7 @@ from certron.testing._arguments import (
     as_number,
     neighbours,
     sequence_annotations,
+    size,
     with_sequences,
 )
 from certron.verified.boundary.conditions import Condition, Watcher, definition, visible_names
@@ -167,7 +168,7 @@ def _solved(
         # A strict comparison is still false where it ties.
         move = -(1 + overshoot) * gap / slope or (overshoot or mpq(1, 64)) * -slope / abs(slope)
         t += (ceil if move > 0 else floor)(move) if kind is int else move
-        too_long = abs(t) > _LARGEST_COUNT if kind is int else t.denominator.bit_length() > 1000
+        too_long = abs(t) > _LARGEST_COUNT if kind is int else size(t).bit_length() > 500
         if too_long or (is_vector and t == 0):
             return
 

@@ -75,9 +75,7 @@ def try_contracts(function: Function, *, deep: bool = False, seed: int = 0) -> C
     in_order = sorted(search.broken.items(), key=lambda pair: pair[0].line)
     broken = {contract: _written(subject, contract, call) for contract, call in in_order}
     tried = {each: search.reached[each] for each in subject.contracts if each not in broken}
-    slow = (
-        f"{subject.name} was too slow on {plural(search.slow, 'input')}, which count for nothing."
-    )
+    slow = f"{subject.name} was too slow on {plural(search.slow, 'input')}, left out of the counts."
     untried = {} if broken else _untried(search)
     return ContractFindings(search.met, tried, broken, untried, (slow,) * bool(search.slow))
 
@@ -101,10 +99,9 @@ def _untried(search: ContractSearch) -> dict[str, str]:
 
 
 def _label(contract: Contract) -> str:
-    is_named = contract.name and contract.kind in ("postcondition", "invariant", "assert")
-    return (
-        f"{contract.function}.{contract.name if is_named else f'{contract.kind}:{contract.line}'}"
-    )
+    function, kind, name, line = contract
+    is_named = name and kind in ("postcondition", "invariant", "assert")
+    return f"{function}.{name}" if is_named else f"{function}.{kind}:{line}"
 
 
 def _written(subject: Contracted, contract: Contract, call: FailingCall) -> BrokenContract:

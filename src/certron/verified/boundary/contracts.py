@@ -22,6 +22,7 @@ from certron.verified.boundary.conditions import (
 )
 from certron.verified.boundary.number import excerpt
 from certron.verified.errors import CertronError, InputError
+from certron.verified.gmp import mpz
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -154,6 +155,8 @@ def failed_condition(name: str, condition: Condition, function: Condition, value
 
 def show(value: object) -> str:
     """A value on one short line, with rationals as fractions."""
+    if type(value) is int:  # Python refuses to write one of over 4,300 digits
+        return excerpt(str(mpz(value)))
     if not isinstance(value, tuple | list):
         return excerpt(repr(value) if isinstance(value, str) else str(value))
     rest = [f"... {len(value) - 6:,} more"] if len(value) > 6 else []
