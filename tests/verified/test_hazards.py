@@ -166,7 +166,7 @@ RAISING = {
     "an ill-formed question": (
         "claims/model_errors",
         "    initial, updates, sequence, votes = lineage\n",
-        "    initial, updates, sequence, votes = lineage\n    unused = Z.whole(rows)\n",
+        "    initial, updates, sequence, votes = lineage\n    unused = Z.whole(sequence)\n",
         "voted_errors_returns",
     ),
 }

@@ -16,6 +16,7 @@ from icontract import ViolationError
 from certron.prover.translator.kinds import INT, MPQ, RecordKind, Refusal, product, sequence
 from certron.prover.translator.modules import translate
 from certron.verified import consb, dot
+from certron.verified.claims.span_oracle import SpanOracle
 from certron.verified.gmp import mpq
 from proofs.coq.build import Build
 from proofs.coq.literals import literal
@@ -205,7 +206,8 @@ class Inputs:
             rows = [self.vector(self.width) for _ in range(self.rng.randint(0, 3))]
             hint = self.value("", product(INT, sequence(sequence(INT))))
             return plain_oracle(rows, width=self.width, hint=hint)
-        return SimpleNamespace(**{name: self.value(name, field) for name, field in kind.fields})
+        record = SpanOracle if kind.title == "SpanOracle" else SimpleNamespace
+        return record(**{name: self.value(name, field) for name, field in kind.fields})
 
     def value(self, name, kind):
         rng = self.rng
