@@ -19,7 +19,7 @@ _SHIPPED = Path(__file__).with_name("theories")  # a wheel has them here, and a 
 THEORIES = _SHIPPED if _SHIPPED.is_dir() else Path(__file__).parents[3] / "proofs/coq/theories"
 SOURCE = Path(verified.__file__).parent
 INSTALL_HINT = (
-    "needs Coq 8.16: on Debian, run `sudo apt-get install coq`, "
+    "needs Coq 8.16 or later, or Rocq: on Debian, run `sudo apt-get install coq`, "
     "and elsewhere `opam install coq.8.16.1`"
 )
 CLOSED = "Closed under the global context"  # what `Print Assumptions` says of a real proof
@@ -28,6 +28,7 @@ THEOREM = re.compile(
 )
 
 _REQUIRE = re.compile(r"^From Certron Require (?:Import |Export )?([\w\s]+)\.", re.MULTILINE)
+_IN_ROCQ = {"coqc": "compile", "coqtop": "repl"}  # where it is installed without the old names
 _MOST_AT_ONCE = 4  # each coqc takes about half a gigabyte
 
 
@@ -47,15 +48,17 @@ class CoqRejected(BuildFailure):
 
 
 def has_coq() -> bool:
-    return shutil.which("coqc") is not None
+    return any(map(shutil.which, ("coqc", "rocq")))
 
 
 def run_coq(
     command: Iterable[str], folder: Path, script: str = ""
 ) -> subprocess.CompletedProcess[str]:
     """Run coqc, or coqtop on a script."""
+    program, *arguments = command
+    start = [program] if shutil.which(program) else ["rocq", _IN_ROCQ[program]]
     return subprocess.run(
-        [*command],
+        [*start, *arguments],
         cwd=folder,
         input=script,
         capture_output=True,

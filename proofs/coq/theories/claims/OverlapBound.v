@@ -1,10 +1,10 @@
 (** The two bounds on uᵀ AᵀA u that the overlap rule sets against each other. *)
 
-From Coq Require FinFun.
+From Coq Require Import FinFun.
 From Certron Require Export PlainSpans Sums.
 
 Lemma range_distinct n : NoDup (range n).
-Proof. apply FinFun.Injective_map_NoDup; [intros ? ?; apply Nat2Z.inj|apply seq_NoDup]. Qed.
+Proof. apply Injective_map_NoDup; [intros ? ?; apply Nat2Z.inj|apply seq_NoDup]. Qed.
 
 Section Bounds.
   Context {K : ordered_ring}.

@@ -1,6 +1,6 @@
 (** Lists of rows, and what a vector of signs says about the rows on a list and off it. *)
 
-From Coq Require FinFun.
+From Coq Require Import FinFun.
 From Certron Require Export PlainOracle.
 
 Lemma lists_exactly_iff {A} `{Default A} (P : A -> Prop) xs rows : lists_exactly P xs rows <->
@@ -63,7 +63,7 @@ Proof.
     + apply filter_In. rewrite in_range. unfold odd. now destruct (equal_spec (item signs i) usual).
   - intros H. apply (NoDup_incl_length Hlisted) in Hsome.
     enough (length all <= length listed)%nat by (unfold len in *; lia). apply NoDup_incl_length.
-    + apply NoDup_filter, FinFun.Injective_map_NoDup, seq_NoDup. exact Nat2Z.inj.
+    + apply NoDup_filter, Injective_map_NoDup, seq_NoDup. exact Nat2Z.inj.
     + intros i [Hi%in_range Hodd]%filter_In. apply filter_In. split; [|easy].
       destruct (in_dec Z.eq_dec i rows) as [|Hout]; [easy|].
       unfold odd in Hodd. now rewrite (proj2 (equal_iff _ _) (H i Hi Hout)) in Hodd.
