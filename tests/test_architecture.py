@@ -7,6 +7,7 @@ import ast
 import subprocess
 import sys
 from collections import defaultdict
+from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 
 import pytest
@@ -46,15 +47,52 @@ def test_nothing_reaches_into_another_packages_private_modules():
     ("package", "name", "expected"),
     [
         ("certron.cli", "certron.data._load.load", True),
-        ("certron.cli", "certron.data.matrix._read", True),
-        ("certron.data", "certron.data.formats._xlsx", True),
+        ("certron.cli", "certron._tables.matrix._read", True),
+        ("certron.data", "certron._tables.formats._xlsx", True),
         ("certron.data", ".._cone._search", True),
-        ("certron.data.formats", "certron.data._limits.MAX_CELLS", False),
+        ("certron._tables.formats", "certron._tables._limits.MAX_CELLS", False),
         ("certron.cli", "certron._cone.decide.decide", False),
     ],
 )
 def test_the_rule_on_doors(package, name, expected):
     assert trespasses(package.split("."), name) is expected
+
+
+def circle_in(package):
+    """Modules that each import the next, back to the first, or None. A lazy import counts too."""
+    files = {}
+    for path in package.rglob("*.py"):
+        name = ".".join(path.relative_to(package.parent).with_suffix("").parts)
+        files[name.removesuffix(".__init__")] = path
+
+    def module_of(name):
+        return name if name in files else name.rpartition(".")[0]
+
+    needs = {module: set(map(module_of, imports(path))) for module, path in files.items()}
+    try:
+        TopologicalSorter(needs).prepare()
+    except CycleError as error:
+        return error.args[1][::-1]
+    return None
+
+
+def test_no_files_import_each_other_in_a_circle():
+    assert circle_in(SOURCE) is None
+
+
+@pytest.mark.parametrize(
+    ("last", "expected"),
+    [
+        ("import math", set()),
+        ("def late():\n    from shop.a import thing", {"shop.a", "shop.b"}),
+        ("if TYPE_CHECKING:\n    from shop import thing", {"shop", "shop.a", "shop.b"}),
+    ],
+)
+def test_the_rule_on_circles(last, expected, tmp_path):
+    (package := tmp_path / "shop").mkdir()
+    for name, text in {"__init__": "import shop.a", "a": "from shop import b", "b": last}.items():
+        (package / f"{name}.py").write_text(text)
+    assert set(circle_in(package) or ()) == expected
 
 
 def test_the_kernel_and_the_searches_read_no_table_label_or_intercept():

@@ -8,12 +8,13 @@ from tempfile import TemporaryDirectory
 
 import click
 
+from certron._design.dataset import Dataset
+from certron._design.reading import as_input
 from certron._kernel.claims import NAMES
 from certron.certificates import load_certificate
-from certron.certificates.checking import check_file
+from certron.certificates.checking import Accepted, check_input
 from certron.certificates.issue import CheckFailed
-from certron.certificates.matching import require_subject, with_columns_of
-from certron.cli.check import caveats, scope_lines
+from certron.cli.check import caveat, scope_lines
 from certron.cli.terminal import say
 from certron.prover.coq import INSTALL_HINT, SOURCE, BuildFailure, has_coq
 from certron.prover.translator.kinds import Refusal
@@ -86,11 +87,10 @@ def show(source: Path, name: str) -> None:
 def check(source: Path, data: str, file: str) -> None:
     """Have Coq check the separator or witness in the certificate FILE against DATA."""
     certificate = load_certificate(file)
-    subject = certificate.subject
-    checked, loaded = check_file(data, certificate)
-    loaded = with_columns_of(loaded, subject)
-    require_subject(loaded, subject)
-    rows = loaded.examples(subject.intercept)
+    checked, loaded = check_input(as_input(data).in_memory(), certificate, Accepted(), False)
+    if not isinstance(loaded, Dataset) or checked.not_plain or len(loaded) != certificate.rows:
+        raise CheckFailed(checked.reason or "")
+    rows = loaded.examples(certificate.spec.intercept)
     asked = questions(certificate, rows)
     with _build(source) as build:
         for question in asked:
@@ -102,7 +102,7 @@ def check(source: Path, data: str, file: str) -> None:
         raise click.ClickException(
             f"a claim that Coq was not asked about is false: {checked.reason}"
         )
-    but = f", but {', and '.join(caveats(checked))}" if caveats(checked) else ""
+    but = caveat(checked)
     say(*(f"Coq checked that {question.words}{but}." for question in asked))
     names = [NAMES[type(claim)] for claim in certificate.claims]
     if others := [name for name in names if name not in ("separates", "inseparable")]:

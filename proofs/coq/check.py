@@ -53,7 +53,7 @@ def _claims_separation(certificate: Certificate) -> bool:
     return any(
         isinstance(claim, Separates | Margin)
         or claim == Errors(())
-        or (isinstance(claim, SeparatedRows) and len(claim.rows) == certificate.subject.rows)
+        or (isinstance(claim, SeparatedRows) and len(claim.rows) == certificate.rows)
         for claim in certificate.claims
     )
 

@@ -7,7 +7,7 @@ import sys
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from certron._moved import MovedModules
+from certron._released import MovedModules
 
 if TYPE_CHECKING:
     from certron.certificates import Certificate, check, load_certificate

@@ -4,7 +4,7 @@ import json
 from functools import cache
 
 import certron
-from certron.certificates.file import certificate_text
+from certron.certificates.certificate import certificate_text
 from certron.zero_one import AdaBoost
 
 LINE = [[1, 5], [2, 3], [4, 4], [5, 1]], [0, 0, 1, 1]

@@ -14,9 +14,8 @@ from hypothesis import strategies as st
 from scipy import sparse
 
 import certron
+from certron._design.reading import as_dataset
 from certron.certificates import issue as issuing
-from certron.certificates.digest import table_digest
-from certron.data.convert import as_dataset
 from tests.kernel.test_signs import cells
 
 X, Y = [[1, 0], [2.5, 0], [0, 0.1], [4, 1]], [0, 0, 0, 1]
@@ -45,7 +44,7 @@ def by_the_specification(data):
 
 def digest(*data):
     data = as_dataset(*data)
-    return table_digest(data.matrix, data.is_positive)
+    return data.digest()
 
 
 @given(st.lists(st.tuples(cells, cells, cells), min_size=2, max_size=5))

@@ -14,7 +14,8 @@ from hypothesis import strategies as st
 
 import certron
 from certron._kernel.models import Linear
-from certron.certificates.file import certificate_text, reparsed
+from certron.certificates.certificate import certificate_text
+from certron.certificates.file import reparsed
 from tests.certificates.samples import FIRST_KINDS, LINE, MAKERS, places, sample
 
 VERSION_1 = Path(__file__).parent / "version1"

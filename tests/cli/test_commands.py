@@ -7,7 +7,7 @@ from warnings import catch_warnings, warn
 
 import pytest
 
-from certron.data.regression import pose_file
+from certron._design.reading import read_data
 
 PAIR = "x,y\n2,yes\n1,no\n"
 XOR = "a,b,y\n0,0,0\n1,1,0\n0,1,1\n1,0,1\n"
@@ -215,9 +215,9 @@ def test_json_holds_the_text_the_notes_and_the_place_of_each_row(certron, line):
 def test_json_holds_warnings_and_an_unmet_expectation(certron, monkeypatch):
     def warn_and_load(*asked, **options):
         warn("hm", stacklevel=1)
-        return pose_file(*asked, **options)
+        return read_data(*asked, **options)
 
-    monkeypatch.setattr("certron.cli._separate.pose_file", warn_and_load)
+    monkeypatch.setattr("certron.cli._separate.read_data", warn_and_load)
     with catch_warnings(action="always"):
         fields = certron("separate d --expect overlap --json", d=PAIR).json
     assert (fields["verdict"], fields["expected"]) == ("complete", "overlap")

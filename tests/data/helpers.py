@@ -1,13 +1,16 @@
 """One small table, its exact contents, and ways to save it."""
 
 import io
+from collections.abc import Iterator
 from fractions import Fraction
 
 import openpyxl
 
-from certron.data.memory.arrays import array_matrix
-from certron.data.memory.frames import frame_table, is_frame
-from certron.data.table.encode import encode_all
+from certron._design.families import Binary
+from certron._design.outcome import Asked
+from certron._design.reading import as_input, read_in_memory
+from certron._design.rereading import features_of, locate_in, read_as_remembered
+from certron._design.spec import Spec
 
 HEADER = ["age", "income", "dose", "région", "outcome"]
 ROWS = [
@@ -57,10 +60,28 @@ def assert_is_the_table(data, named=True):
     assert data.rows() == CELLS
     assert data.labels() == LABELS
     assert data.floats().tolist() == [list(map(float, row)) for row in CELLS]
-    assert data.named == named
+    assert data.spec.named == named
     if named:
         assert tuple(name.lower() for name in data.columns) == COLUMNS
 
 
 def as_matrix(X):
-    return encode_all(frame_table(X)).matrix if is_frame(X) else array_matrix(X)
+    """The features of X, whatever its labels would be."""
+    X = list(X) if isinstance(X, Iterator) else X
+    labels = [0] * (X.shape[0] if hasattr(X, "shape") else len(X))
+    return read_in_memory(as_input(X, labels), Asked(takes_one_class=True)).matrix
+
+
+def spec_of(*columns, **facts):
+    return Spec(**{"columns": columns, "named": True, "family": Binary((0, 1)), **facts})
+
+
+def load_features(X, model, **options):
+    """X as `predict` reads it for a model of this data set, or of this spec."""
+    return features_of(as_input(X, None, {}, options), getattr(model, "spec", model))
+
+
+def load_again(X, spec, **options):
+    """X with its labels, read as the spec remembers."""
+    given = as_input(X, None, {}, options)
+    return read_as_remembered(given, spec, lambda source: locate_in(source, spec, given).encoded())

@@ -10,10 +10,10 @@ import pyarrow as pa
 import pytest
 from scipy import sparse
 
-from certron.data.convert import as_dataset, as_features
+from certron._design.reading import as_dataset
 from certron.verified.boundary.inputs import training_set
 from certron.verified.errors import InputError
-from tests.data.helpers import as_matrix, matrix_rows
+from tests.data.helpers import as_matrix, load_features, matrix_rows
 
 BIG = 2**53 + 1
 TENTH = Fraction(1, 10)
@@ -21,7 +21,7 @@ FRAMES = pytest.mark.parametrize("frame", [pd.DataFrame, pl.DataFrame, pa.table]
 
 
 def features(data, X):
-    return matrix_rows(as_features(X, data))
+    return matrix_rows(load_features(X, data).matrix)
 
 
 def test_doubles_are_not_copied():
@@ -82,13 +82,13 @@ def test_float32_means_what_numpy_prints():
         (np.array([[1], [np.inf]], "f4"), [0, 1], "row 1, column 0"),
         ([[1, None], [2, None]], [0, 1], "row 0, column 1.*2 such cells"),
         ([[1], [Decimal("NaN")]], [0, 1], "row 1, column 0.*missing"),
-        ([[1], ["red"]], [0, 1], "row 1, column 0.*'red'.*data frame"),
+        ([[1], ["red"]], [0, 1], "row 1, column 0.*'red'.*categorical"),
         ([[1], [[2]]], [0, 1], "row 1, column 0.*not a number"),
         ([[1], ["1e99999"]], [0, 1], "row 1, column 0.*exponent"),
         ([[1], [2, 3]], [0, 1], "row 1 of X has 2 values"),
         ([1, 2], [0, 1], "Reshape"),
         (["12", "34"], [0, 1], "Reshape"),
-        ("iris", None, "certron.load"),
+        ("iris", [0, 1], "certron.load"),
         (np.ones((2, 1), complex), [0, 1], "complex"),
         (np.ma.masked_equal([[1], [2]], 2), [0, 1], "masked"),
         (sparse.coo_array((2, 10**9)), [0, 1], "limit of 20,000,000 for a sparse table"),
@@ -96,7 +96,7 @@ def test_float32_means_what_numpy_prints():
         ([], [], "no rows"),
         ([[1], [2]], None, "y is missing"),
         ([[1], [2]], [0], "2 rows and y has 1 label"),
-        ([[1], [2]], "ab", "one label for each row"),
+        ([[1], [2]], "ab", "no column 'ab'"),
         ([[1], [2]], np.eye(2), "shape"),
         ([[1], [2]], [1, 1.0], "one class"),
         ([[1], [2]], np.array([1, np.nan]), "row 1 of y"),
@@ -117,7 +117,7 @@ def test_bad_input(X, y, message):
     [
         ([10, 9, 10], None, (9, 10), [1, -1, 1]),
         (["10", "9", "10"], None, ("9", "10"), [1, -1, 1]),
-        (np.array(["b", "a", "B "]), None, ("a", "B "), [1, -1, 1]),
+        (np.array(["b", "a", "B "]), "b", ("B ", "a", "b"), [1, -1, -1]),
         (np.array([True, False, True]), "False", (False, True), [-1, 1, -1]),
         (np.array([[2.0], [0.5], [1.0]]), "1", (0.5, 1.0, 2.0), [-1, -1, 1]),
         ([BIG, BIG - 1, 0.5], BIG, (0.5, BIG - 1, BIG), [1, -1, -1]),
@@ -149,12 +149,11 @@ def test_frames_keep_names_and_exact_values(frame):
         "big": [BIG, 1, 2],
         "flag": [True, False, True],
         "money": [Decimal("0.10"), Decimal(1), Decimal(2)],
-        "text": ["1/3", "1", "2"],
         "colour": ["red", "blue", "red"],
     }
     data = as_dataset(frame(columns), [0, 1, 1])
     assert data.columns == (*list(columns)[:-1], "colour=red")
-    assert data.rows()[0] == (TENTH, TENTH, BIG, 1, TENTH, Fraction(1, 3), 1)
+    assert data.rows()[0] == (TENTH, TENTH, BIG, 1, TENTH, 1)
     assert features(data, frame({"extra": [0, 0, 0]} | dict(reversed(columns.items())))) == (
         data.rows()
     )
@@ -167,12 +166,13 @@ def test_new_frames(frame):
     assert features(data, new) == [(5, 0, 1), (6, 1, 0)]
     assert features(data, as_dataset(new, [0, 1])) == [(5, 0, 1), (6, 1, 0)]
     assert features(data, [[5, 0, 1]]) == [(5, 0, 1)]
+    assert features(data, [[5, "r"]]) == [(5, 0, 1)]
     for X, message in [
         (frame({"c": ["s"], "x": [5]}), "row 0, column 'c'.*not seen the category 's'"),
         (frame({"c": ["p"]}), "needs 'x'"),
         (frame({"c": ["p", None], "x": [5, 6]}), "row 1, column 'c'.*missing"),
         (frame({"c": ["p", "p"], "x": [5, None]}), "row 1, column 'x'.*missing"),
-        ([[5, 0]], "2 features and the model has 3"),
+        ([[5, 0, 1, 1]], "4 features and the model has 3"),
     ]:
         with pytest.raises(InputError, match=message):
             features(data, X)
@@ -198,7 +198,7 @@ def test_pandas_dtypes():
 
 def test_frames_without_names_go_by_position():
     data = as_dataset(pd.DataFrame([[1, 2], [3, 4]]), [0, 1])
-    assert (data.named, data.columns) == (False, ("x1", "x2"))
+    assert (data.spec.named, data.columns) == (False, ("x1", "x2"))
     assert features(data, pd.DataFrame({"q": [5], "p": [6]})) == [(5, 6)]
 
 
@@ -206,9 +206,11 @@ def test_frames_without_names_go_by_position():
 def test_one_rule_says_which_labels_are_one_class(labels):
     y = [*labels, f" {labels[0].upper()}"]
     T = training_set([[1], [2], [3]], y, positive=labels[0])
-    assert [label for _, label in T] == [True, False, True]
-    assert as_dataset([[1], [2], [3]], y, labels[0]).labels() == [1, -1, 1]
+    assert [label for _, label in T] == [True, False, False]
+    assert as_dataset([[1], [2], [3]], y, labels[0]).labels() == [1, -1, -1]
 
 
-def test_spaces_do_not_change_which_class_sorts_last():
-    assert as_dataset([[1], [2]], ["no stroke", "normal"]).positive == "no stroke"
+@pytest.mark.parametrize("labels", [["no stroke", "normal"], ["Yes", "no"]])
+def test_text_sorts_as_python_sorts_it(labels):
+    assert as_dataset([[1], [2]], labels).positive == max(labels)
+    assert [label for _, label in training_set([[1], [2]], labels)] == [False, True]

@@ -12,10 +12,9 @@ import pytest
 
 import certron
 from certron.data import load
-from certron.data.reread import load_features
 from certron.estimators import MaxMarginClassifier
 from certron.verified.errors import InputError
-from tests.data.helpers import matrix_rows, save, workbook
+from tests.data.helpers import load_features, matrix_rows, save, workbook
 
 X, Y = [1, 1, 2, 2], [0, 1, 0, 1]
 

@@ -10,7 +10,7 @@ import pandas as pd
 import pytest
 
 import certron
-from certron.data.convert import as_dataset
+from certron._design.reading import as_dataset
 
 pytestmark = pytest.mark.skipif(
     (sys.platform, platform.machine()) != ("linux", "x86_64"),

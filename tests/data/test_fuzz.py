@@ -10,15 +10,13 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from certron._tables.formats._texts import columns_of, text_grid
+from certron._tables.reading import Reading
 from certron.data import load
-from certron.data.formats._texts import columns_of, text_table
-from certron.data.formats.source import read_source
-from certron.data.reading import Reading
-from certron.data.reread import load_again, load_features
 from certron.separation._weights_file import read_weights
 from certron.verified.boundary.number import DECIMAL, rational
 from certron.verified.errors import InputError
-from tests.data.helpers import HEADER, ROWS, save, text, typed, workbook
+from tests.data.helpers import HEADER, ROWS, load_again, load_features, save, text, typed, workbook
 from tests.data.test_formats import ARFF, AUTHORS, LIBSVM
 
 ROUNDS = 160
@@ -78,9 +76,7 @@ def test_damaged_text(tmp_path, kind):
             data = load(path, **chance.choice(OPTIONS))
             assert_consistent(data)
             try:
-                same = load_again(
-                    read_source(path), data.reading, label=data.label, positive=str(data.positive)
-                )
+                same = load_again(path, data.spec)
             except InputError as error:
                 pytest.fail(f"{path.read_bytes()} cannot be read again: {error}")
             assert (same.rows(), same.labels()) == (data.rows(), data.labels())
@@ -144,7 +140,7 @@ def test_bulk_reading_agrees_with_the_rules_for_one_number():
         table = one_column(some)
         read = [(c.strip(), x) for c, x in zip(some, table.floats[:, 0].tolist(), strict=True)]
         read = [(cell, double) for cell, double in read if double == double]
-        assert bool(table.long) == long
+        assert bool(table.exact) == long
         assert len(read) > len(some) / 2
         for cell, double in read:
             assert DECIMAL.fullmatch(cell)
@@ -155,4 +151,4 @@ def test_bulk_reading_agrees_with_the_rules_for_one_number():
 
 def one_column(cells):
     columns = columns_of(([cell] for cell in cells), 1, 10**6)
-    return text_table(columns, None, np.arange(len(cells)), Reading(decimal="."))
+    return text_grid(columns, None, np.arange(len(cells)), Reading(decimal=".")).numbers

@@ -13,8 +13,8 @@ import pyarrow as pa
 import pytest
 import scipy.sparse
 
+from certron._design.reading import as_dataset
 from certron.data import load, separable
-from certron.data.convert import as_dataset
 from certron.verified.errors import InputError, MissingExtraError
 from tests.data.helpers import CELLS, HEADER, ROWS, save, text, typed, workbook
 from tests.shared import public_data
@@ -54,7 +54,7 @@ REFUSALS = [
     ("oops,a\n1,b\n2,a\n", r"line 1 may be a header or a row"),
     ("who,x,y\nAnn,1,a\nBo,2,b\nCy,3,a\n", r"'who' has 3 different texts.*--drop who"),
     ("x,e,y\n1,,a\n2,,b\n", r"The column is empty.*--drop e"),
-    ("x,y\n1,a\n2,A \n", r"only one class, '[aA]'"),
+    ("x,y\n1,yes\n2,Yes \n", r"only one class, '[yY]es'"),
     ("x,y\n1,a\n2,b\n3,c\n", r"3 classes \('a', 'b', 'c'\).*--positive"),
     ("x,c,c=b,y\n1,a,1,0\n2,b,1,1\n", r"'c=b' names a column and an indicator"),
     ("x\n1.5\n2.5\n", r"only one column"),
@@ -211,10 +211,10 @@ def test_categorical_overrides_both_refusals(read):
 
 
 def test_numeric_labels(read):
-    data = read("x,y\n1,10\n2,9\n3,9.0\n4,+1e1\n")
+    data = read("x,y\n1,10\n2,9\n3,9.0\n4,+10.00\n")
     assert (data.classes, data.labels()) == ((9, 10), [1, -1, -1, 1])
     assert type(data.positive) is int
-    assert read("x;y\n1;0,5\n2;0,50\n3;1\n", positive=0.5).labels() == [1, 1, -1]
+    assert read("x;y\n1;0,5\n2;0,50\n3;1\n", positive=0.5, spelling="loose").labels() == [1, 1, -1]
 
 
 def test_cells_beyond_doubles_stay_exact(read):

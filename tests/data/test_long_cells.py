@@ -7,8 +7,7 @@ import numpy as np
 import pytest
 
 from certron.data import load
-from certron.data.convert import as_features
-from certron.data.reading import TableSpec
+from tests.data.helpers import load_features, spec_of
 
 LONG = ["0.10000000000000001", "-1234567890123456.7", "-1.2345678901234567e-200", "+3e20", "-0.0"]
 
@@ -23,7 +22,4 @@ def test_every_digit_survives(tmp_path, extra, short_rows):
     rows = [(Fraction(c), Fraction(LONG[i % 5])) for i, c in enumerate(cells) if c != "?"]
     assert [data.matrix.row(i) for i in range(-5, 0)] == rows[-5:]
     assert np.array_equal(data.floats(), np.array(rows, dtype=float))
-    assert (
-        as_features(data, TableSpec(columns=("b", "a"), named=True, positive=1)).row(-2)
-        == rows[-2][::-1]
-    )
+    assert load_features(data, spec_of("b", "a")).matrix.row(-2) == rows[-2][::-1]

@@ -4,13 +4,24 @@ from dataclasses import replace
 
 import pytest
 
+from certron._design.families import Binary
+from certron._design.reading import as_dataset
+from certron._tables.reading import Reading
 from certron.data import load
-from certron.data.convert import as_dataset
-from certron.data.formats.source import read_source
-from certron.data.reading import Reading, TableSpec
-from certron.data.reread import load_again, load_features
 from certron.verified.errors import InputError
-from tests.data.helpers import CELLS, HEADER, ROWS, matrix_rows, save, text, typed, workbook
+from tests.data.helpers import (
+    CELLS,
+    HEADER,
+    ROWS,
+    load_again,
+    load_features,
+    matrix_rows,
+    save,
+    spec_of,
+    text,
+    typed,
+    workbook,
+)
 
 TABLE = [["id", *HEADER], *([k, *row] for k, row in enumerate(ROWS, 7))]
 ORIGINAL = ("a,b,c,d,e,f\n" + text(TABLE, ";").replace(".", ",") + "1;?;1;1;north;no\n").encode(
@@ -23,9 +34,7 @@ def pick(*columns, rows=TABLE):
 
 
 def again(data, path, **options):
-    return load_again(
-        read_source(path), data.reading, label=data.label, positive=str(data.positive), **options
-    )
+    return load_again(path, data.spec, **options)
 
 
 def features(data, path, **options):
@@ -64,7 +73,7 @@ UNLABELLED = {
 
 def test_the_same_file_needs_no_options(trained, file):
     data = again(trained, file(ORIGINAL))
-    assert (data.rows(), data.labels(), data.reading) == (CELLS, trained.labels(), trained.reading)
+    assert (data.rows(), data.labels(), data.spec) == (CELLS, trained.labels(), trained.spec)
     assert (data.left_out_columns, data.left_out_lines) == (("id",), (1, 9))
 
 
@@ -80,17 +89,18 @@ def test_predict_reads_every_row_in_order(trained, file, kind):
 
 
 def test_explicit_options_override_remembered_ones(trained, file):
-    assert again(trained, file(ORIGINAL), drop=[]).columns[0] == "id"
+    with pytest.raises(InputError, match="the model needs 'age'"):
+        again(trained, file(ORIGINAL), drop=["age"])
     with pytest.raises(InputError, match="line 9, column 'age'"):
         again(trained, file(ORIGINAL), drop_missing=False)
-    with pytest.raises(InputError, match="no column 'outcome'"):
+    with pytest.raises(InputError, match="the columns here are 'id,age"):
         again(trained, file(text(TABLE)), separator="tab")
 
 
 def test_a_reading_cannot_hide_what_it_leaves_out(file):
     path = file("1,5,a\n2,6,b\n3,7,a\n4,8,b\n5,9,a\n")
-    forged = Reading(skip_rows=1, header=True, missing=("9",), drop_missing=True, row_names=True)
-    data = load_again(read_source(path), forged, label="b")
+    forged = Reading(skip_rows=1, header=True, missing=("9",), drop_missing=True)
+    data = load_again(path, spec_of("6", label="b", family=Binary(("a", "b")), reading=forged))
     assert data.lines.tolist() == [3, 4]
     assert (data.left_out_lines, data.left_out_columns) == ((1, 2, 5), ("2",))
 
@@ -104,13 +114,28 @@ def test_a_reading_cannot_hide_what_it_leaves_out(file):
         {"separator": '"'},
         {"decimal": ""},
         {"skip_rows": 10**30},
-        {"levels": (("c", ()),)},
-        {"levels": (("c", ("a", "a")),)},
+        {"spelling": "words"},
     ],
 )
 def test_a_reading_validates_itself(fields):
     with pytest.raises(InputError):
         Reading(**fields)
+
+
+@pytest.mark.parametrize(
+    "facts",
+    [
+        {"levels": (("c", ()),)},
+        {"levels": (("c", ("a", "a")),)},
+        {"levels": (("c", ("a", "b", "d")),)},
+        {"layout": ("x", "x")},
+        {"terms": (("t", (("y", 1),)),)},
+        {"terms": (("t", (("x", "a"),)),)},
+    ],
+)
+def test_a_spec_that_no_table_could_give_is_refused(facts):
+    with pytest.raises(InputError):
+        spec_of("x", "c=b", **facts).require_sense()
 
 
 @pytest.mark.parametrize(
@@ -162,7 +187,7 @@ def test_the_remembered_decimal_mark_holds_only_in_its_dialect(file):
 
 
 def test_a_blank_line_in_one_column_is_noted(file):
-    found = load_features(file("x\n1\n\n2\n"), TableSpec(columns=("x",), named=True, positive=1))
+    found = load_features(file("x\n1\n\n2\n"), spec_of("x"))
     assert (found.lines.tolist(), found.notes[-1]) == (
         [2, 4],
         "blank lines get no label: see line 3",
@@ -170,8 +195,8 @@ def test_a_blank_line_in_one_column_is_noted(file):
 
 
 def test_a_reading_cannot_rename_a_header(file):
-    forged = Reading(header=False, file_columns=("outcome", "easy"))
-    data = load_again(read_source(file("easy,outcome\n0,1\n1,1\n1,0\n")), forged, label="outcome")
+    forged = spec_of("easy", label="outcome", layout=("outcome", "easy"))
+    data = load_again(file("easy,outcome\n0,1\n1,1\n1,0\n"), forged)
     assert data.labels() == [1, 1, -1]
 
 
@@ -201,6 +226,6 @@ def test_a_model_fitted_on_arrays(file):
 
 def test_remembered_columns_cannot_lift_the_limits(file):
     data = load(file("1 1:1\n0 1:2\n"))
-    wide = replace(data.reading, file_columns=tuple(map(str, range(100))))
+    wide = replace(data.spec, columns=range(1, 100))
     with pytest.raises(InputError, match="limit"):
-        load_again(read_source(file("1 1:1\n0 1:2\n")), wide, max_cells=50)
+        load_again(file("1 1:1\n0 1:2\n"), wide, max_cells=50)

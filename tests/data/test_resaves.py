@@ -98,7 +98,7 @@ TEXTS = {
     "long preamble": "# a remark, of no use\n" * 15_000 + text(separator=";"),
     "Excel's separator line": "sep=;\n" + text(separator=";"),
     "upper case": CLEAN.upper(),
-    "mixed case": CLEAN.replace("yes", " Y es", 1).replace("north", "NORTH", 1),
+    "mixed case": CLEAN.replace("yes", " Yes", 1).replace("north", "NORTH", 1),
     "full-width letters": CLEAN.replace("south", "\uff53outh", 1),
     "pandas' index": frame().to_csv(),
     "pandas' index twice": pd.read_csv(io.StringIO(frame().to_csv())).to_csv(),

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from certron.data.memory.singles import _through_text, widened
+from certron._tables.floats import _through_text, widened
 
 
 def assert_shortest(bits):

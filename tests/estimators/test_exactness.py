@@ -117,11 +117,14 @@ def test_sparse_input_gives_the_dense_result(kind):
 @pytest.mark.parametrize("kind", [kind for kind in ESTIMATORS if kind is not MulticlassPerceptron])
 def test_many_classes_have_one_certificate_each(kind):
     data = certron.load("iris", positive="setosa")
-    X, y = pd.DataFrame(data.floats(), columns=data.columns), np.array(data.classes)[data.codes]
+    X, y = (
+        pd.DataFrame(data.floats(), columns=data.columns),
+        np.array(data.classes)[data.cells.labels.codes],
+    )
     model = kind().fit(X, y)
-    assert [c.subject.positive for c in model.certificate_] == model.classes_.tolist()
+    assert [c.spec.positive for c in model.certificate_] == model.classes_.tolist()
     assert all(certron.check(X, y, certificate=c) for c in model.certificate_)
-    claimed = np.array([c.predict(X) == c.subject.positive for c in model.certificate_])
+    claimed = np.array([c.predict(X) == c.spec.positive for c in model.certificate_])
     alone = claimed.sum(axis=0) == 1
     assert alone.sum() >= 50
     assert (model.predict(X) == model.classes_[claimed.argmax(axis=0)])[alone].all()
@@ -131,7 +134,7 @@ def test_many_classes_have_one_certificate_each(kind):
 def test_frames_keep_their_names(frame):
     model = CertifiedPerceptron().fit(frame({"age": [1, 2, 3, 4], "dose": [0, 1, 0, 1]}), Y)
     assert model.feature_names_in_.tolist() == ["age", "dose"]
-    assert model.certificate_.subject.columns == ("age", "dose")
+    assert model.certificate_.spec.columns == ("age", "dose")
     with pytest.raises(ValueError, match="feature names should match"):
         model.predict(frame({"dose": [1], "age": [0]}))
 

@@ -6,7 +6,7 @@ import pytest
 
 import certron
 from certron._cone import _echelon
-from certron.data.convert import as_dataset
+from certron._design.reading import as_dataset
 from certron.estimators import (
     AveragedPerceptron,
     CertifiedPerceptron,
@@ -19,7 +19,7 @@ from tests.benchmarks import shapes
 @pytest.mark.parametrize("kind", [AveragedPerceptron, CertifiedPerceptron, MaxMarginClassifier])
 def test_the_witness_is_found_when_read_or_pickled(kind, monkeypatch):
     X, y = shapes.embeddings(250, 45, dtype=float)
-    rows = as_dataset(X.copy(), y).question(True).rows
+    rows = as_dataset(X.copy(), y).question.rows
     assert not hasattr(kind(), "witness_")
     with monkeypatch.context() as patch:
         patch.setattr(_echelon, "_reduce", lambda _: pytest.fail("a system was solved"))

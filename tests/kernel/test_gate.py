@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 import certron
+from certron._design.reading import as_dataset
 from certron._kernel import oracles, primitives
 from certron._kernel.claims import Inseparable
 from certron._kernel.gate import Checked, Rejected
@@ -15,7 +16,6 @@ from certron._kernel.models import Linear
 from certron._support import hints
 from certron.certificates import issue as issuing
 from certron.certificates.issue import CheckFailed, issue
-from certron.data.convert import as_dataset
 from certron.verified import qvec
 from certron.verified.claims import lower_bound, model_errors, overlap, separability, separated_rows
 from tests.certificates.samples import LINE, MAKERS, sample
@@ -127,9 +127,9 @@ def test_a_claim_checked_on_other_data_or_weights_is_checked_again():
     data = as_dataset(*LINE)
     certificate = certron.train(data).certificate
     with pytest.raises(CheckFailed):
-        issue(as_dataset(LINE[0], [1, 0, 0, 1]), True, certificate.model, certificate.checked)
+        issue(as_dataset(LINE[0], [1, 0, 0, 1]), certificate.model, certificate.checked)
     with pytest.raises(CheckFailed):
-        issue(data, True, Linear(qvec([1, 0, 0])), certificate.checked)
+        issue(data, Linear(qvec([1, 0, 0])), certificate.checked)
 
 
 def test_no_result_can_be_built_around_claims_that_were_spliced_in(tmp_path):

@@ -11,10 +11,10 @@ from certron._cone.fates import fates
 from certron._cone.margin import find_widest
 from certron._cone.rows import SearchRows
 from certron._cone.separated_rows import find_separated_rows
+from certron._design.reading import as_dataset
 from certron._kernel.gate import Checked, Question
 from certron._kernel.models import Linear
 from certron._support.rationals import to_float
-from certron.data.convert import as_dataset
 from certron.training.engine import run_perceptron
 from certron.verified import qvec, zero
 from certron.verified.claims.oracle import whole

@@ -8,8 +8,8 @@ from playwright.sync_api import expect
 
 import certron
 from certron import plots, verified
+from certron._design.reading import as_dataset
 from certron.data import separable
-from certron.data.convert import as_dataset
 from certron.plots._lemmas import lemmas_at
 from certron.plots._run import run_of
 from certron.verified.gmp import mpq

@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 
 from certron._cone import _echelon
 from certron._cone.decide import Separator, Witness, decide, witness_on
+from certron._design.reading import as_dataset
 from certron._design.rows import DenseRows
 from certron._tables.matrix import DenseMatrix
-from certron.data.convert import as_dataset
 from tests.separation import brute
 
 

@@ -86,7 +86,7 @@ def test_each_clause_of_the_claim(edit, reason, reference, tmp_path):
 @pytest.fixture(scope="module")
 def iris():
     data = certron.load("iris", positive="setosa")
-    return data.floats(), np.array(data.classes)[data.codes]
+    return data.floats(), np.array(data.classes)[data.cells.labels.codes]
 
 
 @pytest.mark.parametrize(

@@ -15,13 +15,13 @@ from certron._cone import _echelon, split
 from certron._cone.decide import Separator, Witness, decide
 from certron._cone.fates import overlap_fates
 from certron._cone.watch import OutOfTime, reporting_to, stopping_at
+from certron._design.reading import as_dataset
 from certron._kernel.claims import Blocked, Coefficient, Overlap, OverlapFates
 from certron._kernel.gate import Checked, Rejected
 from certron._kernel.long_products import long_products
 from certron._kernel.oracles import oracles
 from certron._kernel.spans import fast_spans, rounded_coordinates
 from certron._support import mpq
-from certron.data.convert import as_dataset
 from certron.verified.claims.span_oracle import score_of
 from tests.benchmarks import shapes
 from tests.separation import brute
@@ -36,7 +36,7 @@ def slow(*values):
 
 
 def rows_of(X, y):
-    return as_dataset(X, y).question(True).rows
+    return as_dataset(X, y).question.rows
 
 
 def accepts(question, claim):
@@ -66,7 +66,7 @@ def test_the_rule_and_the_exact_way_agree(seed):
     found = split.split_in_doubles(rows).claim
     assert found.rows == exact.separated_rows
     assume(isinstance(found, Overlap))
-    claim = Checked(as_dataset(X, y).question(True), None, (overlap_fates(rows, found),)).claims[0]
+    claim = Checked(as_dataset(X, y).question, None, (overlap_fates(rows, found),)).claims[0]
     assert tuple(entry.fate for entry in claim.fates) == exact.coefficients
 
 
@@ -87,7 +87,7 @@ def test_true_evidence_is_not_accepted_where_it_is_false(seed, data):
         claim = replace(claim, fates=(*claim.fates[: i % 3], finite, *claim.fates[i % 3 + 1 :]))
     if change == "rows":
         claim = replace(claim, overlap=replace(claim.overlap, rows=(), direction=(mpq(0),) * 3))
-    question, Z = as_dataset(X, y).question(True), brute.signed(X, y)
+    question, Z = as_dataset(X, y).question, brute.signed(X, y)
     if accepts(question, claim.overlap):
         assert claim.overlap.rows == brute.separated(Z)
     if accepts(question, claim):
@@ -97,7 +97,7 @@ def test_true_evidence_is_not_accepted_where_it_is_false(seed, data):
 @pytest.mark.parametrize("scale", [1, 10**3, 10**6, 10**14, 10**30])
 def test_no_scale_lets_rounding_pass_for_a_balance(scale):
     """Rows 1 and 2 all but cancel, and the others weigh next to nothing. The data is separable."""
-    question = as_dataset([["-1"], ["0"], ["1e-20"], ["1"]], [0, 0, 1, 1]).question(True)
+    question = as_dataset([["-1"], ["0"], ["1e-20"], ["1"]], [0, 0, 1, 1]).question
     axes = (((0, mpq(scale)),), ((1, mpq(scale)),))
     for outer in (1, 10**3, 10**6):
         multipliers = dict(enumerate(map(mpq, [outer, 10**6, 10**6, outer])))
@@ -173,7 +173,7 @@ class TestWideData:
         X[-3:], y[-3:] = X[:3], ~y[:3]
         found = split.split_in_doubles(rows_of(X, y))
         assert (found.claim.rows, found.claim.normals) == (tuple(range(3, 497)), ())
-        assert accepts(as_dataset(X, y).question(True), found.claim)
+        assert accepts(as_dataset(X, y).question, found.claim)
 
     def test_wide_separable_data(self):
         assert certron.separate(*shapes.embeddings(900, 130, noise=0)).verdict == "complete"

@@ -1,7 +1,7 @@
 import dask
 import pytest
 
-from certron.separation.shards import _rounds
+from certron.separation import _rounds
 
 
 @pytest.fixture(autouse=True)

@@ -9,8 +9,8 @@ import pandas as pd
 import pytest
 
 import certron
-from certron.data.shards import folders
-from certron.separation.shards import _rounds
+from certron._tables.shards import folders
+from certron.separation import _rounds
 from tests.shards.tables import clinic, dask_frame, folder, split
 
 pytestmark = pytest.mark.usefixtures("in_one_thread")

@@ -128,11 +128,11 @@ def test_a_kernels_witness_must_be_among_its_supports():
     cells, labels = np.arange(6.0)[:, None], np.arange(6) % 2
     saved = certron.train(cells, labels, algorithm="kernel").certificate
     assert certron.check(da.from_array(cells, 4), labels, certificate=saved)
-    family = replace(saved.subject.family, supports=(q(9),) * len(saved.model.weights))
+    family = replace(saved.spec.family, supports=(q(9),) * len(saved.model.weights))
     errors = Errors(tuple(range(6)))
     moved = replace(
         saved,
-        subject=replace(saved.subject, family=family),
+        spec=replace(saved.spec, family=family),
         model=Linear(q(*[0] * len(family.supports))),
         claims=(errors, saved.claims[-1]),
     )

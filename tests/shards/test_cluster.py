@@ -13,9 +13,10 @@ import pytest
 from distributed import Client
 
 import certron
+from certron._tables.reading import Request
+from certron._tables.shards.folders import open_folder
+from certron._tables.shards.passes import reporting_passes, run_pass
 from certron.cli._main import run
-from certron.data.shards.folders import folder_pieces
-from certron.data.shards.passes import reporting_passes, run_pass
 from tests.benchmarks.shards import two_workers
 from tests.shards.tables import clinic, dask_frame, folder, parts, split
 
@@ -61,7 +62,7 @@ def test_the_workers_read_and_the_driver_does_not(client, tmp_path):
 
 
 def test_a_few_files_are_spread_over_the_workers(tmp_path):
-    pieces, _ = folder_pieces(folder(tmp_path, FRAME, [1000, 2000, 3000]))
+    pieces = open_folder(folder(tmp_path, FRAME, [1000, 2000, 3000]), Request()).pieces
     no_stealing = dask.config.set({"distributed.scheduler.work-stealing": False})  # it is luck
     with no_stealing, two_workers() as cluster, Client(cluster):
         assert len(run_pass(pieces, lambda *_: {os.getpid()}, set.union, "noting")) == 2

@@ -10,7 +10,6 @@ from scipy import sparse
 from certron._cone.sparse import fates, reduction
 from certron._tables import limits
 from certron.certificates import _short_forms
-from certron.data import names
 
 FORMATS = ("csr", "csc", "coo", "lil", "dok", "bsr", "dia")
 VALUES = {
@@ -29,7 +28,6 @@ def as_if_large(descends=True):
     changes = [
         (limits, "SMALL_CELLS", -1),
         (limits, "CELLS_PER_ENTRY", 0),
-        (names, "MOST_LISTED", 0),
         (_short_forms, "LONGEST_LISTED", 0),
         *[(reduction, "NARROW", -1), (fates, "SPARE_COLUMNS", 0)] * descends,
     ]

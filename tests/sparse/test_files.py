@@ -10,11 +10,10 @@ from hypothesis import strategies as st
 from scipy import sparse
 
 import certron
+from certron._design.reading import as_dataset
 from certron._tables.sparse_matrix import SparseMatrix
-from certron.certificates.digest import table_digest
-from certron.data.convert import as_dataset, as_features
-from certron.data.reread import load_features
 from certron.verified.errors import InputError
+from tests.data.helpers import load_features
 from tests.sparse.forcing import as_if_large
 
 NUMBERS = ["1", "-2.5", "0", "1/3", "1e-400", "0.10000000000000001", "0.30000000000000004", "-999"]
@@ -37,7 +36,7 @@ def outcome(read):
         data = pickle.loads(pickle.dumps(read()))
     except InputError as error:
         return str(error)
-    digest = table_digest(data.matrix, data.is_positive)
+    digest = data.digest()
     return data.rows(), tuple(data.columns), data.labels(), data.notes, data.left_out_lines, digest
 
 
@@ -113,7 +112,7 @@ def test_a_data_set_is_put_in_the_terms_of_a_model_with_more_levels():
     trained = pd.DataFrame({"x": [1, 0, 2.5, 0], "g": pd.Categorical([*"abcd"]), "u": [0, 0, 0, 7]})
     spec, new = as_dataset(trained, [0, 1, 0, 1]), trained.iloc[[3, 1, 3], ::-1]
     with as_if_large():
-        matrix = as_features(as_dataset(new, [0, 1, 0]), spec)
+        matrix = load_features(as_dataset(new, [0, 1, 0]), spec).matrix
         assert isinstance(matrix, SparseMatrix)
     assert list(map(matrix.row, range(3))) == [spec.rows()[i] for i in (3, 1, 3)]
 

@@ -9,12 +9,11 @@ from hypothesis.extra.numpy import arrays
 
 import certron
 from certron._cone.routes import split_rows
+from certron._design.families import Multiclass
+from certron._design.reading import as_dataset
 from certron._design.sparse_rows import placed_blocks, signed_copies
 from certron._kernel import primitives
 from certron._kernel.gate import Checked, Question
-from certron.data.convert import as_dataset
-from certron.data.families import Multiclass
-from certron.data.names import Numbered
 from certron.verified import qvec
 from certron.verified.claims.oracle import plain_signs
 from tests.kernel.test_primitives import as_array, doubles, extremes, integers
@@ -45,7 +44,7 @@ def test_grouped_products(us, vs, groups):
 def test_the_answers_of_the_dense_rows(data, intercept, numbers, choices):
     dense = as_dataset(data[0].toarray(), data[1]).examples(intercept)
     with as_if_large():
-        rows = as_dataset(*data).question(intercept).rows
+        rows = as_dataset(*data).for_model(intercept=intercept).question.rows
     chosen = np.array(choices.draw(st.lists(st.integers(0, len(rows) - 1))), np.intp)
     columns = sorted(choices.draw(st.sets(st.integers(0, rows.width - 1))))
     for ours, theirs in [(rows, dense), (r.take(chosen).select(columns) for r in (rows, dense))]:
@@ -65,7 +64,7 @@ def test_the_answers_of_the_dense_rows(data, intercept, numbers, choices):
 
 def test_other_families_are_made_from_signed_copies():
     data = certron.load("iris", positive="setosa")
-    kesler = Multiclass(data.classes).question(data, True).rows
+    kesler = data.for_model(family=Multiclass(data.classes)).question.rows
     with as_if_large():
         matrix = certron.load("iris", positive="setosa").matrix
     every, plus = np.arange(300), np.ones(300, np.int8)
@@ -77,21 +76,3 @@ def test_other_families_are_made_from_signed_copies():
     claim = split_rows(rows).claim
     assert claim.rows == split_rows(kesler).claim.rows
     assert Checked(Question(rows, False, plus > 0), None, (claim,))
-
-
-places = st.none() | st.integers(-8, 8)
-
-
-@given(
-    st.integers(0, 5), st.sampled_from([(), ("label",)]), places, places, st.sampled_from([1, -2])
-)
-def test_numbered_names_act_as_their_tuple(count, rest, start, stop, step):
-    names, plain = (
-        Numbered(range(1, count + 1), rest),
-        (*(f"x{k + 1}" for k in range(count)), *rest),
-    )
-    assert (names, len(names), list(names)) == (plain, len(plain), list(plain))
-    assert names[start:stop:step] == plain[start:stop:step]
-    assert [names.index(name) for name in plain] == list(range(len(plain)))
-    assert not any(name in names for name in ("x0", "x01", f"x{count + 1}", "X1", 1))
-    assert (("a",) + names, names + ("b",)) == (("a", *plain), (*plain, "b"))  # noqa: RUF005

@@ -13,9 +13,9 @@ import certron
 from certron._cone.compilation import Loop
 from certron._cone.decide import Witness
 from certron._cone.routes import decide
+from certron._design.reading import as_dataset
 from certron._tables.sparse_matrix import SparseMatrix
-from certron.certificates.file import certificate_text
-from certron.data.convert import as_dataset
+from certron.certificates.certificate import certificate_text
 from certron.estimators import AveragedPerceptron, CertifiedPerceptron
 from tests.benchmarks.sparse_tables import (
     panel,
@@ -42,7 +42,7 @@ def test_verdicts_separated_rows_fates_and_digests(data, intercept, descends):
         assert facts(found) == facts(expected)
         assert (found.witness is None) == (expected.witness is None)
         assert found.fragile == expected.fragile
-        answer = decide(as_dataset(X, y).question(intercept).rows)
+        answer = decide(as_dataset(X, y).for_model(intercept=intercept).question.rows)
         assert isinstance(answer, Witness) == (expected.verdict != "complete")
         assert certron.check(X, y, certificate=expected).same_table
         saved = json.loads(certificate_text(found.certificate))

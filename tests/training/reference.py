@@ -7,7 +7,7 @@ import numpy as np
 
 from certron import verified
 from certron._design.rows import DenseRows
-from certron.data.memory.arrays import array_matrix
+from certron._tables.memory import exact_matrix
 from certron.training import _attempt, _doubles, _scans, _sums, engine
 from certron.training._variants import Average, Voting
 from certron.training.engine import run_perceptron
@@ -20,7 +20,7 @@ PATHS = ["python", *SCANS, "every scan in turn", "doubles then python"]
 
 def examples(X, y, intercept=True):
     cells = [qvec(row) for row in X]
-    matrix = array_matrix(cells or np.empty((0, 1)))
+    matrix = exact_matrix(cells or np.empty((0, 1)))
     return DenseRows(matrix, np.array(y, dtype=bool), intercept)
 
 

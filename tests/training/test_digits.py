@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from certron._design.rows import DenseRows
 from certron._tables.matrix import DenseMatrix
-from certron.data.memory.arrays import array_matrix
+from certron._tables.memory import exact_matrix
 from certron.training._digits import sum_rows
 from certron.verified import qvec
 
@@ -47,7 +47,7 @@ def test_each_double_is_its_shortest_decimal(kind):
 def test_sums_with_long_factors_and_exact_columns(table):
     factors, cells = [row[0] for row in table], [qvec(row[1:]) for row in table]
     expected = tuple(sum(f * x[j] for f, x in zip(factors, cells, strict=True)) for j in range(3))
-    assert weighted_sum(array_matrix(cells), np.arange(len(cells)), factors) == expected
+    assert weighted_sum(exact_matrix(cells), np.arange(len(cells)), factors) == expected
 
 
 def test_no_bin_overflows_over_several_tiles():

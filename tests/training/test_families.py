@@ -11,9 +11,9 @@ from hypothesis import strategies as st
 
 import certron
 from certron import verified
+from certron._design.families import Multiclass, Polynomial
+from certron._design.reading import as_dataset
 from certron._support import mpq, to_float
-from certron.data.convert import as_dataset
-from certron.data.families import Multiclass, Polynomial
 from certron.training import Kernel
 from certron.training._polynomial import Lifted
 from certron.verified.learners.gram import lifted, polynomial_kernel
@@ -57,7 +57,7 @@ def test_multiclass_makes_the_verified_run(table, proved):
         12, examples(*table), (verified.zero(len(table[0][0]) + 1),) * 3
     )
     assert (result.weights if result.status == "converged" else None) == (W and sum(W, ()))
-    vectors = result.certificate.subject.family.split(result.weights)
+    vectors = result.certificate.spec.family.split(result.weights)
     scores = [[verified.dot(w, verified.consb(x)) for w in vectors] for x, _ in examples(*table)]
     assert result.predict(table[0]).tolist() == [2 - s[::-1].index(max(s)) for s in scores]
     assert result.errors == sum(
@@ -77,7 +77,7 @@ def test_the_kernel_makes_the_verified_run(table, degree):
         values = [
             sum((2 * s - 1) * polynomial_kernel(v, x, degree) for v, s in mistakes) for x, _ in T
         ]
-        family = result.certificate.subject.family
+        family = result.certificate.spec.family
         rows = as_dataset(*table).examples(True)
         assert family.values(result.weights, rows) == list(map(abs, values))
         assert result.mistakes == len(mistakes) <= result.mistake_bound
@@ -101,10 +101,11 @@ def test_a_sample_of_supports_that_spans_too_little_is_widened():
 
 @given(tables(3), tables(2), st.integers(1, 3), st.data())
 def test_the_bulk_answers_are_those_of_the_exact_rows(many, two, degree, data):
-    kesler = Multiclass((0, 1, 2)).question(as_dataset(*many, 0), True).rows
+    kesler = as_dataset(*many, 0).for_model(family=Multiclass((0, 1, 2))).question.rows
     assert tuple(map(kesler.z, range(len(kesler)))) == kesler_rows(examples(*many), 3)
     supports = tuple(x for x, _ in examples(*two))
-    kernel = Polynomial(degree, supports).question(as_dataset(*two), True).rows
+    table = as_dataset(*two)
+    kernel = table.for_model(family=Polynomial(table.classes, degree, supports)).question.rows
     for whole in (kesler, kernel):
         columns = sorted(data.draw(st.sets(st.integers(0, whole.width - 1))))
         rows = whole.take(slice(1, None)).select(columns)

@@ -7,9 +7,9 @@ from itertools import product
 import numpy as np
 from hypothesis import strategies as st
 
+from certron._design.reading import as_dataset
 from certron._kernel.gate import Question
 from certron.certificates import decisions
-from certron.data.convert import as_dataset
 from certron.training._own_learner import ask_learner
 from certron.zero_one.learners import fit as learners
 

@@ -76,7 +76,7 @@ def test_breast_has_eleven_errors_and_the_file_shows_it(tmp_path):
     data = load("breast")
     best = minimize_errors(data, time_limit=None)
     assert (best.errors, best.lower_bound, best.interrupted) == (11, 11, False)
-    wrong = best.predict(data) != np.array(data.classes)[data.codes]
+    wrong = best.predict(data) != np.array(data.classes)[data.cells.labels.codes]
     assert tuple(np.flatnonzero(wrong)) == best.misclassified_rows
     best.save(tmp_path / "best.json")
     assert check(data, certificate=load_certificate(tmp_path / "best.json"))

@@ -1,7 +1,7 @@
 """What results and other records share: a public name, and fields that wait until they are read."""
 
 from collections.abc import Callable
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, TypeVar, cast
 
 T = TypeVar("T")
 C = TypeVar("C", bound=type)
@@ -18,16 +18,16 @@ def public(module: str) -> Callable[[C], C]:
 
 
 class OnDemand(Generic[T]):
-    """A dataclass field that is None by default, and may be given a function for its value."""
+    """A dataclass field that may be given a function for its value. By default it is None."""
 
     def __set_name__(self, owner: type, name: str) -> None:
         self.name = name
 
-    def __set__(self, record: object, value: T | Callable[[], T | None] | None) -> None:
+    def __set__(self, record: object, value: T | Callable[[], T]) -> None:
         vars(record)[self.name] = None if value is self else value
 
-    def __get__(self, record: object, owner: type | None = None) -> T | None:
+    def __get__(self, record: object, owner: type | None = None) -> T:
         state: dict[str, Any] = {} if record is None else vars(record)
         if callable(state.get(self.name)):
             state[self.name] = state[self.name]()
-        return state.get(self.name)
+        return cast(T, state.get(self.name))

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 from itertools import islice
+from unicodedata import normalize
 
-from certron.verified.boundary.labels import class_key
 from certron.verified.boundary.number import excerpt
 
 
@@ -67,4 +67,4 @@ def hyperplane(intercept: bool) -> str:
 
 def fold(text: str) -> str:
     """`text` without the differences of letter case, spaces and Unicode form."""
-    return str(class_key(text)).replace(" ", "")
+    return "".join(normalize("NFKC", text).split()).casefold()

@@ -2,29 +2,19 @@
 
 from typing import Annotated, Literal, TypeAlias
 
-from msgspec import UNSET, Meta, Struct, UnsetType
+from msgspec import UNSET, Meta, Struct, UnsetType, field
 from msgspec.structs import astuple
 
+from certron._design.families import MAX_DEGREE, FamilyName
 from certron._kernel.claims import Fate
 from certron._support import either, mpq
-from certron.data.families import MAX_DEGREE, FamilyName
 
 FORMAT = "certron-certificate"
+VERSION = 3
 MAX_COUNT = 2**53  # larger JSON numbers do not survive other languages' parsers
 MAX_SHORT_LENGTH = 20_000_001  # of one short form: the widest sparse table, and a bias or label
 MAX_SPELT_OUT = 125_000_000  # items in all of a file's short forms, which take 1 GB as tuples
 MAX_CHANCE_LENGTH = 200  # the rule on a true error multiplies by these numbers for each row
-CLAIMS_OF_VERSION_1 = frozenset(
-    (
-        "separates",
-        "errors",
-        "inseparable",
-        "separated-rows",
-        "margin",
-        "coefficients",
-        "lower-bound",
-    )
-)
 
 Count: TypeAlias = Annotated[int, Meta(ge=0, lt=MAX_COUNT)]
 SavedCounts: TypeAlias = tuple[Count, ...]
@@ -75,10 +65,14 @@ class SavedReading(Saved):
     header: bool | UnsetType = UNSET
     row_names: bool | UnsetType = UNSET
     missing: SavedTexts | UnsetType = UNSET
+    spelling: Text | UnsetType = UNSET
     drop_missing: bool | UnsetType = UNSET
     drop: SavedTexts | UnsetType = UNSET
     levels: tuple[tuple[Text, SavedTexts], ...] | UnsetType = UNSET
     file_columns: SavedTexts | SavedNames | UnsetType = UNSET
+
+
+class SavedBinary(Saved, tag_field="name", tag="binary"): ...
 
 
 class SavedMulticlass(Saved, tag_field="name", tag="multiclass"):
@@ -97,7 +91,7 @@ class SavedRegression(Saved, tag_field="name", tag="regression"):
     terms: tuple[tuple[Text, tuple[tuple[Text, Count | Text], ...]], ...] | None
 
 
-SavedFamily: TypeAlias = SavedMulticlass | SavedPolynomial | SavedRegression
+SavedFamily: TypeAlias = SavedBinary | SavedMulticlass | SavedPolynomial | SavedRegression
 
 
 class SavedData(Saved):
@@ -110,7 +104,7 @@ class SavedData(Saved):
     negative: Scalar
     reading: SavedReading
     digest: Annotated[str, Meta(pattern=r"\A[0-9a-f]{64}\Z")] | UnsetType = UNSET
-    family: SavedFamily | UnsetType = UNSET
+    family: SavedFamily = field(default_factory=SavedBinary)
 
 
 class SavedLinear(Saved, tag_field="kind", tag="linear"):
@@ -204,9 +198,14 @@ class SavedCoefficients(Saved, tag_field="claim", tag="coefficients"):
 
 
 class SavedOverlapFates(Saved, tag_field="claim", tag="overlap-fates"):
-    overlap: SavedOverlap
+    # msgspec asks for the field "claim" only where there is a choice, so one is given and refused.
+    overlap: SavedOverlap | SavedSeparatedRows
     fates: SavedFates
     rays: tuple[SavedVector, ...]
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.overlap, SavedOverlap):
+            raise ValueError("has another claim in the place of its overlap")
 
 
 class SavedNode(Either):
@@ -247,15 +246,8 @@ SavedClaim: TypeAlias = (
 
 class Document(Saved):
     format: str
-    version: Literal[1, 2]
+    version: Literal[1, 2, 3]
     data: SavedData
     model: SavedModel
     reported: dict[Text, Scalar]
     claims: tuple[SavedClaim, ...]
-
-    @property
-    def least_version(self) -> Literal[1, 2]:
-        """The first version that has all that the document uses."""
-        claims = {claim.__struct_config__.tag for claim in self.claims}
-        is_old = self.data.digest is self.data.family is UNSET and claims <= CLAIMS_OF_VERSION_1
-        return 1 if is_old else 2

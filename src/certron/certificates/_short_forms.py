@@ -1,14 +1,16 @@
 """The short forms of long lists, so that the size of a file follows its non-zeros."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import compress, count, repeat
 from operator import is_not
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar
 
 from msgspec import UNSET, Struct
 from msgspec.structs import astuple
 
 from certron._support import InputError, sample_rows
+from certron._tables.limits import MAX_COLUMNS
+from certron._tables.names import Names, as_range, spelt_out
 from certron.certificates._schema import (
     MAX_SHORT_LENGTH,
     MAX_SPELT_OUT,
@@ -16,7 +18,6 @@ from certron.certificates._schema import (
     SavedTexts,
     Short,
 )
-from certron.data.names import as_numbered, numbered
 
 T = TypeVar("T")
 
@@ -46,36 +47,38 @@ def long_form(short: Short, from_record: Callable[[Any], T]) -> tuple[T, ...]:
     return tuple(items)
 
 
-def long_form_length(record: object) -> int:
-    """How many items the short forms in a record stand for."""
-    if isinstance(record, Short | SavedNames):
-        if record.length > MAX_SHORT_LENGTH:
-            raise InputError(
-                f"a short form would stand for {record.length:,} items, and the limit is "
-                f"{MAX_SHORT_LENGTH:,}"
-            )
-        return record.length
-    if isinstance(record, Struct):
-        return sum(map(long_form_length, astuple(record)))
-    is_nested = isinstance(record, tuple) and record and isinstance(record[0], Struct | tuple)
-    return sum(map(long_form_length, cast("tuple[object, ...]", record))) if is_nested else 0
+def short_lengths(record: object) -> Iterator[int]:
+    """How many items each short form in a record stands for."""
+    if isinstance(record, Short):
+        yield record.length
+    elif isinstance(record, Struct):
+        for part in astuple(record):
+            yield from short_lengths(part)
+    elif isinstance(record, tuple) and record and isinstance(record[0], Struct | tuple):
+        for part in record:
+            yield from short_lengths(part)
 
 
-def refuse_too_long(record: object) -> None:
-    if (length := long_form_length(record)) > MAX_SPELT_OUT:
-        raise InputError(
-            f"its short forms stand for {length:,} items, and the limit is {MAX_SPELT_OUT:,}"
-        )
+def require_short_enough(lengths: Sequence[int], longest: int) -> None:
+    """Refuse short forms past the limits, or longer than any list that could be true."""
+    for found, limit, words in (
+        (max(lengths, default=0), MAX_SHORT_LENGTH, "a short form would stand for"),
+        (sum(lengths), MAX_SPELT_OUT, "its short forms stand for"),
+    ):
+        if found > limit:
+            raise InputError(f"{words} {found:,} items, and the limit is {limit:,}")
+    if (found := max(lengths, default=0)) > max(longest, LONGEST_LISTED):
+        raise InputError(f"a short form stands for {found:,} items, where {longest:,} are needed")
 
 
-def saved_names(names: Sequence[str]) -> SavedTexts | SavedNames:
-    if len(names) <= LONGEST_LISTED or not (found := as_numbered(names)) or len(found.rest) > 1:
-        return tuple(names)
-    return SavedNames(len(found), found.numbers.start, *found.rest)
+def saved_names(names: Names) -> SavedTexts | SavedNames:
+    numbers = as_range(names) if len(names) > LONGEST_LISTED else None
+    return spelt_out(names) if numbers is None else SavedNames(len(numbers), numbers.start)
 
 
-def listed_names(saved: SavedTexts | SavedNames) -> Sequence[str]:
+def listed_names(saved: SavedTexts | SavedNames) -> Names:
     if not isinstance(saved, SavedNames):
         return saved
-    rest = () if saved.last is UNSET else (saved.last,)
-    return numbered(range(saved.first, saved.first + saved.length - len(rest)), *rest)
+    require_short_enough([saved.length], MAX_SHORT_LENGTH if saved.last is UNSET else MAX_COLUMNS)
+    numbers = range(saved.first, saved.first + saved.length)
+    return numbers if saved.last is UNSET else (*spelt_out(numbers[:-1]), saved.last)

@@ -1,31 +1,45 @@
 """What each claim says, in words."""
 
+from collections.abc import Sequence
+
+from certron._design.families import Binary, Regression
+from certron._design.spec import Spec
 from certron._kernel import claims
-from certron._support import hyperplane, listing, mpq, number, plural
-from certron.certificates.certificate import Subject
-from certron.data.families import Regression
+from certron._support import listing, mpq, number, plural, show, some
+from certron._tables.names import name_at
+from certron.certificates.certificate import count_examples
 
 ASSUMPTION = "the rows are independent draws that had no part in choosing the model"
 
 
-def statement(claim: claims.Claim, subject: Subject, intercept: bool) -> str:
+def statement(claim: claims.Claim, spec: Spec, left_out: Sequence[str]) -> str:
+    """If the table has columns that the claim leaves out, the sentence names those it is about."""
     if isinstance(claim, claims.Counted):
-        return _counted(claim.count, claim.claim, subject, intercept)
-    return _listed(claim, subject, intercept)
+        words = _counted(claim.count, claim.claim, spec)
+    else:
+        words = _listed(claim, spec)
+    if not left_out:
+        return words
+    used = listing(
+        (show(name_at(spec.features, j)) for j in range(len(spec.features))), len(spec.features)
+    )
+    return f"on the columns {used or 'none'}, without {some(left_out)}, {words}"
 
 
-def _counted(count: int, claim: claims.Listing, subject: Subject, intercept: bool) -> str:
-    origin, rows = "" if intercept else " through the origin", plural(count, "row")
+def _counted(count: int, claim: claims.Listing, spec: Spec) -> str:
+    origin, rows = "" if spec.intercept else " through the origin", plural(count, "row")
     match claim:
         case claims.Errors():
             return f"the model{origin} errs on exactly {rows}"
         case claims.ErrorBound(_, confidence, bound):
-            errors = _counted(count, claims.Errors(()), subject, intercept)
+            errors = _counted(count, claims.Errors(()), spec)
             return _with_bound(errors, confidence, bound)
         case claims.OverlapFates(overlap, fates, rays):
-            of_fates = _listed(claims.Coefficients(fates, rays), subject, intercept)
-            return f"{_counted(count, overlap, subject, intercept)}, and {of_fates}"
-    which = "" if intercept or subject.family else f" by a hyperplane{origin}"
+            of_fates = _listed(claims.Coefficients(fates, rays), spec)
+            return f"{_counted(count, overlap, spec)}, and {of_fates}"
+    which = (
+        "" if spec.intercept or not isinstance(spec.family, Binary) else f" by a hyperplane{origin}"
+    )
     if not count:
         return f"no row is separated{which}"
     return f"the rows separated{which} are exactly the {count:,} that the direction scores above 0"
@@ -38,29 +52,31 @@ def _with_bound(errors: str, confidence: mpq, bound: mpq) -> str:
     )
 
 
-def _listed(claim: claims.Claim, subject: Subject, intercept: bool) -> str:
-    if isinstance(subject.family, Regression):
+def _listed(claim: claims.Claim, spec: Spec) -> str:
+    if isinstance(spec.family, Regression):
         return _about_inequalities(claim)
-    origin = "" if intercept else " through the origin"
-    rivals = subject.family.rivals(intercept) if subject.family else hyperplane(intercept)
+    origin = "" if spec.intercept else " through the origin"
+    rivals = spec.rivals
     match claim:
         case claims.Separates():
             return f"the model{origin} separates the classes"
         case claims.Errors(rows):
-            wrong = subject.count_examples(rows)
+            wrong = count_examples(spec, rows)
             return f"the model{origin} errs on exactly {plural(wrong, 'row')}"
         case claims.ErrorBound(rows, confidence, bound):
-            return _with_bound(_listed(claims.Errors(rows), subject, intercept), confidence, bound)
+            return _with_bound(_listed(claims.Errors(rows), spec), confidence, bound)
         case claims.Inseparable(witness):
-            named = subject.count_examples(witness)
+            named = count_examples(spec, witness)
             return f"no {rivals} separates the classes, by a witness of {plural(named, 'row')}"
-        case claims.SeparatedRows() if subject.family:
+        case claims.SeparatedRows() if not isinstance(spec.family, Binary):
             return f"some {rivals} separates the classes"
         case claims.OverlapFates(overlap, fates, rays):
             parts = overlap, claims.Coefficients(fates, rays)
-            return ", and ".join(statement(part, subject, intercept) for part in parts)
+            return ", and ".join(_listed(part, spec) for part in parts)
         case claims.SeparatedRows(rows) | claims.Overlap(rows):
-            which = "separated rows" if intercept else f"rows separated by a hyperplane{origin}"
+            which = (
+                "separated rows" if spec.intercept else f"rows separated by a hyperplane{origin}"
+            )
             return f"the {which} are exactly the {len(rows):,} listed"
         case claims.Margin(lower, upper):
             above = f"none{origin} exceeds {number(upper)}"

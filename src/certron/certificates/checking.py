@@ -1,50 +1,36 @@
 """`check`: a certificate against data, and an account of what was checked against what."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from os import PathLike
-from typing import Any, Unpack
+from typing import Unpack
 
-from certron._support import InputError, plural, public, show
+from certron._design.families import Multiclass, Regression
+from certron._design.origin import Origin
+from certron._design.reading import as_input
+from certron._design.rereading import Located, locate_in, read_plainly
+from certron._design.sharded import Data, ShardedDataset, refusal
+from certron._design.spec import Misfit, Spec
+from certron._kernel.claims import NAMES, LowerBound, Margin
+from certron._support import InputError, plural, public, show, some
 from certron._support.records import OnDemand
-from certron.certificates._families import family_departures
-from certron.certificates._plain_reading import departures, load_both_ways
-from certron.certificates._regression_table import regression_table
+from certron._tables.names import spelt_out
+from certron._tables.reading import Options
+from certron._tables.source import Input, Source
+from certron._tables.tally import MOST_LISTED
+from certron.certificates import matching
 from certron.certificates._statements import statement
-from certron.certificates.certificate import Certificate, Subject, is_about_new_rows
+from certron.certificates.certificate import Certificate, is_about_new_rows
 from certron.certificates.file import load_certificate, reparsed
-from certron.certificates.issue import (
-    CheckFailed,
-    check_claims,
-    refuse_huge,
-)
-from certron.certificates.matching import (
-    is_among,
-    names_taken_by_position,
-    question_for,
-    read_alike,
-    require_classes,
-    require_subject,
-    same_table,
-    with_columns_of,
-)
+from certron.certificates.issue import CheckFailed, check_claims, parts_of, refuse_huge
 from certron.certificates.result import Result, Shown
-from certron.data.convert import as_dataset
-from certron.data.dataset import Dataset
-from certron.data.families import Multiclass, Regression
-from certron.data.held_out import held_out, roles_in_new_rows
-from certron.data.memory.joined import Joined
-from certron.data.memory.models import is_statsmodels
-from certron.data.reading import Options
-from certron.data.shards import is_sharded
-from certron.data.table.labels import ANY_CLASSES
-from certron.data.table.roles import given_sides
 
 
 @public("certron.certificates")
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True, repr=False, kw_only=True)
 class Check(Shown):
-    """The checker's answer. It is truthy if every claim holds."""
+    """The checker's answer. It is truthy if every claim holds of this table."""
 
     valid: bool
     reason: str | None  # if not valid: which claim fails, where, and with what values
@@ -54,14 +40,14 @@ class Check(Shown):
     positive: object
     negative: object
     intercept: bool
-    columns: Sequence[str]
+    columns: OnDemand[tuple[str, ...]] = field(default=OnDemand())
     rows: int
     left_out_columns: tuple[str, ...]
-    left_out_lines: tuple[int, ...]
+    left_out_lines: Sequence[int]
     read_as: Mapping[str, object]  # the sheet, the decimal mark, the label's position, ...
     reported: Mapping[str, str | int]  # the certificate's fields that are not claims
-    not_plain: tuple[str, ...] = ()  # how the certificate's reading departs from a plain one
-    same_table: OnDemand[bool] = field(default=OnDemand(), compare=False)  # None without a digest
+    not_plain: tuple[str, ...] = ()  # the options that would make this the certificate's table
+    same_table: OnDemand[bool | None] = field(default=OnDemand(), compare=False)  # by the digest
     classes: tuple[object, ...] | None = None  # if the model chooses among many
     regression: str | None = None  # if the claims are about one: its family, columns and terms
 
@@ -69,7 +55,7 @@ class Check(Shown):
         return self.valid
 
     def __getstate__(self) -> dict[str, object]:
-        return vars(self) | {"same_table": self.same_table}
+        return vars(self) | {"columns": self.columns, "same_table": self.same_table}
 
 
 def check(
@@ -84,116 +70,183 @@ def check(
     failures: object = None,
     time: object = None,
     strata: object = None,
+    order: Sequence[object] | None = None,
+    **options: Unpack[Options],
 ) -> Check:
     """Check a certificate's claims against data, exactly.
 
     Args:
-        X: The features, a `Dataset`, which needs no `y`, or a table in shards.
-        y: The labels.
+        X: The features, a `Dataset`, which needs no `y`, a file, or a table in shards.
+        y: The labels, or the name of their column.
         certificate: A result, its certificate, the path of a saved one, or that file's parsed JSON.
         positive: The positive class. By default, the certificate's.
         intercept: Whether rows get a leading 1. By default, as the certificate says.
         reference: Run the same proved predicates with no bulk primitive, which is much slower.
         example_weights, failures, time, strata: As `separate` was given them, unless X has them.
+        order: The grades from the lowest, if you accept another order than the table's own.
+        options: As `load` takes them. The table is read by these, and not by the certificate's.
 
     Raises:
         InputError: The data is bad or the certificate malformed. A false claim is no error.
     """
     saved = _certificate(certificate)
-    subject = saved.subject
-    sides = given_sides(
-        failures=failures, time=time, strata=strata, example_weights=example_weights
-    )
-    if is_sharded(X):
-        from certron.certificates.shards import check_in_parts
-        from certron.data.shards.opening import Shards
+    sides = {
+        "failures": failures,
+        "time": time,
+        "strata": strata,
+        "example_weights": example_weights,
+    }
+    given = as_input(X, y, sides, options)
+    return check_input(given, saved, Accepted(positive, order, intercept), reference)[0]
 
-        return check_in_parts(Shards.of(X, y, sides), saved, positive, intercept, reference)[0]
-    is_held_out = is_about_new_rows(saved) and positive is None
-    drops_rows = subject.reading.drop_missing and not isinstance(X, Dataset)
-    needs_joining = isinstance(subject.family, Regression) or sides or is_statsmodels(X)
-    if needs_joining or (drops_rows and not is_held_out):
-        data = regression_table(X, y, subject, sides, positive)
-    elif is_held_out and drops_rows:
-        complete = Joined(X, y, {}, True).dataset(subject.label, roles_in_new_rows(subject))
-        data = held_out(complete, None, subject, subject.classes)
-    elif is_held_out:
-        data = held_out(X, y, subject, subject.classes)
+
+@dataclass(frozen=True)
+class Accepted:
+    """What the caller of a check says of the model, in the place of what the certificate says."""
+
+    positive: object = None
+    order: Sequence[object] | None = None
+    intercept: bool | None = None
+
+
+@dataclass
+class _SoFar:
+    """How far a check has got. Its answer tells as much as is known."""
+
+    spec: Spec
+    source: Source | None = None
+    found: Located | None = None
+    data: Data | None = None
+    digest: Callable[[], str | None] = lambda: None
+
+
+def check_input(
+    given: Input, saved: Certificate, accepted: Accepted, reference: bool
+) -> tuple[Check, Data | None]:
+    """The answer, and the data unless it did not fit. The claims are put to a plain reading."""
+    intercept = saved.spec.intercept if accepted.intercept is None else bool(accepted.intercept)
+    state = _SoFar(replace(saved.spec, intercept=intercept))
+    failure: Exception | None = None
+    try:
+        found = read_plainly(
+            given, saved.spec.reading, partial(_read, given, saved, accepted, state)
+        )
+        _check(saved, found, accepted, state, reference)
+    except (InputError, CheckFailed) as error:
+        failure = error
+    options, lost = _options_to_accept(given, saved, state, has_failed=failure is not None)
+    if options:
+        change = f"which leaves out {lost}" if lost else "which changes its cells"
+        failure = CheckFailed(
+            f"the certificate is about the table as read with {' and '.join(options)}, {change}: "
+            f"to accept that, give {'those options' if len(options) > 1 else 'that option'}"
+        )
+    if failure is not None and not isinstance(failure, Misfit | CheckFailed):
+        raise failure
+    return _account(saved, state, failure, options), state.data
+
+
+def _read(
+    given: Input, saved: Certificate, accepted: Accepted, state: _SoFar, source: Source
+) -> Located:
+    state.source = source
+    state.found = found = locate_in(source, state.spec, given)
+    roles = {*found.source.head.apart} - {"label", *dict(saved.spec.sides)}
+    if roles := roles - (set() if found.summary.weightless else {"example_weights"}):
+        raise InputError(f"the certificate is about no {min(roles)}: leave out that option")
+    positive = accepted.positive
+    if positive is None and given.loaded and len(given.loaded.classes) > 2:
+        is_its_own = given.loaded.origin.has_chosen_positive and not is_about_new_rows(saved)
+        if is_its_own and not isinstance(saved.spec.family, Regression | Multiclass):
+            positive = given.loaded.positive  # it was told its class, and so poses its own question
+    if is_about_new_rows(saved):
+        matching.require_labels_of_model(found, positive)
     else:
-        data = as_dataset(X, y, _positive(X, subject) if positive is None else positive)
-    intercept = subject.intercept if intercept is None else bool(intercept)
+        matching.require_no_spare_column(found, given)
+        found = found if positive is None else matching.with_positive(found, positive)
+    state.found, state.data = found, found.encoded()
+    state.digest = state.data.digest
+    return found
+
+
+def _check(
+    saved: Certificate, found: Located, accepted: Accepted, state: _SoFar, reference: bool
+) -> None:
+    assert state.data is not None
+    data = replace(state.data, storage="reference") if reference else state.data
+    for claim in saved.claims if isinstance(data, ShardedDataset) else ():
+        if isinstance(claim, Margin | LowerBound):
+            raise refusal(f"the claim '{NAMES[type(claim)]}'")
+    if not is_about_new_rows(saved):
+        matching.require_same_values(found, accepted.order)
     if not reference:
         refuse_huge(saved.claims)
-    else:
-        data = data.dense()
-    try:
-        data = with_columns_of(data, subject)
-        require_classes(data, subject)
-        question = question_for(data, intercept, subject)
-        check_claims(question, saved.model, saved.claims, reference)
-        require_subject(data, subject, may_rename=positive is not None)
-        failure = None
-    except CheckFailed as caught:
-        failure = caught
-    not_plain = names_taken_by_position(
-        X if is_held_out and isinstance(X, Dataset) else data, subject
-    )
-    not_plain += family_departures(data, subject, was_loaded=isinstance(X, Dataset))
-    return replace(
-        account_of_check(data, saved, intercept, failure),
-        same_table=lambda: same_table(data, saved),
-        not_plain=not_plain,
-    )
+    parts, state.digest = parts_of(data)
+    check_claims(parts, saved.model, saved.claims, reference)
+    if len(data) != saved.rows:
+        rows = plural(len(data), "row")
+        raise CheckFailed(f"the data has {rows}, and the certificate is about {saved.rows:,}")
 
 
-def account_of_check(
-    data: Dataset, saved: Certificate, intercept: bool, failure: CheckFailed | None
+def _options_to_accept(
+    given: Input, saved: Certificate, state: _SoFar, *, has_failed: bool
+) -> tuple[list[str], str]:
+    """The remembered options, if they make another table of this input than a plain reading does.
+
+    With them come the lines that only they leave out, in words.
+    """
+    plain = given.request if state.source is None else state.source.head.request
+    if not (options := matching.options_beyond(saved.spec.reading, plain.reading, given)):
+        return [], ""
+    if (digest := state.digest()) is not None and digest == saved.digest:
+        return [], ""
+    if given.loaded:  # its cells are what they are, and only a failure needs a reason
+        return options if has_failed else [], ""
+    found = state.found
+    other = matching.as_remembered(given, found.spec if found else state.spec)
+    if other is None or other.digest() == digest:
+        return [], ""
+    usual = {*found.origin.left_out_lines[:MOST_LISTED]} if found else set()
+    lost = [line for line in other.origin.left_out_lines[:MOST_LISTED] if line not in usual]
+    return options, f"line{'s' * (len(lost) > 1)} {some(lost)}" if lost else ""
+
+
+def _account(
+    saved: Certificate, state: _SoFar, failure: Exception | None, options: Sequence[str]
 ) -> Check:
-    """What was checked against what, but for the digest and how plainly the data was read."""
-    subject = saved.subject
+    found = state.found
+    spec, origin = (found.spec, found.origin) if found else (state.spec, Origin())
+    claims = saved.claims if found else ()  # whose lists may be far longer than the table is wide
+    rows = found.summary.rows if found else len(state.source.head) if state.source else 0
     return Check(
         valid=failure is None,
         reason=None if failure is None else str(failure),
-        row=None if failure is None else failure.row,
-        claims=tuple(statement(claim, subject, intercept) for claim in saved.claims),
-        **data.description(),
-        intercept=intercept,
-        read_as=_read_as(data),
+        row=getattr(failure, "row", None),
+        claims=tuple(statement(claim, spec, origin.left_out_columns) for claim in claims),
+        label=spec.label,
+        positive=spec.positive,
+        negative=spec.negative,
+        intercept=spec.intercept,
+        columns=partial(spelt_out, spec.columns),
+        rows=rows,
+        left_out_columns=origin.left_out_columns,
+        left_out_lines=origin.left_out_lines,
+        read_as=origin.read_as,
         reported=saved.reported,
-        classes=subject.classes if isinstance(subject.family, Multiclass) else None,
-        regression=str(subject.family) if isinstance(subject.family, Regression) else None,
+        not_plain=tuple(options),
+        same_table=partial(_is_same_table, saved, state),
+        classes=spec.family.classes if isinstance(spec.family, Multiclass) else None,
+        regression=spec.outline(with_terms=True) if isinstance(spec.family, Regression) else None,
     )
 
 
-def check_file(
-    path: str | PathLike[str],
-    certificate: Certificate,
-    label: str | None = None,
-    positive: object = None,
-    intercept: bool | None = None,
-    reference: bool = False,
-    **options: Unpack[Options],
-) -> tuple[Check, Dataset]:
-    """Check a file, read as the certificate remembers except where an option says otherwise."""
-    subject = certificate.subject
-    given: dict[str, Any] = {"label": label, "positive": positive}
-    spec = replace(subject, **{name: value for name, value in given.items() if value is not None})
-    is_held_out = is_about_new_rows(certificate) and positive is None
-    roles = roles_in_new_rows(subject) if is_held_out else subject.roles
-    if is_held_out or isinstance(subject.family, Regression):
-        spec = replace(spec, positive=ANY_CLASSES)
-    try:
-        data, plain = load_both_ways(path, spec, roles, **options)
-    except InputError as error:
-        about = f"{plural(subject.rows, 'row')} labelled in {show(subject.label)}"
-        classes = f"{show(subject.positive)} against {show(subject.negative)}"
-        raise InputError(f"{error}. The certificate is about {about}, {classes}") from None
-    found = check(
-        data, certificate=certificate, positive=positive, intercept=intercept, reference=reference
-    )
-    if plain is not data and not (isinstance(plain, Dataset) and read_alike(data, plain, subject)):
-        found = replace(found, not_plain=(*departures(data, plain), *found.not_plain))
-    return found, data
+def _is_same_table(saved: Certificate, state: _SoFar) -> bool | None:
+    """None if either has no digest."""
+    if saved.digest is None:
+        return None
+    if state.data is None:
+        return False
+    return None if (digest := state.digest()) is None else digest == saved.digest
 
 
 def _certificate(source: object) -> Certificate:
@@ -206,23 +259,3 @@ def _certificate(source: object) -> Certificate:
             f"certificate is {show(source)}: give a result, its .certificate or a file's path"
         )
     return reparsed(source)
-
-
-def _positive(X: object, subject: Subject) -> object:
-    """A Dataset of many classes was told its positive class, and so poses its own question."""
-    if isinstance(X, Dataset) and (
-        len(X.classes) > 2 or not is_among(subject.positive, *X.classes)
-    ):
-        return None
-    return subject.positive
-
-
-def _read_as(data: Dataset) -> dict[str, object]:
-    """The choices that turned a file's cells into these numbers."""
-    reading = data.reading
-    names = ("format", "sheet", "encoding", "separator", "decimal", "header", "missing")
-    facts = {name: getattr(reading, name) for name in names}
-    if data.label in reading.file_columns:
-        facts["label_column"] = reading.file_columns.index(data.label) + 1
-    facts["categories"] = tuple(name for name, _ in reading.levels) or None
-    return {name: value for name, value in facts.items() if value is not None}

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar
 
 import msgspec
 import numpy as np
@@ -11,10 +11,10 @@ from msgspec.structs import astuple
 
 from certron._kernel import claims, models
 from certron._support import InputError, excerpt, mpq
+from certron._tables.spelling import level_name
+from certron._tables.tally import FirstRows
 from certron.certificates import _schema as schema
 from certron.certificates._short_forms import long_form, short_form
-from certron.data import families
-from certron.data.names import Numbered
 from certron.verified.gmp import mpz
 
 T = TypeVar("T")
@@ -24,8 +24,6 @@ RATIONAL = re.compile(r"-?(?:0|[1-9][0-9]*)(?:/[1-9][0-9]*)?")
 
 # Each class of the kernel, and its record. Fields pair off in order, or with the one that is named.
 _RECORDS: dict[type, tuple[Any, ...]] = {
-    families.Multiclass: (schema.SavedMulticlass,),
-    families.Polynomial: (schema.SavedPolynomial,),
     models.Linear: (schema.SavedLinear,),
     models.Ensemble: (schema.SavedEnsemble,),
     models.Voted: (schema.SavedVoted,),
@@ -57,9 +55,7 @@ def to_json(value: object) -> Any:
     def encode(item: object) -> object:
         if isinstance(item, np.ndarray | np.generic):
             return item.tolist()
-        if isinstance(item, Numbered):
-            return list(item)
-        if hasattr(item, "first"):  # of rows that are too many to list
+        if isinstance(item, FirstRows):
             return item.first
         if len(text := str(item)) > MAX_DIGITS:
             raise InputError(f"a number has over {MAX_DIGITS:,} digits: round the data and rerun")
@@ -93,8 +89,9 @@ def _rational(_: type, value: object) -> mpq:
 
 def scalar(value: object) -> str | int:
     """A label or a reported fact, as the file holds it."""
+    value = int(value) if isinstance(value, float) and value.is_integer() else value
     if not isinstance(value, int):
-        return str(value)
+        return level_name(value)
     return value if abs(value) < schema.MAX_COUNT else str(mpz(value))
 
 
@@ -107,11 +104,6 @@ def to_record(value: Any) -> Any:
         return short
     if isinstance(value, tuple) and value and not isinstance(value[0], int | mpq):
         return tuple(map(to_record, value))
-    if isinstance(value, families.Multiclass):
-        return schema.SavedMulticlass(tuple(map(scalar, value.classes)))
-    if isinstance(value, families.Regression):
-        classes, sides = tuple(map(scalar, value.classes)), cast(Any, dict(value.sides))
-        return schema.SavedRegression(value.kind, classes, sides, value.formula)
     if type(value) not in _RECORDS:
         return value
     record, *names = _RECORDS[type(value)]
@@ -128,8 +120,6 @@ def from_record(value: Any) -> Any:
         case schema.SavedVoted(initial, updates, sequence, survivals):
             counts = (np.array(listed, np.int64) for listed in (sequence, survivals))
             return models.Voted(from_record(initial), from_record(updates), *counts)
-        case schema.SavedRegression(kind, classes, sides, terms):
-            return families.Regression(kind, classes, tuple(sides.items()), terms)
         case schema.Short():
             return long_form(value, from_record)
         case schema.Saved():

@@ -1,60 +1,55 @@
-"""Saving and opening certificates."""
+"""Opening certificates. Parsing accepts a shape, and says nothing about truth."""
 
 import json
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import replace
+from functools import cache, partial
 from os import PathLike
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
-from msgspec import UNSET
-from msgspec.structs import asdict
-
+from certron._design.families import Binary, Polynomial, Regression
+from certron._design.spec import Spec
+from certron._kernel import claims
+from certron._kernel.models import Linear, Model
 from certron._support import InputError, excerpt, show
-from certron.certificates._families import require_fit
-from certron.certificates._schema import FORMAT, Document, SavedData, SavedReading
-from certron.certificates._short_forms import (
-    listed_names,
-    long_form_length,
-    refuse_too_long,
-    saved_names,
-)
-from certron.certificates.certificate import Certificate, Subject
-from certron.certificates.codec import from_json, from_record, scalar, to_json, to_record
-from certron.data.reading import Reading
+from certron.certificates._saved_data import spec_of
+from certron.certificates._schema import FORMAT, VERSION, Document
+from certron.certificates._short_forms import listed_names, require_short_enough, short_lengths
+from certron.certificates.certificate import Certificate, document_of
+from certron.certificates.codec import from_json, from_record
+
+_ABOUT_THE_CONE = claims.Inseparable | claims.TieClaim | claims.Coefficients | claims.OverlapFates
+_ABOUT_A_MODEL = claims.Separates | claims.Errors | claims.ErrorBound | claims.Inseparable
 
 
 def load_certificate(path: str | PathLike[str]) -> Certificate:
     """Open a saved result. Its shape is validated; its claims wait for `certron.check`."""
     try:
-        return parse_certificate(parse_json(Path(path).read_bytes()))
+        text = Path(path).read_bytes()
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}; check the path") from None
-    except InputError as error:
-        raise InputError(
-            f"{path} is not a well-formed certificate: {error}. "
-            "Give a file as certron saved it (-o FILE, or .save)"
-        ) from None
-
-
-def certificate_text(certificate: Certificate) -> str:
-    """The JSON, with one line for each top-level field and each claim."""
-    head = _document(certificate, certificate.digest)
-    body = ",\n".join(f"    {json.dumps(claim)}" for claim in head.pop("claims"))
-    lines = [f'  "{key}": {json.dumps(value)},' for key, value in head.items()]
-    return "\n".join(["{", *lines, '  "claims": [', body, "  ]", "}", ""])
+    fault = f"{path} is not a well-formed certificate"
+    with _malformed(fault, "Give a file as certron saved it (-o FILE, or .save)"):
+        return parse_certificate(parse_json(text))
 
 
 def reparsed(source: Certificate | Mapping[str, object]) -> Certificate:
     """A certificate from memory, held to the rules for a file, so that no float gets in."""
-    try:
+    with _malformed("the certificate is not well formed", "Give one as certron made it"):
         if not isinstance(source, Certificate):
             return parse_certificate(dict(source))
-        return replace(parse_certificate(_document(source, None)), digest=lambda: source.digest)
+        return replace(parse_certificate(document_of(source, None)), digest=lambda: source.digest)
+
+
+@contextmanager
+def _malformed(fault: str, remedy: str) -> Iterator[None]:
+    try:
+        yield
     except InputError as error:
-        remedy = "Give one as certron made it"
-        raise InputError(f"the certificate is not well formed: {error}. {remedy}") from None
+        raise InputError(f"{fault}: {error}. {remedy}") from None
 
 
 def parse_json(text: bytes, **hooks: Any) -> Any:
@@ -76,49 +71,55 @@ def _unique(pairs: list[tuple[str, object]]) -> dict[str, object]:
 
 
 def parse_certificate(root: object) -> Certificate:
-    """Parsing accepts a shape. It says nothing about truth."""
     if not isinstance(root, dict) or root.get("format") != FORMAT:
         kind = type(root).__name__
         raise InputError(f'the top level is a {kind} without "format": "{FORMAT}"')
     if type(version := root.get("version")) is not int:
         raise InputError(f"version is {show(version)}, expected a whole number")
-    if version > 2:
+    if version > VERSION:
         raise InputError(f"version is {show(version)}, which needs a later certron")
     document = from_json(root, Document)
-    data = document.data
-    refuse_too_long(document)
-    if version != _least_version(document):
-        raise InputError(
-            "data.digest must be there in version 2, and absent in version 1, "
-            "unless a family, a claim or a short form that version 1 lacks makes it version 2"
-        )
     if not document.claims:
         raise InputError("claims is empty, expected at least one claim")
-    given = {k: v for k, v in asdict(data.reading).items() if v is not UNSET}
-    given["file_columns"] = listed_names(given.get("file_columns", ()))
-    reading = Reading(**given)
-    facts = {k: v for k, v in asdict(data).items() if k not in ("digest", "reading", "family")}
-    facts["columns"] = listed_names(data.columns)
-    subject = Subject(**facts, reading=reading, family=from_record(data.family or None))
-    model, claims = from_record(document.model), from_record(document.claims)
-    require_fit(subject, model, claims)
-    return Certificate(subject, model, claims, document.reported, data.digest or None)
+    data, voters = document.data, len(getattr(document.model, "voters", ()))
+    require_short_enough([*short_lengths(data)], len(listed_names(data.columns)))
+    spec, lengths = (
+        spec_of(data, version),
+        [*short_lengths(document.model), *short_lengths(document.claims)],
+    )
+    require_short_enough(lengths, max(spec.width + 1, voters))
+    spelt_out = cache(partial(_model_and_claims, document, spec))
+    if not lengths:
+        spelt_out()
+    parts = (lambda: spelt_out()[0]), (lambda: spelt_out()[1])
+    return Certificate(spec, data.rows, *parts, document.reported, data.digest or None)
 
 
-def _document(certificate: Certificate, digest: str | None) -> dict[str, Any]:
-    """As version 1 if it has no digest, and nothing else that is newer."""
-    subject, unset = certificate.subject, vars(Reading())
-    reading = SavedReading(**{k: v for k, v in vars(subject.reading).items() if v != unset[k]})
-    facts: dict[str, Any] = vars(subject) | {"reading": reading, "digest": digest or UNSET}
-    facts.update(positive=scalar(subject.positive), negative=scalar(subject.negative))
-    facts.update(family=to_record(subject.family) or UNSET, columns=saved_names(subject.columns))
-    reading.file_columns = saved_names(subject.reading.file_columns) or UNSET
-    reported = {key: scalar(value) for key, value in certificate.reported.items()}
-    model, claims = to_record(certificate.model), to_record(certificate.claims)
-    document = Document(FORMAT, 2, SavedData(**facts), model, reported, claims)
-    document.version = _least_version(document)
-    return dict(to_json(document))
+def _model_and_claims(
+    document: Document, spec: Spec
+) -> tuple[Model | None, tuple[claims.Claim, ...]]:
+    model, held = from_record(document.model), from_record(document.claims)
+    _require_fit(spec, document.data.rows, model, map(claims.bare, held))
+    return model, held
 
 
-def _least_version(document: Document) -> Literal[1, 2]:
-    return 2 if long_form_length(document) else document.least_version
+def _require_fit(spec: Spec, rows: int, model: Model | None, held: Iterable[claims.Claim]) -> None:
+    """A claim that is true of a family's rows, but would not mean what it says, is malformed."""
+    if isinstance(family := spec.family, Binary):
+        return
+    if isinstance(family, Regression):
+        if model or not all(isinstance(claim, _ABOUT_THE_CONE) for claim in held):
+            raise InputError("a regression has no model, and only claims about all coefficients")
+        return
+    if not isinstance(model, Linear):
+        raise InputError("data.family needs a linear model")
+    if isinstance(family, Polynomial) and not (
+        spec.intercept and all(len(v) == len(spec.columns) for v in family.supports)
+    ):
+        raise InputError("a kernel needs an intercept, and supports with an entry for each column")
+    for claim in held:
+        listed = claim.rows if isinstance(claim, claims.SeparatedRows) else ()
+        if not (
+            len(listed) == rows * (len(family.classes) - 1) or isinstance(claim, _ABOUT_A_MODEL)
+        ):
+            raise InputError(f"data.family does not take this claim '{claims.NAMES[type(claim)]}'")

@@ -1,83 +1,19 @@
 """The one way from a search to its caller: through the kernel."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import fields, is_dataclass
-from functools import partial
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import is_dataclass
 from typing import Any
 
+from certron._design.dataset import Dataset
+from certron._design.sharded import Data
 from certron._kernel.claims import AboutModel, Claim, bare
-from certron._kernel.gate import Checked, Question, Rejected
+from certron._kernel.gate import Checked, Parts, Rejected
 from certron._kernel.models import Model
-from certron._support import mpq
+from certron._support import CertronError, mpq
 from certron._support.rationals import bounded_denominator
 from certron.certificates._explain import explain, table_rows_of
-from certron.certificates._families import digest_of
-from certron.certificates.certificate import Certificate, Subject
-from certron.data.dataset import Dataset
-from certron.data.families import Family, question_of
-from certron.data.reading import TableSpec
-from certron.verified.errors import CertronError
-
-
-def issue(
-    data: Dataset,
-    intercept: bool,
-    model: Model | None,
-    claims: Sequence[Claim | Checked],
-    reported: Mapping[str, str | int] | None = None,
-    family: Family | None = None,
-) -> Certificate:
-    """A certificate of claims that the kernel accepts. Otherwise `CheckFailed` is raised."""
-    checked = check_claims(question_of(data, intercept, family), model, claims)
-    held, digest = _claims_in(checked), partial(digest_of, data, family)
-    subject = subject_of(data, len(data), intercept, family)
-    certificate = Certificate(subject, model, held, dict(reported or {}), digest)
-    object.__setattr__(certificate, "checked", checked)
-    return certificate
-
-
-def subject_of(data: Dataset, rows: int, intercept: bool, family: Family | None) -> Subject:
-    spec = {each.name: getattr(data, each.name) for each in fields(TableSpec)}
-    spec |= {"rows": rows, "intercept": bool(intercept), "negative": data.negative}
-    return Subject(**spec, family=family)
-
-
-def check_claims(
-    question: Question,
-    model: Model | None,
-    claims: Sequence[Claim | Checked],
-    reference: bool = False,
-) -> tuple[Checked, ...]:
-    """Every claim holds, and some claim vouches for the model. None is checked twice."""
-    checked = tuple(_checked(question, model, claim, reference) for claim in claims)
-    require_claim_on_model(model, _claims_in(checked))
-    return checked
-
-
-def _claims_in(checked: Sequence[Checked]) -> tuple[Claim, ...]:
-    return tuple(claim for each in checked for claim in each.claims)
-
-
-def require_claim_on_model(model: Model | None, claims: Sequence[Claim]) -> None:
-    if not claims:
-        raise CheckFailed("there is no claim")
-    if model is not None and not any(isinstance(bare(claim), AboutModel) for claim in claims):
-        raise CheckFailed("no claim is about the model")
-
-
-def _checked(
-    question: Question, model: Model | None, claim: Claim | Checked, reference: bool
-) -> Checked:
-    held = claim.claims if isinstance(claim, Checked) else (claim,)
-    if isinstance(claim, Checked) and claim.parts is question:
-        is_about_model = any(isinstance(bare(each), AboutModel) for each in held)
-        if claim.model is model or not is_about_model:
-            return claim
-    try:
-        return Checked(question, model, held, reference)
-    except Rejected as rejection:
-        reason, row = explain(rejection, table_rows_of(question))
-        raise CheckFailed(f"{rejection}: {reason}", row) from None
+from certron.certificates._shards import ShardedParts
+from certron.certificates.certificate import Certificate
 
 
 class CheckFailed(CertronError):
@@ -86,6 +22,64 @@ class CheckFailed(CertronError):
     def __init__(self, reason: str, row: int | None = None) -> None:
         super().__init__(reason)
         self.row = row
+
+
+def issue(
+    data: Data,
+    model: Model | None,
+    claims: Sequence[Claim | Checked],
+    reported: Mapping[str, str | int] | None = None,
+) -> Certificate:
+    """A certificate of claims that the kernel accepts. Otherwise `CheckFailed` is raised."""
+    parts, digest = parts_of(data)
+    checked = check_claims(parts, model, claims)
+    held = tuple(claim for each in checked for claim in each.claims)
+    certificate = Certificate(data.spec, len(data), model, held, dict(reported or {}), digest)
+    object.__setattr__(certificate, "checked", checked)
+    return certificate
+
+
+def parts_of(data: Data) -> tuple[Parts, Callable[[], str | None]]:
+    """The data as the gate takes it, and a way to its digest once the gate has seen it."""
+    if isinstance(data, Dataset):
+        return data.question, data.digest
+    parts = ShardedParts(data)
+    return parts, lambda: parts.digest
+
+
+def check_claims(
+    parts: Parts, model: Model | None, claims: Sequence[Claim | Checked], reference: bool = False
+) -> tuple[Checked, ...]:
+    """Every claim holds, and some claim vouches for the model. None is checked twice."""
+    is_in_shards = isinstance(parts, ShardedParts)  # then one pass must serve all the claims
+    groups = [claims] if is_in_shards else [[claim] for claim in claims]
+    checked = tuple(_checked(parts, model, group, reference) for group in groups)
+    held = [bare(claim) for each in checked for claim in each.claims]
+    if not held:
+        raise CheckFailed("there is no claim")
+    if model is not None and not any(isinstance(claim, AboutModel) for claim in held):
+        raise CheckFailed("no claim is about the model")
+    return checked
+
+
+def _checked(
+    parts: Parts, model: Model | None, group: Sequence[Claim | Checked], reference: bool
+) -> Checked:
+    held = tuple(
+        c for each in group for c in (each.claims if isinstance(each, Checked) else [each])
+    )
+    if isinstance(known := group[0], Checked) and known.parts is parts and known.claims == held:
+        is_about_model = any(isinstance(bare(claim), AboutModel) for claim in held)
+        if known.model is model or not is_about_model:
+            return known
+    try:
+        return Checked(parts, model, held, reference)
+    except Rejected as rejection:
+        table_row = table_rows_of(rejection.evidence.question)
+        if table_row and isinstance(parts, ShardedParts):
+            table_row = parts.table_row
+        reason, row = explain(rejection, table_row)
+        raise CheckFailed(f"{rejection}: {reason}", row) from None
 
 
 def refuse_huge(evidence: Any) -> None:

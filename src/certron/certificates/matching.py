@@ -1,119 +1,135 @@
-"""Whether data is what a certificate describes: its columns, classes, levels and digest."""
+"""Whether a table has the columns, levels, classes and cells that a certificate describes."""
 
-from contextlib import suppress
+from collections.abc import Sequence
 from dataclasses import replace
 
-from certron._cone.rows import SearchQuestion
-from certron._support import InputError, fold, plural, show, some
-from certron.certificates._families import digest_of
-from certron.certificates.certificate import Certificate, Subject
-from certron.certificates.issue import CheckFailed
-from certron.data.dataset import Dataset
-from certron.data.families import Family, Multiclass, Regression, question_of
-from certron.data.names import numbered
-from certron.data.reading import Reading, made_up_names
-from certron.data.table.labels import find_class
+from certron._design.families import MANY_CLASSES, Multiclass, Regression, is_against_rest
+from certron._design.locating import has_names
+from certron._design.outcome import Asked, classes_in_order, two_classes
+from certron._design.rereading import Located, locate_in, read_as_remembered, require_seen_positive
+from certron._design.sharded import Data
+from certron._design.spec import Misfit, Spec
+from certron._design.summary import Levels
+from certron._support import InputError, fold, option, show, some
+from certron._tables.cells import text_of
+from certron._tables.files import File
+from certron._tables.formats import FILE_OPTIONS
+from certron._tables.reading import Reading
+from certron._tables.source import Input
+from certron._tables.spelling import are_one_value, find_level
 
 
-def with_columns_of(data: Dataset, subject: Subject) -> Dataset:
-    """The data with its columns as `predict` would find them. None may be missing or left over."""
-    if len(data.columns) != len(subject.columns):
-        found, expected = plural(len(data.columns), "column"), len(subject.columns)
-        raise CheckFailed(f"the data has {found}, and the certificate is about {expected:,}")
-    same_layout = data.reading.file_columns == subject.reading.file_columns != ()
-    if not ((data.named and subject.named) or same_layout) or data.columns == subject.columns:
-        return data
-    spell = fold if len(set(map(fold, data.columns))) == len(data.columns) else str
-    position = {spell(name): j for j, name in enumerate(data.columns)}
-    wanted = list(map(spell, subject.columns))
-    if others := sorted(position.keys() - wanted):
-        names = some([data.columns[position[name]] for name in others])
-        raise CheckFailed(f"the data has columns that the certificate does not: {names}")
-    if len(position) < len(data.columns):
-        raise CheckFailed("the data's columns are in another order, and their names repeat")
-    order = [position[name] for name in wanted]
-    columns = tuple(data.columns[j] for j in order)
-    return replace(data, matrix=data.matrix.select(order), columns=columns)
+def with_positive(found: Located, positive: object) -> Located:
+    """The table with the caller's positive class, which may only stand for one that it lacks."""
+    spec, labels = found.spec, found.summary.labels
+    if isinstance(spec.family, Regression | Multiclass) or labels is None:
+        raise InputError(f"the certificate names its classes: leave out {option('positive')}")
+    classes = two_classes(labels.values, Asked(positive=positive), None)
+    if find_level(labels.values, spec.positive) not in (None, find_level(labels.values, positive)):
+        raise _other_classes(classes, spec)
+    return replace(found, spec=replace(spec, family=replace(spec.family, classes=classes)))
 
 
-def question_for(data: Dataset, intercept: bool, subject: Subject) -> SearchQuestion:
-    """A regression that cannot be made of this data is a false claim about it."""
+def require_no_spare_column(found: Located, given: Input) -> None:
+    """The table has no column of which neither the certificate nor the caller has heard."""
+    spec, table = found.spec, found.given
+    known = {*map(fold, (*spec.drop, *spec.layout, spec.label, *dict(spec.sides).values()))}
+    passed = table.row_names | table.positions(given.request.drop, "drop")
+    spare = (table.name(j) for j in found.places.left_out(table) if j not in passed)
+    is_by_name = table.named and has_names(spec)  # by position, the widths have been compared
+    if not is_by_name or spec.terms is not None:
+        return
+    if others := [name for name in spare if fold(name) not in known]:
+        raise Misfit(f"the data has columns that the certificate does not: {some(others)}")
+
+
+def require_same_values(found: Located, order: Sequence[object] | None) -> None:
+    """The table has just the certificate's levels and classes, and they stay apart."""
+    spec, summary, known = found.spec, found.summary, dict(found.spec.levels)
+    for j, levels in summary.categories.items():
+        wanted = known.get(found.source.head.name(j))
+        if wanted and {*_matches(found, levels, levels.values, wanted)} != {*range(len(wanted))}:
+            raise Misfit("the data's categories have other levels than the certificate's")
+    if (labels := summary.labels) is None:
+        return
+    family, own = spec.family, classes_in_order(summary, "multinomial", None)
+    places, kind = _matches(found, labels, own, family.classes), getattr(family, "kind", None)
+    if isinstance(family, Multiclass) or kind in MANY_CLASSES:
+        if {*places} != {*range(len(family.classes))}:
+            theirs, ours = some(own), some(family.classes)
+            raise Misfit(f"the data's classes are {theirs}, and the certificate's {ours}")
+    elif not (is_against_rest(family.classes) and 1 in places):
+        is_enough = len({*places}) == 2 or kind is not None  # a regression may have a single value
+        if None in places or not is_enough:
+            raise _other_classes(own, spec)
+    if kind == "ordinal" and (labels.is_ordered or order is not None):
+        grades = _matches(found, labels, classes_in_order(summary, kind, order), family.classes)
+        if grades != list(range(len(grades))):
+            raise Misfit(
+                f"the certificate takes the grades in the order {some(family.classes)}, which is "
+                f"not the table's: to accept that, give it as {option('order')}"
+            )
+
+
+def require_labels_of_model(found: Located, positive: object) -> None:
+    """New rows may lack any level or class, but those that they have must stay apart."""
+    if positive is None:
+        require_seen_positive(found)
+    elif find_level([found.spec.positive], positive) is None:
+        raise InputError(f"the model knows its classes: leave out {option('positive')}")
+    known, labels = dict(found.spec.levels), found.summary.labels
+    for j, levels in found.summary.categories.items():
+        _matches(found, levels, levels.values, known.get(found.source.head.name(j), ()))
+    if labels:
+        _matches(found, labels, labels.values, found.spec.family.classes)
+
+
+def _matches(
+    found: Located, levels: Levels, values: Sequence[object], known: Sequence[object]
+) -> list[int | None]:
+    """Which known level each value is. Only spellings of one word may share one."""
+    places = found.spec.match(values, known, found.given.request.reading.spelling_rule)
+    groups: dict[int | None, list[str]] = {}
+    for value, k in zip(values, places, strict=True):
+        groups.setdefault(k, []).append(text_of(value))
+    for texts in (texts for k, texts in groups.items() if k is not None and len(texts) > 1):
+        if not are_one_value(texts):
+            raise Misfit(
+                f"the certificate takes {some(texts)} in column {show(levels.name)} for one value: "
+                f"to accept that, give {option('spelling', 'loose')}"
+            )
+    return places
+
+
+def _other_classes(classes: Sequence[object], spec: Spec) -> Misfit:
+    theirs = (
+        f"sets {show(classes[1])} against {show(classes[0])}"
+        if len(classes) == 2
+        else f"has the classes {some(classes)}"
+    )
+    ours = f"{show(spec.positive)} against {show(spec.negative)}"
+    return Misfit(f"the data {theirs}, and the certificate {ours}")
+
+
+def options_beyond(saved: Reading, plain: Reading, given: Input) -> list[str]:
+    """The remembered options that a plain reading did not come to, as a caller would give them."""
+    is_file = isinstance(given.X, File) or (given.loaded and plain.format == saved.format)
+    passed = {"spelling", "row_names", *given.request.explicit, *(() if is_file else FILE_OPTIONS)}
+    found = {
+        name: list(value) if isinstance(value, tuple) else value
+        for name, value in vars(saved).items()
+        if name not in passed and value not in (None, getattr(plain, name))
+    }
+    if found and saved.drop_missing and "drop_missing" not in passed:
+        found["drop_missing"] = True
+    return [option(name, value) for name, value in found.items() if value != []]
+
+
+def as_remembered(given: Input, spec: Spec) -> Data | None:
+    """The table that the certificate's own reading gives, if it gives one."""
     try:
-        return question_of(data, intercept, subject.family)
-    except InputError as error:
-        if isinstance(subject.family, Regression):
-            raise CheckFailed(str(error)) from None
-        raise
-
-
-def require_classes(data: Dataset, subject: Subject) -> None:
-    if isinstance(subject.family, Multiclass):
-        found = {find_class(subject.classes, label) for label in data.classes}
-        if found != set(range(len(subject.classes))):
-            theirs, ours = some(data.classes), some(subject.classes)
-            raise CheckFailed(f"the data's classes are {theirs}, and the certificate's {ours}")
-
-
-def require_subject(
-    data: Dataset, subject: Subject, *, may_rename: bool = False, rows: int | None = None
-) -> None:
-    """The certificate describes the data truly, as `predict` relies on that description."""
-    if (rows := len(data) if rows is None else rows) != subject.rows:
-        found = plural(rows, "row")
-        raise CheckFailed(f"the data has {found}, and the certificate is about {subject.rows:,}")
-    if data.reading.levels and _levels(data.reading) != _levels(subject.reading):
-        raise CheckFailed("the data's categories have other levels than the certificate's")
-    if isinstance(subject.family, Regression):  # it names the classes itself
-        return
-    if may_rename and not is_among(subject.positive, *data.classes):
-        return
-    if not (
-        is_among(subject.positive, data.positive) and is_among(subject.negative, data.negative)
-    ):
-        raise CheckFailed(
-            f"the data sets {show(data.positive)} against {show(data.negative)}, and the "
-            f"certificate {show(subject.positive)} against {show(subject.negative)}"
+        return read_as_remembered(
+            given, spec, lambda source: locate_in(source, spec, given).encoded()
         )
-
-
-def _levels(reading: Reading) -> list[list[str]]:
-    return sorted([fold(name), *map(fold, levels)] for name, levels in reading.levels)
-
-
-def is_among(label: object, *classes: object) -> bool:
-    return find_class(classes, label) is not None
-
-
-def names_taken_by_position(data: Dataset, subject: Subject) -> tuple[str, ...]:
-    """Columns that go by position can be shown under names that are not theirs."""
-    if subject.columns in (data.columns, numbered(range(1, len(subject.columns) + 1))):
-        return ()
-    if len(subject.columns) != len(data.columns) and not data.named:
-        return ()
-    theirs, ours = (tuple(map(fold, spec.columns)) for spec in (subject, data))
-    if theirs in (ours, made_up_names(len(theirs))) or not (data.named or set(theirs) == set(ours)):
-        return ()
-    if subject.named and data.named:  # they were matched by name, or the check has failed
-        return ()
-    return (f"columns {some(data.columns)} taken by position as {some(subject.columns)}",)
-
-
-def same_table(data: Dataset, certificate: Certificate) -> bool | None:
-    """None if either has no digest."""
-    found = certificate.digest and _digest(data, certificate.subject.family)
-    return found == certificate.digest if found else None
-
-
-def _digest(data: Dataset, family: Family | None) -> str | None:
-    try:
-        return digest_of(data, family)
-    except InputError:  # the data has a class that the family lacks
-        return "another table"
-
-
-def read_alike(data: Dataset, other: Dataset, subject: Subject) -> bool:
-    """Whether two readings put the same exact table before the claims."""
-    with suppress(CheckFailed):
-        data, other = with_columns_of(data, subject), with_columns_of(other, subject)
-    family = subject.family
-    return (found := _digest(data, family)) is not None and found == _digest(other, family)
+    except InputError:
+        return None

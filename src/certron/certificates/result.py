@@ -9,10 +9,10 @@ from typing import Any
 
 from numpy.typing import NDArray
 
+from certron._design.families import Multiclass
 from certron._support import listing, public
 from certron._support.number_text import describe
 from certron.certificates.certificate import Certificate
-from certron.data.families import Multiclass
 
 TABLE_ROWS = 15
 
@@ -87,16 +87,16 @@ class Result(Shown):
         self.certificate.save(path)
 
     def _tables(self) -> list[str]:
-        shown, subject = self._shown(), self.certificate.subject
+        shown, spec = self._shown(), self.certificate.spec
         listed = {title: shown.pop(f"{title}s", None) for title in ("weight", "coefficient")}
         by_column = {title: values for title, values in listed.items() if isinstance(values, tuple)}
         witness = shown.pop("witness", None)
         facts = [*shown.items()]
-        if not isinstance(subject.family, Multiclass):
-            facts.append(("positive class", str(subject.positive)))
+        if not isinstance(spec.family, Multiclass):
+            facts.append(("positive class", str(spec.positive)))
         tables = [html_table((type(self).__name__, ""), facts)]
         if by_column:
-            rows = list(zip(subject.terms, *by_column.values(), strict=True))
+            rows = list(zip(spec.weight_names(), *by_column.values(), strict=True))
             if len(rows) > TABLE_ROWS:  # the cut should fall on the columns that play no part
                 rows.sort(key=lambda row: all(value in (0, "finite") for value in row[1:]))
             tables.append(html_table(("column", *by_column), rows))

@@ -2,17 +2,17 @@
 
 from collections.abc import Mapping
 
+from certron._design.dataset import Dataset
+from certron._design.families import Regression
+from certron._design.sharded import Data
 from certron._support import hyperplane, mpq, plural, some
 from certron.cli._phrases import (
     aligned_lines,
     classes,
     error_count,
-    places,
     weight_lines,
     witness_line,
 )
-from certron.data import Dataset
-from certron.data.families import Regression
 from certron.separation import Separation
 
 _HINT = "--coefficients decides which coefficients diverge. A penalised fit keeps them finite."
@@ -29,35 +29,33 @@ _MODELS = {
 
 def diagnosis(
     result: Separation,
-    data: Dataset,
+    data: Data,
     witness: Mapping[int, mpq] | None,
     with_fates: bool,
-    *,
-    with_culprits: bool = True,
 ) -> list[str]:
-    subject = result.certificate.subject
-    family = subject.family if isinstance(subject.family, Regression) else None
+    spec = result.certificate.spec
+    family = spec.family if isinstance(spec.family, Regression) else None
     lines = _warning(result, data)
     lines += _of_model(result, data, family) if family else _of_classes(result, data)
-    if witness and not family:
-        lines.append(witness_line(data, witness, subject.intercept))
+    if witness and not family and isinstance(data, Dataset):
+        lines.append(witness_line(data, witness, spec.intercept))
     if result.verdict == "complete" and result.weights and not (family or with_fates):
-        lines += weight_lines(subject, result.weights)
+        lines += weight_lines(spec, result.weights)
     hint = [_HINT] * (result.verdict != "overlap")
-    if with_culprits:
+    if isinstance(data, Dataset):  # on shards they would take further passes
         lines += _culprits(result, data)
     elif family and result.verdict == "quasi-complete":
         lines.append(_enough_columns(result))
     return lines + (_fates(result) if with_fates else hint)
 
 
-def _warning(result: Separation, data: Dataset) -> list[str]:
+def _warning(result: Separation, data: Data) -> list[str]:
     if not result.fragile:
         return []
     rows, columns = result.fragile_rows, some(result.fragile_columns)
     cause = f"these columns would be collinear: {columns}"
     if rows:
-        cause = f"{places(data, rows)} would be separated" + f", by {columns}" * bool(columns)
+        cause = f"{data.places(rows)} would be separated" + f", by {columns}" * bool(columns)
     estimate = "the estimate" if result.verdict == "overlap" else "even the tied rows' estimate"
     return [
         f"Fragile: {estimate} may exist only on paper. But for the last digits, {cause}.",
@@ -71,37 +69,42 @@ def _estimate(result: Separation, kind: str) -> str:
     return f"The maximum-likelihood estimate of {_MODELS[kind]} {ending}"
 
 
-def _of_classes(result: Separation, data: Dataset) -> list[str]:
-    subject, estimate = result.certificate.subject, _estimate(result, "binary")
+def _of_classes(result: Separation, data: Data) -> list[str]:
+    spec, estimate = result.certificate.spec, _estimate(result, "binary")
     if result.verdict == "complete":
         return [
-            f"Complete separation: a {hyperplane(subject.intercept)} separates {classes(data)} "
+            f"Complete separation: a {hyperplane(spec.intercept)} separates {classes(data)} "
             f"on all {plural(len(data), 'row')}.",
             f"{estimate}: the likelihood rises for ever along these weights.",
         ]
     if result.weights is None:
         return [
-            f"Overlap: no {hyperplane(subject.intercept)} separates {classes(data)}, even in part.",
+            f"Overlap: no {hyperplane(spec.intercept)} separates {classes(data)}, even in part.",
             f"{estimate}.",
         ]
     return [
         f"Quasi-complete separation: {error_count(len(result.separated_rows), data)} can be "
         "predicted perfectly, and the others overlap.",
         f"{estimate}.",
-        f"Separated: {places(data, result.separated_rows)}.",
+        f"Separated: {data.places(result.separated_rows)}.",
         _enough_columns(result),
     ]
 
 
 def _enough_columns(result: Separation) -> str:
-    subject = result.certificate.subject
-    bias = subject.intercept and not subject.family  # a regression's terms name their own
+    spec = result.certificate.spec
+    bias = spec.intercept and not isinstance(
+        spec.family, Regression
+    )  # a regression's terms name their own
     used = [j for j, weight in enumerate(result.weights or ()) if weight and j >= bias]
-    return f"Columns that are enough to separate them: {some(subject.terms_at(used))}."
+    return f"Columns that are enough to separate them: {some(spec.weight_names(used))}."
 
 
-def _of_model(result: Separation, data: Dataset, family: Regression) -> list[str]:
-    found, outcome = f"{error_count(len(result.separated_rows), data)} can be fitted", data.label
+def _of_model(result: Separation, data: Data, family: Regression) -> list[str]:
+    found, outcome = (
+        f"{error_count(len(result.separated_rows), data)} can be fitted",
+        data.spec.label,
+    )
     first = {
         "complete": f"Complete separation: {found} perfectly, and nothing overlaps.",
         "quasi-complete": f"Quasi-complete separation: {found} ever better, at no cost to others.",
@@ -110,21 +113,21 @@ def _of_model(result: Separation, data: Dataset, family: Regression) -> list[str
     lines = [
         first,
         f"{_estimate(result, family.kind)}.",
-        f"Model: {some([outcome])}, in {family.outline()}.",
+        f"Model: {some([outcome])}, in {data.spec.outline()}.",
     ]
     if result.verdict == "quasi-complete":
-        lines.append(f"Separated: {places(data, result.separated_rows)}.")
+        lines.append(f"Separated: {data.places(result.separated_rows)}.")
     return lines
 
 
-def _culprits(result: Separation, data: Dataset) -> list[str]:
+def _culprits(result: Separation, data: Data) -> list[str]:
     lines = []
     if alone := result.separating_columns:
         fact = f"{'Separates' if len(alone) == 1 else 'Each separates'} rows on its own"
         lines.append(f"{fact}, as a leaked label or a rare level would: {some(alone, 12)}.")
     if groups := result.contradictions:
         more = f", and {plural(len(groups) - 1, 'more such group')}" * (len(groups) > 1)
-        lines.append(f"Equal rows with different labels: {places(data, groups[0])}{more}.")
+        lines.append(f"Equal rows with different labels: {data.places(groups[0])}{more}.")
     return lines
 
 

@@ -1,8 +1,8 @@
 """A command's `Job`: what it reads, and where its answer goes."""
 
 import os
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import wraps
 from pathlib import Path
@@ -10,16 +10,23 @@ from typing import Any, cast
 
 import click
 
+from certron._design.dataset import Dataset
+from certron._design.outcome import Asked
+from certron._design.reading import as_input, read_in_memory
+from certron._design.sharded import Data, ShardedDataset
 from certron._support import InputError
+from certron._tables.files import BUNDLED, read_file
+from certron._tables.names import spelt_out
+from certron._tables.reading import Options
+from certron._tables.shards import is_sharded
+from certron._tables.shards.passes import connected, reporting_passes
+from certron._tables.source import Input
 from certron.certificates import Certificate, Result, load_certificate
 from certron.certificates.codec import to_json
 from certron.cli._options import JSON, READING, Decorator
-from certron.cli.terminal import Exit, JsonReport, note, say
-from certron.data import Dataset, load
-from certron.data.formats.source import BUNDLED
-from certron.data.reading import Options
-from certron.data.shards import is_sharded
-from certron.data.table.labels import ANY_CLASSES
+from certron.cli.terminal import Exit, JsonReport, note, progress_bar, say
+
+_LISTS_OF_ROWS = ("separated_rows", "misclassified_rows", "tied_rows", "left_out_lines")
 
 
 @dataclass(frozen=True)
@@ -55,9 +62,26 @@ class Job:
         """The options that every random search takes."""
         return {"seed": self.seed, "intercept": self.with_intercept}
 
-    def load(self, *, any_classes: bool = False) -> Dataset:
-        positive = ANY_CLASSES if any_classes else self.positive
-        data = load(self.source, label=self.label, positive=positive, **self.reading)
+    @property
+    def asked(self) -> Asked:
+        """Two classes on the table's own columns."""
+        return Asked(positive=self.positive, intercept=self.with_intercept)
+
+    def file(self, sides: Mapping[str, str | None] = {}) -> Input:
+        """DATA, for a command that cannot work on a folder."""
+        return as_input(read_file(self.source), self.label, sides, self.reading)
+
+    @contextmanager
+    def opened(self, sides: Mapping[str, str | None] = {}) -> Iterator[Input]:
+        """DATA. The passes over a folder are run where the job says, and shown as they go."""
+        if not self.is_sharded:
+            yield self.file(sides)
+            return
+        with connected(self.scheduler), progress_bar("reading") as bar, reporting_passes(bar):
+            yield as_input(self.source, self.label, sides, self.reading)
+
+    def load(self, asked: Asked | None = None) -> Dataset:
+        data = read_in_memory(self.file(), asked or self.asked)
         self.report.tell(*data.notes)
         return data
 
@@ -75,15 +99,18 @@ class Job:
 
     def answer(
         self,
-        data: Dataset,
+        data: Data | None,
         lines: Sequence[str],
         fields: Mapping[str, object],
         save: Callable[[str], None] | None = None,
     ) -> None:
         """Save the answer if asked, and then print it. Either may fail without losing the other."""
         if self.as_json:
-            about = {"lines": data.lines, "intercept": self.with_intercept, "text": lines}
-            self.report.fields |= to_json({**data.description(), **about, **fields, "saved": None})
+            found = {**_description(data), "text": lines, **fields, "saved": None}
+            if isinstance(data, ShardedDataset):  # whose long lists have only their first rows
+                lists = {name: found[name] for name in _LISTS_OF_ROWS if name in found}
+                found |= {f"{name}_count": len(cast(Any, rows)) for name, rows in lists.items()}
+            self.report.fields |= to_json(found)
         try:
             if save and self.output is not None:
                 save(self.output)
@@ -96,11 +123,23 @@ class Job:
                 self.report.fields["saved"] = self.output
 
     def finish(
-        self, data: Dataset, result: Result, lines: Sequence[str], names: str, **more: object
+        self, data: Data, result: Result, lines: Sequence[str], names: str, **more: object
     ) -> None:
         """Answer with a result. `names` lists those of its attributes that are JSON fields."""
         fields = {name: getattr(result, name) for name in names.split()}
         self.answer(data, lines, fields | more, result.save)
+
+
+def _description(data: Data | None) -> dict[str, object]:
+    """What every answer says of the data that it is about."""
+    if data is None:
+        return {"lines": None}
+    spec, origin = data.spec, data.origin
+    facts = {name: getattr(spec, name) for name in ("label", "positive", "negative", "intercept")}
+    facts |= {
+        name: getattr(origin, name) for name in ("left_out_columns", "left_out_lines", "lines")
+    }
+    return {"columns": spelt_out(spec.columns), "rows": len(data), **facts}
 
 
 def open_saved(file: str, usage: str) -> Certificate:

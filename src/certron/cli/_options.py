@@ -1,12 +1,13 @@
 """The arguments and options that the commands share."""
 
 from collections.abc import Callable, Sequence
+from csv import reader
 from typing import TypeAlias
 
 import click
 
+from certron._tables.reading import FORMATS, SPELLINGS
 from certron.cli.terminal import Exit
-from certron.data.reading import FORMATS
 
 Decorator: TypeAlias = Callable[[Callable[..., Exit]], Callable[..., Exit]]
 
@@ -42,10 +43,19 @@ INITIAL_WEIGHTS = click.option(
     callback=lambda _c, _p, text: None if text is None else text.split(","),
     help="Where the run starts, bias first.",
 )
+ORDER = click.option(
+    "--order",
+    metavar="A,B,...",
+    callback=lambda _c, _p, text: None if text is None else [*map(str.strip, next(reader([text])))],
+    help="For ordinal: the grades, from the lowest.",
+)
+POSITIVE = click.option(
+    "--positive", metavar="CLASS", help="The positive class, against all others."
+)
 LABEL = click.option("--label", metavar="COLUMN", help="The label column. [default: the last]")
 PROBLEM = (
     LABEL,
-    click.option("--positive", metavar="CLASS", help="The positive class, against all others."),
+    POSITIVE,
     _switch("--intercept/--no-intercept", "Whether the weights have a bias. [default: they do]"),
 )
 READING = (
@@ -53,6 +63,7 @@ READING = (
     _list("--categorical", "COLUMNS", "Read columns as categories."),
     _switch("--drop-missing/--no-drop-missing", "Leave out rows with missing cells."),
     _list("--missing", "TEXT", "What marks a missing cell, in the place of ?, NA, ..."),
+    choice("--spelling", SPELLINGS, "Whether AA and aa, or 1.1 and 1.10, are two values: {}."),
     choice("--format", FORMATS, "{}"),
     click.option(
         "--separator", metavar="TEXT", help="comma, semicolon, tab, bar, blank or a mark."

@@ -4,29 +4,21 @@ from collections.abc import Mapping, Sequence
 from itertools import chain, compress, count, islice
 from operator import not_
 
-from certron._support import Vector, excerpt, listing, mpq, number, plural, show
-from certron.certificates.certificate import Subject
-from certron.data.dataset import Dataset
-from certron.data.families import Multiclass
+from certron._design.dataset import Dataset
+from certron._design.families import Multiclass
+from certron._design.sharded import Data
+from certron._design.spec import Spec
+from certron._support import Vector, excerpt, mpq, number, plural, show
 
 _MOST = 10  # lines of a table
 
 
-def classes(data: Dataset) -> str:
-    return f"{_class(data.positive)} from {_class(data.negative)}"
+def classes(data: Data) -> str:
+    return f"{_class(data.spec.positive)} from {_class(data.spec.negative)}"
 
 
 def _class(label: object) -> str:
     return show(label) if isinstance(label, str) else f"class {show(label)}"
-
-
-def places(data: Dataset, rows: Sequence[int]) -> str:
-    """Rows as the user finds them in the file."""
-    if place := getattr(data, "place", None):  # of a table in shards
-        return listing(map(place, rows), len(rows), 3)
-    noun = "row" if data.lines is None else "line"
-    numbers = (str(i if data.lines is None else data.lines[i]) for i in rows)
-    return f"{noun}{'s' * (len(rows) != 1)} {listing(numbers, len(rows), 12)}"
 
 
 def aligned_lines(pairs: Sequence[tuple[str, str]], total: int | None = None) -> list[str]:
@@ -41,31 +33,31 @@ def aligned_lines(pairs: Sequence[tuple[str, str]], total: int | None = None) ->
 
 
 def weight_lines(
-    subject: Subject, weights: Vector, title: str = "Weights", terms: Sequence[str] = ()
+    spec: Spec, weights: Vector, title: str = "Weights", terms: Sequence[str] = ()
 ) -> list[str]:
     shown = list(range(min(len(weights), _MOST)))
     if len(weights) > _MOST:  # the cut should fall on the columns that play no part
         used, unused = compress(count(), weights), compress(count(), map(not_, weights))
         shown = list(islice(chain(used, unused), _MOST))
-    names = [terms[j] for j in shown] if terms else subject.terms_at(shown)
+    names = [terms[j] for j in shown] if terms else spec.weight_names(shown)
     pairs = list(zip(names, (number(weights[j], longest_fraction=8) for j in shown), strict=True))
-    rule = f"a score above 0 means {_class(subject.positive)}"
-    rule = "the highest score wins" if isinstance(subject.family, Multiclass) else rule
+    rule = f"a score above 0 means {_class(spec.positive)}"
+    rule = "the highest score wins" if isinstance(spec.family, Multiclass) else rule
     return [f"{title} ({rule}):", *aligned_lines(pairs, len(weights))]
 
 
 def witness_line(data: Dataset, witness: Mapping[int, mpq], intercept: bool) -> str:
     rows = sorted(witness)
     if not intercept:
-        return f"Witness: every hyperplane through the origin errs on one of {places(data, rows)}."
+        return f"Witness: every hyperplane through the origin errs on one of {data.places(rows)}."
     positive = data.is_positive
     one, other = (_blend(data, [i for i in rows if positive[i] == side]) for side in (True, False))
     return f"Witness: {one} ({_class(data.positive)}) equals {other} ({_class(data.negative)})."
 
 
 def _blend(data: Dataset, rows: Sequence[int]) -> str:
-    return "a weighted mean of " * (len(rows) > 1) + places(data, rows)
+    return "a weighted mean of " * (len(rows) > 1) + data.places(rows)
 
 
-def error_count(errors: int, data: Dataset) -> str:
+def error_count(errors: int, data: Data) -> str:
     return f"{errors:,} of {plural(len(data), 'row')}"

@@ -3,19 +3,18 @@
 import csv
 import io
 import sys
-from dataclasses import replace
 from typing import Any
 
 import click
 
+from certron._design.rereading import features_of
 from certron._support.files import write_atomically
 from certron._support.text import printable
-from certron.certificates.certificate import classifier, predict_rows
+from certron.certificates.certificate import predict_rows, require_classifier_family
 from certron.certificates.codec import to_json
 from certron.cli._job import Job, open_saved, takes_job
 from certron.cli._options import DATA, LABEL, output_option
 from certron.cli.terminal import Exit, note
-from certron.data.reread import load_features
 from certron.verified.boundary.number import DECIMAL
 
 
@@ -30,18 +29,16 @@ def predict(job: Job, file: str) -> Exit:
     """
     job.protect(file)
     saved = open_saved(file, "predict FILE DATA")
-    classifier(saved)
-    subject = saved.subject
-    spec = subject if job.label is None else replace(subject, label=job.label)
-    rows = load_features(job.source, spec, **job.reading)
+    require_classifier_family(saved)
+    rows = features_of(job.file(), spec := saved.spec)
     job.report.tell(*rows.notes)
     labels = predict_rows(saved, rows.matrix).tolist()
-    fields = {"labels": labels, "label": subject.label, "rows": len(labels)}
+    fields = {"labels": labels, "label": spec.label, "rows": len(labels)}
     if job.as_json:
         text = job.report.as_json(**fields, lines=to_json(rows.lines)) + "\n"
     else:
-        lines = {cell: _line(printable(str(cell))) for cell in {subject.label, *labels}}
-        text = "".join(lines[cell] for cell in (subject.label, *labels))
+        lines = {cell: _line(printable(str(cell))) for cell in {spec.label, *labels}}
+        text = "".join(lines[cell] for cell in (spec.label, *labels))
     if job.output is None:
         sys.stdout.write(text)
     else:

@@ -4,13 +4,13 @@ import click
 
 import certron
 from certron._cone.watch import reporting_to
+from certron._design.sharded import Data
 from certron._support.text import hyperplane, plural
 from certron.cli._job import Job, takes_job
 from certron.cli._options import DATA, FINDER, SCHEDULER
-from certron.cli._phrases import classes, error_count, places, weight_lines, witness_line
+from certron.cli._phrases import classes, error_count, weight_lines, witness_line
 from certron.cli.terminal import Exit, progress_bar
-from certron.data.dataset import Dataset
-from certron.separation import Certification
+from certron.separation.certification import Certification, certify_input
 
 
 @click.command()
@@ -23,48 +23,21 @@ def certify(job: Job, weights: str) -> Exit:
     WEIGHTS is a text or JSON file of numbers, bias first, or a result that certron saved.
     """
     job.protect(weights)
-    if job.is_sharded:
-        return _certify_folder(job, weights)
-    data = job.load()
-    result = certron.certify(data, model=weights, intercept=job.with_intercept)
-    job.report.tell(*result.notes)
-    tied = set(result.tied_rows)
-    wrong = [i for i in result.misclassified_rows if i not in tied]
-    lines = [_headline(result, data)]
+    with job.opened() as given:
+        result, data = certify_input(given, job.asked, weights)
+    job.report.tell(*data.origin.notes, *result.notes)
+    wrong, tied, lines = result.misclassified_rows, result.tied_rows, [_headline(result, data)]
     if wrong:
-        lines.append(f"On the wrong side: {places(data, wrong)}.")
+        lines.append(f"Wrong: {data.places(wrong)}.")
     if tied:
-        lines.append(f"Tied, with a score of exactly 0: {places(data, result.tied_rows)}.")
-    if len(wrong) == len(data):
+        lines.append(f"Of those, tied, with a score of exactly 0: {data.places(tied)}.")
+    if len(wrong) == len(data) and not tied:
         lines.append("They separate with the classes swapped: see --positive.")
     job.finish(data, result, lines, "misclassified_rows tied_rows weights")
     return Exit.ANSWER if result else Exit.FALSE
 
 
-def _certify_folder(job: Job, weights: str) -> Exit:
-    from certron.cli._shards import described, listed_and_counted, opened
-    from certron.separation.shards import certify_in_parts
-
-    with opened(job) as shards:
-        result, table = certify_in_parts(shards, weights, job.positive, job.with_intercept)
-    job.report.tell(*table.like.notes, *result.notes)
-    data, wrong, tied = described(table), result.misclassified_rows, result.tied_rows
-    lines = [_headline(result, data)]
-    if wrong:
-        lines.append(f"Wrong: {places(data, wrong)}.")
-    if tied:
-        lines.append(f"Of those, tied, with a score of exactly 0: {places(data, tied)}.")
-    job.finish(
-        data,
-        result,
-        lines,
-        "weights",
-        **listed_and_counted(misclassified_rows=wrong, tied_rows=tied),
-    )
-    return Exit.ANSWER if result else Exit.FALSE
-
-
-def _headline(result: Certification, data: Dataset) -> str:
+def _headline(result: Certification, data: Data) -> str:
     if wrong := len(result.misclassified_rows):
         return f"Not a separator: the weights err on {error_count(wrong, data)}."
     return f"Certified: the weights separate {classes(data)} on all {plural(len(data), 'row')}."
@@ -88,8 +61,8 @@ def margin(job: Job) -> Exit:
         size = f"exactly {result.lower}" if result.lower == result.upper else size
         lines = [
             f"The widest margin that separates {classes(data)} is {size}.",
-            f"The rows that allow no wider one: {places(data, result.support_rows or ())}.",
-            *weight_lines(result.certificate.subject, result.weights),
+            f"The rows that allow no wider one: {data.places(result.support_rows or ())}.",
+            *weight_lines(result.certificate.spec, result.weights),
         ]
     names = "weights lower upper lower_squared upper_squared support_rows witness"
     job.finish(data, result, lines, names)

@@ -5,14 +5,15 @@ from typing import Any, get_args
 import click
 
 import certron
+from certron._design.families import Binary, Polynomial
+from certron._design.outcome import Asked
 from certron._kernel.models import Linear
 from certron._support import hyperplane, mpq, number, plural
 from certron.cli import _options as common
 from certron.cli._job import Job, takes_job
-from certron.cli._phrases import classes, error_count, places, weight_lines, witness_line
+from certron.cli._phrases import classes, error_count, weight_lines, witness_line
 from certron.cli.terminal import Exit, progress_bar
 from certron.data import Dataset
-from certron.data.families import Polynomial
 from certron.training import Algorithm, Kernel, Training
 from certron.zero_one.learners import settings as zero_one
 
@@ -41,7 +42,7 @@ def train(job: Job, /, algorithm: Any, **settings: Any) -> Exit:
     chosen = _settings(algorithm, {k: v for k, v in settings.items() if v is not None})
     if algorithm == "multiclass" and job.positive is not None:
         raise click.UsageError("--positive does not apply to multiclass: leave it out")
-    data = job.load(any_classes=algorithm == "multiclass")
+    data = job.load(Asked("multiclass") if algorithm == "multiclass" else None)
     with progress_bar() as progress:
         result = certron.train(data, algorithm=chosen, progress=progress, **run, **job.search)
     names = "status weights epochs mistakes errors witness separator reason classes support_rows"
@@ -64,18 +65,19 @@ def _settings(algorithm: str, given: dict[str, Any]) -> Any:
 
 
 def _text(result: Training, data: Dataset, algorithm: str) -> list[str]:
-    subject, model = result.certificate.subject, result.certificate.model
+    spec, model = result.certificate.spec, result.certificate.model
+    is_binary = isinstance(spec.family, Binary)
     parted = f"the {len(result.classes):,} classes" if result.classes else classes(data)
-    if result.witness is not None and subject.family:
+    if result.witness is not None and not is_binary:
         return [
-            f"Inseparable: no {subject.family.rivals(subject.intercept)} separates {parted}.",
-            f"Witness: each errs on one of {places(data, sorted(result.witness))}.",
+            f"Inseparable: no {spec.rivals} separates {parted}.",
+            f"Witness: each errs on one of {data.places(sorted(result.witness))}.",
             "For a classifier all the same, give --epochs.",
         ]
     if result.witness is not None:
         return [
-            f"Inseparable: no {hyperplane(subject.intercept)} separates {classes(data)}.",
-            witness_line(data, result.witness, subject.intercept),
+            f"Inseparable: no {hyperplane(spec.intercept)} separates {classes(data)}.",
+            witness_line(data, result.witness, spec.intercept),
             "For a classifier with few errors, use certron minimize or --algorithm rcd.",
         ]
     work = plural(result.epochs, "epoch")
@@ -93,26 +95,26 @@ def _text(result: Training, data: Dataset, algorithm: str) -> list[str]:
         most = result.mistake_bound
         bound = f"{most:,}" if most < 10**15 else number(mpq(most))
         lines.append(f"By the best separator at hand, the theorem allows {bound} mistakes.")
-        if not subject.family:
+        if is_binary:
             lines.append("A wider one allows fewer: certron plot --kind ac-bound seeks the widest.")
-    if subject.family:
+    if not is_binary:
         return lines + _family_lines(result, data)
     if result.separator is not None:
         lines.append("-o saves the weights reached. To save a separator, use certron separate -o.")
-        return lines + weight_lines(subject, result.separator, "A separator")
+        return lines + weight_lines(spec, result.separator, "A separator")
     if isinstance(model, Linear):
-        return lines + weight_lines(subject, result.weights)
+        return lines + weight_lines(spec, result.weights)
     return [*lines, "A vote has no single weight vector. -o FILE saves it for certron predict."]
 
 
 def _family_lines(result: Training, data: Dataset) -> list[str]:
-    subject = result.certificate.subject
+    spec = result.certificate.spec
     found = ["--json gives the separator."] if result.separator else []
-    if not isinstance(subject.family, Polynomial):
-        return found + weight_lines(subject, result.weights)
-    rows = [places(data, [i]) for i in result.support_rows or ()]
-    meaning = f"the score adds up weight · (1 + x·row)^{subject.family.degree}"
-    return found + weight_lines(subject, result.weights, f"Weights by row, where {meaning}", rows)
+    if not isinstance(spec.family, Polynomial):
+        return found + weight_lines(spec, result.weights)
+    rows = [data.places([i]) for i in result.support_rows or ()]
+    meaning = f"the score adds up weight · (1 + x·row)^{spec.family.degree}"
+    return found + weight_lines(spec, result.weights, f"Weights by row, where {meaning}", rows)
 
 
 @click.command()
@@ -139,7 +141,7 @@ def minimize(job: Job, /, **budget: Any) -> Exit:
         ]
     if result.errors:
         lines.append("The fewest training errors can overfit: judge the model on other rows.")
-    lines += weight_lines(result.certificate.subject, result.weights)
+    lines += weight_lines(result.certificate.spec, result.weights)
     names = "errors lower_bound optimal weights misclassified_rows interrupted"
     job.finish(data, result, lines, names)
     return Exit.INTERRUPTED if result.interrupted else Exit.ANSWER

@@ -1,25 +1,27 @@
 """`certron check`."""
 
-from collections.abc import Mapping
-from dataclasses import asdict
+from collections.abc import Mapping, Sequence
+from dataclasses import fields
 
 import click
 
+from certron._design.sharded import Data, ShardedDataset
 from certron._support import listing, plural, show, some
-from certron.certificates import Check
-from certron.certificates.checking import check_file
+from certron.certificates.checking import Accepted, Check, check_input
 from certron.cli._job import Job, open_saved, takes_job
-from certron.cli._options import DATA, PROBLEM, SCHEDULER
-from certron.cli._phrases import places
+from certron.cli._options import DATA, ORDER, PROBLEM, SCHEDULER
 from certron.cli.terminal import Exit
-from certron.data import Dataset
 
-_STRICT = "Exit with 1 unless DATA is the table that FILE was saved for, read plainly or as asked."
+_STRICT = "Exit with 1 unless the digest shows DATA to be the table that FILE was saved for."
 _TABLE = {
     True: "It is the same table, by its digest.",
     False: "The table's digest differs from the certificate's.",
     None: "The certificate has no digest to tell whether this is the same table.",
 }
+_SAME_ROWS = (
+    "By its digest, it gives the model the same inequalities. Those tell only which amounts are "
+    "above 0, and the order of the times."
+)
 
 
 @click.command()
@@ -27,47 +29,40 @@ _TABLE = {
 @click.argument("file")
 @click.option("--reference", is_flag=True, help="Run the proved rules with no shortcut (slow).")
 @click.option("--strict", is_flag=True, help=_STRICT)
+@ORDER
 @takes_job(*PROBLEM, SCHEDULER)
-def check(job: Job, file: str, reference: bool, strict: bool) -> Exit:
+def check(job: Job, file: str, reference: bool, strict: bool, order: Sequence[str] | None) -> Exit:
     """Check a saved result against its data.
 
-    DATA is read the way FILE remembers, except where an option says otherwise.
+    DATA is read by your own options. What FILE remembers only settles what would be refused.
     """
     saved = open_saved(file, "check DATA FILE")
-    problem = job.label, job.positive, job.intercept
-    if job.is_sharded:
-        from certron.certificates.shards import check_in_parts
-        from certron.cli._shards import described, opened
-
-        with opened(job) as shards:
-            result, table = check_in_parts(shards, saved, job.positive, job.intercept, reference)
-        job.report.tell(*shards.notes)
-        data = described(table)
-    else:
-        result, data = check_file(job.source, saved, *problem, reference, **job.reading)
-    job.report.tell(*data.notes)
-    job.answer(data, _verdict(result, data) + scope_lines(result), asdict(result))
-    return Exit.ANSWER if result and not (strict and caveats(result)) else Exit.FALSE
+    with job.opened() as given:
+        accepted = Accepted(job.positive, order, job.intercept)
+        result, data = check_input(given, saved, accepted, reference)
+        facts = {each.name: getattr(result, each.name) for each in fields(result)}
+    job.report.tell(*(data.origin.notes if data else ()))
+    job.answer(data, _verdict(result, data, strict) + (scope_lines(result) if data else []), facts)
+    return Exit.ANSWER if result and (result.same_table or not strict) else Exit.FALSE
 
 
-def caveats(result: Check) -> list[str]:
-    """Why claims that hold may not be about what the reader thinks."""
-    found = []
-    if result.not_plain:
-        found.append(f"the file was not read plainly ({'; '.join(result.not_plain)})")
+def caveat(result: Check, *, strict: bool = False) -> str:
+    """Why claims that hold may not be about what the reader thinks, to follow them."""
     if result.same_table is False:
-        found.append("this is not the table that the certificate was saved for")
-    return found
+        return ", but this is not the table that the certificate was saved for"
+    if strict and result.same_table is None:
+        return ", but with no digest nothing shows this to be the table that it was saved for"
+    return ""
 
 
-def _verdict(result: Check, data: Dataset) -> list[str]:
+def _verdict(result: Check, data: Data | None, strict: bool) -> list[str]:
     if result:
-        but = f", but {', and '.join(caveats(result))}" if caveats(result) else ""
-        return [f"Valid: every claim holds exactly{but}.", *(f"  - {c}" for c in result.claims)]
-    also = f" Also, {caveats(result)[0]}." if result.not_plain else ""
-    lines = [f"Not valid: {result.reason}.{also}"]
-    if result.row is not None and (data.lines is not None or hasattr(data, "place")):
-        lines.append(f"Row {result.row} is {places(data, [result.row])} of the data.")
+        first = f"Valid: every claim holds exactly{caveat(result, strict=strict)}."
+        return [first, *(f"  - {claim}" for claim in result.claims)]
+    lines = [f"Not valid: {result.reason}."]
+    has_places = isinstance(data, ShardedDataset) or (data and data.origin.lines is not None)
+    if data and has_places and result.row is not None:
+        lines.append(f"Row {result.row} is {data.places([result.row])} of the data.")
     return lines
 
 
@@ -85,7 +80,7 @@ def scope_lines(result: Check) -> list[str]:
         f"Columns ({len(result.columns):,}): {some(result.columns) or 'none'}.",
         f"Columns left out: {some(columns, len(columns)) or 'none'}. Lines left out: {left_out}.",
         f"Read with {_pairs(result.read_as)}.",
-        _TABLE[result.same_table],
+        _SAME_ROWS if result.same_table and result.regression else _TABLE[result.same_table],
         *([f"Only reported, not checked: {_pairs(result.reported)}."] if result.reported else []),
     ]
 

@@ -2,26 +2,21 @@
 
 import os
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any, cast
 
 import numpy as np
 
+from certron._design.dataset import Dataset
+from certron._design.outcome import Asked
+from certron._design.reading import as_input, read_in_memory
 from certron._design.rows import DenseRows
-from certron._support import InputError, mpq, option, require_count
+from certron._support import InputError, mpq, require_count
+from certron._tables.category import Category
+from certron._tables.files import read_file
 from certron._tables.limits import check_size
 from certron._tables.matrix import DenseMatrix
-from certron._tables.sparse_matrix import SparseMatrix
-from certron.data.dataset import Dataset
-from certron.data.formats import APPLIES, read_table
-from certron.data.formats.source import blaming, read_source
-from certron.data.memory.arrays import array_cells, is_sequence, sparse_matrix
-from certron.data.memory.frames import columns_table, frame_table, is_frame
-from certron.data.names import numbered
-from certron.data.reading import Options, Reading, Request, made_up_names
-from certron.data.table.assemble import assemble
-from certron.data.table.cells import Cells
-from certron.data.table.table import Table
+from certron._tables.names import by_number
+from certron._tables.reading import Options
 
 
 def load(
@@ -33,6 +28,7 @@ def load(
     categorical: Sequence[str | int] | None = None,
     drop_missing: bool | None = None,
     missing: Sequence[str] | None = None,
+    spelling: str | None = None,
     format: str | None = None,
     separator: str | None = None,
     decimal: str | None = None,
@@ -57,6 +53,8 @@ def load(
         categorical: Columns to read as categories, whatever they hold.
         drop_missing: Leave out rows with a missing value, in place of an error.
         missing: The texts that mark a missing value, in place of "?", "NA" and the like.
+        spelling: "exact" keeps apart all values that are spelt differently, and "loose" takes
+            those that differ in case, blanks or digits for one.
         format: "delimited", "authors", "libsvm", "arff", "xlsx" or "parquet".
         separator: "comma", "semicolon", "tab", "bar", "blank", or a punctuation mark.
         decimal: "." or ",". The other one may then group thousands.
@@ -72,36 +70,9 @@ def load(
     """
     given = locals()
     options = cast(Options, {name: given[name] for name in Options.__annotations__})
-    request = Request.of(options, Reading())
-    if is_frame(path) or is_sequence(path):
-        return assemble(_memory_table(path, request), request, label, positive)
-    source = read_source(path)
-    with blaming(source.name):
-        data = assemble(read_table(source, request), request, label, positive)
-    return replace(data, notes=source.worth_saying(data.notes))
-
-
-def _memory_table(X: Any, request: Request) -> Table:
-    if misplaced := request.explicit & {"format", *APPLIES}:
-        raise InputError(f"{option(min(misplaced))} applies only to a file: leave it out")
-    if is_frame(X):
-        return replace(frame_table(X), reading=request.reading)
-    if (sparse := sparse_matrix(X, request.max_cells)) is not None and not request.reading.missing:
-        return replace(_sparse_table(sparse), reading=request.reading)
-    cells = array_cells(X, request.max_cells)
-    return replace(columns_table(list(cells.T), len(cells), None), reading=request.reading)
-
-
-def _sparse_table(matrix: SparseMatrix) -> Table:
-    by_column, (rows, width) = matrix.transposed(), matrix.shape
-    by_column.stored[~by_column.finite()] = np.nan
-
-    def cells(j: int) -> Cells:
-        column = by_column.take(np.array([j])).transposed().dense()
-        return np.asarray(column.exact.get(0, column.floats[:, 0]))
-
-    names = numbered(range(1, width + 1))
-    return Table(names, False, np.empty((rows, 0)), cells, by_column=by_column)
+    table = read_file(path) if isinstance(path, str | os.PathLike) else path
+    found = as_input(table, None, {}, options).with_label(label)
+    return read_in_memory(found, Asked(positive=positive), guesses_label=True)
 
 
 def separable(rows: int, features: int, *, bound: int = 1000, seed: int = 0) -> Dataset:
@@ -130,5 +101,5 @@ def separable(rows: int, features: int, *, bound: int = 1000, seed: int = 0) -> 
             cells[todo] = drawn
             signs[todo] = DenseRows.unlabelled(DenseMatrix(drawn), True).signs(weights)
         if signs.min() < signs.max():
-            codes, columns = (signs > 0).astype(np.intp), made_up_names(features)
-            return Dataset(DenseMatrix(cells), codes, (-1, 1), positive=1, columns=columns)
+            labels = Category((-1, 1), (signs > 0).astype(np.intp), is_ordered=True)
+            return Dataset.of_matrix(DenseMatrix(cells), labels, 1, by_number(features))

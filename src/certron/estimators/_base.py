@@ -2,7 +2,6 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from functools import partial
 from numbers import Integral
 from operator import sub
 from typing import Any, ClassVar, NoReturn, Self, TypeAlias, TypeVar
@@ -14,14 +13,14 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import Tags, check_random_state
 from sklearn.utils.validation import check_is_fitted
 
+from certron._design.dataset import Dataset
+from certron._design.families import Binary, Multiclass
 from certron._kernel.models import Linear
 from certron._support import Floats, InputError, Vector
 from certron._support.rationals import to_doubles
+from certron._tables.memory import label_name, refuse_reordered
+from certron._tables.names import by_number
 from certron.certificates.certificate import Certificate, listed_errors
-from certron.data.convert import names_for
-from certron.data.dataset import Dataset
-from certron.data.families import Multiclass
-from certron.data.memory.labels import label_name, warn_if_reordered
 from certron.estimators._conventions import decision_scores, features, labels
 
 T = TypeVar("T")
@@ -54,11 +53,11 @@ def seed_of(random_state: Seed) -> int:
 
 def _vectors(certificate: Certificate) -> list[Vector]:
     """The weights on the columns, if the model has such. Two classes need only one vector."""
-    model, family = certificate.model, certificate.subject.family
+    model, family = certificate.model, certificate.spec.family
     if isinstance(model, Linear) and isinstance(family, Multiclass):
         first, *rest = vectors = family.split(model.weights)
         return vectors if len(rest) > 1 else [tuple(map(sub, rest[0], first))]
-    return [model.weights] if isinstance(model, Linear) and not family else []
+    return [model.weights] if isinstance(model, Linear) and isinstance(family, Binary) else []
 
 
 class Classifier(ClassifierMixin, BaseEstimator, ABC):
@@ -80,18 +79,22 @@ class Classifier(ClassifierMixin, BaseEstimator, ABC):
     ) -> list[Certificate]:
         """`known` lists the classes, if y need not have them all."""
         matrix = features(self, X, reset=not hasattr(self, "certificate_"))
-        classes, values, codes = labels(self, y, matrix.shape[0], known)
-        warn_if_reordered(X, y)
+        classes, category = labels(self, y, matrix.shape[0], known)
+        refuse_reordered(X=X, y=y)
         names = getattr(self, "feature_names_in_", None)
-        columns = names_for(matrix) if names is None else tuple(names)
-        against = partial(Dataset, matrix, codes, values, columns=columns, named=names is not None)
-        positives = values[-1:] if len(values) == 2 or self._is_one_model else values
-        certificates = [solve(against(positive=each, label=label_name(y))) for each in positives]
+        columns = by_number(matrix.shape[1]) if names is None else tuple(names)
+        facts = {"named": names is not None, "label": label_name(y)}
+        facts["intercept"] = bool(getattr(self, "fit_intercept", True))
+        every = range(len(classes))
+        positives = every[-1:] if len(classes) == 2 or self._is_one_model else every
+        certificates = [
+            solve(Dataset.of_matrix(matrix, category, k, columns, **facts)) for k in positives
+        ]
         self.classes_: NDArray[Any] = classes
         self.certificate_ = certificates[0] if len(positives) == 1 else _Certificates(certificates)
         self.errors_ = per_class([listed_errors(certificate) for certificate in certificates])
         if vectors := [vector for each in certificates for vector in _vectors(each)]:
-            self._set_weights(vectors, certificates[0].subject.intercept)
+            self._set_weights(vectors, certificates[0].spec.intercept)
         return certificates
 
     def _set_weights(self, vectors: list[Vector], intercept: bool) -> None:

@@ -10,20 +10,21 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_array, column_or_1d, validate_data
 
 from certron._cone.rows import SearchRows
+from certron._design.families import Multiclass, Polynomial
 from certron._design.rows import DenseRows
 from certron._design.sparse_rows import table_rows
 from certron._kernel.models import Linear
-from certron._support import Bools, Floats, Indices, InputError, Vector, mpq, some
+from certron._support import Bools, Floats, InputError, Vector, mpq, some
 from certron._support.rationals import to_doubles, to_float, with_unit_slopes
+from certron._tables.category import Category
+from certron._tables.frames import is_frame
+from certron._tables.gaps import complete_rows
 from certron._tables.matrix import Matrix
+from certron._tables.memory import memory_table
+from certron._tables.reading import Request
+from certron._tables.spelling import level_name, match_levels
 from certron.certificates.certificate import Certificate, classifier
 from certron.certificates.decisions import tallies
-from certron.data.families import Multiclass, Polynomial
-from certron.data.memory.arrays import array_matrix
-from certron.data.memory.frames import frame_table, is_frame
-from certron.data.memory.labels import label_classes
-from certron.data.table.encode import encode_all
-from certron.data.table.labels import positions
 
 _DOUBLE = np.finfo(np.float64)
 
@@ -36,31 +37,31 @@ def features(estimator: BaseEstimator, X: Any, *, reset: bool) -> Matrix:
         X = X if isinstance(X, list | tuple | np.ma.MaskedArray) else checked
     validate_data(estimator, X, reset=reset, skip_check_array=True)
     try:
-        if not is_frame(X):
-            return array_matrix(X)
-        encoded = encode_all(table := frame_table(X))
+        table = complete_rows(memory_table(X, {}, Request()), may_drop=False)
+        texts = [
+            j for j, column in table.others.items() if is_frame(X) and not column.holds_numbers
+        ]
+        if not (changed := [table.name(j) for j in sorted({*texts, *table.row_names})]):
+            return table.matrix()
     except InputError:
         with suppress(ValueError, OverflowError):
             np.asarray(X, dtype=np.float64)  # a cell of the wrong type is a TypeError by convention
         raise
-    kept = set(encoded.columns)
-    if changed := [name for name in table.names if name not in kept]:
-        raise InputError(
-            f"X has categories or row names in {some(changed)}: encode or drop those columns "
-            "first, for example with a ColumnTransformer and OneHotEncoder"
-        )
-    return encoded.matrix
+    raise InputError(
+        f"X has categories or row names in {some(changed)}: encode or drop those columns "
+        "first, for example with a ColumnTransformer and OneHotEncoder"
+    )
 
 
 def labels(
     estimator: BaseEstimator, y: Any, rows: int, known: Any = None
-) -> tuple[NDArray[Any], tuple[object, ...], Indices]:
-    """The sorted classes, the same as a certificate names them, and each row's index."""
+) -> tuple[NDArray[Any], Category]:
+    """The classes as scikit-learn sorts them, and each row's among them."""
     if y is None:
         name = type(estimator).__name__
         raise InputError(f"{name} requires y to be passed, but the target y is None")
     if getattr(y, "null_count", False) and hasattr(y, "to_pylist"):  # NumPy would make up a label
-        label_classes(y, rows)
+        raise InputError("y has a missing value: label or remove those rows")
     y = check_array(column_or_1d(y, warn=True), ensure_2d=False, dtype=None, input_name="y")
     if y.dtype != object:
         check_classification_targets(y)
@@ -70,24 +71,30 @@ def labels(
         classes, codes = np.unique(y, return_inverse=True)
         if known is not None:
             present, classes = classes, np.unique(known)
-            codes = positions(present.tolist(), classes.tolist())[codes]
+            codes = _positions(present.tolist(), classes.tolist())[codes]
     except TypeError:
         raise InputError("the labels in y cannot be sorted: give them all one type") from None
     if len(classes) < 2:
         raise InputError("y has only one class: add rows of a second class")
-    grouped = label_classes(classes, len(classes))
-    if grouped.merged:
+    if len(set(map(level_name, values := classes.tolist()))) < len(values):
+        raise InputError("a certificate cannot tell two of the labels in y apart: rename one")
+    return classes, Category(tuple(values), codes)
+
+
+def _positions(labels: list[object], classes: list[object]) -> NDArray[Any]:
+    found = match_levels(labels, classes, "exact")
+    if unknown := [label for label, k in zip(labels, found, strict=True) if k is None]:
         raise InputError(
-            f"a certificate cannot tell {some(grouped.merged)} from another label in y: "
-            "give each class one spelling, or rename the classes"
+            f"the labels include {some(unknown)}, and the model's classes are {some(classes)}: "
+            "spell the labels as in training, and leave out rows of other classes"
         )
-    return classes, tuple(grouped.values[k] for k in grouped.codes), codes
+    return np.array(found, np.intp)
 
 
 def decision_scores(certificate: Certificate, matrix: Matrix, *, as_distance: bool) -> Floats:
     """Above 0 exactly where the model predicts the positive class, so a tie is just above it."""
-    model, intercept = classifier(certificate), certificate.subject.intercept
-    rows, family = table_rows(matrix, intercept), certificate.subject.family
+    model, intercept = classifier(certificate), certificate.spec.intercept
+    rows, family = table_rows(matrix, intercept), certificate.spec.family
     if isinstance(model, Linear) and isinstance(family, Multiclass):
         return _class_scores(family, model.weights, rows, matrix)
     if isinstance(model, Linear) and isinstance(family, Polynomial):

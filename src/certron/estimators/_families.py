@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass
 
+from certron._design.dataset import Dataset
+from certron._design.spec import Spec
 from certron._support import public, require_count, show
-from certron.certificates.certificate import Certificate, Subject
-from certron.data.dataset import Dataset
+from certron.certificates.certificate import Certificate
 from certron.estimators._separable import Separating
 from certron.training import Kernel
 from certron.training.deciding import kernel_or_witness, multiclass_or_witness
@@ -29,8 +30,8 @@ class KernelPerceptron(Separating):
         epochs = require_count("epochs", self.epochs)
         return kernel_or_witness(data, Kernel(degree=self.degree), epochs).certificate
 
-    def _advice(self, subject: Subject, status: str) -> str:
-        fact = f"polynomial of degree {self.degree} separates class {show(subject.positive)}"
+    def _advice(self, spec: Spec, status: str) -> str:
+        fact = f"polynomial of degree {self.degree} separates class {show(spec.positive)}"
         return _warning("A", fact, status)
 
 
@@ -48,6 +49,6 @@ class MulticlassPerceptron(Separating):
         epochs = require_count("epochs", self.epochs)
         return multiclass_or_witness(data, bool(self.fit_intercept), epochs).certificate
 
-    def _advice(self, subject: Subject, status: str) -> str:
+    def _advice(self, spec: Spec, status: str) -> str:
         scores = "linear scores" + " through the origin" * (not self.fit_intercept)
         return _warning("Some", f"{scores} separate the classes", status)

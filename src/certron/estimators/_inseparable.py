@@ -10,12 +10,13 @@ from typing import Any, Literal, Self, TypeAlias
 import numpy as np
 from sklearn.utils import Tags
 
+from certron._design.dataset import Dataset
 from certron._kernel.claims import LowerBound
 from certron._support import Floats, InputError, public, show, some
 from certron._support.arguments import given_example_weights
+from certron._tables.memory import refuse_reordered
+from certron._tables.spelling import find_level
 from certron.certificates.certificate import Certificate, claims_of
-from certron.data.dataset import Dataset
-from certron.data.table.labels import find_class
 from certron.estimators._base import Classifier, Seed, per_class, seed_of
 from certron.training import train
 from certron.zero_one import RCD, AdaBoost, Pocket, minimize_errors
@@ -26,11 +27,12 @@ ClassWeight: TypeAlias = Mapping[Any, float] | Literal["balanced"] | None
 
 def _with_class_weights(class_weight: ClassWeight, data: Dataset, costs: object) -> Floats:
     """Each row's cost times its class's. "balanced" gives every class the same total."""
-    costs = given_example_weights(costs, len(data))
+    assert data.cells.labels is not None
+    costs, codes = given_example_weights(costs, len(data)), data.cells.labels.codes
     if isinstance(class_weight, Mapping):
         factors = np.ones(len(data.classes))
         for label, factor in class_weight.items():
-            k = find_class(data.classes, label)
+            k = find_level(data.classes, label)
             if k is None and len(class_weight) > len(factors):
                 continue  # a fold of a cross-validation may lack a rare class
             if k is None or not (isinstance(factor, Real) and 0 <= float(factor) < np.inf):
@@ -40,11 +42,11 @@ def _with_class_weights(class_weight: ClassWeight, data: Dataset, costs: object)
                 )
             factors[k] = factor
     elif class_weight == "balanced":
-        totals = np.bincount(data.codes, costs)
+        totals = np.bincount(codes, costs)
         factors = totals.sum() / len(totals) / np.where(totals, totals, 1)
     else:
         raise InputError(f"class_weight is {show(class_weight)}: give 'balanced' or a dict")
-    return costs * factors[data.codes]
+    return costs * factors[codes]
 
 
 class Weighted(Classifier):
@@ -58,6 +60,7 @@ class Weighted(Classifier):
     def _settings(self) -> Settings: ...
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        refuse_reordered(X=X, y=y, sample_weight=sample_weight)
         seed = seed_of(self.random_state)
         costs = None if sample_weight is None else np.asarray(sample_weight)
 

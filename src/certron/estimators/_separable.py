@@ -11,14 +11,15 @@ from sklearn.exceptions import ConvergenceWarning
 
 from certron._cone.decide import Separator, Witness
 from certron._cone.routes import TooWide, decide, decide_without_solving
+from certron._design.dataset import Dataset
+from certron._design.spec import Spec
 from certron._kernel.claims import Inseparable, Overlap, Separates
 from certron._kernel.gate import Checked, Rejected
 from certron._kernel.models import Linear
 from certron._support import InputError, hyperplane, public, require_count, show, some
 from certron._tables.sparse_matrix import SparseMatrix
-from certron.certificates.certificate import Certificate, Subject
+from certron.certificates.certificate import Certificate
 from certron.certificates.issue import issue
-from certron.data.dataset import Dataset
 from certron.estimators._base import Classifier, per_class
 from certron.estimators._witnesses import Witnesses, witness_in
 from certron.separation import max_margin
@@ -58,7 +59,7 @@ class Separating(Classifier):
         for certificate, status in zip(certificates, statuses, strict=True):
             if status in _ADVICE:
                 kind = InseparableWarning if status == "inseparable" else ConvergenceWarning
-                warnings.warn(self._advice(certificate.subject, status), kind, stacklevel=2)
+                warnings.warn(self._advice(certificate.spec, status), kind, stacklevel=2)
         return self
 
     def __getstate__(self) -> dict[str, Any]:
@@ -66,12 +67,12 @@ class Separating(Classifier):
         found = {"witness_": self.witness_} if "witness_" in vars(self) else {}
         return cast("dict[str, Any]", super().__getstate__()) | found
 
-    def _advice(self, subject: Subject, status: str) -> str:
+    def _advice(self, spec: Spec, status: str) -> str:
         origin = "" if self.fit_intercept else f" by a {hyperplane(False)}"
-        return f"Class {show(subject.positive)} {_ADVICE[status].format(origin)}"
+        return f"Class {show(spec.positive)} {_ADVICE[status].format(origin)}"
 
     def _few_errors(self, data: Dataset, evidence: Checked) -> Certificate:
-        is_large = len(data) * len(data.columns) > _MOST_DENSE_CELLS
+        is_large = len(data) * len(data.spec.columns) > _MOST_DENSE_CELLS
         if is_large and isinstance(data.matrix, SparseMatrix):
             found = train(data, algorithm="averaged", epochs=30, intercept=self.fit_intercept)
         else:
@@ -94,7 +95,7 @@ class CertifiedPerceptron(Separating):
 
     def _solve(self, data: Dataset) -> Certificate:
         require_count("epochs", self.epochs)
-        found = _decided(data, self.fit_intercept)
+        found = _decided(data)
         if isinstance(found, Checked):
             return self._few_errors(data, found)
         run = train(data, epochs=self.epochs, intercept=self.fit_intercept)
@@ -103,7 +104,7 @@ class CertifiedPerceptron(Separating):
         if found is None:
             return _undecided(run.certificate, data)
         model = Linear(found.weights)
-        return issue(data, self.fit_intercept, model, [Separates()], {"status": "fallback"})
+        return issue(data, model, [Separates()], {"status": "fallback"})
 
     def partial_fit(self, X: Any, y: Any, classes: Any = None) -> Self:
         """One epoch of the plain perceptron on these rows, from the weights so far.
@@ -140,7 +141,7 @@ class MaxMarginClassifier(Separating):
     fit_intercept: bool = True
 
     def _solve(self, data: Dataset) -> Certificate:
-        if isinstance(decided := _decided(data, self.fit_intercept), Checked):
+        if isinstance(decided := _decided(data), Checked):
             return self._few_errors(data, decided)
         found = max_margin(data, intercept=self.fit_intercept).certificate
         return found if found.model else self._few_errors(data, found.checked[0])
@@ -160,7 +161,7 @@ class Variant(Separating):
         run = train(data, algorithm=self._algorithm, epochs=self.epochs, intercept=intercept)
         if run.status != "out-of-fuel":
             return run.certificate
-        if isinstance(found := _decided(data, intercept), Checked):
+        if isinstance(found := _decided(data), Checked):
             return _inseparable(run.certificate, data, found)
         return run.certificate if found else _undecided(run.certificate, data)
 
@@ -179,9 +180,9 @@ class VotedPerceptron(Variant):
     _algorithm = "voted"
 
 
-def _decided(data: Dataset, intercept: bool) -> Separator | Checked | None:
+def _decided(data: Dataset) -> Separator | Checked | None:
     """A separator, or a claim that rules one out. None for a sparse table past the limit."""
-    question = data.question(intercept)
+    question = data.question
     try:
         found = decide_without_solving(question.rows)
     except TooWide:
@@ -197,9 +198,9 @@ def _decided(data: Dataset, intercept: bool) -> Separator | Checked | None:
 
 def _undecided(found: Certificate, data: Dataset) -> Certificate:
     reported = {**found.reported, "status": "undecided"}
-    return issue(data, found.subject.intercept, found.model, found.checked, reported)
+    return issue(data, found.model, found.checked, reported)
 
 
 def _inseparable(found: Certificate, data: Dataset, evidence: Checked) -> Certificate:
     reported = {**found.reported, "status": "inseparable"}
-    return issue(data, found.subject.intercept, found.model, [*found.checked, evidence], reported)
+    return issue(data, found.model, [*found.checked, evidence], reported)

@@ -6,9 +6,9 @@ from typing import TypeAlias
 
 import numpy as np
 
+from certron._design.reading import as_dataset
 from certron._support import Floats, about, mpq
 from certron._support.rationals import log_size
-from certron.data.convert import as_dataset
 from certron.plots import canvas as draw
 from certron.plots._plane import Box, Scale
 from certron.plots._run import SHORT, SampledRun, run_of

@@ -5,10 +5,10 @@ from typing import Literal
 
 import numpy as np
 
+from certron._design.reading import as_dataset
 from certron._kernel.claims import Margin
 from certron._support import Floats, InputError, Vector, about, mpq, plural, require_count
 from certron.certificates.certificate import claims_of
-from certron.data.convert import as_dataset
 from certron.plots import canvas as draw
 from certron.plots._captions import few_errors, judge_weights
 from certron.plots._plane import Box, Plane, box_around, corners

@@ -31,7 +31,7 @@ def bracket(
         X = search(X, y, positive=positive, intercept=intercept)
     elif y is not None or positive is not None or steps is not None:
         raise InputError("a result is drawn as it is: leave out y, positive and steps")
-    rows = plural(X.certificate.subject.rows, "row")
+    rows = plural(X.certificate.rows, "row")
     title = f"The fewest errors lie between {X.lower_bound:,} and {X.errors:,}"
     if X.optimal:
         title = f"The bracket closes: the fewest errors are {X.errors:,}"

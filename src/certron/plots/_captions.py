@@ -1,8 +1,8 @@
 """The words on a picture: users' names as printable text, and weights with their caption."""
 
+from certron._design.dataset import Dataset
 from certron._support import Vector, plural
 from certron._support.text import printable
-from certron.data.dataset import Dataset
 from certron.separation import certify
 from certron.training import train
 

@@ -8,10 +8,10 @@ from typing import NamedTuple
 import numpy as np
 
 from certron._cone.rows import SearchRows
+from certron._design.reading import as_dataset, given_weights
 from certron._design.rows import DenseRows
 from certron._support import InputError, Vector, about, mpq, plural, require_count, sample_rows
 from certron._support.rationals import dot, largest_size
-from certron.data.convert import as_dataset, given_weights
 from certron.plots import canvas as draw
 from certron.plots._captions import judge_weights
 from certron.plots._plane import Scale, padded
@@ -51,13 +51,13 @@ def line_search(
     """
     draw.require_matplotlib(ax)
     require_count("seed", seed)
-    data, intercept = as_dataset(X, y, positive), bool(intercept)
+    data, intercept = as_dataset(X, y, positive, intercept), bool(intercept)
     rows = data.examples(intercept)
     if not rows.width:
         raise InputError("there are no weights to move: give a feature, or keep the intercept")
     w, d = _default_line(rows, seed)
     w = w if weights is None else judge_weights(data, intercept, weights)[0]
-    d = d if direction is None else given_weights("direction", direction, data.question(intercept))
+    d = d if direction is None else given_weights("direction", direction, data.spec)
     profile, start = _profile(rows, w, d), _errors_at(rows, w, d, mpq(0))
     least, _, step = min(zip(profile.errors, map(abs, profile.steps), profile.steps, strict=True))
     if start <= least:

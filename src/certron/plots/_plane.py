@@ -7,11 +7,11 @@ from typing import TypeAlias
 
 import numpy as np
 
+from certron._design.dataset import Dataset
 from certron._design.rows import DenseRows
 from certron._support import Floats, Vector, mpq, number
 from certron._support.rationals import dot, largest_size, magnitude, scale_to_doubles, to_float
 from certron._tables.matrix import Matrix
-from certron.data.dataset import Dataset
 from certron.plots._captions import short_name
 
 Box: TypeAlias = tuple[float, float, float, float]  # left, right, bottom, top

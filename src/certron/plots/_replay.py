@@ -10,11 +10,11 @@ from importlib.resources import files
 from os import PathLike
 from string import Template
 
+from certron._design.dataset import Dataset
+from certron._design.reading import as_dataset
 from certron._support import Vector, dot, in_full, mpq, plural, public, require_count
 from certron._support.files import write_atomically
 from certron.certificates.codec import to_json
-from certron.data.convert import as_dataset
-from certron.data.dataset import Dataset
 from certron.plots._ac_bound import Chart
 from certron.plots._arrows import arrows
 from certron.plots._captions import class_names, short_name

@@ -8,11 +8,11 @@ import numpy as np
 from certron._cone.decide import Separator, decide
 from certron._cone.margin import find_widest
 from certron._cone.rounding import roundings
+from certron._design.dataset import Dataset
+from certron._design.reading import given_weights
 from certron._design.rows import DenseRows
 from certron._support import Vector, mpq, plural, require_count
 from certron._support.rationals import dot, primitive
-from certron.data.convert import given_weights
-from certron.data.dataset import Dataset
 from certron.training.bound import lower_constant, upper_constant
 from certron.training.engine import run_perceptron
 from certron.training.trace import Step, trace
@@ -93,7 +93,9 @@ def run_of(
     rows = data.examples(intercept)
     initial = (mpq(0),) * rows.width
     if initial_weights is not None:
-        initial = given_weights("initial_weights", initial_weights, data.question(intercept))
+        initial = given_weights(
+            "initial_weights", initial_weights, data.for_model(intercept=intercept).spec
+        )
     if epochs is not None:
         require_count("epochs", epochs)
     found, C = decide(rows), upper_constant(rows, initial)

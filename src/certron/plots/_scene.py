@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from certron._design.dataset import Dataset
 from certron._design.rows import DenseRows
 from certron._support import Floats, Vector, sample_rows
-from certron.data.dataset import Dataset
 from certron.plots._plane import (
     Box,
     Plane,

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from certron._design.reading import as_dataset
 from certron._support import plural, require_count
-from certron.data.convert import as_dataset
 from certron.plots import canvas as draw
 from certron.plots._captions import few_errors, judge_weights
 from certron.plots._plane import padded, row_scores

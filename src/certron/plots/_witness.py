@@ -3,12 +3,12 @@
 import numpy as np
 
 from certron._cone.decide import Separator, decide
+from certron._design.dataset import Dataset
+from certron._design.reading import as_dataset
 from certron._kernel.claims import Inseparable
 from certron._support import Bools, Floats, InputError, plural, sample_rows
 from certron._support.rationals import scale_to_doubles
 from certron.certificates.issue import issue
-from certron.data.convert import as_dataset
-from certron.data.dataset import Dataset
 from certron.plots import canvas as draw
 from certron.plots._plane import Plane, box_around, column, principal_direction
 
@@ -29,12 +29,12 @@ def witness(
     hull: that of its rows, the negative ones reflected, and it holds the origin.
     """
     draw.require_matplotlib(ax)
-    data, intercept = as_dataset(X, y, positive), bool(intercept)
+    data, intercept = as_dataset(X, y, positive, intercept), bool(intercept)
     if not data.columns:
         raise InputError("the data has no features to draw: give at least one column")
     if isinstance(found := decide(data.examples(intercept)), Separator):
         raise InputError("the data is separable, so it has no witness: draw its boundary or scores")
-    issue(data, intercept, None, [Inseparable(found.multipliers)])
+    issue(data, None, [Inseparable(found.multipliers)])
     listed, shares = list(found.multipliers), scale_to_doubles([*found.multipliers.values()])
     signs, features = data.examples(intercept).labels, len(data.columns)
     title = "No weights separate the data: "

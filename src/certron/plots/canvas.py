@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 
+from certron._design.dataset import Dataset
 from certron._support import Bools, Floats, InputError, MissingExtraError, write_atomically
-from certron.data.dataset import Dataset
 from certron.plots._captions import class_names
 from certron.plots._plane import Box, corners
 

@@ -1,34 +1,53 @@
 """Weights from elsewhere, turned and ordered to suit the data's classes and columns."""
 
+from dataclasses import replace
+
+from certron._design.outcome import Asked
+from certron._design.reading import read_data
+from certron._design.sharded import Data
+from certron._design.spec import Spec
 from certron._support import InputError, Vector, mpq, option, plural, rational, show, some
-from certron.data.dataset import Dataset
-from certron.data.table.labels import find_class
+from certron._tables.names import spelt_out
+from certron._tables.source import Input
+from certron._tables.spelling import find_level
 from certron.separation._foreign import ForeignModel
-from certron.separation._formula import in_columns
+from certron.separation._formula import categories_in, in_columns
 
 BIAS_NAMES = ("const", "Intercept", "(Intercept)")  # statsmodels, its formulas, and R
 
 
-def weights_for(
-    data: Dataset, foreign: ForeignModel, intercept: bool
-) -> tuple[Dataset, Vector, tuple[str, ...]]:
-    """The data with the model's categories, the weights for its positive class, and notes."""
+def data_for(given: Input, asked: Asked, foreign: ForeignModel) -> Data:
+    """The table, with a category wherever the model's formula has one."""
+    data = read_data(given, asked)
+    is_by_name = foreign.names is not None and data.spec.named and not foreign.made_up_names
+    if is_by_name and (added := categories_in(foreign.names or (), data.spec)):
+        request = replace(given.request, categorical=(*given.request.categorical, *added))
+        return read_data(replace(given, request=request), asked)
+    return data
+
+
+def weights_for(data: Data, foreign: ForeignModel) -> tuple[Vector, tuple[str, ...]]:
+    """The weights for the data's columns and its positive class, and notes."""
     which, sign, notes = _orientation(foreign, data)
-    arranged, vector = arrange(foreign, which, data, intercept)
-    if added := [name for name, _ in arranged.reading.levels[len(data.reading.levels) :]]:
-        notes += (f"Read {some(added)} as categories, like the model: do so too for check.",)
+    vector = arrange(foreign, which, data.spec)
     weights = vector if sign > 0 else tuple(weight and -weight for weight in vector)
-    return arranged, weights, foreign.notes + notes
+    return weights, foreign.notes + notes
 
 
-def _orientation(foreign: ForeignModel, data: Dataset) -> tuple[int, int, tuple[str, ...]]:
+def _orientation(foreign: ForeignModel, data: Data) -> tuple[int, int, tuple[str, ...]]:
     """Which vector to take, the sign that makes it score the positive class above 0, and notes."""
     if foreign.classes is None:
         return 0, 1, ()
-    classes, name = foreign.classes, show(data.positive)
-    if all(find_class(foreign.responses, label) is not None for label in data.classes):
+    classes, name = foreign.classes, show(data.spec.positive)
+    if all(find_level(foreign.responses, label) is not None for label in data.classes):
         classes = foreign.responses
-    place, other = find_class(classes, data.positive), find_class(classes, data.negative)
+    place, other = find_level(classes, data.spec.positive), find_level(classes, data.spec.negative)
+    if len(foreign.vectors) > 1 and not foreign.is_one_against_rest:
+        raise InputError(
+            f"the model chooses among {len(classes)} classes by its highest score, so none of its "
+            f"weight vectors decides {name}: evaluate with no {option('positive')} judges it on "
+            "all its classes, or fit a model to that class against the rest"
+        )
     if len(foreign.vectors) > 1 and place is not None:
         note = f"Only the model's weights for {name} were checked, as that class against the rest."
         return place, 1, (note,)
@@ -47,15 +66,13 @@ def _orientation(foreign: ForeignModel, data: Dataset) -> tuple[int, int, tuple[
     )
 
 
-def arrange(
-    foreign: ForeignModel, which: int, data: Dataset, intercept: bool
-) -> tuple[Dataset, Vector]:
-    """The data with the model's categories, and the chosen vector as certron lists weights."""
-    vector = foreign.vectors[which]
+def arrange(foreign: ForeignModel, which: int, spec: Spec) -> Vector:
+    """One of the model's vectors, as certron lists weights."""
+    vector, intercept = foreign.vectors[which], spec.intercept
     bias = None if foreign.biases is None else foreign.biases[which]
     if foreign.names is not None:
-        data, bias, vector = _by_name(foreign, vector, bias, data)
-    columns = data.columns
+        bias, vector = _by_name(foreign, vector, bias, spec)
+    columns = spec.columns
     if bias is None:
         _require_length(len(vector), len(columns), intercept)
         bias, vector = vector[0] if intercept else mpq(0), vector[intercept:]
@@ -67,34 +84,34 @@ def arrange(
         )
     if bias and not intercept:
         raise InputError(f"the model has a bias, so leave out {option('intercept', False)}")
-    return data, (bias,) * intercept + vector
+    return (bias,) * intercept + vector
 
 
 def _by_name(
-    foreign: ForeignModel, vector: Vector, bias: mpq | None, data: Dataset
-) -> tuple[Dataset, mpq, Vector]:
-    """The data, the bias, and the other weights in the order of the data's columns."""
-    pairs = list(zip(foreign.names or (), vector, strict=True))
-    by_position = foreign.made_up_names or not data.named
+    foreign: ForeignModel, vector: Vector, bias: mpq | None, spec: Spec
+) -> tuple[mpq, Vector]:
+    """The bias, and the other weights in the order of the data's columns."""
+    pairs, columns = list(zip(foreign.names or (), vector, strict=True)), spelt_out(spec.columns)
+    by_position = foreign.made_up_names or not spec.named
     if bias is None:
         # The constant is a column like any other if the data has it too.
-        is_extra = len(pairs) > len(data.columns)
+        is_extra = len(pairs) > len(columns)
         found = [k for k, (name, _) in enumerate(pairs) if name in BIAS_NAMES]
-        found = [k for k in found if (is_extra if by_position else pairs[k][0] not in data.columns)]
+        found = [k for k in found if (is_extra if by_position else pairs[k][0] not in columns)]
         bias = pairs.pop(found[0])[1] if found else mpq(0)
     if by_position:
-        return data, bias, tuple(weight for _, weight in pairs)
-    data, shift, pairs = in_columns(pairs, data)
+        return bias, tuple(weight for _, weight in pairs)
+    shift, pairs = in_columns(pairs, spec)
     weights = dict(pairs)
     if len(weights) < len(pairs):
         raise InputError("the model has two weights of one name: give a list, bias first")
-    missing = [name for name in data.columns if name not in weights]
-    unknown = [name for name in weights if name not in data.columns]
+    missing = [name for name in columns if name not in weights]
+    unknown = [name for name in weights if name not in columns]
     if missing or unknown:
         faults = [f"has no weight for {some(missing)}"] * bool(missing)
         faults += [f"has a weight for {some(unknown)}, which the data lacks"] * bool(unknown)
         raise InputError(f"the model {' and '.join(faults)}: give the columns it was fitted on")
-    return data, bias + shift, tuple(weights[name] for name in data.columns)
+    return bias + shift, tuple(weights[name] for name in columns)
 
 
 def _require_length(found: int, columns: int, intercept: bool) -> None:

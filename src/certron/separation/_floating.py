@@ -8,10 +8,10 @@ from certron._cone.compilation import Loop
 from certron._cone.decide import Witness, decide
 from certron._cone.margin import find_widest
 from certron._cone.rows import SearchRows
+from certron._design.reading import as_dataset
 from certron._support import Floats, InputError
 from certron._support.arguments import require_count
 from certron._support.rationals import read_binary
-from certron.data.convert import as_dataset
 from certron.separation._foreign import FloatRun
 from certron.verified.learners.float_bound import float_mistake_bound
 

@@ -14,10 +14,12 @@ from typing import Any
 
 import numpy as np
 
+from certron._design.families import Binary
 from certron._kernel.models import Linear
 from certron._support import InputError, Vector, excerpt, mpq, public, rational, show
 from certron._support.wide import spread
 from certron._tables.matrix import refuse_flushed
+from certron._tables.names import spelt_out
 from certron.certificates.certificate import Certificate, classifier
 from certron.certificates.codec import from_json
 from certron.certificates.file import parse_certificate, parse_json
@@ -54,6 +56,7 @@ class ForeignModel:
     responses: tuple[object, ...] = ()  # two columns' names, which may be those of the classes
     threshold: float = 0  # the score at which the prediction changes
     notes: tuple[str, ...] = ()
+    is_one_against_rest: bool = False  # whether each of several vectors is a classifier on its own
 
 
 def read_model(model: object) -> ForeignModel:
@@ -81,7 +84,8 @@ def _from_object(model: object) -> ForeignModel:
         parts = [_from_certificate(certificate) for certificate in found]
         vectors = tuple(part.vectors[0] for part in parts)
         biases = tuple(bias for part in parts for bias in part.biases or ())
-        return replace(parts[0], vectors=vectors, biases=biases, classes=_classes_of(model))
+        joined = replace(parts[0], vectors=vectors, biases=biases, classes=_classes_of(model))
+        return replace(joined, is_one_against_rest=True)
     if hasattr(model, "named_steps"):
         raise InputError(
             "the model is a pipeline, whose weights apply to transformed rows: "
@@ -96,20 +100,20 @@ def _from_object(model: object) -> ForeignModel:
 
 
 def _from_certificate(certificate: Certificate) -> ForeignModel:
-    model, subject = classifier(certificate), certificate.subject
+    model, spec = classifier(certificate), certificate.spec
     if not isinstance(model, Linear):
         raise InputError(
             "the model takes a vote among many weight vectors, and certify takes one: "
             "check (certron check) confirms the rows that it gets wrong"
         )
-    if subject.family:
+    if not isinstance(spec.family, Binary):
         raise InputError(
             "the model has a kernel or weights for many classes, and certify takes one vector: "
             "evaluate (certron evaluate) counts the rows that it gets wrong"
         )
-    bias, *slopes = (mpq(0),) * (not subject.intercept) + model.weights
-    names = tuple(subject.columns) if subject.named else None
-    classes = subject.negative, subject.positive
+    bias, *slopes = (mpq(0),) * (not spec.intercept) + model.weights
+    names = spelt_out(spec.columns) if spec.named else None
+    classes = spec.negative, spec.positive
     return ForeignModel((tuple(slopes),), (bias,), names, classes=classes)
 
 

@@ -7,13 +7,13 @@ from math import floor, isqrt
 
 from certron._cone.decide import Witness, decide
 from certron._cone.margin import find_widest
+from certron._design.reading import as_dataset
 from certron._kernel.claims import Inseparable, Margin, Separates
 from certron._kernel.models import Linear
 from certron._support import Vector, magnitude, mpq, public
 from certron.certificates.certificate import claims_of
 from certron.certificates.issue import issue
 from certron.certificates.result import Result
-from certron.data.convert import as_dataset
 
 
 @public("certron.separation")
@@ -47,13 +47,13 @@ def max_margin(
     >>> max_margin([[10], [11], [12], [13]], [0, 0, 1, 1])
     MaxMargin(weights=(-23, 2), lower=Decimal('0.5'), upper=Decimal('0.5'))
     """
-    data = as_dataset(X, y, positive)
+    data = as_dataset(X, y, positive, intercept)
     rows = data.examples(bool(intercept))
     if isinstance(found := decide(rows), Witness):
-        certificate = issue(data, intercept, None, [Inseparable(found.multipliers)])
+        certificate = issue(data, None, [Inseparable(found.multipliers)])
         return MaxMargin(certificate, None, None, None, None, None, found.multipliers)
     weights, claim = find_widest(rows, bool(intercept))
-    certificate = issue(data, intercept, Linear(weights), [Separates(), claim])
+    certificate = issue(data, Linear(weights), [Separates(), claim])
     lower, upper = claim.lower_squared, claim.upper_squared
     roots = _root(lower, up=False), _root(upper, up=True)
     return MaxMargin(certificate, weights, *roots, lower, upper, None)

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from certron._design.dataset import Dataset
 from certron._support import sample_rows
-from certron.data.dataset import Dataset
 
 _TELLING = 20  # so many long cells do not all look like float32 by chance
 
@@ -17,7 +17,7 @@ def has_single_type(X: object) -> bool:
 
 def has_single_digits(data: Dataset) -> bool:
     """Whether the cells show it, as in a file: all long ones are float32, widened or as written."""
-    part = data.matrix.take(sample_rows(len(data), 100))
+    part = data.cells.numbers.take(sample_rows(len(data), 100))
     cells = np.abs(part.select(sample_rows(part.shape[1], 100).tolist()).dense().floats)
     values = np.unique(cells[cells < 1e38]).tolist()
     long = [x for x in values if x != round(x) and x != float(f"{x:.6g}")]

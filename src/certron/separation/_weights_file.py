@@ -4,14 +4,14 @@ import os
 import re
 
 from certron._support import InputError, Vector, mpq, rational
-from certron.data.formats.source import blaming, read_source, to_utf8
+from certron._tables.files import blaming, read_file, to_utf8
 
 _WEIGHT = re.compile(r"[^\s,;%/]++(?: *+[%/] *+[^\s,;]++)?|[%/]")
 
 
 def read_weights(path: str | os.PathLike[str]) -> Vector:
     """Exact weights from a text file: one on each line, or between commas, semicolons or blanks."""
-    name, content, _ = read_source(path)
+    name, content, _ = read_file(path)
     with blaming(name):
         text = to_utf8(content, None)[0].decode()
     rows = [row.partition("#")[0].strip() for row in text.split("\n")]

@@ -3,57 +3,31 @@
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import cached_property, partial
-from typing import Literal, TypeAlias
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 
-from certron._cone.evidence import fates_claim, tie_claim
-from certron._cone.fragility import DOUBLE, SINGLE, Suspects
-from certron._cone.routes import (
-    fates,
-    fragile_ties,
-    overlap_fates,
-    witness_of,
-)
-from certron._cone.rows import SearchQuestion, SearchRows
-from certron._kernel.claims import (
-    Claim,
-    Coefficient,
-    Coefficients,
-    Fate,
-    Inseparable,
-    Overlap,
-    OverlapFates,
-    Ray,
-    SeparatedRows,
-)
-from certron._kernel.models import Linear, Model
+from certron._cone.evidence import fates_claim, renumbered, tie_claim
+from certron._cone.fragility import DOUBLE, SINGLE
+from certron._cone.routes import fragile_ties, witness_of
+from certron._design.dataset import Dataset
+from certron._design.families import MANY_CLASSES
+from certron._design.sharded import Data, ShardedDataset, refusal
+from certron._kernel.claims import Claim, Fate, Inseparable, Overlap
+from certron._released import upgraded_separation
 from certron._support import InputError, Vector, mpq, public
-from certron.certificates.issue import CheckFailed, check_claims
+from certron.certificates.certificate import Certificate
+from certron.certificates.issue import CheckFailed, check_claims, issue
 from certron.certificates.result import Result
-from certron.data.dataset import Dataset
-from certron.data.families import (
-    MANY_CLASSES,
-    WITHOUT_INTERCEPT,
-    Inequalities,
-    Regression,
-    question_of,
-)
-from certron.separation._diagnosis import (
-    as_inequalities,
-    contradictions,
-    first_levels,
-    independent_columns,
-    separating_columns,
-)
+from certron.separation._contradictions import contradictions
+from certron.separation._culprits import independent_columns, separating_columns
+from certron.separation._pool import Pool, answer_in_shards
 from certron.separation._precision import has_single_digits
-from certron.verified.claims.separability import unit
+from certron.separation.answer import Verdict, fates_of
 
-Verdict: TypeAlias = Literal["complete", "quasi-complete", "overlap"]
-
-
-_CHANGED = "the array has changed since it was given to separate: call separate again, on a copy"
+_CHANGED = "the table has changed since it was given to separate: call separate again, on a copy"
+_LATE = ("witness", "coefficients", "index", "separating_columns", "contradictions", "passes")
 
 
 class _LateWitness:
@@ -63,7 +37,7 @@ class _LateWitness:
         vars(result)["witness"] = value
 
     def __get__(self, result: "Separation | None", _: type) -> Mapping[int, mpq] | None:
-        if result is not None and vars(result)["witness"] is None:
+        if result is not None and vars(result)["witness"] is None and result.verdict != "complete":
             self.__set__(result, result._find_witness())
         return None if result is None else vars(result)["witness"]
 
@@ -75,48 +49,44 @@ class Separation(Result):
 
     verdict: Verdict
     weights: Vector | None  # above 0 on the separated rows and 0 on the rest; None on overlap
-    separated_rows: tuple[int, ...]
+    separated_rows: Sequence[int]
     # row: λ > 0, with Σ λ z = 0; None when complete. On wide data it is found on first use.
     witness: _LateWitness = field(default=_LateWitness(), compare=False, repr=False)
     notes: tuple[str, ...] = ()
-    _data: Dataset = field(compare=False, kw_only=True)
+    _data: Data = field(compare=False, kw_only=True)
+    _pool: Pool | None = field(default=None, compare=False, kw_only=True)  # if that is in shards
     _single: bool = field(default=False, compare=False, kw_only=True)  # whether X was float32
-    _index: Sequence[object] | None = field(default=None, compare=False, kw_only=True)
 
     @property
     def columns(self) -> tuple[str, ...]:
         """A name for each of `coefficients` and `weights`."""
-        return self.certificate.subject.terms
+        return self.certificate.spec.weight_names()
+
+    @cached_property
+    def index(self) -> Sequence[object]:
+        """Where each row came from: its label in a frame's index, its line, or its position."""
+        return self._data.index()
 
     @property
-    def index(self) -> tuple[object, ...]:
-        """Where each row came from: its label in a frame's index, its line, or its position."""
-        if (known := self._data.lines if self._index is None else self._index) is None:
-            dropped = self._data.left_out_lines
-            known = np.delete(np.arange(len(self._data) + len(dropped)), list(dropped))
-        return tuple(known.tolist() if isinstance(known, np.ndarray) else known)
+    def passes(self) -> int | None:
+        """How many times a table in shards has been read."""
+        data = vars(self).get("_data")
+        return (
+            len(data.source.passes)
+            if isinstance(data, ShardedDataset)
+            else vars(self).get("passes")
+        )
 
     @cached_property
     def separating_columns(self) -> tuple[str, ...]:
         """Each column or level that separates some rows on its own, as a leaked label would."""
-        if self.verdict == "overlap":
-            return ()
-        subject, rows = self.certificate.subject, self._inequalities()
-        model = subject.family if isinstance(subject.family, Regression) else None
-        find = partial(separating_columns, rows, self._kind, subject.intercept)
-        terms = None if model is None else model.formula
-        names = subject.columns if terms is None else [name for name, _ in terms]
-        found = [names[j] for j in find(rows.design)]
-        if subject.intercept or self._kind in WITHOUT_INTERCEPT:
-            levels, indicators = first_levels(self._data, model)
-            found += [levels[j] for j in find(indicators)] if levels else []
-        return tuple(found)
+        return () if self.verdict == "overlap" else separating_columns(self._unchanged())
 
     @cached_property
-    def contradictions(self) -> tuple[tuple[int, ...], ...]:
+    def contradictions(self) -> tuple[Sequence[int], ...]:
         """In a model of classes, each group of equal rows whose labels differ."""
         has_classes = self._kind in ("binary", *MANY_CLASSES) and self.verdict != "complete"
-        return contradictions(self._inequalities()) if has_classes else ()
+        return contradictions(self._unchanged()) if has_classes else ()
 
     @property
     def refit(self) -> tuple[list[object], list[str]] | None:
@@ -124,87 +94,122 @@ class Separation(Result):
 
         It is None for the families whose limit is no model of the same kind on fewer rows.
         """
+        if self.passes is not None:
+            raise refusal("refit")
         if self.verdict != "overlap" and self._kind not in ("binary", "binomial", "poisson"):
             return None
-        rows, ties, index = self._inequalities(), tie_claim(self.certificate.claims), self.index
-        members = rows.owners if rows.seconds is None else np.arange(len(index))
-        kept = np.setdiff1d(members, self.separated_rows).tolist()
-        columns = independent_columns(rows.rows, ties) if ties else []
-        return [index[i] for i in kept], self.certificate.subject.terms_at(columns)
-
-    @property
-    def _kind(self) -> str:
-        family = self.certificate.subject.family
-        return family.kind if isinstance(family, Regression) else "binary"
-
-    def _question(self) -> SearchQuestion:
-        subject = self.certificate.subject
-        return question_of(self._data, subject.intercept, subject.family)
-
-    def _inequalities(self) -> Inequalities:
-        self._require_unchanged()
-        return as_inequalities(self._question(), self._data)
-
-    def _require_unchanged(self) -> None:
-        if self._data.matrix.has_changed():
-            raise InputError(_CHANGED)
+        data, index = self._at_hand()[0], self.index
+        if len(set(index)) < len(index):
+            raise InputError(
+                "the frame's index repeats, so its labels do not pick out rows: call separate "
+                "again, and fit, on frame.reset_index(drop=True)"
+            )
+        is_paired = self._kind in ("cox", "conditional")
+        members = np.flatnonzero(data.cells.y >= 0) if is_paired else data.owners()
+        kept, ties = np.setdiff1d(members, self.separated_rows), tie_claim(self.certificate.claims)
+        columns = independent_columns(data.question.rows, ties) if ties else []
+        return [index[i] for i in kept.tolist()], [*self.certificate.spec.weight_names(columns)]
 
     @cached_property
     def coefficients(self) -> tuple[Fate, ...]:
         """Each coefficient's fate, bias first. Found and checked on first use, unless asked for."""
-        claim = fates_claim(self.certificate.claims) or self._find_fates()
+        claim = fates_claim(self.certificate.claims) or fates_claim(self._find_fates().claims)
+        assert claim is not None
         return tuple(entry.fate for entry in claim.fates)
 
     @property
     def fragile(self) -> bool:
         """Whether rows are tied only by the last digits, so that rounding may hide separation."""
-        return self._suspects is not None
+        return self._fragility is not None
 
     @property
     def fragile_rows(self) -> tuple[int, ...]:
         """If fragile, the tied rows that are separated but for the last digits."""
-        return self._question().examples(self._suspects.rows) if self._suspects else ()
+        return self._fragility[0] if self._fragility else ()
 
     @property
     def fragile_columns(self) -> tuple[str, ...]:
         """If fragile, the columns that all but separate those rows, or are all but collinear."""
-        columns = self._suspects.columns if self._suspects else ()
-        return tuple(self.certificate.subject.terms_at(columns))
+        return self._fragility[1] if self._fragility else ()
 
     @cached_property
-    def _suspects(self) -> Suspects | None:
-        if (ties := tie_claim(self.certificate.claims)) is None:
+    def _fragility(self) -> tuple[tuple[int, ...], tuple[str, ...]] | None:
+        data, own = self._at_hand()
+        if (ties := tie_claim(own.claims)) is None:
             return None
-        self._require_unchanged()
-        rows = self._question().rows
-        single = self._single or has_single_digits(self._data)
-        return fragile_ties(rows, ties, SINGLE if single else DOUBLE)
-
-    def _find_fates(self) -> Coefficients | OverlapFates:
-        claim = fates_of(self._rows(), self.certificate.model, self.certificate.claims[-1])
-        self._check(claim)
-        return claim
-
-    def _find_witness(self) -> Mapping[int, mpq] | None:
-        if not isinstance(ties := tie_claim(self.certificate.claims), Overlap):
+        change = SINGLE if self._single or has_single_digits(data) else DOUBLE
+        if (found := fragile_ties(data.question.rows, ties, change)) is None:
             return None
-        witness = witness_of(self._rows(), ties).multipliers
-        self._check(Inseparable(witness))
-        return self._question().by_example(witness)
+        rows = map(self._in_table, data.question.examples(found.rows))
+        return tuple(rows), self.certificate.spec.weight_names(found.columns)
 
-    def _rows(self) -> SearchRows:
-        """The rows, for a late question. The array may be the caller's, and must be as it was."""
+    @property
+    def _kind(self) -> str:
+        return getattr(self.certificate.spec.family, "kind", "binary")
+
+    def _unchanged(self) -> Data:
+        """The data, for a late question. An array may be the caller's, and must be as it was."""
+        if isinstance(self._data, Dataset) and self._data.cells.numbers.has_changed():
+            raise InputError(_CHANGED)
+        return self._data
+
+    def _at_hand(self) -> tuple[Dataset, Certificate]:
+        """The rows that are in memory, which are all of them or the pool, and their certificate."""
+        if self._pool:
+            return self._pool.sample.data, self._pool.answer.certificate
+        data = self._unchanged()
+        assert isinstance(data, Dataset)
+        return data, self.certificate
+
+    def _in_table(self, row: int) -> int:
+        return int(self._pool.sample.numbers[row]) if self._pool else row
+
+    def _still_true(self) -> tuple[Dataset, Certificate]:
+        """As `_at_hand`, once the claims have been checked again: a search will rely on them."""
+        data, own = self._at_hand()
         try:
-            check_claims(self._question(), self.certificate.model, self.certificate.claims)
+            check_claims(data.question, own.model, own.claims)
         except CheckFailed as failure:
             raise InputError(f"{_CHANGED} ({failure})") from None
-        return self._question().rows
+        return data, own
 
-    def _check(self, claim: Claim) -> None:
-        check_claims(self._question(), None, [claim])
+    def _find_fates(self) -> Certificate:
+        if self._pool and isinstance(self._data, ShardedDataset):  # it takes further rounds
+            return self._of_same_table(
+                answer_in_shards(self._data, True, self._pool.sample)[0].certificate
+            )
+        data, own = self._still_true()
+        return issue(data, None, [fates_of(data.question.rows, own.model, own.claims[-1])])
 
-    def __getstate__(self) -> dict[str, object]:
-        return {name: value for name, value in vars(self).items() if name != "_suspects"}
+    def _find_witness(self) -> Mapping[int, mpq] | None:
+        if "_data" not in vars(self) or not isinstance(
+            tie_claim(self._at_hand()[1].claims), Overlap
+        ):
+            return None
+        data, own = self._still_true()
+        ties = tie_claim(own.claims)
+        assert isinstance(ties, Overlap)
+        witness = witness_of(data.question.rows, ties).multipliers
+        claim: Claim = Inseparable(witness)
+        if self._pool:
+            claim = renumbered(claim, self._pool.sample.numbers_of_z().__getitem__)
+        self._of_same_table(issue(self._data, None, [claim]))
+        return {self._in_table(i): x for i, x in data.question.by_example(witness).items()}
+
+    def _of_same_table(self, later: Certificate) -> Certificate:
+        if self._pool and later.digest != self.certificate.digest:
+            raise InputError(_CHANGED)
+        return later
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Shards are not pickled. So whatever would be asked of them later is asked now."""
+        if not self._pool:
+            return vars(self)
+        late = {name: getattr(self, name) for name in ("_fragility", *_LATE)}
+        return {k: v for k, v in vars(self).items() if k != "_data"} | late | {"_pool": None}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(upgraded_separation(state))
 
     def _shown(self) -> dict[str, object]:
         shown = super()._shown()
@@ -218,16 +223,3 @@ class Separation(Result):
             last["coefficients"] = self.coefficients
         extra = {"witness": vars(self)["witness"]} | last
         return shown | {name: value for name, value in extra.items() if value is not None}
-
-
-def fates_of(rows: SearchRows, model: Model | None, claim: Claim) -> Coefficients | OverlapFates:
-    if not len(rows):  # each axis is a ray, in both directions
-        units = [unit(rows.width, j) for j in range(rows.width)]
-        both = [Coefficient("undetermined", Ray(j), Ray(rows.width + j)) for j in range(rows.width)]
-        return Coefficients(tuple(both), (*units, *(tuple(-x for x in v) for v in units)))
-    if isinstance(claim, Overlap):
-        return overlap_fates(rows, claim)
-    if isinstance(claim, SeparatedRows):
-        return fates(rows, claim.direction, dict(claim.balance))
-    assert isinstance(model, Linear)
-    return fates(rows, model.weights, {})

@@ -1,39 +1,20 @@
 """`separate`: does a regression's estimate exist?"""
 
 import sys
-from dataclasses import replace
+from collections.abc import Sequence
+from typing import Unpack
 
-from certron._cone.decide import Separator
-from certron._cone.routes import (
-    split_exactly,
-    split_rows,
-    witness_of,
-)
-from certron._cone.rows import SearchQuestion
-from certron._cone.split import NARROW, Split
-from certron._kernel.claims import (
-    Claim,
-    Inseparable,
-    Overlap,
-    SeparatedRows,
-    Separates,
-)
-from certron._kernel.models import Linear
-from certron._support import listing, mpq, show
-from certron.certificates.certificate import Certificate, claims_of
-from certron.certificates.issue import CheckFailed, check_claims, issue
-from certron.data.dataset import Dataset
-from certron.data.families import (
-    FamilyName,
-    question_of,
-)
-from certron.data.outcome import Asked, Posed
-from certron.data.regression import pose
-from certron.data.shards import is_sharded
-from certron.data.table.cells import Notation
-from certron.data.table.roles import given_sides
+from certron._design.dataset import Dataset
+from certron._design.families import FAMILIES, FamilyName
+from certron._design.outcome import Asked
+from certron._design.reading import as_input, read_data
+from certron._design.sharded import Data
+from certron._support import InputError, either, listing, option, show
+from certron._tables.reading import Options
+from certron.separation._pool import answer_in_shards
 from certron.separation._precision import has_single_type
-from certron.separation.result import Separation, Verdict, fates_of
+from certron.separation.answer import answer_for
+from certron.separation.result import Separation
 
 
 def separate(
@@ -49,7 +30,8 @@ def separate(
     failures: object = None,
     time: object = None,
     strata: object = None,
-    drop_missing: bool = False,
+    order: Sequence[object] | None = None,
+    **options: Unpack[Options],
 ) -> Separation:
     """Decide exactly whether a regression's data is separated: completely, in part or not at all.
 
@@ -60,7 +42,7 @@ def separate(
     Args:
         X: The features, a `Dataset`, a frame with all that `formula` names, or a statsmodels model.
             Or a table in shards: a Dask array or frame, or a folder of Parquet files.
-        y: The outcome: two classes, or what `family` takes.
+        y: The outcome: two classes, or what `family` takes. Or the name of its column.
         positive: Of two classes, the one that counts as 1. By default, the one that sorts last.
         intercept: False if X has a constant column of its own.
         coefficients: Whether the certificate is also to hold each coefficient's fate.
@@ -70,79 +52,43 @@ def separate(
         failures: For "binomial", where y counts the successes.
         time: For "cox", where y says whether the event happened.
         strata: For "conditional" and "cox".
-        drop_missing: Leave out rows with a missing value, in place of an error.
+        order: For "ordinal", the grades from the lowest, unless they are numbers or have one.
+        options: As `load` takes them, such as `drop_missing`.
     """
-    sides = given_sides(
-        failures=failures, time=time, strata=strata, example_weights=example_weights
-    )
-    asked, caller = Asked(family, formula, sides, positive, bool(intercept)), sys._getframe(1)
-    if is_sharded(X):
-        from certron.data.shards.opening import Shards
-        from certron.separation.shards import separate_in_parts
-
-        shards = Shards.of(X, y, sides, drop_missing=drop_missing)
-        return separate_in_parts(shards, asked, coefficients)[0]
+    if family not in FAMILIES:
+        raise InputError(f"{option('family')} is {show(family)}: give {either(FAMILIES)}")
+    caller = sys._getframe(1)
     context = {} if formula is None else caller.f_globals | caller.f_locals
-    posed = pose(X, y, asked, bool(drop_missing), context)
-    result = separation_of(posed, coefficients, () if isinstance(X, Dataset) else posed.data.notes)
-    return replace(result, witness=vars(result)["witness"], _single=has_single_type(X))
+    asked = Asked(family, formula, positive, order, bool(intercept), True, context)
+    sides = {
+        "failures": failures,
+        "time": time,
+        "strata": strata,
+        "example_weights": example_weights,
+    }
+    data = read_data(as_input(X, y, sides, options), asked)
+    return separation_of(data, coefficients, data.origin.notes, has_single_type(X))
 
 
-def separation_of(posed: Posed, coefficients: bool, notes: tuple[str, ...] = ()) -> Separation:
-    question = question_of(posed.data, posed.intercept, posed.family)
-    rows, nothing = question.rows, SeparatedRows((), (mpq(0),) * question.rows.width, {})
-    found = split_rows(rows) if len(rows) else Split(nothing)
-    try:
-        certificate = _certificate(posed, found, coefficients)
-    except CheckFailed:
-        if not (isinstance(found, Split) and isinstance(found.claim, Overlap)):
-            raise
-        found = split_exactly(rows)  # doubles have misjudged the rule
-        certificate = _certificate(posed, found, coefficients)
-    verdict: Verdict
-    if isinstance(found, Separator):
-        verdict, weights, separated = "complete", found.weights, tuple(range(len(rows)))
+def separation_of(
+    data: Data, coefficients: bool, notes: tuple[str, ...] = (), is_single: bool = False
+) -> Separation:
+    """Shards have a search of their own, which would be several times slower on one table."""
+    if isinstance(data, Dataset):
+        answer, pool, own = answer_for(data, coefficients), None, _notes(data)
     else:
-        weights, separated = found.claim.direction, found.claim.rows
-        verdict = "quasi-complete" if separated else "overlap"
-    witness = next((claim.witness for claim in claims_of(certificate, Inseparable)), None)
-    if posed.family:
-        separated, witness = question.examples(separated), witness and question.by_example(witness)
-    facts = verdict, weights if separated else None, separated, witness
-    notes = _notes(posed, question) + notes
-    return Separation(certificate, *facts, notes, _data=posed.data, _index=posed.labels)
+        answer, pool = answer_in_shards(data, coefficients)
+        own = () if len(pool.sample.data) else _notes(pool.sample.data)
+    return Separation(*answer, own + notes, _data=data, _pool=pool, _single=is_single)
 
 
-def _certificate(posed: Posed, found: Separator | Split, with_fates: bool) -> Certificate:
-    data, family, intercept, _ = posed
-    question = question_of(data, intercept, family)
-    rows = question.rows
-    if family and isinstance(found, Separator):  # a regression's direction is no classifier
-        found = Split(SeparatedRows(tuple(range(len(rows))), found.weights, {}))
-    model = Linear(found.weights) if isinstance(found, Separator) else None
-    claim: Claim = Separates() if isinstance(found, Separator) else found.claim
-    claims = [claim]
-    if with_fates:  # the fates of an `Overlap` hold it too
-        claims = [*claims[isinstance(claim, Overlap) :], fates_of(rows, model, claim)]
-    checked = check_claims(question, model, claims)
-    witness = found.witness if isinstance(found, Split) else None
-    if isinstance(claim, Overlap) and rows.width <= NARROW:
-        witness = witness_of(rows, claim)
-    first = [Inseparable(witness.multipliers)] if witness else []
-    return issue(data, intercept, model, [*first, *checked], family=family)
-
-
-def _notes(posed: Posed, question: SearchQuestion) -> tuple[str, ...]:
-    data, family, intercept, _ = posed
-    if not len(question.rows):
+def _notes(data: Dataset) -> tuple[str, ...]:
+    spec, rows = data.spec, data.question.rows
+    if not len(rows):
         return ("No two outcomes can be compared, so the data says nothing of any coefficient.",)
-    is_sorted = family and family.kind == "ordinal" and not data.orders.get(data.label)
-    if family and is_sorted and isinstance(Notation().meaning(family.classes[-1]), str):
-        order = " < ".join(map(show, family.classes))
-        return (f"The grades were sorted as text, {order}. For another order, number them.",)
-    has_own_columns = family and (family.formula is not None or family.kind == "multinomial")
-    constants = question.rows.constants() if intercept and not has_own_columns else {}
-    names = [show(data.columns[j - 1]) for j, value in constants.items() if j and value]
+    has_own_columns = spec.terms is not None or rows.width != 1 + len(spec.columns)
+    constants = rows.constants() if spec.intercept and not has_own_columns else {}
+    names = [*map(show, spec.weight_names(j for j, value in constants.items() if j and value))]
     if not names:
         return ()
     subject = "Column {} is" if len(names) == 1 else "Columns {} are"

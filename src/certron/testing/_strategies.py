@@ -1,16 +1,17 @@
 """Hypothesis strategies for training sets, aimed at the places where learners go wrong."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
 from hypothesis import strategies as st
 
+from certron._design.dataset import Dataset
 from certron._hypothesis_plugin import KINDS
 from certron._support import InputError, mpq, public, require_count
-from certron.data.convert import as_dataset
-from certron.data.dataset import Dataset
-from certron.data.memory.arrays import array_matrix
+from certron._tables.category import Category
+from certron._tables.memory import exact_matrix
+from certron._tables.names import by_number
 from certron.verified import TrainingSet, Vector, consb, dot, scale, zero
 
 
@@ -28,8 +29,8 @@ class Problem:
         if not self.T:
             raise InputError("the problem has no rows, so there is nothing to draw")
         X, labels = zip(*self.T, strict=True)
-        both = as_dataset([X[0]] * 2, [False, True])
-        return replace(both, matrix=array_matrix(X), codes=np.array(labels, dtype=np.intp))
+        classes = Category((False, True), np.array(labels, np.intp))
+        return Dataset.of_matrix(exact_matrix(X), classes, 1, by_number(len(X[0])))
 
 
 def rationals() -> st.SearchStrategy[mpq]:

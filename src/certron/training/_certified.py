@@ -3,13 +3,13 @@
 from dataclasses import dataclass, replace
 
 from certron._cone.rows import SearchQuestion
+from certron._design.dataset import Dataset
+from certron._design.families import Multiclass, Polynomial
 from certron._kernel.claims import Claim, Errors, Inseparable, SeparatedRows, Separates
 from certron._kernel.models import Ensemble, Linear, Model
-from certron._support import Vector, hyperplane, mpq, number, plural
+from certron._support import Vector, mpq, number, plural
 from certron.certificates.decisions import errors_of
 from certron.certificates.issue import issue
-from certron.data.dataset import Dataset
-from certron.data.families import Family, Multiclass, question_of
 from certron.training._decide_then_run import Outcome
 from certron.training._result import Status, Training
 
@@ -19,31 +19,29 @@ class Task:
     """What an algorithm was asked to fit."""
 
     algorithm: str
-    data: Dataset
-    with_bias: bool
-    family: Family | None = None
+    data: Dataset  # whose spec has the family, and says whether there is a bias
 
     @property
     def question(self) -> SearchQuestion:
-        return question_of(self.data, self.with_bias, self.family)
+        return self.data.question
 
     def finished(self, model: Linear | Ensemble, epochs: int, mistakes: int | None) -> Training:
         """The result of a learner that has no way to converge."""
         claim, errors = self._judged(model)
         reported = self._reported("finished", epochs, mistakes)
-        certificate = issue(self.data, self.with_bias, model, [claim], reported)
+        certificate = issue(self.data, model, [claim], reported)
         return Training(certificate, "finished", _strongest(model), epochs, mistakes, errors)
 
     def ended(self, outcome: Outcome, model: Model) -> Training:
         """The result of a perceptron."""
-        run, family = outcome.run, self.family
+        run, family = outcome.run, self.data.spec.family
         separates = run.converged and model == Linear(run.weights)
         claim, errors = (Separates(), 0) if separates else self._judged(model)
         witness = outcome.witness and self.question.by_example(outcome.witness)
         status, reason, evidence = self._ending(outcome, len(witness or ()))
         reported = self._reported(status, run.epochs, run.mistakes)
         return Training(
-            issue(self.data, self.with_bias, model, [claim, *evidence], reported, family),
+            issue(self.data, model, [claim, *evidence], reported),
             status=status,
             weights=model.weights if isinstance(model, Linear) else run.weights,
             epochs=run.epochs,
@@ -57,10 +55,11 @@ class Task:
         )
 
     def ended_on_supports(
-        self, outcome: Outcome, family: Family, rows: tuple[int, ...]
+        self, outcome: Outcome, family: Polynomial, rows: tuple[int, ...]
     ) -> Training:
         """The result of the kernel perceptron, whose family is known only at the end."""
-        result = replace(self, family=family).ended(outcome, Linear(outcome.run.weights))
+        data = self.data.for_model(family=replace(family, classes=self.data.spec.family.classes))
+        result = replace(self, data=data).ended(outcome, Linear(outcome.run.weights))
         return replace(result, support_rows=rows)
 
     def _ending(self, outcome: Outcome, named: int) -> tuple[Status, str | None, list[Claim]]:
@@ -69,9 +68,8 @@ class Task:
         if run.converged:
             return "converged", None, []
         if outcome.witness is not None:
-            none = "weights separate" if self.with_bias else f"{hyperplane(False)} separates"
-            none = f"{self.family.rivals(self.with_bias)} separates" if self.family else none
-            reason = f"No {none} the data, as a witness of {plural(named, 'row')} shows."
+            witness = f"a witness of {plural(named, 'row')}"
+            reason = f"No {self.data.spec.rivals} separates the data, as {witness} shows."
             return "inseparable", reason, [Inseparable(outcome.witness)]
         if outcome.separator is None or outcome.bound is None:
             return "out-of-fuel", f"The limit of {plural(run.epochs, 'epoch')} came first.", []

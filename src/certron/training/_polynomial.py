@@ -8,6 +8,7 @@ import numpy as np
 
 from certron._cone.decide import Separator, Witness, decide
 from certron._cone.rows import SearchRows
+from certron._design.families import MAX_DEGREE, Polynomial
 from certron._support import (
     InputError,
     Integers,
@@ -17,7 +18,6 @@ from certron._support import (
     public,
     require_count,
 )
-from certron.data.families import MAX_DEGREE, Polynomial
 from certron.training._decide_then_run import BUDGET, TRIAL_EPOCHS, Outcome
 from certron.training._lemmas import PerceptronRun
 from certron.training._proved import WholeRows
@@ -60,7 +60,7 @@ class Lifted:
 
     def family(self, supports: Iterable[int]) -> Polynomial:
         vectors = (tuple(x * int(self.sides[i]) for x in self.rows.z(i)[1:]) for i in supports)
-        return Polynomial(self.degree, tuple(vectors))
+        return Polynomial((-1, 1), self.degree, tuple(vectors))
 
     def decide(self) -> dict[int, int] | Witness:
         """Counts with which Σ count · z separates, or a witness.

@@ -8,10 +8,11 @@ from typing import Literal, TypeAlias, get_args
 import numpy as np
 
 from certron._cone.rows import SearchRows
+from certron._design.families import Multiclass
+from certron._design.outcome import Asked
+from certron._design.reading import as_dataset, as_input, given_weights, read_in_memory
 from certron._support import InputError, Progress, Reporter, Vector, excerpt, mpq, require_count
-from certron.data.convert import as_dataset, given_weights
-from certron.data.families import Multiclass
-from certron.data.table.labels import ANY_CLASSES, choose_positive
+from certron._tables.memory import refuse_reordered
 from certron.training._certified import Task
 from certron.training._decide_then_run import Outcome, run_to_an_answer
 from certron.training._own_learner import ask_learner
@@ -95,12 +96,11 @@ def train(
         "intercept=False": not intercept,
     }
     _refuse_misplaced(name, [option for option, is_given in given.items() if is_given])
+    refuse_reordered(X=X, y=y, example_weights=example_weights)
     if name == "multiclass":
-        data = as_dataset(X, y, ANY_CLASSES)
-        choose_positive(data.classes, data.positive, None)  # which refuses a single class
-        task = Task(name, data, intercept, Multiclass(data.classes))
+        task = Task(name, read_in_memory(as_input(X, y), Asked(name, intercept=intercept)))
     else:
-        task = Task(name, as_dataset(X, y, positive), intercept)
+        task = Task(name, as_dataset(X, y, positive, intercept))
     if name not in ("perceptron", "averaged") or proved:  # the others read every cell
         task = replace(task, data=task.data.dense())
     rows = task.question.rows
@@ -150,10 +150,11 @@ def _perceptron(
 
 def _initial_weights(values: Iterable[object], task: Task) -> Vector:
     """With many classes, a vector for each: end to end, or as a list of them."""
-    read = partial(given_weights, "initial_weights", question=task.data.question(task.with_bias))
-    if not isinstance(task.family, Multiclass):
+    spec = task.data.spec
+    read = partial(given_weights, "initial_weights", spec=spec)
+    if not isinstance(spec.family, Multiclass):
         return read(values)
-    cells, count = np.array(list(values), dtype=object), len(task.family.classes)
+    cells, count = np.array(list(values), dtype=object), len(spec.family.classes)
     if cells.size % count:
         raise InputError(
             f"initial_weights has {cells.size} numbers: give a vector for each of {count} classes"

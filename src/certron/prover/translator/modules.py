@@ -27,7 +27,7 @@ from certron.prover.translator.statements import MOST_STATEMENTS
 PACKAGE = "certron.verified."
 BOUNDARY = {
     *("__init__", "errors", "gmp", "guards", "boundary", "boundary.conditions"),
-    *("boundary.contracts", "boundary.inputs", "boundary.labels", "boundary.number"),
+    *("boundary.contracts", "boundary.inputs", "boundary.number"),
     "boundary.plain_oracles",
 }
 TRUSTED_IMPORTS = {

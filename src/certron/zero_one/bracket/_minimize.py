@@ -15,12 +15,12 @@ import numpy as np
 from certron._cone.decide import Separator
 from certron._cone.routes import TooWide, decide_without_solving
 from certron._cone.watch import OutOfTime, stopping_at, watching
+from certron._design.reading import as_dataset
 from certron._kernel.models import Linear
 from certron._support import InputError, Progress, Vector, public, require_count
 from certron.certificates.decisions import errors_of
 from certron.certificates.issue import issue
 from certron.certificates.result import Result
-from certron.data.convert import as_dataset
 from certron.zero_one.bracket._climb import Bracket, Moment
 from certron.zero_one.bracket._rough import can_search, is_large
 from certron.zero_one.bracket._search import search
@@ -71,9 +71,9 @@ def minimize_errors(
         require_count("steps", steps)
     if time_limit is not None and not (isinstance(time_limit, Real) and time_limit >= 0):
         raise InputError(f"time_limit is {time_limit!r}: give seconds, or None for no limit")
-    data = as_dataset(X, y, positive)
-    data = data if is_large(data.question(intercept).rows) else data.dense()
-    question = data.question(intercept)
+    data = as_dataset(X, y, positive, intercept)
+    data = data if is_large(data.question.rows) else data.dense()
+    question = data.question
     seconds = inf if time_limit is None or steps is not None else float(time_limit)
     bracket, interrupted = Bracket(question, started, started + seconds), False
     try:
@@ -82,7 +82,7 @@ def minimize_errors(
         interrupted = True
     weights, _, bound, checked = bracket.state
     wrong = errors_of(Linear(weights), question.rows, question.ties)
-    certificate = issue(data, intercept, Linear(weights), [wrong, *filter(None, [checked])])
+    certificate = issue(data, Linear(weights), [wrong, *filter(None, [checked])])
     errors, history = len(wrong.rows), tuple(bracket.history)
     optimal = errors == bound
     return Minimum(certificate, errors, bound, optimal, weights, wrong.rows, history, interrupted)

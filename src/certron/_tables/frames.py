@@ -1,0 +1,85 @@
+"""pandas, Polars and Arrow tables as a `Grid`, through narwhals."""
+
+import sys
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from certron._support import InputError
+from certron._tables.arrays import columns_grid
+from certron._tables.category import rank_levels
+from certron._tables.cells import Cells, objects
+from certron._tables.floats import is_numeric
+from certron._tables.grid import Declared, Grid
+from certron._tables.names import unique_names
+
+
+def is_frame(X: object) -> bool:
+    return hasattr(type(X), "columns") and not isinstance(X, np.ndarray)
+
+
+def frame_grid(X: Any) -> Grid:
+    import narwhals as nw
+
+    from_pandas: dict[str, Any] = {}  # what it has recorded in an Arrow table
+    if (arrow := sys.modules.get("pyarrow")) and isinstance(X, arrow.Table | arrow.RecordBatch):
+        X, from_pandas = arrow.table(X), X.schema.pandas_metadata or {}
+    index = from_pandas.get("index_columns", [])
+    was_categorical = {
+        column.get("name")
+        for column in from_pandas.get("columns", [])
+        if column.get("pandas_type") == "categorical"
+    }
+    try:
+        frame = nw.from_native(X, eager_only=True)
+    except (TypeError, nw.exceptions.DuplicateError) as error:
+        raise InputError(
+            f"X must be a data frame in memory, with a different name for each column: {error}"
+        ) from None
+    # pandas stores its index last, where it would pass for the label. A CSV has it first.
+    series = sorted(frame.iter_columns(), key=lambda column: column.name not in index)
+    named = any(isinstance(name, str) for name in frame.columns)
+    names = unique_names([str(column.name) for column in series], tidy=False) if named else None
+    declared = {
+        j: Declared("category", declared_order(s.to_native(), s.name in was_categorical))
+        for j, s in enumerate(series)
+        if s.dtype in (nw.Categorical, nw.Enum)
+    }
+    return replace(
+        columns_grid(list(map(_cells, series)), len(frame), names),
+        declared=declared,
+        row_names=frozenset(range(sum(column.name in index for column in series))),
+        index=X.index if hasattr(X, "loc") else None,
+    )
+
+
+def declared_order(series: Any, was_categorical: bool = False) -> tuple[object, ...]:
+    """The levels of a pandas categorical, a Polars Enum or an Arrow dictionary, or none.
+
+    pandas sorts the levels that it is not given. So theirs is an order only if it is marked as
+    one, or differs from that. Any other dictionary's is an order only if it is marked.
+    """
+    kind = getattr(series, "dtype", None) or getattr(series, "type", None)
+    is_marked = getattr(kind, "ordered", True)
+    categories: Any = getattr(kind, "categories", None)
+    levels = categories.to_list() if hasattr(categories, "to_list") else []
+    if hasattr(kind, "index_type") and (is_marked or was_categorical):
+        chunks = getattr(series, "chunks", [series])
+        levels = [*dict.fromkeys(k for chunk in chunks for k in chunk.dictionary.to_pylist())]
+    if not is_marked and rank_levels(levels, (), "typed")[0] == list(range(len(levels))):
+        return ()
+    return tuple(levels)
+
+
+def _cells(series: Any) -> Cells:
+    """Whole columns pass through NumPy only when that changes no value."""
+    import narwhals as nw
+
+    dtype = series.dtype
+    integers = dtype.is_integer() and dtype not in (nw.Int128, nw.UInt128)
+    if dtype.is_float() or ((integers or dtype == nw.Boolean) and not series.null_count()):
+        cells: Cells = series.to_numpy()
+        if is_numeric(cells):
+            return cells
+    return objects(series.to_list())

@@ -1,0 +1,41 @@
+"""Rows with a missing value: refused, or left out."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from certron._support import InputError, option, plural, show
+from certron._tables.column import Column
+from certron._tables.table import Table
+
+
+def complete_rows(table: Table, *, may_drop: bool = True) -> Table:
+    """The table without its incomplete rows, if that was asked for. Otherwise one is an error."""
+    gappy = [c for c in (*table.others.values(), *table.apart.values()) if len(c.gaps)]
+    if not gappy:
+        return table
+    incomplete = np.unique(np.concatenate([column.gaps for column in gappy]))
+    if not (may_drop and table.request.reading.drop_missing):
+        raise _refusal(gappy, len(incomplete), len(table), may_drop)
+    if len(incomplete) == len(table) and table.part is None:
+        worst = max(gappy, key=lambda column: len(column.gaps)).name
+        raise InputError(
+            f"every row has a missing value, most of them in column {show(worst)}: leave it out "
+            f"with {option('drop', [worst])}"
+        )
+    kept = table.take(np.delete(np.arange(len(table)), incomplete))
+    return replace(kept, incomplete=table.take(incomplete))
+
+
+def _refusal(gappy: list[Column], incomplete: int, rows: int, may_drop: bool) -> InputError:
+    first = min(gappy, key=lambda column: column.gaps[0])
+    remedy = "Fill in or remove those rows"
+    if may_drop and len(first.gaps) == rows:
+        remedy = f"The column is empty: leave it out with {option('drop', [first.name])}"
+    elif may_drop:
+        remedy = f"Leave out those rows with {option('drop_missing', True)}"
+    i, cells = first.gaps[0], plural(sum(len(column.gaps) for column in gappy), "such cell")
+    return InputError(
+        f"{first.place(i)}: {show(first.cells[i])} is a missing value, NaN or infinity "
+        f"({cells} in {plural(incomplete, 'row')}). {remedy}{first.hint(i)}"
+    )

@@ -1,1 +1,0 @@
-"""The other way in: arrays and data frames, as a `Matrix` or a `Table`."""

@@ -1,0 +1,124 @@
+"""Row generation: answer for a pool of rows, and have the workers look for rows that upset that.
+
+A round adds a random choice of the rows that refute the pool's answer, as in Clarkson's method,
+and the rows that its direction only just separates. Each choice goes by a row's number and cells,
+so the cut plays no part in it.
+"""
+
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from certron._cone.rows import SearchRows
+from certron._design.dataset import Dataset
+from certron._design.sample import Sample
+from certron._design.sharded import ShardedDataset
+from certron._support import Bools, Floats, Indices, Vector
+from certron._support.rationals import scale_to_doubles
+from certron._tables.tally import FirstRows
+
+POOL_CELLS = 500_000  # the first pool has twice so many, and a round adds up to twice so many
+
+
+class Proposal(NamedTuple):
+    """What the pool's answer says of every row."""
+
+    direction: Vector
+    normal: Vector | None  # scores 0 wherever the direction does; None if it is never to score 0
+    rays: tuple[Vector, ...]
+
+
+class Round(NamedTuple):
+    """Rows for the pool, each ranked as refuting and as close, or by infinity as neither."""
+
+    picked: Sample
+    ranks: Floats
+    refuting: int
+    separated: FirstRows
+
+
+def quota(width: int) -> int:
+    return max(POOL_CELLS // max(width, 50), 4 * width)
+
+
+def first_pool(table: ShardedDataset, size: int) -> Sample:
+    """About `size` random rows. The first row with a z is among them, should such rows be rare."""
+    ask = partial(_sample_part, size / len(table))
+    return table.fold(ask, Sample.followed_by, "drawing a sample")
+
+
+def _sample_part(share: float, part: Dataset) -> Sample:
+    owners = part.owners()
+    is_first = part.start + np.arange(len(owners)) == 0
+    chosen = owners[is_first | (_lots(part.first + owners) < share)]
+    return Sample.of(part, np.unique(chosen))
+
+
+def _lots(numbers: Indices) -> Floats:
+    """A number in [0, 1) that looks random, for each row's number: the mixing of SplitMix64."""
+    x = (numbers.astype(np.uint64) + np.uint64(1)) * np.uint64(0x9E3779B97F4A7C15)
+    for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB)):
+        x = (x ^ (x >> np.uint64(shift))) * np.uint64(factor)
+    return (x >> np.uint64(11)) / 2.0**53
+
+
+def try_on_all_rows(table: ShardedDataset, proposal: Proposal, size: int) -> Round:
+    ask, merge = partial(_try_on_part, proposal, size), partial(_merged, size)
+    found: Round = table.fold(ask, merge, "trying an answer on every row")
+    return found
+
+
+def _try_on_part(proposal: Proposal, size: int, part: Dataset) -> Round:
+    rows, owners = part.question.rows, part.owners()
+    signs = rows.signs(proposal.direction)
+    refutes = _refuting(rows, proposal, signs < 0, signs == 0)
+    ranks = np.full((len(part), 2), np.inf)
+    ranks[owners[refutes], 0] = 1 - _lots(part.first + owners[refutes])
+    ranks[:, 1] = _least_scores(part, proposal.direction, signs > 0)
+    kept = _best(ranks, size)
+    return Round(Sample.of(part, kept), ranks[kept], int(refutes.sum()), part.tally(signs > 0))
+
+
+def closest_rows(part: Dataset, direction: Vector, size: int) -> Indices:
+    """Of rows that the direction separates, those that score least."""
+    every = np.ones(len(part.question.rows), np.bool_)
+    return _best(_least_scores(part, direction, every)[:, None], size)
+
+
+@np.errstate(all="ignore")
+def _least_scores(part: Dataset, direction: Vector, chosen: Bools) -> Floats:
+    """Each table row's, over its chosen z. Coarse, as the last digits vary with the cut."""
+    least = np.full(len(part), np.inf)
+    if chosen.any():
+        scores = part.question.rows.scores(scale_to_doubles(direction))[chosen].astype(np.float32)
+        np.fmin.at(least, part.owners()[chosen], scores.astype(np.float64))
+    return least
+
+
+def _refuting(rows: SearchRows, proposal: Proposal, wrong: Bools, tied: Bools) -> Bools:
+    if proposal.normal is None:
+        wrong |= tied
+    elif any(proposal.normal):
+        wrong |= tied & (rows.signs(proposal.normal) != 0)
+    for ray in proposal.rays:
+        wrong |= rows.signs(ray) < 0
+    return wrong
+
+
+def _best(ranks: Floats, size: int) -> Indices:
+    """The rows that are among the `size` first by either rank. The earlier row wins a tie."""
+    kept = np.zeros(len(ranks), np.bool_)
+    for rank in ranks.T:
+        last = np.partition(rank, size - 1)[size - 1] if len(rank) > size else np.inf
+        kept[before := np.flatnonzero(rank < last)] = True
+        if last < np.inf:
+            kept[np.flatnonzero(rank == last)[: size - len(before)]] = True
+    return np.flatnonzero(kept)
+
+
+def _merged(size: int, a: Round, b: Round) -> Round:
+    ranks = np.concatenate([a.ranks, b.ranks])
+    kept, cut = _best(ranks, size), len(a.ranks)
+    picked = a.picked.take(kept[kept < cut]).followed_by(b.picked.take(kept[kept >= cut] - cut))
+    return Round(picked, ranks[kept], a.refuting + b.refuting, a.separated.followed_by(b.separated))
