@@ -65,6 +65,7 @@ BODIES = [
     (LIST + "a.pop()\n    return q", "outside"),
     ("return q % q", "outside"),
     ("return q % n", "outside"),
+    ("c = None\n    for x in v:\n        " + COUNTER + "return q", "changes the type"),
     (COUNTER + "d = c\n    return q", "must not be shared"),
     (COUNTER + "return mpq(len(c))", "must not be shared"),
     (COUNTER + "return q if n in c else q", "must not be shared"),

@@ -1,6 +1,7 @@
 """For what is outside the subset: the name of the construct, and a way to write it."""
 
 import ast
+import builtins
 
 _BY_NODE: dict[tuple[type[ast.AST], ...], tuple[str, str]] = {
     (ast.While,): ("a while loop", "write `for _ in range(fuel):`, and `break` when it is done"),
@@ -22,7 +23,7 @@ _BY_NODE: dict[tuple[type[ast.AST], ...], tuple[str, str]] = {
     (ast.Set, ast.SetComp): ("a set", "use a tuple, or frozenset(a for a in v)"),
     (ast.Subscript, ast.Slice): (
         "this form of index",
-        "write v[i], v[i:] or v[:i], and unpack a tuple of fixed size: `a, b, c = triple`",
+        "write v[i] or v[i:j], and unpack a tuple of fixed size: `a, b, c = triple`",
     ),
     (ast.Attribute,): ("an attribute", "only numerator and denominator can be read"),
 }
@@ -39,14 +40,14 @@ _BY_CALLEE = {
     "zip": "write zip(u, v) or zip(u, v, strict=True), in a loop, a generator or tuple()",
     "enumerate": "write enumerate(v), in a loop, a generator or tuple()",
     "range": "write range(stop) or range(start, stop), in a loop, a generator or tuple()",
-    "sum": "give it numbers or tests, and at most a number to start from",
+    "sum": "give it numbers or tests of a known type, and at most a number to start from",
     "mpq": "import it from certron.verified, and give it numbers, as in mpq(1, 10)",
     **dict.fromkeys(["all", "any"], "give it tests, as in all(a > 0 for a in v)"),
     **dict.fromkeys(["min", "max"], "give it numbers, or items and a key that gives a number"),
 }
 _CALLS = (
-    "give each argument once, to a function that is defined above or imported "
-    "from certron.verified; for recursion, write a loop"
+    "give each argument once, to a function that is defined above or imported from "
+    "certron.verified or a file of your own; for recursion, write a loop"
 )
 _INVARIANT = (
     'import it from certron.verified, and start a loop with invariant(test, "name"); '
@@ -90,7 +91,8 @@ def _advice(node: ast.expr | ast.stmt) -> tuple[str, str]:
             return "an invariant out of place", _INVARIANT
         case ast.Call(callee):
             name = ast.unparse(callee)
-            return f"this call of {name}", _BY_CALLEE.get(name, _CALLS)
+            way = "do without it, or write a loop" if hasattr(builtins, name) else _CALLS
+            return f"this call of {name}", _BY_CALLEE.get(name, way)
     found = (advice for kinds, advice in _BY_NODE.items() if isinstance(node, kinds))
     return next(
         found, (f"Python's {type(node).__name__}", "compute with numbers, bools and tuples")

@@ -57,7 +57,7 @@ def _first(statements: Sequence[ast.stmt], scope: Scope, rest: Rest) -> str:
             return every([safe(first.iter, scope), _loop(first, scope, then)])
         case ast.Break() | ast.Continue() if scope.jumps:
             return jump(first, scope.jumps)(scope)
-        case ast.Pass():
+        case ast.Pass() | ast.Expr(ast.Constant()):
             return then(scope)
         case ast.Assert(test):
             code = truth(test, scope)

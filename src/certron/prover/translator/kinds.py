@@ -49,8 +49,8 @@ class Kind:
 
     @property
     def holds_list(self) -> bool:
-        """Whether a list is inside, from where two names could take it."""
-        return any(part.name == "list" or part.holds_list for part in self.parts)
+        """Whether a list or a Counter is inside, from where two names could take it."""
+        return any(part.name in ("list", "Counter") or part.holds_list for part in self.parts)
 
 
 @dataclass(frozen=True)

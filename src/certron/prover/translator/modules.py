@@ -49,7 +49,7 @@ IMPORTS = (
 TOP_LEVEL = 'put other code last, under `if __name__ == "__main__":`'
 TOO_LONG = (
     f"this is too long or too deeply nested: split it. A function may have {MOST_STATEMENTS:,} "
-    "statements, where what follows an `if` counts once for each arm"
+    "statements, where what follows an `if` counts once for each arm, and 200 in a row"
 )
 COQ_KEYWORDS = {
     *("_", "as", "at", "by", "cofix", "else", "end", "exists", "exists2", "fix", "for", "forall"),
@@ -166,10 +166,7 @@ def _parsed(path: Path) -> list[ast.stmt]:
 
 def _declare(translation: Translation, node: ast.stmt, scope: Scope) -> Scope:
     """The scope after a statement of a module. What a refused one defines is REFUSED."""
-    aliases = node.names if isinstance(node, ast.Import | ast.ImportFrom) else []
-    names = [node.name] if isinstance(node, ast.FunctionDef | ast.ClassDef) else assigned(node)
-    names += [alias.asname or alias.name for alias in aliases]
-    defined: dict[str, Meaning] = {name: REFUSED for name in names if name not in scope.names}
+    defined: dict[str, Meaning] = {n: REFUSED for n in _defined(node) if n not in scope.names}
     with scope.going_on():
         try:
             for name, meaning in _declaration(translation, node, scope):
@@ -178,6 +175,15 @@ def _declare(translation: Translation, node: ast.stmt, scope: Scope) -> Scope:
         except (OverflowError, RecursionError):
             raise Refusal(f"{scope.file}:{node.lineno}: {TOO_LONG}") from None
     return replace(scope, names={**scope.names, **defined})
+
+
+def _defined(node: ast.stmt) -> list[str]:
+    match node:
+        case ast.FunctionDef(name) | ast.ClassDef(name) | ast.AnnAssign(ast.Name(name)):
+            return [name]
+        case ast.Import(aliases) | ast.ImportFrom(_, aliases):
+            return [alias.asname or alias.name for alias in aliases]
+    return [name for target in getattr(node, "targets", ()) for name in assigned(target)]
 
 
 def _require_new(

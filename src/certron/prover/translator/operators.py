@@ -85,8 +85,9 @@ def _binary(node: ast.BinOp, scope: Scope, want: Kind | None = None) -> TypedCod
         case ast.BinOp(ast.List([one]) | ast.Tuple([one]) as few, ast.Mult(), n) | ast.BinOp(
             n, ast.Mult(), ast.List([one]) | ast.Tuple([one]) as few
         ):
-            code = f"(repeat {element(one, scope).code} (Z.to_nat {check(n, scope, INT)}))"
-            return TypedCode(code, infer(few, scope).kind)
+            code, item = element(one, scope)
+            kind = Kind("list" if isinstance(few, ast.List) else "tuple", (item,))
+            return TypedCode(f"(repeat {code} (Z.to_nat {check(n, scope, INT)}))", kind)
     a = read_at_once(node.left, scope, sequence(NOTHING))
     if a.kind.name in SEQUENCES and isinstance(node.op, ast.Add):
         codes, kind = common(node.right, [a, read_at_once(node.right, scope, a.kind)], scope)

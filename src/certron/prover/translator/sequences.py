@@ -143,10 +143,12 @@ def _subscript(node: ast.Subscript, scope: Scope, want: Kind | None = None) -> T
     match kind.name, node.slice:
         case "product", ast.Constant(0 | 1 as i) if len(kind.parts) == 2 and type(i) is int:
             return TypedCode(f"({'snd' if i else 'fst'} {code})", kind.parts[i])
-        case "tuple" | "list", ast.Slice(ast.expr() as start, None, None):
-            return TypedCode(f"(drop {code} {check(start, scope, INT)})", kind)
-        case "tuple" | "list", ast.Slice(None, ast.expr() as stop, None):
-            return TypedCode(f"(take {code} {check(stop, scope, INT)})", kind)
+        case "tuple" | "list", ast.Slice(ast.expr() as first, None, None):
+            return TypedCode(f"(drop {code} {check(first, scope, INT)})", kind)
+        case "tuple" | "list", ast.Slice(start, stop, None):
+            head = f"(take {code} {check(stop, scope, INT)})" if stop else code
+            skipped = f"(position {code} {check(start, scope, INT)})" if start else ""
+            return TypedCode(f"(skipn {skipped} {head})" if start else head, kind)
         case "tuple" | "list", index:
             return TypedCode(f"(item {code} {check(index, scope, INT)})", kind.parts[0])
     raise scope.refuse(node)

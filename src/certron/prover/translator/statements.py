@@ -74,7 +74,7 @@ def _statement(node: ast.stmt, scope: Scope, result: Kind, then: Rest) -> str:
             return _loop(node, scope, result, then)
         case ast.Break() | ast.Continue() if scope.jumps:
             return jump(node, scope.jumps)(scope)
-        case ast.Pass():
+        case ast.Pass() | ast.Expr(ast.Constant()):
             return then(scope)
         case ast.Assert(test, None | ast.Constant(str())):
             return scope.mark(f"asserted {truth(test, scope)}", then(scope))
