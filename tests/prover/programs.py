@@ -67,7 +67,9 @@ for item in LISTS.values():
         (*<X.over>, <X>) ; <Xs> + <Xs> ; <Xs> + (<X>, <X>) ; <Xs>[<int>:] ; <Xs>[:<int>]
         (<X>,) * (<int> % 3) ; <Xs>[<int>:<int>]""".replace("X", item)
     FORMS[f"{item}list"] = """[<X.each>] ; list(<X.over>) ; [<X>, <X>] ; [] ; <Xlist>[<int>:]
-        [<X>] * (<int> % 4 - 1) ; <Xlist> + <Xlist> ; [*<Xs>, <X>] ; <Xlist>[:]""".replace("X", item)
+        [<X>] * (<int> % 4 - 1) ; <Xlist> + <Xlist> ; [*<Xs>, <X>] ; <Xlist>[:]""".replace(
+        "X", item
+    )
 FORMS["mpqs"] += "; scale(<number>, <mpqs>) ; add(<mpqs>, <mpqs>)"
 LEAVES = {
     "int": "0 ; 1 ; 2 ; 3 ; -1",

@@ -97,7 +97,17 @@ def test_no_theory_gives_another_meaning_to_a_name_that_translations_use():
     """A user's translation is read with many theories in scope."""
     defining = re.compile(r"^\s*(?:Definition|Fixpoint|Notation|Class|Inductive) (\w+)", re.M)
     names = {f.stem: set(defining.findall(f.read_text("utf-8"))) for f in THEORIES.rglob("*.v")}
-    standard = {"map", "filter", "flat_map", "forallb", "existsb", "combine", "repeat", "fold_left", "skipn"}
+    standard = {
+        "map",
+        "filter",
+        "flat_map",
+        "forallb",
+        "existsb",
+        "combine",
+        "repeat",
+        "fold_left",
+        "skipn",
+    }
     used = names.pop("Prelude") | names.pop("Basics") | standard
     assert {"least_by", "len"} <= used
     assert {file: both for file, own in names.items() if (both := own & used)} == {}
