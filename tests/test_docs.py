@@ -57,11 +57,28 @@ def test_a_wrong_exit_code_fails_an_example(command):
         run_commands(f"$ {command}\n")
 
 
+def prose(page):
+    return BLOCK.sub("", page.read_text(encoding="utf-8"))
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", prose(page), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
 @each_page
-def test_examples_and_links(page, tmp_path, monkeypatch):
+def test_links_lead_to_files_and_headings(page):
+    for name, anchor in re.findall(r"\]\((?!https?:)([^)#\s]*)#?([^)\s]*)\)", prose(page)):
+        target = page.parent / name if name else page
+        assert target.exists(), f"broken link to {name}"
+        assert not anchor or anchor in anchors(target), f"{target.name} has no #{anchor}"
+    for name in re.findall(r'<img src="([^"]+)"', prose(page)):
+        assert (page.parent / name).exists(), f"no picture {name}"
+
+
+@each_page
+def test_examples(page, tmp_path, monkeypatch):
     text = page.read_text(encoding="utf-8")
-    for target in re.findall(r"\]\((?!https?:)([^)#\s]+)", BLOCK.sub("", text)):
-        assert (page.parent / target).exists(), f"broken link to {target}"
     monkeypatch.chdir(tmp_path)
     namespace = {"__name__": "__main__"}
     for language, source in BLOCK.findall(text):

@@ -10,7 +10,7 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
-from packages import draw_packages
+from packages import draw_packages, draw_table
 from PIL import Image
 from playwright.sync_api import sync_playwright
 
@@ -36,6 +36,7 @@ def two_clouds() -> tuple[object, object]:
 def figures() -> dict[str, Callable[..., object]]:
     return {
         "packages": draw_packages,
+        "table": draw_table,
         "ac-bound": partial(plots.ac_bound, certron.load("sonar")),
         "boundary": partial(plots.boundary, iris("setosa", "petal")),
         "witness": partial(plots.witness, *two_clouds()),

@@ -43,7 +43,7 @@ def separate(
         X: The features, a `Dataset`, a frame with all that `formula` names, or a statsmodels model.
             Or a table in shards: a Dask array or frame, or a folder of Parquet files.
         y: The outcome: two classes, or what `family` takes. Or the name of its column.
-        positive: Of two classes, the one that counts as 1. By default, the one that sorts last.
+        positive: The class that counts as 1. By default the later of two, as declared or sorted.
         intercept: False if X has a constant column of its own.
         coefficients: Whether the certificate is also to hold each coefficient's fate.
         family: "binary", "binomial", "multinomial", "ordinal", "poisson", "cox" or "conditional".

@@ -79,7 +79,7 @@ def train(
         initial_weights: Where to start, bias first. The perceptrons start from zero by default.
         example_weights: What an error on each row costs. The perceptrons take none.
         seed: For the algorithms that draw at random. The perceptrons do not.
-        positive: The positive class. By default, the one that sorts last.
+        positive: The positive class. By default the later of two, as declared or sorted.
         intercept: Whether rows get a leading 1, and weights a bias.
         progress: Called several times a second during a long run.
         proved: Whether the perceptrons run the loop that Coq proves, in the place of the
