@@ -15,6 +15,7 @@ from statsmodels.miscmodels.ordinal_model import OrderedModel
 
 import certron
 from tests.benchmarks.harness import best_time, header, peak_bytes, row, seconds
+from tests.benchmarks.synthetic import fixed_effects, regression
 from tests.shared import DATA
 
 R_PROGRAM = """
@@ -24,35 +25,25 @@ cat(system.time(detect_separation(X, d[[ncol(d)]], family = binomial()))[["elaps
 """
 
 
-def problem(family, n, d=20):
-    """Normal features with all 17 digits, an outcome drawn from the model, and statsmodels' fit."""
-    random = np.random.default_rng(0)
-    X, options = random.standard_normal((n, d)), {"family": family}
-    score = X @ random.standard_normal(d) / 4
-    if family == "multinomial":
-        y = (X @ random.standard_normal((d, 5)) / 4 + random.gumbel(size=(n, 5))).argmax(axis=1)
-        return X, y, options, lambda: sm.MNLogit(y, sm.add_constant(X)).fit(disp=0)
-    if family == "ordinal":
-        y = np.digitize(score + random.logistic(size=n), [-2, -0.5, 0.5, 2])
-        return X, y, options, lambda: OrderedModel(y, X, distr="logit").fit(method="bfgs", disp=0)
-    if family == "poisson":
-        y = random.poisson(np.exp(score / 2))
-        return X, y, options, lambda: sm.Poisson(y, sm.add_constant(X)).fit(disp=0)
-    time, y = random.exponential(np.exp(-score)), random.random(n) < 0.7
-    return X, y, options | {"time": time}, lambda: sm.PHReg(time, X, status=y).fit()
+FITS = {
+    "multinomial": lambda X, y, _: sm.MNLogit(y, sm.add_constant(X)).fit(disp=0),
+    "ordinal": lambda X, y, _: OrderedModel(y, X, distr="logit").fit(method="bfgs", disp=0),
+    "poisson": lambda X, y, _: sm.Poisson(y, sm.add_constant(X)).fit(disp=0),
+    "cox": lambda X, y, options: sm.PHReg(options["time"], X, status=y).fit(),
+}
 
 
 def against_the_fit():
     header("100,000 x 20", "certron", "statsmodels", "Ratio", "From 10,000 rows: time", "Memory")
-    for family in ("multinomial", "ordinal", "poisson", "cox"):
+    for family, fit in FITS.items():
         times, peaks = [], []
         for n in (10_000, 100_000):
-            X, y, options, fit = problem(family, n)
+            X, y, options = regression(family, n)
             run = partial(certron.separate, X, y, **options)
             assert run().verdict == "overlap"
             times.append(best_time(run)[0])
             peaks.append(peak_bytes(run))
-        theirs, _ = best_time(fit, repeats=1)
+        theirs, _ = best_time(partial(fit, X, y, options), repeats=1)
         growth = (f"{after / before:.1f}x" for before, after in (times, peaks))
         row(family, seconds(times[1]), seconds(theirs), f"{theirs / times[1]:.1f}x faster", *growth)
 
@@ -72,13 +63,7 @@ def separated_by_lp(X, y):
 
 
 def groups(n=15_000, count=600):
-    random = np.random.default_rng(0)
-    frame = pd.DataFrame(
-        {"g": np.arange(n) % count, "a": random.standard_normal(n), "b": random.standard_normal(n)}
-    )
-    frame["y"] = random.poisson(
-        np.exp(random.normal(-1.5, 1.2, count)[frame["g"]] + frame["a"] / 3)
-    )
+    frame = fixed_effects(n, count)
     X = sparse.hstack(
         [frame[["a", "b"]].to_numpy(), sparse.csr_array((np.ones(n), (np.arange(n), frame["g"])))]
     ).tocsr()

@@ -1,16 +1,22 @@
 """Timing, memory and table helpers for the benchmarks."""
 
+import os
 import time
 import tracemalloc
 
 
-def best_time(work, repeats=3):
-    """The least wall-clock time of `repeats` calls, and the last result."""
+def processor_time():
+    """The seconds that this process and its finished children have spent."""
+    return time.process_time() + sum(os.times()[2:4])
+
+
+def best_time(work, repeats=3, clock=time.perf_counter):
+    """The least time of `repeats` calls, and the last result."""
     times = []
     for _ in range(repeats):
-        start = time.perf_counter()
+        start = clock()
         result = work()
-        times.append(time.perf_counter() - start)
+        times.append(clock() - start)
     return min(times), result
 
 

@@ -6,8 +6,8 @@ Times are the least of three runs in seconds of processor time, and certron's in
 import subprocess
 import sys
 import tempfile
-import time
 import warnings
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -18,7 +18,7 @@ from sklearn.preprocessing import normalize
 from sklearn.svm import LinearSVC
 
 import certron
-from tests.benchmarks.harness import header, peak_bytes, row, seconds
+from tests.benchmarks.harness import best_time, header, peak_bytes, processor_time, row, seconds
 from tests.benchmarks.sparse_tables import (
     panel,
     planted_labels,
@@ -27,14 +27,7 @@ from tests.benchmarks.sparse_tables import (
     words,
 )
 
-
-def least_time(work, repeats=3):
-    times = []
-    for _ in range(repeats):
-        start = time.process_time()
-        result = work()
-        times.append(time.process_time() - start)
-    return min(times), result
+least_time = partial(best_time, clock=processor_time)
 
 
 def signed(X, y):

@@ -63,3 +63,29 @@ def ties_on_a_plane(rows, columns):
     y = np.where(X @ weights == 0, random.random(rows) < 0.5, X @ weights > 0)
     order = random.permutation(rows)
     return X[order] / 10_000, y[order]
+
+
+def regression(family, n, d=20):
+    """Normal features with all 17 digits, an outcome drawn from the model, and its options."""
+    random = np.random.default_rng(0)
+    X, options = random.standard_normal((n, d)), {"family": family}
+    score = X @ random.standard_normal(d) / 4
+    if family == "multinomial":
+        y = (X @ random.standard_normal((d, 5)) / 4 + random.gumbel(size=(n, 5))).argmax(axis=1)
+    elif family == "ordinal":
+        y = np.digitize(score + random.logistic(size=n), [-2, -0.5, 0.5, 2])
+    elif family == "poisson":
+        y = random.poisson(np.exp(score / 2))
+    else:
+        options["time"], y = random.exponential(np.exp(-score)), random.random(n) < 0.7
+    return X, y, options
+
+
+def fixed_effects(n=15_000, count=600):
+    """A frame of counts y, with the covariates a and b and an effect for each group g."""
+    import pandas as pd
+
+    random = np.random.default_rng(0)
+    g, a, b = np.arange(n) % count, random.standard_normal(n), random.standard_normal(n)
+    y = random.poisson(np.exp(random.normal(-1.5, 1.2, count)[g] + a / 3))
+    return pd.DataFrame({"g": g, "a": a, "b": b, "y": y})
