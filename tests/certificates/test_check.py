@@ -17,7 +17,7 @@ def test_columns_are_matched_by_name_and_none_may_be_ignored():
     result = certron.train(FRAME, Y)
     assert certron.check(FRAME[["<b>", "a"]], Y, certificate=result)
     assert "'c'" in certron.check(FRAME.rename(columns={"a": "c"}), Y, certificate=result).reason
-    assert "3 columns" in certron.check(FRAME.assign(c=1), Y, certificate=result).reason
+    assert "does not: 'c'" in certron.check(FRAME.assign(c=1), Y, certificate=result).reason
 
 
 def test_the_positive_class_is_the_certificates_unless_the_caller_names_one():

@@ -229,8 +229,8 @@ FALSE = [
     ("bound", {"tree": [{"uses": {"1": 1}}]}, "uses witness 1 of 1"),
     ("bound", {"tree": [{"uses": {"0": 0}}]}, "0 times"),
     ("separates", {"data.rows": 3}, "2 rows, and the certificate is about 3"),
-    ("separates", {"data.columns": ["a", "b"]}, "1 column, and the certificate is about 2"),
-    ("separates", {"data.negative": "safe"}, "the certificate 1 against 'safe'"),
+    ("separates", {"data.columns": ["a", "b"]}, "X has 1 feature and the model has 2"),
+    ("separates", {"data.negative": "safe"}, "the model's classes are 'safe', 1"),
     ("separates", {"data.intercept": False}, "the data needs 1"),
     ("separates", {"data.positive": 0, "data.negative": 1}, "w·z = -1 on row 0"),
 ]

@@ -14,8 +14,8 @@ from hypothesis import strategies as st
 from scipy import sparse
 
 import certron
+from certron._design.dataset import Dataset
 from certron._design.reading import as_dataset
-from certron.certificates import issue as issuing
 from tests.kernel.test_signs import cells
 
 X, Y = [[1, 0], [2.5, 0], [0, 0.1], [4, 1]], [0, 0, 0, 1]
@@ -94,19 +94,20 @@ def test_every_cell_label_and_place_plays_one():
 
 def test_it_is_computed_on_saving_and_check_compares_it(tmp_path, monkeypatch):
     calls = []
-    digest_of = issuing.digest_of
-    monkeypatch.setattr(issuing, "digest_of", lambda *table: calls.append(1) or digest_of(*table))
+    hashes = Dataset.row_hashes
+    monkeypatch.setattr(Dataset, "row_hashes", lambda data: calls.append(1) or hashes(data))
     result = certron.train(X, Y)
     assert certron.check(X, Y, certificate=result)
     assert not calls
     result.save(path := tmp_path / "saved.json")
+    pickle.dumps(result)
+    assert calls == [1]
     saved = json.loads(path.read_text())
-    assert (saved["version"], saved["data"]["digest"]) == (2, digest(X, Y))
+    assert (saved["version"], saved["data"]["digest"]) == (3, digest(X, Y))
     for certificate in (path, result, pickle.loads(pickle.dumps(result))):
         assert certron.check(X, Y, certificate=certificate).same_table is True
         other = certron.check([*X[:3], [4, 2]], Y, certificate=certificate)
         assert (other.valid, pickle.loads(pickle.dumps(other)).same_table) == (True, False)
-    assert calls == [1]
 
 
 @pytest.mark.parametrize("edit", [lambda a: a.__imul__(2), lambda a: np.copyto(a, a[::-1].copy())])

@@ -35,9 +35,9 @@ def test_a_result_survives_saving_and_pickling(name, tmp_path):
 def test_files_of_version_1_open_whole_and_hold(name):
     """These files are never regenerated: they stand for what users have saved."""
     path = VERSION_1 / f"{name}.json"
-    assert json.loads(certificate_text(certron.load_certificate(path))) == json.loads(
-        path.read_text()
-    )
+    old, new = map(json.loads, (path.read_text(), certificate_text(certron.load_certificate(path))))
+    old["data"] |= {"reading": {"spelling": "loose"}, "family": {"name": "binary"}}
+    assert new == old | {"version": 3}
     assert certron.check(*MAKERS[name][0], certificate=path)
 
 
@@ -52,7 +52,7 @@ WEIGHT = json.dumps(json.loads(GOOD)["model"]["weights"][0])
         (GOOD[:-20], "not JSON"),
         ("[" * 100_000, "nested deeper"),
         ("[]", "the top level is a list"),
-        (GOOD.replace('"version": 1', '"version": 3'), "later certron"),
+        (GOOD.replace('"version": 1', '"version": 4'), "later certron"),
         (GOOD.replace('"version": 1', '"version": true'), "whole number"),
         (GOOD.replace('"version": 1', '"version": 1, "version": 1'), "twice"),
         (GOOD.replace('"version": 1', '"version": 1, "optimal": true'), "unknown field 'optimal'"),
@@ -154,8 +154,6 @@ def test_the_two_checkers_agree_on_corrupted_evidence_and_can_say_why():
 @pytest.mark.parametrize(
     ("edit", "message"),
     [
-        (lambda d: d["data"].pop("digest"), "data.digest must be there in version 2"),
-        (lambda d: d.update(version=1), "absent in version 1"),
         (lambda d: d.update(version=0), "version"),
         (lambda d: d["data"].update(digest="F" * 64), "data.digest"),
         (lambda d: d["claims"][1]["tree"].append({}), "exactly one of 'row' or 'uses'"),
@@ -164,6 +162,7 @@ def test_the_two_checkers_agree_on_corrupted_evidence_and_can_say_why():
         (lambda d: d["claims"][1]["tree"].append({"uses": {"0": -1}}), r"\.uses"),
         (lambda d: d["claims"][0].update(rows=[True]), r"claims\[0\].rows\[0\]"),
         (lambda d: d["data"]["reading"].update(header=None), "data.reading.header"),
+        (lambda d: d["claims"][1].pop("claim"), r"claims\[1\]"),
         (lambda d: d.update({"\ud800": 1}), "not well formed"),
     ],
 )

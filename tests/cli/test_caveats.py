@@ -1,4 +1,4 @@
-"""A "Valid" does not mislead: its first line says how the data is not what one expects."""
+"""A "Valid" is about the table that a plain reading gives, under the caller's own options."""
 
 import json
 from pathlib import Path
@@ -10,17 +10,6 @@ import certron as library
 from tests.cli.test_forged_readings import forge
 
 PLAIN = "Valid: every claim holds exactly."
-
-
-def flagged(certron, line):
-    """The first line of a check that passes, and fails under --strict."""
-    found = certron(line)
-    assert (found.code, certron(f"{line} --strict").code) == (0, 1)
-    assert certron(f"{line} --json").json["not_plain"]
-    assert found.out.startswith(
-        "Valid: every claim holds exactly, but the file was not read plainly"
-    )
-    return found.out.splitlines()[0]
 
 
 def passes(certron, line):
@@ -37,54 +26,99 @@ def test_an_index_moved_in_among_the_features(certron):
     assert certron("separate e -o m --expect complete").code == 0
     reading = {"row_names": False, "file_columns": [*names, "y"]}
     forge(reading, named=False, columns=[*data.columns, "k"])
-    assert "row names used as a feature: 'Unnamed: 0'" in flagged(certron, "check d m")
+    assert certron("check d m").code == 1
 
 
 @pytest.mark.parametrize(
     ("text", "options", "words"),
     [
-        ("x;y\n2.125;1\n3;0\n4;0\n", "--decimal ,", "decimal = ','"),
-        (
-            "x,y\n1,0\n2,1\n3,0\n",
-            "--missing 3 --drop-missing",
-            "lines left out: 4; taken for missing: '3'",
-        ),
-        ("x,y\n1,0\n2,1\n3,0\n", "--categorical x", "read as categories: 'x'"),
-        ("3,0\n1,0\n2,1\n", "--header", "lines left out: 1"),
-        ("id,x,y\n1,1,0\n2,2,1\n", "--drop id", "columns left out: 'id'"),
-        ("x,y\n1,0\n2,1\nNA,0\n", "--drop-missing", "lines left out: 4"),
-        ("3,0\n1,0\n2,1\n", "--skip-rows 1", "lines left out: 1"),
-        ("c,y\nNA,0\nb,1\nb,1\n", "--missing none", "taken for missing: 'none'"),
-        ("x;y\n2,125;1\n3;0\n4;0\n", "--decimal .", "ambiguous"),
+        ("x;y\n2.125;1\n3;0\n4;0\n", "--decimal ,", "changes its cells"),
+        ("x,y\n1,0\n2,1\n3,0\n", "--missing 3 --drop-missing", "leaves out line 4"),
+        ("3,0\n1,0\n2,1\n", "--header", "leaves out line 1"),
+        ("3,0\n1,0\n2,1\n", "--skip-rows 1", "leaves out line 1"),
     ],
 )
-def test_a_remembered_option_is_named_unless_the_caller_gives_it(certron, text, options, words):
+def test_an_option_that_changes_a_cell_or_hides_a_row_needs_the_callers_word(
+    certron, text, options, words
+):
     assert certron(f"separate d {options} -o m --expect complete", d=text).code == 0
-    assert words in flagged(certron, "check d m")
+    found = certron("check d m")
+    assert found.code == 1
+    assert words in found.out
+    assert options.split()[0] in found.out.splitlines()[0]
+    for table in ("d", Path("d")):
+        assert library.check(table, certificate="m").not_plain
+        assert not library.check(table, certificate="m")
     assert passes(certron, f"check d m {options}")
+
+
+@pytest.mark.parametrize(
+    ("text", "options"),
+    [
+        ("x,y\n1,0\n2,1\n3,0\n", "--categorical x"),
+        ("id,x,y\n1,1,0\n2,2,1\n", "--drop id"),
+        ("x,y\n1,0\n2,1\nNA,0\n", "--drop-missing"),
+        ("c,y\nNA,0\nb,1\nb,1\n", "--missing none"),
+        ("x;y\n2,125;1\n3;0\n4;0\n", "--decimal ."),
+    ],
+)
+def test_an_option_may_settle_a_refusal_choose_columns_or_code_cells(certron, text, options):
+    assert certron(f"separate d {options} -o m --expect complete", d=text).code == 0
+    assert passes(certron, "check d m")
+    assert passes(certron, f"check d m {options}")
+
+
+def test_a_claim_names_its_columns_when_some_are_left_out(certron):
+    table = "age,leak,y\n1,0,0\n2,1,1\n3,0,0\n4,1,1\n"
+    for options in ("--formula y~age", "--drop leak"):
+        certron(f"separate d {options} -o m", d=table)
+        claims = certron("check d m --json").json["claims"]
+        assert {claim[:36] for claim in claims} == {"on the column 'age', without 'leak',"}
+
+
+def test_rows_of_weight_0_are_listed(certron):
+    table = "x,smoker,y\n1,1,0\n2,1,1\n3,0,0\n4,0,0\n"
+    assert certron("separate d --example-weights smoker -o m --expect complete", d=table).code == 0
+    assert "Lines left out: 2 (4, 5)" in certron("check d m").out
+
+
+def test_row_names_of_a_folder_are_listed_as_those_of_a_file(certron):
+    frame = pd.DataFrame({"leak": [10, 21, 12, 23], "x": [1, 2, 3, 1], "y": [0, 1, 0, 1]})
+    Path("f").mkdir()
+    frame.to_parquet("f/a.parquet")
+    frame.to_csv("d", index=False)
+    for table in ("d", "f"):
+        certron(f"separate {table} --row-names -o m")
+        assert "Columns left out: 'leak'" in certron(f"check {table} m").out
+
+
+def test_the_label_is_never_a_feature(certron):
+    certron("train d -o t", d="x,y\n1,0\n2,1\n", e="x,y\n0,0\n1,1\n3,0\n")
+    assert "never a feature" in certron("evaluate t e --label x").err
+    assert certron("separate e --formula y~x+x:y").code == 2
+    assert certron("evaluate t e -o m").code == 0
+    forge(columns=["y"])
+    found = certron("check e m")
+    assert found.code == 2
+    assert "never a feature" in found.err
 
 
 def test_names_swapped_under_a_match_by_position(certron):
     certron("train d -o m", d="a,b,y\n1,2,0\n2,1,1\n")
     forge({"file_columns": ["p", "q", "y"]}, named=False, columns=["b", "a"])
-    assert "'a', 'b' taken by position as 'b', 'a'" in flagged(certron, "check d m")
+    assert certron("check d m").code == 1
 
 
-def test_columns_reordered_under_a_match_by_position(certron):
+def test_real_names_are_matched_as_names_whatever_the_certificate_says(certron):
     certron("train d -o m", d="b,a,y\n2,1,0\n1,2,1\n")
     forge(named=False)
-    Path("e").write_text("a,b,y\n1,2,0\n2,1,1\n")
-    assert "columns taken as 'b', 'a'" in flagged(certron, "check e m")
+    assert certron("check e m", e="a,b,y\n1,2,0\n2,1,1\n").code == 0
+    assert certron("check e m", e="a,b,y\n2,1,0\n1,2,1\n").code == 1
 
 
 def test_a_label_placed_by_remembered_names(certron):
     certron("train d --label y -o m", d="y,x\n0,1\n1,0\n", e="0,1\n1,0\n")
-    assert "'y' as the label" in flagged(certron, "check e m")
-
-
-def test_a_false_claim_says_so_too(certron):
-    certron("train d --drop id -o m", d="id,x,y\n1,1,0\n2,2,1\n", e="id,x,y\n1,2,0\n2,1,1\n")
-    assert "Also, the file was not read plainly" in certron("check e m").out.splitlines()[0]
+    assert "label_column = 1" in certron("check e m").out
 
 
 @pytest.mark.parametrize(
@@ -111,13 +145,20 @@ def test_another_table_on_which_the_claims_hold(certron):
     assert certron("check e m --json").json["same_table"] is False
 
 
-def test_version_1_has_no_digest_to_differ_from(certron):
+@pytest.mark.parametrize("version", [1, 2, 3])
+def test_strict_needs_the_digest(certron, version):
     certron("train d -o m", d="x,y\n1,0\n2,1\n")
-    document = json.loads(Path("m").read_text()) | {"version": 1}
+    document = json.loads(Path("m").read_text()) | {"version": version}
     del document["data"]["digest"]
     Path("m").write_text(json.dumps(document))
-    assert passes(certron, "check d m")
+    assert (certron("check d m").code, certron("check d m --strict").code) == (0, 1)
     assert "no digest" in certron("check d m").out
+
+
+def test_a_changed_count_is_not_called_the_same_table(certron):
+    table = "x,y\n1,0\n2,3\n3,1\n"
+    certron("separate d --family poisson -o m", d=table, e=table.replace(",3", ",3000"))
+    assert "same table" not in certron("check e m").out
 
 
 @pytest.mark.parametrize("command", ["train", "margin", "minimize", "separate --coefficients"])

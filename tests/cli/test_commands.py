@@ -75,9 +75,11 @@ def test_a_direction_that_ties_rows_is_not_offered_as_a_classifier(certron):
     assert (found.code, "certron minimize" in found.err) == (2, True)
 
 
-def test_check_on_other_data_says_what_the_certificate_is_about(certron):
+def test_check_on_other_data_says_what_the_model_needs(certron):
     certron("train d -o m", d=PAIR)
-    assert "about 2 rows labelled in 'y', 'yes' against 'no'" in certron("check sonar m").err
+    found = certron("check sonar m")
+    assert found.code == 1
+    assert "the model needs 'x', and the columns here are 'A1'" in found.out
 
 
 def test_expect_gates_a_pipeline(certron):

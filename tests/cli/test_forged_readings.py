@@ -47,26 +47,29 @@ def test_a_model_from_arrays_goes_by_position_in_both_commands(certron):
     assert "another order" in certron("predict m d", d="x2,x1,y\n1,2,0\n").err
 
 
-def test_levels_must_be_the_datas_in_any_letter_case(certron):
+def test_levels_must_be_the_datas(certron):
     certron("train d -o m", d="c,y\na,no\nb,yes\na,no\nb,yes\n")
-    assert certron("check e m", e="C,Y\nA,NO\nB,YES\nA,NO\nB,YES\n").code == 0
-    forge({"levels": [["c", ["a", "b", "B"]]]})
+    assert certron("check e m", e="C,Y\na,NO\nb,YES\na,NO\nb,YES\n").code == 0
+    assert certron("check e m", e="c,y\nA,no\nB,yes\nA,no\nB,yes\n").code == 1  # other codes
+    assert certron("check e m --spelling loose").code == 0
+    forge({"levels": [["c", ["a", "b", "B"]]]}, columns=["c=b", "c=B"])
     assert "other levels" in certron("check d m").out
 
 
 def test_a_decimal_mark_and_categories_are_shown(certron):
     certron("train d --decimal , --categorical k -o m", d="x;k;y\n1.500;1;1\n2;2;0\n")
-    found = certron("check d m")
+    assert certron("check d m").code == 1
+    found = certron("check d m --decimal ,")
     assert "decimal = ','" in found.out
     assert "categories = ('k')" in found.out
-    assert certron("check d m --json").json["read_as"]["categories"] == ["k"]
+    assert certron("check d m --decimal , --json").json["read_as"]["categories"] == ["k"]
 
 
 def test_foreign_class_names_need_the_callers_word(certron):
     certron("train d -o m", d="x,y\n2,yes\n1,no\n")
     forge(positive="cured", negative="yes")
     assert not library.check(library.load("d"), certificate="m")
-    assert certron("check d m").code == 2
+    assert certron("check d m").code == 1
 
 
 def test_a_model_too_large_to_expand_is_refused(certron):

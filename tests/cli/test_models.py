@@ -13,8 +13,8 @@ def test_train_check_and_predict(certron, table, options):
     assert certron("check d m --strict").out.startswith("Valid: every claim holds exactly.\n")
     assert certron("predict m d").out.split() == [line[-1] for line in table.split()]
     evaluated = certron("evaluate m d")
-    assert evaluated.out.startswith("This is the table that the model was trained on")
-    assert "trained on" not in evaluated.err
+    assert (evaluated.code, evaluated.out) == (2, "")
+    assert "this is the table that the model was trained on" in evaluated.err
 
 
 @pytest.mark.parametrize(
@@ -63,8 +63,10 @@ def test_a_blank_in_a_spare_column_costs_no_row(certron):
     assert certron("check new e --strict").code == 0
 
 
-def test_labels_that_never_name_the_positive_class_are_doubted(certron):
+def test_labels_that_never_name_the_positive_class_are_refused(certron):
     certron("train old --positive c -o m", old=LINE)
     found = certron("evaluate m new -o e", new="x,y\n1,0\n6,1\n12,2\n")
-    assert found.out.startswith("See that the labels are spelt as in training: no row has")
-    assert certron("check new e --strict").code == 1
+    assert found.code == 2
+    assert "no row has the label 'c'" in found.err
+    assert certron("evaluate m new -o e --positive c").code == 0
+    assert (certron("check new e").code, certron("check new e --positive c").code) == (1, 0)

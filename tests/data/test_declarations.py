@@ -30,12 +30,12 @@ def arff(attribute, *cells, labels="{n,p}"):
         ('date "MM/yyyy"', ["12/2020", "11/2020"], ["11/2020", "12/2020"]),
         ('date "yy/MM"', ["20/00", "21/00"], ["20/00", "21/00"]),
         ("string", ["'007'", "'7'"], ["007", "7"]),
-        ("{a,A}", ["a", "A"], ["A", "a"]),
+        ("{a,A}", ["a", "A"], ["a", "A"]),
         ("{1.1,1.10}", ["1.1", "1.10"], ["1.1", "1.10"]),
         ("{EU,NA,nan,null}", ["EU", "NA", "nan", "null"], ["EU", "NA", "nan", "null"]),
         (r"{'a\tb',atb}", [r"'a\tb'", "atb"], ["a\tb", "atb"]),
         ("{north,south}", ["NORTH", "south"], ["north", "south"]),
-        ("{+1,-1}", ["+1", "-1"], ["-1", "1"]),
+        ("{+1,-1}", ["+1", "-1"], ["+1", "-1"]),
     ],
 )
 def test_arff_types_and_levels_hold(tmp_path, attribute, cells, levels):
@@ -95,7 +95,7 @@ def test_a_stored_index_names_the_rows(tmp_path, index):
 def test_declared_categories_stay_apart(tmp_path):
     frame = pd.DataFrame({"g": pd.Categorical(["NA", "a", "A", "a"]), "y": Y})
     for source in (frame, save(tmp_path, frame.to_parquet())):
-        assert load(source).columns == ("g=a", "g=NA")
+        assert load(source).columns == ("g=NA", "g=a")
 
 
 @pytest.mark.parametrize(
@@ -150,11 +150,10 @@ def test_print_options_change_no_number(legacy):
         assert load(halves).rows() == [(Fraction("0.1"),), (Fraction("1.001"),)]
 
 
-def test_a_reordered_index_gets_a_warning():
+def test_a_reordered_index_is_refused():
     X, y = pd.DataFrame({"x": [1, 2, 3]}), pd.Series([0, 0, 1], [2, 0, 1])
-    with pytest.warns(UserWarning, match="paired by position") as caught:
-        assert certron.separate(X, y).verdict == "complete"
-    assert caught[0].filename == __file__
+    with pytest.raises(InputError, match=r"y.loc\[X.index\]"):
+        certron.separate(X, y)
     with warnings.catch_warnings(action="error"):
         assert certron.separate(X, y.loc[X.index]).verdict == "overlap"
         assert certron.separate(X, y.set_axis([7, 8, 9])).verdict == "complete"
@@ -162,7 +161,7 @@ def test_a_reordered_index_gets_a_warning():
 
 def test_an_estimator_minds_indexes_and_nulls_too():
     frame, model = pd.DataFrame({"x": [1, 2, 3, 4]}), MaxMarginClassifier()
-    with pytest.warns(UserWarning, match="paired by position"):
+    with pytest.raises(InputError, match="same index in another order"):
         model.fit(frame, pd.Series([0, 0, 1, 1], [3, 2, 1, 0]))
     with pytest.raises(InputError, match=r"row 1 of y: .* is a missing value"):
         model.fit(frame, pa.chunked_array([pa.array(["a", None, "b", "b"]).dictionary_encode()]))
@@ -170,4 +169,4 @@ def test_an_estimator_minds_indexes_and_nulls_too():
 
 def test_a_note_names_the_reference_level_of_a_frame():
     g = pd.Categorical(["white", "black", "other", "white"], ["white", "black", "other"])
-    assert "without 'black'" in str(certron.separate(pd.DataFrame({"g": g}), Y).notes)
+    assert "without 'white'" in str(certron.separate(pd.DataFrame({"g": g}), Y).notes)

@@ -43,8 +43,8 @@ def test_libsvm(tmp_path):
 
 def test_arff(tmp_path):
     data = load(save(tmp_path, ARFF))
-    assert data.columns == ("the x", "kind=it's", "kind=p, q", "n")
-    assert data.rows() == [(Fraction(1, 10), 0, 1, 2**53 + 1), (2.5, 1, 0, 0), (0, 0, 0, 0)]
+    assert data.columns == ("the x", "kind=p, q", "kind=it's", "n")
+    assert data.rows() == [(Fraction(1, 10), 1, 0, 2**53 + 1), (2.5, 0, 1, 0), (0, 0, 0, 0)]
     assert (data.labels(), data.lines.tolist()) == ([1, -1, -1], [9, 11, 12])
 
 

@@ -93,7 +93,7 @@ def test_explicit_options_override_remembered_ones(trained, file):
         again(trained, file(ORIGINAL), drop=["age"])
     with pytest.raises(InputError, match="line 9, column 'age'"):
         again(trained, file(ORIGINAL), drop_missing=False)
-    with pytest.raises(InputError, match="the columns here are 'id,age"):
+    with pytest.raises(InputError, match="only one column, 'id,age"):
         again(trained, file(text(TABLE)), separator="tab")
 
 

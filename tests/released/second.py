@@ -119,9 +119,9 @@ def command(*words):
     return json.loads(printed.getvalue())
 
 
-def command_facts(table, path, *, predicts):
-    """What the commands make of a saved file, given its table and no option."""
-    answer = command("check", TABLES / table, path)
+def command_facts(table, path, *options, predicts):
+    """What the commands make of a saved file, given its table."""
+    answer = command("check", TABLES / table, path, *options)
     assert not answer.get("error"), answer["error"]
     found = {"check": {name: plain(answer[name]) for name in _CHECKED.split()}}
     if predicts:

@@ -3,6 +3,7 @@
 import gzip
 import json
 import pickle
+import re
 import subprocess
 import sys
 
@@ -10,9 +11,13 @@ import pytest
 
 import certron
 from tests.released.second import command_facts, estimator_facts, plain, result_facts
-from tests.released.second_cases import COMMANDS, ESTIMATORS, FILES, FOLDER, RESULTS, XOR
+from tests.released.second_cases import COMMANDS, ESTIMATORS, FILES, FOLDER, RESULTS, WARDS, XOR
 
 FACTS = json.loads((FOLDER / "facts.json").read_text())
+SCOPE = re.compile(r"on the columns? .*, without ('[^']*', )+")
+ACCEPTED = {"frame-spellings": {"spelling": "loose"}}  # it took AA, Aa and aa for one level
+ACCEPTED_FLAGS = {"options": ["--missing=-99", "--drop-missing"]}  # it left out a row with -99
+WEIGHTLESS = {"weights", "formula-weights"}
 PICKLES = [name for name in FACTS if "members" in FACTS[name]]
 
 
@@ -37,6 +42,15 @@ def within(found, expected):
     return found
 
 
+def as_released(facts):
+    """A claim's sentence now begins with its columns, if some are left out."""
+    check = facts["check"]
+    if check["left_out_columns"]:
+        scopes = [SCOPE.match(claim) for claim in check["claims"]]
+        check["claims"] = [scope.string[scope.end() :] for scope in scopes]
+    return facts
+
+
 def saved_again(holder, folder):
     holder.save(folder / "again.json")
     return folder / "again.json"
@@ -53,12 +67,23 @@ def test_a_pickle_says_what_it_said_and_can_be_pickled_again(name):
 def test_a_result_and_its_file_still_hold_and_predict(name, tmp_path):
     expected, loaded = FACTS[name]["uses"], certron.load_certificate(FOLDER / f"{name}.json")
     assert expected["check"]["valid"]
+    if name in WEIGHTLESS:  # those rows are now listed
+        lines = [i for i, share in enumerate(WARDS["share"]) if not share]
+        expected = expected | {"check": expected["check"] | {"left_out_lines": lines}}
+    options = ACCEPTED.get(name, {})
     for holder in (opened(name), loaded):
-        assert result_facts(name, holder) == expected
+        assert as_released(result_facts(name, holder, **options)) == expected
         again = certron.load_certificate(saved_again(holder, tmp_path))
-        assert result_facts(name, again) == expected
+        assert as_released(result_facts(name, again, **options)) == expected
     if not name.startswith(("sparse", "overlap")):  # too slow without the primitives
-        assert result_facts(name, loaded, reference=True) == expected
+        assert as_released(result_facts(name, loaded, reference=True, **options)) == expected
+
+
+def test_what_changed_a_cell_or_hid_a_row_needs_the_callers_word():
+    loaded = certron.load_certificate(FOLDER / "frame-spellings.json")
+    assert not result_facts("frame-spellings", loaded)["check"]["valid"]
+    found = command_facts("options.txt", FOLDER / "file-options.json", predicts=False)
+    assert not found["check"]["valid"]
 
 
 @pytest.mark.parametrize("name", ESTIMATORS)
@@ -75,10 +100,11 @@ def test_an_estimator_goes_on_from_where_it_was():
 def test_a_file_is_read_as_its_result_remembers(name, tmp_path):
     expected, path = FACTS[f"file-{name}"]["uses"], FOLDER / f"file-{name}.json"
     assert expected["check"]["valid"]
-    assert command_facts(FILES[name][0], path, predicts=True) == expected
+    table, flags = FILES[name][0], ACCEPTED_FLAGS.get(name, ())
+    assert as_released(command_facts(table, path, *flags, predicts=True)) == expected
     for holder in (opened(f"file-{name}"), certron.load_certificate(path)):
         again = saved_again(holder, tmp_path)
-        assert command_facts(FILES[name][0], again, predicts=True) == expected
+        assert as_released(command_facts(table, again, *flags, predicts=True)) == expected
 
 
 @pytest.mark.parametrize("name", FILES)
@@ -96,9 +122,10 @@ def test_what_a_command_saved_still_holds(name, tmp_path):
     verb, *words = COMMANDS[name]
     expected, path, table = FACTS[name]["uses"], FOLDER / f"{name}.json", words[verb == "evaluate"]
     assert expected["check"]["valid"]
-    assert command_facts(table, path, predicts=False) == expected
+    assert as_released(command_facts(table, path, predicts=False)) == expected
     holder = opened(f"certificate-{name}") if table == "folder" else certron.load_certificate(path)
-    assert command_facts(table, saved_again(holder, tmp_path), predicts=False) == expected
+    again = saved_again(holder, tmp_path)
+    assert as_released(command_facts(table, again, predicts=False)) == expected
 
 
 @pytest.mark.parametrize("name", ["formula", "sparse"])

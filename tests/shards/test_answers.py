@@ -102,10 +102,11 @@ def test_in_a_formula_a_frames_text_is_a_category_even_if_it_spells_numbers():
 def test_labels_that_a_model_of_one_class_against_the_rest_never_meets():
     X = np.arange(3.0)[:, None]
     trained, lazy = certron.separate(X, ["a", "b", "c"], positive="c"), da.from_array(X, 2)
-    with pytest.warns(UserWarning, match="no row has the label 'c'"):
-        result = certron.evaluate(lazy, ["a", "b", "see"], model=trained)
-    assert certron.check(lazy, ["a", "b", "see"], certificate=result).not_plain
-    assert not certron.check(lazy, ["a", "b", "c"], certificate=trained).not_plain
+    with pytest.raises(certron.InputError, match="no row has the label 'c'"):
+        certron.evaluate(lazy, ["a", "b", "see"], model=trained)
+    result = certron.evaluate(lazy, ["a", "b", "see"], model=trained, positive="c")
+    assert not certron.check(lazy, ["a", "b", "see"], certificate=result)
+    assert certron.check(lazy, ["a", "b", "see"], certificate=result, positive="c")
 
 
 def test_amounts_of_every_size_are_a_poisson_outcome():
@@ -212,7 +213,7 @@ def test_rows_with_missing_values_may_be_left_out(formula, tmp_path):
         agree(result, whole, table, memory)
     found, expected = (certron.check(*each, certificate=whole) for each in (table, memory))
     assert found.left_out_lines == expected.left_out_lines != ()
-    assert found.not_plain
+    assert found.valid
 
 
 @pytest.mark.parametrize("family", ["multinomial", "ordinal"])
@@ -250,7 +251,7 @@ def test_a_separable_pool_keeps_its_size():
     X = np.random.default_rng(0).normal(size=(5000, 5))
     result = certron.separate(da.from_array(X, 2000), X.sum(axis=1) > 0.3)
     assert (result.verdict, result.passes > 5) == ("complete", True)
-    assert len(result._final.pool.numbers) <= 3 * _rounds.quota(6)
+    assert len(result._pool.sample.numbers) <= 3 * _rounds.quota(6)
 
 
 @pytest.mark.parametrize(
@@ -276,6 +277,6 @@ def test_new_rows_are_left_out_of_a_folder_as_they_were_in_training(tmp_path):
     assert result.rows == 599
     for table in ([tmp_path], split(frame), [dask_frame(frame), "y"]):
         found = certron.check(*table, certificate=result)
-        assert (found.valid, found.same_table, len(found.not_plain)) == (True, True, 1)
+        assert (found.valid, found.same_table, len(found.not_plain)) == (True, True, 0)
     with pytest.raises(certron.InputError, match="missing value"):
         certron.evaluate(dask_frame(frame), "y", model=trained)

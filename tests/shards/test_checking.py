@@ -110,7 +110,7 @@ def test_more_rows_or_other_columns_make_a_certificate_false():
     )
     assert not found
     found = certron.check(da.from_array(X[:6, :2], 5), y[:6], certificate=saved)
-    assert "the data has 2 columns" in found.reason
+    assert "X has 2 features and the model has 3" in found.reason
 
 
 def test_a_counted_claim_that_lists_rows_is_malformed(tmp_path):

@@ -33,7 +33,7 @@ LAST = FRAME.iloc[350:]
         (LAST.assign(y=LAST["y"].mask(LAST.index == 352)), "row 3, column 'y'.*missing"),
         (
             LAST.assign(age="old"),
-            "column 'age' holds text, and in .*8.parquet it holds numbers",
+            "column 'age' holds text, and elsewhere it holds numbers",
         ),
         (LAST.drop(columns="age").assign(Alter=1), "lacks 'age' and has 'Alter', unlike"),
     ],
@@ -92,7 +92,7 @@ def test_the_commands_say_which_rows_they_leave_out(tmp_path, monkeypatch, capsy
     out, err = capsys.readouterr()
     assert "Separated: complete row 223 of data/part.11.parquet" in out
     assert "left out 60 rows with missing values" in err
-    assert run(["check", "data", "saved.json", "--strict"]) == 1
+    assert run(["check", "data", "saved.json", "--strict"]) == 0
     assert "Lines left out: 60 (2, 12, 22, " in capsys.readouterr().out
     assert run(["check", "data", "saved.json", "--strict", "--drop-missing", "--json"]) == 0
     found = json.loads(capsys.readouterr().out)
@@ -105,7 +105,7 @@ def test_types_that_differ_and_do_not_clash(tmp_path):
     (tmp_path / "notes.txt").write_text("from the registry")
     result = certron.separate(tmp_path)
     assert result.certificate.digest == certron.separate(*split(FRAME)).certificate.digest
-    assert "notes.txt" in result.notes[0]
+    assert "notes.txt" in str(result.notes)
 
 
 @pytest.mark.parametrize(
@@ -180,7 +180,7 @@ def test_the_commands(tmp_path, monkeypatch, capsys):
     assert "site=z" in text
     assert "separate them: 'site[T.z]'." in command("separate data --formula y~site+age")
     assert "the same table" in command("check whole.parquet saved.json")
-    assert "columns left out: 'dose'" in command("check data saved.json --strict", 1)
+    assert "Columns left out: 'dose'" in command("check data saved.json --strict")
     assert "the same table" in command("check data saved.json --strict --drop dose")
     found = json.loads(command("separate data --json --expect overlap", 1))
     assert (found["separated_rows"], found["separated_rows_count"]) == ([597, 598, 599], 3)
@@ -235,14 +235,17 @@ def test_grades_take_the_order_that_fits_every_file(ordered, tmp_path):
     result = certron.separate(tmp_path, family="ordinal")
     assert result.verdict == "complete"
     assert result.certificate.spec.family.classes == ("low", "mid", "high")
-    files(tmp_path, graded(slice(2), "high low", ordered))
-    with pytest.raises(certron.InputError, match=r"do not make one, in .*0\.parquet.*1\.parquet"):
+    files(tmp_path, graded(slice(2), "mid high low", ordered))
+    with pytest.raises(certron.InputError, match="do not make one.*order="):
         certron.separate(tmp_path, family="ordinal")
 
 
 def test_grades_in_the_names_of_folders_have_no_order(tmp_path):
     graded(slice(6), "low mid high").to_parquet(tmp_path, partition_cols=["y"])
-    assert "sorted as text" in certron.separate(tmp_path, "y", family="ordinal").notes[0]
+    with pytest.raises(certron.InputError, match="no declared order"):
+        certron.separate(tmp_path, "y", family="ordinal")
+    order = ["low", "mid", "high"]
+    assert certron.separate(tmp_path, "y", family="ordinal", order=order).verdict == "complete"
 
 
 def test_labels_in_memory_keep_what_they_declare():
@@ -273,16 +276,14 @@ def test_each_file_is_read_once(tmp_path):
     (tmp_path / "_k=1/latest.parquet").symlink_to(tmp_path / "_k=1/part.8.parquet")
     result = certron.separate(tmp_path)
     assert result.separated_rows == (597, 598, 599)
-    assert all(name in result.notes[0] for name in ("links", "loop", "latest.parquet"))
+    assert all(name in str(result.notes) for name in ("links", "loop", "latest.parquet"))
 
 
 @pytest.mark.parametrize(
     ("frame", "message"),
     [
-        (GRADES.assign(y=[[1], [2]] * 3), "column 'y': each cell must hold one number or text"),
-        (GRADES.assign(x=[[1]] * 6, y=[0, 1] * 3), "column 'x': each cell .* --drop x"),
-        (GRADES.assign(**{"x ": 1}), r"0\.parquet: two columns have one name"),
-        (GRADES.assign(x=["a", "#DIV/0!"] * 3, y=[0, 1] * 3), r"0\.parquet.*spreadsheet's error"),
+        (GRADES.assign(y=[[1], [2]] * 3), r"0\.parquet: row 1, column 'y': .* each cell"),
+        (GRADES.assign(x=[[1]] * 6, y=[0, 1] * 3), "column 'x': .* each cell .* --drop x"),
     ],
 )
 def test_a_column_that_cannot_be_read_is_named(frame, message, tmp_path):
@@ -290,15 +291,27 @@ def test_a_column_that_cannot_be_read_is_named(frame, message, tmp_path):
         certron.separate(files(tmp_path, frame))
 
 
-def test_the_first_missing_value_is_named_and_all_are_counted(tmp_path):
+def test_a_folders_names_and_text_are_as_given(tmp_path):
+    frame = GRADES.assign(**{"x ": ["a", "#DIV/0!"] * 3, "y": [0, 1] * 3})
+    found = certron.check(frame, "y", certificate=certron.separate(files(tmp_path, frame), "y"))
+    assert (found.valid, found.columns) == (True, ("x", "x =a"))
+
+
+def test_an_empty_part_is_named(tmp_path):
+    (folder(tmp_path, FRAME) / "part-12").touch()
+    with pytest.raises(certron.InputError, match="part-12"):
+        certron.separate(tmp_path)
+
+
+def test_the_first_missing_value_is_named(tmp_path):
     """Its file is empty in that column, which is no reason to give up the column."""
     frame = FRAME.assign(
         dose=FRAME["dose"].mask(FRAME.index >= 100), age=FRAME["age"].mask(FRAME.index == 599)
     )
-    message = r"part\.10\.parquet: row 1, column 'dose'.*\(501 such cells\)\. Leave out those rows"
+    message = r"part\.10\.parquet: row 1, column 'dose'.* of this part\)\. Leave out those rows"
     with dask.config.set(scheduler="threads"), pytest.raises(certron.InputError, match=message):
         certron.separate(folder(tmp_path, frame))
-    with pytest.raises(certron.InputError, match=r"'dose' is empty: use --drop dose \(in Python"):
+    with pytest.raises(certron.InputError, match="or the column with --drop dose"):
         certron.separate(folder(tmp_path, frame.assign(dose=np.nan)))
 
 
@@ -309,11 +322,11 @@ def test_what_takes_no_shards_says_what_does(tmp_path, capsys):
         certron.train(*split(dask_frame(FRAME)))
 
 
-def test_a_result_refuses_what_would_need_all_rows():
-    result = certron.separate(dask_frame(FRAME), "y")
-    for name in ("index", "refit", "contradictions", "separating_columns"):
-        with pytest.raises(certron.InputError, match=f"{name} is not available"):
-            getattr(result, name)
+def test_a_result_names_rows_and_columns_as_one_in_memory_does():
+    result, whole = certron.separate(dask_frame(FRAME), "y"), certron.separate(FRAME, "y")
+    for name in ("contradictions", "separating_columns"):
+        assert getattr(result, name) == getattr(whole, name)
+    assert tuple(result.index) == whole.index
     with pytest.raises(TypeError, match=r"pickle or save its \.certificate"):
         pickle.dumps(result)
     assert pickle.loads(pickle.dumps(result.certificate)) == result.certificate
@@ -322,9 +335,9 @@ def test_a_result_refuses_what_would_need_all_rows():
 @pytest.mark.parametrize(
     ("last", "message"),
     [
-        (LAST.assign(y="maybe"), "'maybe' is new since the first pass"),
+        (LAST.assign(y="maybe"), "has changed since the first pass"),
         (LAST[1:], "has changed since the first pass"),
-        (LAST.assign(age=LAST["age"].mask(LAST.index == 599, 1)), "has changed since it was given"),
+        (LAST.assign(age=LAST["age"].mask(LAST.index == 599, 1)), "has changed since the first"),
     ],
 )
 def test_a_folder_that_changes_under_a_result(last, message, tmp_path):

@@ -134,6 +134,10 @@ def _by_position(
 
 
 def _require_same_order(spec: Spec, table: Table) -> None:
+    for names in () if has_names(spec) else (spec.layout, spec.features):
+        made_up = [] if isinstance(names, range) else filter(_MADE_UP.fullmatch, names)
+        if (numbers := [int(name[1:]) for name in made_up]) != sorted(numbers):
+            raise Misfit("the model goes by position, and names its columns in another order")
     if table.request.reading.format == "libsvm" == spec.reading.format:
         if table.names[0] == 0 and "x0" not in (*spec.layout[:1], *spelt_out(spec.columns[:1])):
             raise Misfit("the model has not seen the index 0: number the features from 1")

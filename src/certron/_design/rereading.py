@@ -90,20 +90,20 @@ def read_as_remembered(given: Input, spec: Spec, use: Callable[[Source], T]) -> 
         if isinstance(given.X, File)
         else (fresh,)
     )
-    failures: dict[tuple[int, bool], InputError] = {}
+    failures: dict[tuple[bool, bool], InputError] = {}
     with given.blaming():
         for request in dict.fromkeys(map(own.over, bases)):
-            progress = 0
+            has_columns = False
             try:
                 source = given.open(request)
                 # A remembered decimal mark says nothing of a file with another separator.
                 is_other = source.head.request.reading.separator != saved.separator
                 if is_other and request.reading.decimal and "decimal" not in request.explicit:
                     continue
-                progress = 1 + (source.head.width > 1)
+                has_columns = source.head.width > 1
                 return use(source)
             except InputError as error:
-                failures[progress, not isinstance(error, Misfit)] = error
+                failures[has_columns, not isinstance(error, Misfit)] = error
         raise failures[max(failures)]
 
 

@@ -16,7 +16,7 @@ def complete_rows(table: Table, *, may_drop: bool = True) -> Table:
         return table
     incomplete = np.unique(np.concatenate([column.gaps for column in gappy]))
     if not (may_drop and table.request.reading.drop_missing):
-        raise _refusal(gappy, len(incomplete), len(table), may_drop)
+        raise _refusal(gappy, len(incomplete), table, may_drop)
     if len(incomplete) == len(table) and table.part is None:
         worst = max(gappy, key=lambda column: len(column.gaps)).name
         raise InputError(
@@ -27,15 +27,18 @@ def complete_rows(table: Table, *, may_drop: bool = True) -> Table:
     return replace(kept, incomplete=table.take(incomplete))
 
 
-def _refusal(gappy: list[Column], incomplete: int, rows: int, may_drop: bool) -> InputError:
+def _refusal(gappy: list[Column], incomplete: int, table: Table, may_drop: bool) -> InputError:
     first = min(gappy, key=lambda column: column.gaps[0])
     remedy = "Fill in or remove those rows"
-    if may_drop and len(first.gaps) == rows:
-        remedy = f"The column is empty: leave it out with {option('drop', [first.name])}"
+    is_empty, drop = len(first.gaps) == len(table), option("drop", [first.name])
+    if may_drop and is_empty and table.part is None:
+        remedy = f"The column is empty: leave it out with {drop}"
     elif may_drop:
         remedy = f"Leave out those rows with {option('drop_missing', True)}"
+        remedy += f", or the column with {drop}" if is_empty else ""
+    rows = plural(incomplete, "row") + ("" if table.part is None else " of this part")
     i, cells = first.gaps[0], plural(sum(len(column.gaps) for column in gappy), "such cell")
     return InputError(
         f"{first.place(i)}: {show(first.cells[i])} is a missing value, NaN or infinity "
-        f"({cells} in {plural(incomplete, 'row')}). {remedy}{first.hint(i)}"
+        f"({cells} in {rows}). {remedy}{first.hint(i)}"
     )

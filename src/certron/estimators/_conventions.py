@@ -61,7 +61,8 @@ def labels(
         name = type(estimator).__name__
         raise InputError(f"{name} requires y to be passed, but the target y is None")
     if getattr(y, "null_count", False) and hasattr(y, "to_pylist"):  # NumPy would make up a label
-        raise InputError("y has a missing value: label or remove those rows")
+        i = y.to_pylist().index(None)
+        raise InputError(f"row {i} of y: None is a missing value. Label or remove those rows")
     y = check_array(column_or_1d(y, warn=True), ensure_2d=False, dtype=None, input_name="y")
     if y.dtype != object:
         check_classification_targets(y)

@@ -51,7 +51,7 @@ def read_arff(text: bytes, reading: Reading, max_cells: int) -> Grid:
     sparse = keeps_pairs((len(data), len(names)), listed, reading, max_cells)
     sparse &= any(row[0] == "{" for row in data.values())
     nominal = {j: attribute.levels for j, attribute in enumerate(attributes) if attribute.levels}
-    declared = {j: Declared("text") for j, each in enumerate(attributes) if each.is_text}
+    declared = {j: Declared("category") for j, each in enumerate(attributes) if each.is_text}
     declared |= {j: Declared("category", (*dict.fromkeys(nominal[j].values()),)) for j in nominal}
     # A sparse row leaves out zeros, and the zero of a nominal attribute is its first value.
     zeros = [next(iter(attribute.levels.values()), "0") for attribute in attributes]

@@ -194,9 +194,8 @@ def blaming_damaged(files: Sequence[Path]) -> Iterator[None]:
     except CertronError:
         raise
     except Exception:
-        if pieces := [
-            piece for path in files for piece in _PartFile.of(path, {}, Request()).pieces()
-        ]:
+        opened = (_PartFile.of(path, {}, Request()) for path in files)
+        if pieces := [piece for file in opened for piece in file.pieces()]:
             run_pass(pieces, _count_blocks, int.__add__, "looking for a damaged file")
         raise
 
