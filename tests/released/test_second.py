@@ -17,7 +17,16 @@ FACTS = json.loads((FOLDER / "facts.json").read_text())
 SCOPE = re.compile(r"on the columns? .*, without ('[^']*', )+")
 ACCEPTED = {"frame-spellings": {"spelling": "loose"}}  # it took AA, Aa and aa for one level
 ACCEPTED_FLAGS = {"options": ["--missing=-99", "--drop-missing"]}  # it left out a row with -99
-WEIGHTLESS = {"weights", "formula-weights"}
+
+# What a check reported wrongly. It did not list rows of weight 0, and it took a chance value of a
+# count or a grade for the positive class.
+WEIGHTLESS = {"left_out_lines": [i for i, share in enumerate(WARDS["share"]) if not share]}
+COUNTS = {"positive": 1, "negative": 0}
+MENDED = {"weights": WEIGHTLESS, "formula-weights": WEIGHTLESS}
+MENDED |= dict.fromkeys(["binomial", "binomial-arrays", "poisson", "command-formula"], COUNTS)
+MENDED |= {"ordinal": {"positive": "high", "negative": "not high"}}
+for name, facts in MENDED.items():
+    FACTS[name]["uses"]["check"] |= facts
 PICKLES = [name for name in FACTS if "members" in FACTS[name]]
 
 
@@ -67,9 +76,6 @@ def test_a_pickle_says_what_it_said_and_can_be_pickled_again(name):
 def test_a_result_and_its_file_still_hold_and_predict(name, tmp_path):
     expected, loaded = FACTS[name]["uses"], certron.load_certificate(FOLDER / f"{name}.json")
     assert expected["check"]["valid"]
-    if name in WEIGHTLESS:  # those rows are now listed
-        lines = [i for i, share in enumerate(WARDS["share"]) if not share]
-        expected = expected | {"check": expected["check"] | {"left_out_lines": lines}}
     options = ACCEPTED.get(name, {})
     for holder in (opened(name), loaded):
         assert as_released(result_facts(name, holder, **options)) == expected

@@ -190,7 +190,7 @@ def test_the_commands(tmp_path, monkeypatch, capsys):
     found = json.loads(command("evaluate model.json new --json"))
     assert found["errors"] == found["misclassified_rows_count"] > 0
     assert "Not valid" in command("check new model.json", 1)
-    assert "(separator=) is not available" in command("separate data --separator tab", 2)
+    assert "(separator=) applies only to a file" in command("separate data --separator tab", 2)
     assert "is for a folder" in command("separate whole.parquet --scheduler unused", 2)
 
 
@@ -236,7 +236,7 @@ def test_grades_take_the_order_that_fits_every_file(ordered, tmp_path):
     assert result.verdict == "complete"
     assert result.certificate.spec.family.classes == ("low", "mid", "high")
     files(tmp_path, graded(slice(2), "mid high low", ordered))
-    with pytest.raises(certron.InputError, match="do not make one.*order="):
+    with pytest.raises(certron.InputError, match=r"do not make one.*order="):
         certron.separate(tmp_path, family="ordinal")
 
 
@@ -327,8 +327,7 @@ def test_a_result_names_rows_and_columns_as_one_in_memory_does():
     for name in ("contradictions", "separating_columns"):
         assert getattr(result, name) == getattr(whole, name)
     assert tuple(result.index) == whole.index
-    with pytest.raises(TypeError, match=r"pickle or save its \.certificate"):
-        pickle.dumps(result)
+    assert pickle.loads(pickle.dumps(result)).coefficients == whole.coefficients
     assert pickle.loads(pickle.dumps(result.certificate)) == result.certificate
 
 

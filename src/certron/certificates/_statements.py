@@ -23,7 +23,8 @@ def statement(claim: claims.Claim, spec: Spec, left_out: Sequence[str]) -> str:
     used = listing(
         (show(name_at(spec.features, j)) for j in range(len(spec.features))), len(spec.features)
     )
-    return f"on the columns {used or 'none'}, without {some(left_out)}, {words}"
+    noun = "column" if len(spec.features) == 1 else "columns"
+    return f"on the {noun} {used or 'none'}, without {some(left_out)}, {words}"
 
 
 def _counted(count: int, claim: claims.Listing, spec: Spec) -> str:

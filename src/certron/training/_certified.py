@@ -7,7 +7,7 @@ from certron._design.dataset import Dataset
 from certron._design.families import Multiclass, Polynomial
 from certron._kernel.claims import Claim, Errors, Inseparable, SeparatedRows, Separates
 from certron._kernel.models import Ensemble, Linear, Model
-from certron._support import Vector, mpq, number, plural
+from certron._support import Vector, hyperplane, mpq, number, plural
 from certron.certificates.decisions import errors_of
 from certron.certificates.issue import issue
 from certron.training._decide_then_run import Outcome
@@ -68,8 +68,9 @@ class Task:
         if run.converged:
             return "converged", None, []
         if outcome.witness is not None:
-            witness = f"a witness of {plural(named, 'row')}"
-            reason = f"No {self.data.spec.rivals} separates the data, as {witness} shows."
+            rivals = self.data.spec.rivals
+            none = "weights separate" if rivals == hyperplane(True) else f"{rivals} separates"
+            reason = f"No {none} the data, as a witness of {plural(named, 'row')} shows."
             return "inseparable", reason, [Inseparable(outcome.witness)]
         if outcome.separator is None or outcome.bound is None:
             return "out-of-fuel", f"The limit of {plural(run.epochs, 'epoch')} came first.", []
