@@ -25,7 +25,7 @@ VERSION_1 = Path(__file__).parent / "version1"
 def test_a_result_survives_saving_and_pickling(name, tmp_path):
     (X, y), finder, options = MAKERS[name]
     result = finder(X, y, **options)
-    result.save(tmp_path / "saved.json")
+    result.save(tmp_path / "saved.json", with_rows=True)
     assert certron.load_certificate(tmp_path / "saved.json") == result.certificate
     assert pickle.loads(pickle.dumps(result)).certificate == result.certificate
     assert certron.check(X, y, certificate=tmp_path / "saved.json", reference=True)
@@ -88,7 +88,7 @@ def test_an_interrupted_save_leaves_the_old_file(tmp_path, monkeypatch):
     (tmp_path / "model.json").write_text("old")
     monkeypatch.setattr("os.fsync", interrupt)
     with pytest.raises(KeyboardInterrupt):
-        certron.train(*LINE).save(tmp_path / "model.json")
+        certron.train(*LINE).save(tmp_path / "model.json", force=True)
     assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
 
 

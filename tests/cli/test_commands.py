@@ -44,7 +44,7 @@ def test_inseparable_data_gives_a_witness_in_file_lines(certron):
     "options",
     [
         "averaged",
-        "voted",
+        "voted --with-rows",
         "pocket --start fisher --epochs 5",
         "rcd --directions spherical --epochs 5",
         "adaboost --rounds 3 --epochs 5",
@@ -55,7 +55,9 @@ def test_inseparable_data_gives_a_witness_in_file_lines(certron):
 def test_every_algorithm_saves_a_model_for_check_and_predict(certron, options):
     data = "x,y\n-2,no\n-1,no\n3,yes\n4,yes\n"
     found = certron(f"train d -o m --algorithm {options}", d=data)
-    assert found.out.startswith("Finished" if "--" in options else "Converged")
+    assert found.out.startswith(
+        "Converged" if options.startswith(("averaged", "voted")) else "Finished"
+    )
     assert certron("check d m --reference").code == 0
     assert certron("predict m new", new="x\n9\n-9\n").out == "y\nyes\nno\n"
 

@@ -73,7 +73,7 @@ def test_foreign_class_names_need_the_callers_word(certron):
 
 
 def test_a_model_too_large_to_expand_is_refused(certron):
-    certron("train d --algorithm voted -o m", d="x,y\n2,yes\n1,no\n")
+    certron("train d --algorithm voted --with-rows -o m", d="x,y\n2,yes\n1,no\n")
     document = json.loads(Path("m").read_text())
     document["model"]["updates"] += [[f"1/{10**9 + k}", "0"] for k in range(30_000)]
     Path("m").write_text(json.dumps(document))

@@ -6,7 +6,9 @@ LINE = "x,y\n2,a\n3,a\n5,b\n7,b\n11,c\n13,c\n"
 XOR = "a,b,y\n0,0,0\n1,1,0\n0,1,1\n1,0,1\n"
 
 
-@pytest.mark.parametrize(("table", "options"), [(LINE, "multiclass"), (XOR, "kernel --degree 3")])
+@pytest.mark.parametrize(
+    ("table", "options"), [(LINE, "multiclass"), (XOR, "kernel --degree 3 --with-rows")]
+)
 def test_train_check_and_predict(certron, table, options):
     trained = certron(f"train d --algorithm {options} -o m --json", d=table)
     assert (trained.code, trained.json["errors"]) == (0, 0)

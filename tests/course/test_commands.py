@@ -172,6 +172,20 @@ def test_submissions_as_they_are_handed_in(certron):
         assert passed_over in outcome.err
 
 
+def test_marks_replace_only_earlier_marks_and_never_an_answer(certron):
+    answer = submit("in/ada", 8)
+    before = answer.read_bytes()
+    Path("link.csv").symlink_to(answer)
+    assert "somebody's answers" in certron("course grade in -o link.csv --force").err
+    assert answer.read_bytes() == before
+    refused = certron("course grade in -o marks.csv", **{"marks.csv": "name,mark\nada,70\n"})
+    assert (refused.code, "--force" in refused.err, table()["ada"]) == (2, True, ["70"])
+    answer.rename(answer.with_suffix(".v"))  # so that there is nothing to run
+    for options in ("--force", ""):
+        assert certron(f"course grade in -o marks.csv {options}").code == 0
+        assert table()["ada"][0] == "0"
+
+
 @pytest.mark.slow
 def test_an_answer_may_import_an_earlier_one(certron):
     submit("exercises", 8).rename("exercises/earlier.py")

@@ -193,7 +193,7 @@ def test_a_long_line_search_is_sampled_but_counts_every_row():
 
 
 def test_the_bracket_follows_the_search():
-    result = certron.minimize_errors(*case("saturated"))
+    result = certron.minimize_errors(*case("saturated"), steps=200)
     ax = drawn(plots.bracket, result)
     assert curve(ax, "best")[:, 1].tolist() == [moment.errors for moment in result.history]
     assert curve(ax, "lower")[:, 1].tolist() == [moment.lower_bound for moment in result.history]
@@ -270,7 +270,7 @@ def test_names_stay_text(figure, y, tmp_path):
     texts = [node.text for node in ElementTree.parse(tmp_path / "a.svg").findall(".//{*}text")]
     assert hostile.COLUMNS[0] in texts
     assert hostile.COLUMNS[1].replace("\x01", "\\x01") in texts
-    assert f"negative: {hostile.LABELS[0]}" in texts
+    assert f"positive: {hostile.LABELS[0]}" in texts
     assert max(map(len, texts)) < 80
 
 

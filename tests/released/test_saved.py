@@ -33,7 +33,7 @@ def test_a_released_result_and_its_file_hold_the_same_true_claims(name, tmp_path
     assert certron.check(*data_of(name), certificate=result)
     assert certron.check(*data_of(name), certificate=path, reference=True)
     for saved in (result, certron.load_certificate(path)):
-        saved.save(tmp_path / "again.json")
+        saved.save(tmp_path / "again.json", with_rows=True)
         assert certron.load_certificate(tmp_path / "again.json") == certron.load_certificate(path)
         old, new = (json.loads(each.read_text()) for each in (path, tmp_path / "again.json"))
         assert all(new[field] == old[field] for field in ("model", "claims", "reported"))

@@ -61,7 +61,7 @@ def as_released(facts):
 
 
 def saved_again(holder, folder):
-    holder.save(folder / "again.json")
+    holder.save(folder / "again.json", with_rows=True)
     return folder / "again.json"
 
 

@@ -112,7 +112,7 @@ def test_many_classes_are_counted_as_the_model_predicts(model, iris):
 def test_every_kind_of_model(algorithm, iris, tmp_path):
     X, y = iris
     model = certron.train(X[::3], y[::3], positive="virginica", algorithm=algorithm, epochs=9)
-    model.save(tmp_path / "m.json")
+    model.save(tmp_path / "m.json", with_rows=True)
     result = certron.evaluate(X[1::2], y[1::2], model=tmp_path / "m.json")
     wrong = (model.predict(X[1::2]) == "virginica") != (y[1::2] == "virginica")
     assert result.errors == wrong.sum() > 0

@@ -40,7 +40,7 @@ def test_no_errors_where_a_line_fails(table, algorithm, tmp_path):
     result = certron.train(*table, algorithm=algorithm)
     assert (result.status, result.errors) == ("converged", 0)
     assert result.mistakes <= result.mistake_bound
-    result.save(tmp_path / "m.json")
+    result.save(tmp_path / "m.json", with_rows=True)
     for saved in (
         certron.load_certificate(tmp_path / "m.json"),
         pickle.loads(pickle.dumps(result)),
@@ -126,7 +126,7 @@ def test_classes_that_no_scores_separate_get_a_witness_by_the_tables_rows():
 
 
 def saved(table, tmp_path, **options):
-    certron.train(*table, **options).save(tmp_path / "m.json")
+    certron.train(*table, **options).save(tmp_path / "m.json", with_rows=True)
     return json.loads((tmp_path / "m.json").read_text())
 
 

@@ -111,7 +111,7 @@ def test_results_are_saved_checked_and_pickled(algorithm, tmp_path):
     assert len(result.weights) == 5
     wrong = (result.predict(data) == "virginica") != (np.array(data.labels()) > 0)
     assert result.errors == wrong.sum() < 75
-    result.save(tmp_path / "model.json")
+    result.save(tmp_path / "model.json", with_rows=algorithm == "voted")
     saved = load_certificate(tmp_path / "model.json")
     assert check(data, certificate=saved)
     assert (saved.reported["status"], saved.reported["epochs"]) == (result.status, result.epochs)

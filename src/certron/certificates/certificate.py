@@ -19,9 +19,10 @@ from certron._design.spec import Spec
 from certron._kernel import claims
 from certron._kernel.claims import NAMES, Claim, Errors, bare
 from certron._kernel.gate import Checked, Question
-from certron._kernel.models import Linear, Model
+from certron._kernel.models import Linear, Model, Voted
 from certron._released import upgraded_certificate
 from certron._support import InputError, public, write_atomically
+from certron._support.files import FileKind, require_replaceable
 from certron._support.records import OnDemand
 from certron._tables.matrix import Matrix
 from certron.certificates._saved_data import saved_data
@@ -30,6 +31,8 @@ from certron.certificates.codec import from_json, from_record, scalar, to_json, 
 from certron.certificates.decisions import decisions, widths
 
 T = TypeVar("T")
+
+CERTIFICATE = FileKind("a certificate", rb'\s*\{\s*"format":\s*"%b"' % FORMAT.encode())
 
 
 @public("certron.certificates")
@@ -63,14 +66,37 @@ class Certificate:
         claims = ", ".join(NAMES[type(bare(claim))] for claim in self.claims)
         return f"<Certificate about {self.rows:,} x {len(self.spec.columns):,} data: {claims}>"
 
-    def save(self, path: str | PathLike[str]) -> None:
-        """Write the certificate as JSON. The file is replaced whole or not at all."""
+    def save(
+        self, path: str | PathLike[str], *, with_rows: bool = False, force: bool = False
+    ) -> None:
+        """Write the certificate as JSON. The file is replaced whole or not at all.
+
+        A voted or kernel model holds training rows, and is saved only `with_rows`. A file that is
+        neither empty nor a certificate is replaced only by `force`.
+        """
+        require_consent(holds_rows(self), with_rows=with_rows)
+        require_replaceable(path, CERTIFICATE, force=force)
         write_atomically(path, certificate_text(self).encode())
 
     def predict(self, X: object) -> NDArray[Any]:
         """The model's label for each row of X. A score of exactly 0 gives the positive class."""
         require_classifier_family(self)
         return predict_rows(self, features_of(as_input(X), self.spec).matrix)
+
+
+def holds_rows(certificate: Certificate) -> bool:
+    """Whether its model is made of training rows: a voted one's updates, or a kernel's supports."""
+    return isinstance(certificate.model, Voted) or isinstance(certificate.spec.family, Polynomial)
+
+
+def require_consent(has_rows: bool, *, with_rows: bool) -> None:
+    """Refuse to save a model that has training rows in it, unless the caller has agreed."""
+    if has_rows and not with_rows:
+        raise InputError(
+            "a voted or kernel model holds training rows and their labels exactly, so whoever "
+            "gets its file gets that data: to save it all the same, give --with-rows "
+            "(with_rows=True)"
+        )
 
 
 def certificate_text(certificate: Certificate) -> str:

@@ -82,9 +82,11 @@ class Result(Shown):
         """The label of each row of X, exactly. A score of 0 gives the positive class."""
         return self.certificate.predict(X)
 
-    def save(self, path: str | PathLike[str]) -> None:
-        """Write the certificate as JSON, atomically."""
-        self.certificate.save(path)
+    def save(
+        self, path: str | PathLike[str], *, with_rows: bool = False, force: bool = False
+    ) -> None:
+        """Write the certificate as JSON, by `Certificate.save`, which explains the options."""
+        self.certificate.save(path, with_rows=with_rows, force=force)
 
     def _tables(self) -> list[str]:
         shown, spec = self._shown(), self.certificate.spec

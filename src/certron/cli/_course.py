@@ -1,6 +1,5 @@
 """`certron course`."""
 
-import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
@@ -9,10 +8,12 @@ from tempfile import TemporaryDirectory
 import click
 
 from certron._support import InputError, Progress, plural, some, write_atomically
+from certron._support.files import require_replaceable
+from certron.cli._options import output_option
 from certron.cli.terminal import Exit, note, progress_bar, say
 from certron.course.checks import CHAPTERS, Grade, exercise_named, exercises
 from certron.course.marking import Mark, marking, prepare
-from certron.course.submissions import find_submissions, header, row
+from certron.course.submissions import MARKS, could_be_answers, find_submissions, header, row
 from certron.course.unpacking import unpack
 from certron.prover.coq import INSTALL_HINT, CoqRejected, Library, has_coq
 from certron.prover.translator.modules import translate
@@ -116,16 +117,20 @@ def _show(mark: Mark) -> None:
     multiple=True,
     help="Mark this chapter. May repeat. By default, each that anybody handed in.",
 )
-@click.option("-o", "--output", type=click.Path(dir_okay=False, path_type=Path), help="A CSV file.")
+@output_option("A CSV file.")
 @_time_limit(60)
-def grade(folder: Path, chapters: Sequence[int], output: Path | None, time_limit: float) -> Exit:
+def grade(
+    folder: Path, chapters: Sequence[int], output: str | None, force: bool, time_limit: float
+) -> Exit:
     """Mark a folder of submissions, as CSV.
 
     FOLDER has a subfolder for each student, or files named like NAME_chapter_1.py. Their code runs
     with your rights: this is no sandbox.
     """
     if output is not None:
-        _require_writable(output)
+        require_replaceable(output, MARKS, force=force)
+        if could_be_answers(Path(output), folder):
+            raise InputError(f"{output} could be somebody's answers: name a file such as marks.csv")
     files, notes = find_submissions(folder, sorted({*chapters}))
     for line in notes:
         note(f"Note: {line}")
@@ -158,14 +163,6 @@ def grade(folder: Path, chapters: Sequence[int], output: Path | None, time_limit
     for name, reason in unmarked.items():
         note(f"Note: {name} was not marked: {reason}")
     return Exit.ANSWER
-
-
-def _require_writable(output: Path) -> None:
-    """Say so now, and not after all the marking."""
-    if output.suffix in (".py", ".v"):
-        raise InputError(f"{output} could be somebody's answers: name a file such as marks.csv")
-    if not os.access(output if output.exists() else output.parent, os.W_OK):
-        raise InputError(f"cannot write {output}: choose another path")
 
 
 @course.command()

@@ -5,8 +5,9 @@ from decimal import ROUND_CEILING, Context, Decimal
 import click
 
 from certron._support import in_full, mpq
+from certron.certificates.certificate import holds_rows
 from certron.cli._job import Job, open_saved, takes_job
-from certron.cli._options import DATA, LABEL, POSITIVE, SCHEDULER, output_option
+from certron.cli._options import DATA, LABEL, POSITIVE, SCHEDULER, WITH_ROWS, output_option
 from certron.cli._phrases import error_count
 from certron.cli.terminal import Exit
 from certron.separation.evaluation import evaluate_input
@@ -16,14 +17,14 @@ from certron.separation.evaluation import evaluate_input
 @click.argument("file")
 @DATA
 @click.option("--confidence", default="0.95", metavar="P", help="Between 0 and 1. [default: 0.95]")
-@takes_job(output_option("Save the model with its bound."), LABEL, POSITIVE, SCHEDULER)
+@takes_job(output_option("Save the model with its bound."), WITH_ROWS, LABEL, POSITIVE, SCHEDULER)
 def evaluate(job: Job, file: str, confidence: str) -> Exit:
     """Count a saved model's errors on held-out rows, and bound its true error.
 
     The bound assumes that the rows are independent, and had no part in choosing the model.
     """
-    job.protect(file)
     saved = open_saved(file, "evaluate FILE DATA")
+    job.require_consent(holds_rows(saved))
     with job.opened() as given:
         result, data = evaluate_input(given, job.asked, saved, confidence)
     job.report.tell(*data.origin.notes, *result.notes)

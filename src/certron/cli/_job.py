@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from functools import wraps
+from functools import partial, wraps
 from pathlib import Path
 from typing import Any, cast
 
@@ -15,17 +15,21 @@ from certron._design.outcome import Asked
 from certron._design.reading import as_input, read_in_memory
 from certron._design.sharded import Data, ShardedDataset
 from certron._support import InputError
+from certron._support.files import FileKind, require_replaceable
 from certron._tables.files import BUNDLED, read_file
 from certron._tables.names import spelt_out
 from certron._tables.reading import Options
 from certron._tables.shards import is_sharded
+from certron._tables.shards.folders import is_parquet, visible_files
 from certron._tables.shards.passes import connected, reporting_passes
 from certron._tables.source import Input
 from certron.certificates import Certificate, Result, load_certificate
+from certron.certificates.certificate import CERTIFICATE, require_consent
 from certron.certificates.codec import to_json
 from certron.cli._options import JSON, READING, Decorator
 from certron.cli.terminal import Exit, JsonReport, note, progress_bar, say
 
+_INPUTS = ("source", "file", "weights")  # the parameters that name something to read
 _LISTS_OF_ROWS = ("separated_rows", "misclassified_rows", "tied_rows", "left_out_lines")
 
 
@@ -41,6 +45,8 @@ class Job:
     intercept: bool | None = None
     as_json: bool = False
     output: str | None = None
+    force: bool = False
+    with_rows: bool = False
     seed: int = 0
     scheduler: str | None = None
 
@@ -69,7 +75,11 @@ class Job:
 
     def file(self, sides: Mapping[str, str | None] = {}) -> Input:
         """DATA, for a command that cannot work on a folder."""
-        return as_input(read_file(self.source), self.label, sides, self.reading)
+        file, output = read_file(self.source), Path(self.output or os.devnull)
+        is_piped = not (file.is_bundled or Path(self.source).is_file())
+        if is_piped and output.is_file() and read_file(output).content == file.content:
+            raise _overwrites(file.name)  # a pipe has no name, but its bytes are that file's
+        return as_input(file, self.label, sides, self.reading)
 
     @contextmanager
     def opened(self, sides: Mapping[str, str | None] = {}) -> Iterator[Input]:
@@ -85,17 +95,9 @@ class Job:
         self.report.tell(*data.notes)
         return data
 
-    def protect(self, source: str, *, is_stdin: bool = False) -> None:
-        """Refuse, before any work, an output that cannot be written or that is an input."""
-        if self.output is None:
-            return
-        path = Path(self.output)
-        if os.path.isdir(path) or not os.path.isdir(path.parent):  # noqa: PTH112 (never raises)
-            raise InputError(f"cannot write {self.output!r}: give -o a file in an existing folder")
-        with suppress(OSError):  # reading will say what is wrong
-            read = os.fstat(0) if is_stdin else Path(source).stat()
-            if path.is_file() and os.path.samestat(path.stat(), read):
-                raise InputError(f"-o would overwrite the input {source}: choose another name")
+    def require_consent(self, has_rows: bool) -> None:
+        """Refuse, before any work, a model that -o will not be allowed to save."""
+        require_consent(has_rows and self.output is not None, with_rows=self.with_rows)
 
     def answer(
         self,
@@ -127,7 +129,25 @@ class Job:
     ) -> None:
         """Answer with a result. `names` lists those of its attributes that are JSON fields."""
         fields = {name: getattr(result, name) for name in names.split()}
-        self.answer(data, lines, fields | more, result.save)
+        save = partial(result.save, with_rows=self.with_rows, force=self.force)
+        self.answer(data, lines, fields | more, save)
+
+
+def _require_no_input(output: Path, source: str) -> None:
+    """Refuse an output that is the source, under any name, or is or would be a part of it."""
+    with suppress(OSError):  # reading or writing will say what is wrong
+        files = [Path(source)]
+        if is_sharded(source) and is_parquet(output):
+            if Path(os.path.realpath(output)).is_relative_to(Path(source).resolve()):
+                raise InputError(f"-o names a part of the input {source}: choose another name")
+            files = visible_files(Path(source))[0]
+        read = [os.fstat(0)] if source == "-" else map(Path.stat, filter(Path.exists, files))
+        if output.is_file() and any(os.path.samestat(output.stat(), each) for each in read):
+            raise _overwrites(source)
+
+
+def _overwrites(source: str) -> InputError:
+    return InputError(f"-o would overwrite the input {source}: choose another name")
 
 
 def _description(data: Data | None) -> dict[str, object]:
@@ -150,8 +170,11 @@ def open_saved(file: str, usage: str) -> Certificate:
         raise InputError(f"{error}. The order is: certron {usage}") from None
 
 
-def takes_job(*shared: Decorator) -> Decorator:
-    """Give a command the `shared` options, --json and those for reading, as its first argument."""
+def takes_job(*shared: Decorator, writes: FileKind | None = CERTIFICATE) -> Decorator:
+    """Give a command the `shared` options, --json and those for reading, as its first argument.
+
+    Before it runs, -o is refused if it names an input, or a file of another kind than it `writes`.
+    """
 
     def decorate(command: Callable[..., Exit]) -> Callable[..., Exit]:
         @wraps(command)
@@ -159,7 +182,11 @@ def takes_job(*shared: Decorator) -> Decorator:
             reading = cast(Options, {name: given.pop(name) for name in Options.__annotations__})
             common = {name: given.pop(name) for name in Job.__annotations__ if name in given}
             job = Job(reading=reading, report=click.get_current_context().obj, **common)
-            job.protect(job.source, is_stdin=job.source == "-")
+            if job.output is not None:
+                for source in filter(None, map((common | given).get, _INPUTS)):
+                    _require_no_input(Path(job.output), source)
+                if writes:
+                    require_replaceable(job.output, writes, force=job.force)
             return command(job, **given)
 
         decorated: Callable[..., Exit] = gathered

@@ -79,9 +79,15 @@ READING = (
 
 
 def output_option(text: str, *, required: bool = False) -> Decorator:
-    return click.option("-o", "--output", metavar="FILE", required=required, help=text)
+    """-o, and with it --force."""
+    output = click.option("-o", "--output", metavar="FILE", required=required, help=text)
+    force = click.option("--force", is_flag=True, help="Let -o replace a file of another kind.")
+    return lambda command: output(force(command))
 
 
+WITH_ROWS = click.option(
+    "--with-rows", is_flag=True, help="Let -o save a voted or kernel model, which holds rows."
+)
 SCHEDULER = click.option(
     "--scheduler", metavar="ADDRESS", help="The Dask cluster that is to read a folder of Parquet."
 )

@@ -1,6 +1,7 @@
 """`certron plot` and `certron replay`."""
 
 import warnings
+from functools import partial
 from inspect import signature
 from pathlib import Path
 from typing import Any
@@ -15,7 +16,7 @@ from certron.cli import _options as common
 from certron.cli._job import Job, takes_job
 from certron.cli.terminal import Exit, progress_bar
 from certron.data import Dataset
-from certron.plots.canvas import Axes, save_figure
+from certron.plots.canvas import PAGE, PICTURE, Axes, save_figure
 
 KINDS = ("ac-bound", "boundary", "witness", "scores", "line-search", "bracket")
 _USUAL = "on one or two features the boundary, or a witness if there is none; on more, the scores"
@@ -33,12 +34,11 @@ _USUAL = "on one or two features the boundary, or a witness if there is none; on
     common.output_option("The picture: FILE.png or FILE.svg.", required=True),
     common.SEED,
     *common.PROBLEM,
+    writes=PICTURE,
 )
 def plot(job: Job, /, kind: str | None, **options: Any) -> Exit:
     """Draw a figure, as PNG or SVG."""
     given = {name: value for name, value in options.items() if value is not None}
-    if "weights" in given:
-        job.protect(given["weights"])
     with warnings.catch_warnings(record=True) as caught:
         warnings.filterwarnings("always", "Glyph .* missing")
         data, lines, code = save_figure(lambda ax: _draw(job, kind, given, ax), str(job.output))
@@ -87,7 +87,10 @@ def _default_kind(data: Dataset, intercept: bool, given: dict[str, Any]) -> str:
 @common.INITIAL_WEIGHTS
 @common.count("--samples", 2, "Show at most N mistakes. [default: 200]", 200)
 @takes_job(
-    common.output_option("The page: FILE.html.", required=True), common.SEED, *common.PROBLEM
+    common.output_option("The page: FILE.html.", required=True),
+    common.SEED,
+    *common.PROBLEM,
+    writes=PAGE,
 )
 def replay(job: Job, /, **options: Any) -> Exit:
     """Write a page that steps through a perceptron run."""
@@ -95,5 +98,5 @@ def replay(job: Job, /, **options: Any) -> Exit:
         raise InputError("a replay is a web page: end its name in .html, or use certron plot")
     data = job.load()
     page = plots.replay(data, intercept=job.with_intercept, **options)
-    job.answer(data, [page.summary], {}, page.save)
+    job.answer(data, [page.summary], {}, partial(page.save, force=job.force))
     return Exit.ANSWER

@@ -22,7 +22,6 @@ def certify(job: Job, weights: str) -> Exit:
 
     WEIGHTS is a text or JSON file of numbers, bias first, or a result that certron saved.
     """
-    job.protect(weights)
     with job.opened() as given:
         result, data = certify_input(given, job.asked, weights)
     job.report.tell(*data.origin.notes, *result.notes)

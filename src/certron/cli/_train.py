@@ -31,7 +31,7 @@ LEARNERS = {"rcd": zero_one.RCD, "pocket": zero_one.Pocket, "svm": zero_one.Line
 @common.count("--rounds", 1, "For adaboost.")
 @common.count("--degree", 1, "For kernel. [default: 2]")
 @click.option("--proved", is_flag=True, help="Run the perceptrons by the loop that Coq proves.")
-@takes_job(*common.FINDER)
+@takes_job(*common.FINDER, common.WITH_ROWS)
 def train(job: Job, /, algorithm: Any, **settings: Any) -> Exit:
     """Train a classifier in exact arithmetic.
 
@@ -42,6 +42,7 @@ def train(job: Job, /, algorithm: Any, **settings: Any) -> Exit:
     chosen = _settings(algorithm, {k: v for k, v in settings.items() if v is not None})
     if algorithm == "multiclass" and job.positive is not None:
         raise click.UsageError("--positive does not apply to multiclass: leave it out")
+    job.require_consent(algorithm in ("voted", "kernel"))
     data = job.load(Asked("multiclass") if algorithm == "multiclass" else None)
     with progress_bar() as progress:
         result = certron.train(data, algorithm=chosen, progress=progress, **run, **job.search)

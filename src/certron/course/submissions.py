@@ -8,10 +8,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from certron._support import InputError, excerpt, show
+from certron._support.files import FileKind
 from certron._support.text import printable, single_spaced
 from certron.course.checks import CHAPTERS, Exercise, Grade
 from certron.course.marking import Mark
 
+MARKS = FileKind("a table of marks", rb'(\xef\xbb\xbf)?"submission","solved",')
 _SUFFIXES = (".py", ".v")
 _CHAPTER = re.compile(r"chapter[ _-]?([0-9]+)", re.IGNORECASE)
 
@@ -54,6 +56,12 @@ def find_submissions(folder: Path, chapters: Sequence[int]) -> Submissions:
             "chapter_1.py, or give one --chapter and a file NAME.py for each student"
         )
     return Submissions(files, notes)
+
+
+def could_be_answers(path: Path, folder: Path) -> bool:
+    """Whether the path is named as answers are, or is a submitted file under another name."""
+    submitted = (file for entry in (folder, *folder.iterdir()) for file in _answer_files(entry))
+    return path.suffix in _SUFFIXES or (path.exists() and any(map(path.samefile, submitted)))
 
 
 def _is_litter(name: str) -> bool:

@@ -30,7 +30,7 @@ Seed: TypeAlias = int | RandomState | None
 class _Certificates(tuple[Certificate, ...]):
     """One for each class. It is pickled as a plain tuple."""
 
-    def save(self, path: object) -> NoReturn:
+    def save(self, path: object, **options: bool) -> NoReturn:
         raise InputError(
             f"there is a certificate for each of the {len(self)} classes, in the order of "
             "classes_: give each its own file, with certificate_[k].save(path)"

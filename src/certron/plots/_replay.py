@@ -13,7 +13,7 @@ from string import Template
 from certron._design.dataset import Dataset
 from certron._design.reading import as_dataset
 from certron._support import Vector, dot, in_full, mpq, plural, public, require_count
-from certron._support.files import write_atomically
+from certron._support.files import require_replaceable, write_atomically
 from certron.certificates.codec import to_json
 from certron.plots._ac_bound import Chart
 from certron.plots._arrows import arrows
@@ -21,6 +21,7 @@ from certron.plots._captions import class_names, short_name
 from certron.plots._lemmas import lemmas_at
 from certron.plots._run import SampledRun, run_of
 from certron.plots._scene import Scene
+from certron.plots.canvas import PAGE
 from certron.training.bound import least_score
 from certron.training.trace import Step
 
@@ -36,8 +37,9 @@ class Replay:
     html: str
     summary: str
 
-    def save(self, path: str | PathLike[str]) -> None:
-        """Write the page, atomically."""
+    def save(self, path: str | PathLike[str], *, force: bool = False) -> None:
+        """Write the page, atomically. Only `force` replaces a file that holds something else."""
+        require_replaceable(path, PAGE, force=force)
         write_atomically(path, self.html.encode())
 
     def __repr__(self) -> str:

@@ -13,6 +13,7 @@ import numpy as np
 
 from certron._design.dataset import Dataset
 from certron._support import Bools, Floats, InputError, MissingExtraError, write_atomically
+from certron._support.files import FileKind
 from certron.plots._captions import class_names
 from certron.plots._plane import Box, corners
 
@@ -31,7 +32,12 @@ _FULL_WIDTH = 6.2  # inches, of the axes of such a figure before its layout
 _MOST_MARKED = 1000  # more outlines would only blot out the rows
 T = TypeVar("T")
 
-_METADATA = {"png": {"Software": None}, "svg": {"Creator": None, "Date": None}}
+_METADATA = {"png": {"Software": "certron"}, "svg": {"Creator": "certron", "Date": None}}
+PAGE = FileKind("a replay", rb"<!doctype html>.{,999}<title>Perceptron replay</title>")
+PICTURE = FileKind(
+    "a picture that certron drew",
+    rb"\x89PNG.{,99}tEXtSoftware\0certron|<\?xml.{,999}<dc:title>certron</dc:title>",
+)
 
 
 def require_matplotlib(ax: object = None) -> None:

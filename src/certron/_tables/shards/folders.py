@@ -31,8 +31,8 @@ _SUFFIXES = (".parquet", ".parq", ".pq")
 def open_folder(folder: str | os.PathLike[str], request: Request) -> Shards:
     """Its pieces are runs of row groups, in the order of the files' names."""
     with _reading(str(folder)):
-        paths, repeats = _visible_files(Path(folder))
-    others = [str(path) for path in paths if not _is_parquet(path)]
+        paths, repeats = visible_files(Path(folder))
+    others = [str(path) for path in paths if not is_parquet(path)]
     if not (paths := [path for path in paths if str(path) not in others]):
         raise InputError(
             f"{folder} is a folder with no Parquet file: give one with some, or a file"
@@ -66,7 +66,7 @@ def _partition_keys(paths: Sequence[Path]) -> list[dict[str, Any]]:
     return found
 
 
-def _visible_files(folder: Path) -> tuple[list[Path], list[str]]:
+def visible_files(folder: Path) -> tuple[list[Path], list[str]]:
     """Each file once, in order, and the links that lead to a file or folder a second time."""
     seen, files, repeats, pending = set[Path](), list[Path](), list[str](), deque([folder])
     while pending:
@@ -92,7 +92,7 @@ def _natural_order(path: Path) -> tuple[list[int | str], str]:
     return [int(run) if k % 2 else run for k, run in enumerate(runs)], str(path)
 
 
-def _is_parquet(path: Path) -> bool:
+def is_parquet(path: Path) -> bool:
     """An empty file is taken for a part that was never written."""
     if path.suffix.lower() in _SUFFIXES or not path.is_file():
         return path.suffix.lower() in _SUFFIXES
@@ -183,7 +183,7 @@ def files_behind(X: Any) -> list[Path]:
     folder = getattr(source, "path", None) if "ReadParquet" in type(source).__name__ else None
     if not (isinstance(folder, str | os.PathLike) and Path(folder).is_dir()):
         return []
-    return [path for path in _visible_files(Path(folder))[0] if path.suffix in _SUFFIXES]
+    return [path for path in visible_files(Path(folder))[0] if path.suffix in _SUFFIXES]
 
 
 @contextmanager
