@@ -64,6 +64,15 @@ def test_the_usual_spellings_of_a_word_are_one(certron):
     assert certron("separate t --json", t="x,y\n1,0\n2,1\n3,1.0\n").json["positive"] == 1
 
 
+def test_another_unicode_form_moves_no_level_or_class(tmp_path):
+    for other in ("Z\u00fcrich", "Zu\u0308rich", "\uff3a\u00fcrich"):
+        cells = ("bern", "Z\u00fcrich", "bern", "Z\u00fcrich", other)
+        text = "g,y\n" + "".join(f"{cell},{cell}\n" for cell in cells)
+        (path := tmp_path / "t.csv").write_text(text, encoding="utf-8")
+        data = load(path)
+        assert (data.columns, data.positive) == (("g=bern",), "bern")
+
+
 def test_strata_are_as_given():
     X, y, strata = np.array([[1.0], [2], [3], [4]]), np.array([0, 1, 0, 1]), doubled("1.1", "1.10")
     assert separate(X, y, family="conditional", strata=strata).verdict == "complete"
@@ -241,6 +250,16 @@ def test_weights_of_one_are_no_weights():
     assert weighted.certificate.digest == plain.certificate.digest
     assert weighted.predict([[0], [9]]).tolist() == [0, 1]
     assert check(SIX, y, certificate=weighted, example_weights=[1] * 6).same_table
+
+
+def test_no_other_column_stands_in_for_a_lost_label():
+    frame = pd.DataFrame({"y": [1, 1, 0, 1], "x": [1, 2, 3, 4], "t": [1, 1, 0, 1]})
+    named = separate(frame, formula="y ~ x")
+    apart = separate(frame[["x"]], frame["y"].to_numpy(), family="cox", time=frame["t"])
+    for result, sides in ((named, {}), (apart, {"time": "t"})):
+        assert check(frame, certificate=result, **sides)
+        with pytest.raises(InputError, match="no column 'y'"):
+            check(frame[["x", "t"]], certificate=result, **sides)
 
 
 def test_a_labels_name_and_an_array_with_text():

@@ -34,7 +34,8 @@ def locate(
         spec = replace(spec, levels=())
     if is_by_name:
         features = _by_name(spec, table, dropped)
-        placed |= {role: _by_default(spec, table, role, features) for role in unplaced}
+        taken = {*features, *placed.values()} if unplaced else set()
+        placed |= {role: _by_default(spec, table, role, taken) for role in unplaced}
     else:
         features, found = _by_position(spec, table, {*dropped, *placed.values()}, unplaced)
         placed |= found
@@ -87,11 +88,12 @@ def _by_name(spec: Spec, table: Table, dropped: set[int]) -> Sequence[int]:
     return range(len(places)) if places == list(range(len(places))) else places
 
 
-def _by_default(spec: Spec, table: Table, role: str, features: Sequence[int]) -> int:
-    """Labels that had no name of their own are taken to be the last column."""
+def _by_default(spec: Spec, table: Table, role: str, taken: set[int]) -> int:
+    """Labels that had no name of their own are taken to be the last column, if it is free."""
     if role != "label":
         raise InputError(f"the certificate is about {role} too: give {role}=, or add its column")
-    if spec.label == "y" and not spec.reading.format and table.width - 1 not in features:
+    is_made_up = spec.label == "y" and not spec.reading.format and "y" not in spec.layout
+    if is_made_up and table.width - 1 not in taken:
         return table.width - 1
     return table.position(spec.label, "label")
 

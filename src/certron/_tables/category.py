@@ -41,7 +41,9 @@ def category_of(
     levels = [labels[group[0]] for group in groups]
     others = (labels[v] for group in groups for v in group[1:])
     merged = tuple(dict.fromkeys(label for label in others if label not in levels))
-    ranking, is_ordered = rank_levels(levels, order, notation.kind, ignores_case=bool(merged))
+    own = {tidy(text_of(level)) for level in levels} if merged else set()
+    has_cases = any(tidy(text_of(label)) not in own for label in merged)
+    ranking, is_ordered = rank_levels(levels, order, notation.kind, ignores_case=has_cases)
     places = np.empty(len(cells), np.intp)
     for place, k in enumerate(ranking):
         places[groups[k]] = place
