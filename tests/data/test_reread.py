@@ -186,12 +186,10 @@ def test_the_remembered_decimal_mark_holds_only_in_its_dialect(file):
         features(whole, file("x;y\n1,250;a\n"))
 
 
-def test_a_blank_line_in_one_column_is_noted(file):
-    found = load_features(file("x\n1\n\n2\n"), spec_of("x"))
-    assert (found.lines.tolist(), found.notes[-1]) == (
-        [2, 4],
-        "blank lines get no label: see line 3",
-    )
+def test_a_blank_line_in_one_column_would_shift_the_labels_and_is_refused(file):
+    with pytest.raises(InputError, match="line 3 is blank"):
+        load_features(file("x\n1\n\n2\n"), spec_of("x"))
+    assert load_features(file("\nx\n1\n2\n\n"), spec_of("x")).lines.tolist() == [3, 4]
 
 
 def test_a_reading_cannot_rename_a_header(file):

@@ -130,7 +130,7 @@ def test_least_squares_predicts_the_nearer_class(labels):
         (sm.GLM(Y, DESIGN, Gaussian(links.InversePower())), "one threshold"),
         (SQUARED, "one threshold"),
         (OrderedModel(Y, X), "one threshold"),
-        (sm.Poisson(D["g"], DESIGN), "one threshold"),
+        (sm.Poisson(D["g"], DESIGN), "no classes"),
         (sm.MNLogit(D["g"], DESIGN), "shape"),
     ],
 )
@@ -186,14 +186,16 @@ def test_scikit_learn_is_matched_to_its_own_frame():
     assert certify(frame, Y, model=model).misclassified_rows == errors(model.predict(frame))
 
 
-@pytest.mark.parametrize(
-    ("model", "rows"),
-    [(LinearRegression().fit(X, 2 * Y - 1), X), (sm.OLS(EFFECTS, DESIGN).fit(), DESIGN)],
-)
-def test_a_regressor_is_read_by_its_sign_with_a_note(model, rows):
-    result = certify(X, Y, model=model)
-    assert result.misclassified_rows == errors(model.predict(rows) > 0)
-    assert "no classes" in result.notes[0]
+@pytest.mark.parametrize("model", [LinearRegression().fit(X, Y), sm.OLS(EFFECTS, DESIGN).fit()])
+def test_a_regressor_has_no_threshold_and_is_refused(model):
+    with pytest.raises(InputError, match="no classes"):
+        certify(X, Y, model=model)
+
+
+def test_a_regressors_weights_are_judged_at_the_callers_threshold():
+    model = LinearRegression().fit(X, Y)
+    result = certify(X, Y, model=[model.intercept_ - 0.5, *model.coef_])
+    assert result.misclassified_rows == errors(model.predict(X))
 
 
 @pytest.mark.parametrize(

@@ -172,6 +172,7 @@ def features_of(given: Input, spec: Spec) -> Dataset:
 def _features(spec: Spec, given: Input, source: Source) -> Dataset:
     table = replace(source.head, apart={})
     spec, places = locate(spec, table, given.columns, with_outcome=False)
+    _refuse_blank_rows(table)
     used, notes = model_columns(places, table), reading_notes(table, spec)
     if table.named and table.rows.in_file:
         known = (spec.label, *spec.layout, *given.columns.values(), *spelt_out(places.names))
@@ -181,13 +182,16 @@ def _features(spec: Spec, given: Input, source: Source) -> Dataset:
         }
         if unseen := [table.name(j) for j in places.left_out(table) if j not in passed]:
             notes.append(f"ignored {some(unseen)}, which the model has not seen")
-    origin = Origin(lines=table.rows.numbers, notes=(*notes, *_gap_notes(table)))
+    origin = Origin(lines=table.rows.numbers, notes=tuple(notes))
     return Dataset(spec, spec.apply(used), origin, table.request.max_cells)
 
 
-def _gap_notes(table: Table) -> list[str]:
+def _refuse_blank_rows(table: Table) -> None:
     """In a file of one column, a missing value looks like a blank line."""
     if table.width > 1 or (lines := table.rows.numbers) is None:
-        return []
-    gaps = np.setdiff1d(lines[:-1] + 1, [*lines, *table.skipped]).tolist()
-    return [f"blank lines get no label: see {table.rows.unit} {some(gaps)}"] if gaps else []
+        return
+    if gaps := np.setdiff1d(lines[:-1] + 1, [*lines, *table.skipped]).tolist():
+        raise InputError(
+            f"{table.rows.unit} {gaps[0]} is blank, which in a file of one column may be a missing "
+            "value, and every row gets a label: fill in or remove the blank lines"
+        )

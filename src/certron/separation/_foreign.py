@@ -4,7 +4,6 @@ Other libraries' models are known by their attributes, so none of those librarie
 """
 
 import json
-import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -30,7 +29,6 @@ KINDS = (
     "a list of weights, the path of a file of them, a fitted scikit-learn linear model, "
     "statsmodels results, or a certron result"
 )
-BY_SIGN = "The model has no classes, so only the sign of its score was used."
 
 
 @public("certron.separation")
@@ -129,15 +127,9 @@ def _from_sklearn(model: Any, coefficients: object) -> ForeignModel:
             f"the model has {len(vectors)} weight vectors, and not one for each class: "
             "fit it to two classes, or to one class against the rest"
         )
-    foreign = ForeignModel(vectors, biases, None if names is None else tuple(names))
-    if classes is not None or not hasattr(model, "n_features_in_"):
-        return replace(foreign, classes=classes)
-    # A regressor may centre the rows or pass the score through a link. Both show at the origin.
-    with warnings.catch_warnings(action="ignore"):
-        own = getattr(model, "decision_function", model.predict)(np.zeros((1, len(vectors[0]))))
-    if not np.allclose(own, float(biases[0]), atol=0):
-        raise _not_linear(model)
-    return replace(foreign, notes=(BY_SIGN,))
+    if classes is None and hasattr(model, "n_features_in_"):
+        raise _no_classes(model)
+    return ForeignModel(vectors, biases, None if names is None else tuple(names), classes=classes)
 
 
 def _classes_of(model: object) -> tuple[object, ...] | None:
@@ -162,8 +154,7 @@ def _from_statsmodels(params: object, model: Any) -> ForeignModel:
     values: list[Any] = [0, 1] if model.endog is None else np.unique(model.endog).tolist()
     classes: list[Any] = [0, 1] if 0 <= values[0] <= values[-1] <= 1 else values
     if len(classes) != 2:
-        _crossing(model, 0)  # refuses a regression whose sign is not its score's
-        return replace(foreign, notes=(BY_SIGN,))
+        raise _no_classes(model)
     threshold, step = _crossing(model, sum(classes) / 2)
     responses = [] if isinstance(model.endog_names, str) else model.endog_names[::-1]
     if responses and None not in (levels := list(map(level_of, responses))):
@@ -185,6 +176,14 @@ def _crossing(model: Any, mean: float) -> tuple[float, int]:
         if abs(sides.sum()) == sides.size:
             return score if abs(score) > 1e-15 else 0, int(sides[0, 0])
     raise _not_linear(model)
+
+
+def _no_classes(model: object) -> InputError:
+    return InputError(
+        f"the model ({type(model).__name__}) has no classes, so nothing says at which score its "
+        "answer changes: fit a linear classifier, or give a list of weights, bias first, with "
+        "your threshold taken from the bias"
+    )
 
 
 def _not_linear(model: object) -> InputError:
