@@ -2,13 +2,19 @@
 
 import json
 import os
+import re
 import signal
 import subprocess
 import sys
+import time
+from contextlib import suppress
+from pathlib import Path
 
 import pytest
 
 import certron
+from certron._support.children import scratch_folder
+from certron.prover.coq import has_coq
 
 COMMAND = [sys.executable, "-m", "certron"]
 posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals and terminals")
@@ -85,3 +91,110 @@ def test_ctrl_c_makes_minimize_print_and_save_its_bracket(tmp_path):
     assert code == 130
     assert json.loads(output)["lower_bound"] < json.loads(output)["errors"]
     assert certron.check(certron.load(tmp_path / "d"), certificate=tmp_path / "m")
+
+
+def family_of(scratch):
+    """The command line of each live process that was started with this TMPDIR, or one in it."""
+    found = {}
+    for process in Path("/proc").glob("[0-9]*"):
+        with suppress(OSError):
+            if f"TMPDIR={scratch}".encode() in (process / "environ").read_bytes():
+                found[int(process.name)] = (process / "cmdline").read_bytes()
+    return found
+
+
+def soon(condition, seconds):
+    deadline = time.monotonic() + seconds
+    while not (met := condition()) and time.monotonic() < deadline:
+        time.sleep(0.05)
+    return met
+
+
+def assert_all_goes(command, folder, is_at_work, name, *, to_group=False, **environment):
+    """Signal the command once it is at work, and see its processes and scratch files go."""
+    (scratch := folder / "scratch").mkdir()
+    environment = os.environ | {"TMPDIR": str(scratch), **environment}
+    with subprocess.Popen(command, cwd=folder, env=environment, start_new_session=True) as parent:
+        try:
+            assert soon(lambda: is_at_work(family_of(scratch).values()), 120)
+            time.sleep(0.2)  # for the parent to tell the watcher of a child that has just started
+            os.kill(-parent.pid if to_group else parent.pid, getattr(signal, name))
+            assert parent.wait(30) == -getattr(signal, name)
+            soon(lambda: not family_of(scratch) and not any(scratch.iterdir()), 20)
+            assert (family_of(scratch), list(scratch.iterdir())) == ({}, [])
+        finally:
+            for pid in family_of(scratch):
+                with suppress(ProcessLookupError):
+                    os.kill(pid, signal.SIGKILL)
+
+
+def running(word):
+    return lambda commands: any(word in command for command in commands)
+
+
+linux = pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+each_signal = pytest.mark.parametrize("name", ["SIGTERM", "SIGHUP", "SIGKILL"])
+LONG_SOLVE = """
+import random
+from certron._cone._echelon import echelon
+echelon([[random.getrandbits(4000) for _ in range(301)] for _ in range(300)])
+"""
+
+
+@linux
+@pytest.mark.parametrize(
+    "name", ["SIGKILL", *(pytest.param(s, marks=pytest.mark.slow) for s in ("SIGTERM", "SIGHUP"))]
+)
+def test_an_exact_solve_ends_with_its_parent(tmp_path, name):
+    assert_all_goes([sys.executable, "-c", LONG_SOLVE], tmp_path, running(b"_echelon.py"), name)
+
+
+@linux
+@pytest.mark.slow
+@each_signal
+@pytest.mark.parametrize("to_group", [False, True])
+def test_marking_ends_with_its_parent(tmp_path, name, to_group):
+    (tmp_path / "ada_chapter_8.py").write_text(
+        "import subprocess\nopen('litter', 'w')\nsubprocess.run(['sleep', '600'])"
+    )
+    command = [*COMMAND, "course", "grade", "."]
+    assert_all_goes(command, tmp_path, running(b"sleep\0"), name, to_group=to_group)
+
+
+@linux
+@pytest.mark.slow
+@each_signal
+def test_testing_contracts_leaves_no_folder(tmp_path, name):
+    (tmp_path / "mine.py").write_text(
+        "import time, icontract\n@icontract.ensure(lambda result: result == 0)\n"
+        "def f(n: int) -> int:\n    time.sleep(0.5)\n    return 0\n"
+    )
+    command = [*COMMAND, "test", "mine.py"]
+    assert_all_goes(command, tmp_path, lambda _: any(tmp_path.glob("scratch/*/")), name)
+
+
+@linux
+@pytest.mark.slow
+@pytest.mark.skipif(not has_coq(), reason="needs Coq")
+@each_signal
+def test_coq_ends_with_its_parent(tmp_path, name):
+    (tmp_path / "Endless.v").write_text("Goal True. do 1000000 do 1000000 idtac.")
+    program = "from certron.prover.coq import run_coq; run_coq(['coqc', 'Endless' + '.v'], '.')"
+    assert_all_goes([sys.executable, "-c", program], tmp_path, running(b"Endless.v"), name)
+
+
+def test_a_scratch_folder_needs_no_watcher(monkeypatch):
+    monkeypatch.setattr(sys, "executable", os.devnull)
+    with scratch_folder() as folder:
+        assert Path(folder).is_dir()
+    assert not Path(folder).exists()
+
+
+def test_every_child_and_scratch_folder_is_watched():
+    starts = re.compile(
+        r"Popen\(|subprocess\.(run|call|check_\w+)\(|TemporaryDirectory|ProcessPool"
+    )
+    files = Path(certron.__file__).parent.rglob("*.py")
+    assert [file.name for file in files if starts.search(file.read_text("utf-8"))] == [
+        "children.py"
+    ]

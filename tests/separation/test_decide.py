@@ -80,4 +80,4 @@ def test_an_interrupt_ends_a_long_job(monkeypatch):
     finally:
         signal.setitimer(signal.ITIMER_REAL, 0)
         signal.signal(signal.SIGALRM, previous)
-    assert [child.wait() for child in children] == [-signal.SIGKILL]
+    assert [child.wait() for child in children] == [-signal.SIGKILL] * 2  # with its watcher

@@ -33,24 +33,22 @@ def echelon(matrix: Sequence[Sequence[int]]) -> Echelon:
 
 def _reduce_in_child(matrix: Sequence[Sequence[int]]) -> Echelon | None:
     """Ctrl-C or a deadline ends the child. -P keeps this folder's modules off its path."""
-    from subprocess import DEVNULL, PIPE, Popen, TimeoutExpired
+    from subprocess import DEVNULL, PIPE, TimeoutExpired
     from tempfile import TemporaryFile
 
     from certron._cone.watch import checkpoint
+    from certron._support.children import child_process
 
     with TemporaryFile() as job:
         pickle.dump(matrix, job)
         job.seek(0)
         command = [sys.executable, "-P", __file__]
-        with Popen(command, stdin=job, stdout=PIPE, stderr=DEVNULL) as child:
-            try:
-                while True:
-                    checkpoint("solving a linear system exactly")
-                    with suppress(TimeoutExpired):
-                        answer, _ = child.communicate(timeout=0.05)
-                        return None if child.returncode else Echelon(*pickle.loads(answer))
-            finally:
-                child.kill()
+        with child_process(command, stdin=job, stdout=PIPE, stderr=DEVNULL) as child:
+            while True:
+                checkpoint("solving a linear system exactly")
+                with suppress(TimeoutExpired):
+                    answer, _ = child.communicate(timeout=0.05)
+                    return None if child.returncode else Echelon(*pickle.loads(answer))
 
 
 def _work(matrix: Sequence[Sequence[int]]) -> float:

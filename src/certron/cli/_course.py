@@ -3,11 +3,11 @@
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import click
 
 from certron._support import InputError, Progress, plural, some, write_atomically
+from certron._support.children import scratch_folder
 from certron._support.files import require_replaceable
 from certron.cli._options import output_option
 from certron.cli.terminal import Exit, note, progress_bar, say
@@ -194,7 +194,7 @@ def _prove_theorems(folder: Path) -> Exit:
     if not has_coq():
         raise InputError(f"--coq {INSTALL_HINT}")
     try:
-        with TemporaryDirectory() as scratch, progress_bar() as bar:
+        with scratch_folder() as scratch, progress_bar() as bar:
             Library(Path(scratch), translation).compile("Paper", "Contracts", progress=bar)
     except CoqRejected as failure:
         say(*str(failure).splitlines())

@@ -2,15 +2,16 @@
 
 import json
 import os
-import signal
 import subprocess
 import sys
 from collections.abc import Callable, Mapping
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from math import inf
 from threading import Event, Thread
 from time import monotonic
 from typing import Any
+
+from certron._support.children import child_process, kill
 
 LONGEST_REPLY = 2**22  # bytes
 
@@ -30,16 +31,17 @@ class Child:
         quiet: bool = False,
         environment: Mapping[str, str] | None = None,
     ) -> None:
-        self._leader = leader
-        self._process = subprocess.Popen(
+        self._leader, self._running = leader, ExitStack()
+        child = child_process(
             # With -P, a file in the working directory cannot stand in for a library.
             [sys.executable, "-P", "-m", f"certron.course.{module}"],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL if quiet else None,
             env=environment,
-            start_new_session=leader,
+            leader=leader,
         )
+        self._process = self._running.enter_context(child)
         self._deadline, self._is_late, self._closed = inf, False, Event()
         Thread(target=self._watch, daemon=True).start()
 
@@ -65,20 +67,12 @@ class Child:
         while not self._closed.wait(0.1):
             if monotonic() > self._deadline:
                 self._is_late = True
-                self._kill()
-
-    def _kill(self) -> None:
-        with suppress(OSError):
-            if self._leader and sys.platform != "win32":
-                os.killpg(self._process.pid, signal.SIGKILL)
-            self._process.kill()
+                kill(self._process.pid, leader=self._leader)
 
     def close(self) -> None:
         self._closed.set()
-        if self._process.returncode is None:
-            self._kill()
-        with suppress(OSError), self._process:  # closes the pipes, and waits
-            pass
+        with suppress(OSError):  # from a pipe with a question still in it
+            self._running.close()
 
 
 def serve(reply: Callable[..., object]) -> None:

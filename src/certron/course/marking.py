@@ -4,10 +4,10 @@ import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from certron._support import Reporter
+from certron._support.children import scratch_folder
 from certron.course._channel import Child, NoReply
 from certron.course.checks import Exercise, Grade
 from certron.prover import cached_library
@@ -70,7 +70,7 @@ def prepare(exercises: Iterable[Exercise], progress: Reporter) -> None:
 @contextmanager
 def marking(time_limit: float, *, quiet: bool) -> Iterator[Marking]:
     """Cleans up its processes and files. Unless `quiet`, what a student prints is shown."""
-    with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+    with scratch_folder() as scratch:
         session = Marking(scratch, time_limit, quiet)
         try:
             yield session

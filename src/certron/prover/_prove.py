@@ -5,9 +5,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from os import PathLike
 from pathlib import Path
-from tempfile import TemporaryDirectory, mkdtemp
+from tempfile import mkdtemp
 
 from certron._support import InputError, Reporter
+from certron._support.children import scratch_folder
 from certron.prover._attempt import MODULE, Stop, compile_proofs
 from certron.prover._cache import cached_library
 from certron.prover._goals import ROOT, Goals, read_goals
@@ -65,7 +66,7 @@ def prove(
     except OSError as error:
         raise InputError(f"cannot read {proofs}: {error.strerror}") from None
     library = cached_library(package, {"Proving", *_required(text)}, progress)
-    with TemporaryDirectory() as scratch:
+    with scratch_folder() as scratch:
         folder = Path(scratch)
         flags = ["-Q", str(library), "Certron", "-Q", str(folder / "goals"), ROOT]
         files = _compile_goals(goals, folder / "goals", flags)

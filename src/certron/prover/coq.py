@@ -13,6 +13,7 @@ from pathlib import Path
 
 from certron import verified
 from certron._support import Progress, Reporter, excerpt
+from certron._support.children import run_child
 from certron.prover.translator.modules import Translation
 
 _SHIPPED = Path(__file__).with_name("theories")  # a wheel has them here, and a checkout does not
@@ -57,11 +58,10 @@ def run_coq(
     """Run coqc, or coqtop on a script."""
     program, *arguments = command
     start = [program] if shutil.which(program) else ["rocq", _IN_ROCQ[program]]
-    return subprocess.run(
+    return run_child(
         [*start, *arguments],
         cwd=folder,
         input=script,
-        capture_output=True,
         encoding="utf-8",
         errors="replace",
     )

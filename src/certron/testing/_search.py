@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from numbers import Integral
-from tempfile import TemporaryDirectory
 from typing import NamedTuple, TypeVar
 
 import hypothesis
@@ -12,6 +11,7 @@ from hypothesis import strategies as st
 from hypothesis.configuration import set_hypothesis_home_dir, storage_directory
 from hypothesis.errors import Flaky
 
+from certron._support.children import scratch_folder
 from certron._support.progress import run_interruptibly
 from certron.testing._candidate import Candidate, Overdue, Watchdog
 from certron.testing._report import (
@@ -92,7 +92,7 @@ class _Stuck(BaseException):
 def _no_files_left() -> Iterator[None]:
     """Even with no database, Hypothesis keeps caches in the working directory."""
     home = storage_directory(intent_to_write=False)
-    with TemporaryDirectory() as scratch:
+    with scratch_folder() as scratch:
         set_hypothesis_home_dir(scratch)
         try:
             yield

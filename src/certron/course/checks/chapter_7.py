@@ -1,9 +1,9 @@
 from contextlib import closing
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 from unittest.mock import patch
 
+from certron._support.children import scratch_folder
 from certron.course.answers import Answers, StudentFunction
 from certron.course.checks import NotMarked, Wrong, expect
 from certron.course.checks._comparing import EXAMPLE, agrees, runs
@@ -46,7 +46,7 @@ def _epochs_needed(E: int, T: TrainingSet, w: Vector) -> int | None:
 
 def subset(epochs_needed: StudentFunction) -> None:
     agrees(epochs_needed, _epochs_needed, runs(), lambda epochs: epochs)
-    with TemporaryDirectory() as directory:
+    with scratch_folder() as directory:
         answer = Path(directory, "answer.py")
         answer.write_text(_IMPORTS + epochs_needed.source(), "utf-8")
         try:
@@ -79,7 +79,7 @@ def bend(correct_class: StudentFunction, mult_class: StudentFunction) -> None:
 def prove(PROOF: Any) -> None:
     if not has_coq():
         raise NotMarked(f"this exercise {INSTALL_HINT}")
-    with TemporaryDirectory() as directory:
+    with scratch_folder() as directory:
         for name, text in {"Given": _GIVEN, "Progress": _THEOREM + PROOF, "Audit": _AUDIT}.items():
             Path(directory, f"{name}.v").write_text(text, "utf-8")
             coq = run_coq(["coqc", "-q", f"{name}.v"], Path(directory))
