@@ -1,5 +1,6 @@
 """The command as a process: imports, pipes, terminals and signals."""
 
+import itertools
 import json
 import os
 import re
@@ -7,14 +8,21 @@ import signal
 import subprocess
 import sys
 import time
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from pathlib import Path
 
+import dask
 import pytest
 
 import certron
 from certron._support.children import scratch_folder
+from certron._tables.shards import pieces
+from certron._tables.shards.passes import Piece, reporting_passes, run_pass
+from certron.cli import _job
 from certron.prover.coq import has_coq
+from tests.benchmarks.shards import two_workers
+from tests.shards.tables import clinic
+from tests.shards.tables import folder as parquet_folder
 
 COMMAND = [sys.executable, "-m", "certron"]
 posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals and terminals")
@@ -198,3 +206,106 @@ def test_every_child_and_scratch_folder_is_watched():
     assert [file.name for file in files if starts.search(file.read_text("utf-8"))] == [
         "children.py"
     ]
+
+
+CLUSTER = """
+import sys
+from distributed import LocalCluster
+pages = {"dashboard": False, "dashboard_address": "127.0.0.1:0"}
+place = {"protocol": "tcp://", "host": "127.0.0.1", "scheduler_kwargs": pages}
+cluster = LocalCluster(n_workers=1, processes=False, **place)
+print(cluster.scheduler_address, flush=True)
+sys.stdin.read()
+"""
+
+
+@pytest.fixture
+def parts(tmp_path):
+    return parquet_folder(tmp_path / "d", clinic("quasi-complete", 400), [100, 200, 300])
+
+
+@pytest.fixture
+def scheduler():
+    """A process with a scheduler and a worker on loopback, and its address."""
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
+    with subprocess.Popen([sys.executable, "-c", CLUSTER], text=True, **pipes) as process:
+        try:
+            yield process, process.stdout.readline().strip()
+        finally:
+            process.kill()
+
+
+def after_pass(monkeypatch, number, action):
+    """Do something between two passes over a folder."""
+    count = itertools.count(1)
+
+    def counted(*arguments):
+        found = run_pass(*arguments)
+        if next(count) == number:
+            action()
+        return found
+
+    monkeypatch.setattr(pieces, "run_pass", counted)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("pause", [None, 0, 1])
+def test_a_lost_scheduler_exits_with_2(certron, monkeypatch, parts, scheduler, pause):
+    """It is lost within a pass, or `pause` seconds before one."""
+    process, address = scheduler
+
+    def lose(*_):
+        process.kill()
+        process.wait()
+        time.sleep(pause or 0)
+
+    if pause is None:
+        monkeypatch.setattr(_job, "progress_bar", lambda _: nullcontext(lose))
+    else:
+        after_pass(monkeypatch, 1, lose)
+    found = certron(f"separate {parts} --scheduler {address}")
+    assert (found.code, found.out) == (2, "")
+    assert "Error: the Dask scheduler was lost" in found.err
+
+
+@pytest.mark.slow
+def test_a_lost_scheduler_is_an_input_error_in_python(parts, scheduler):
+    from distributed import Client
+
+    process, address = scheduler
+    with (
+        Client(address, timeout=2),
+        reporting_passes(lambda _: (process.kill(), process.wait())),
+        pytest.raises(certron.InputError, match="scheduler was lost"),
+    ):
+        certron.separate(parts)
+
+
+@pytest.mark.slow
+def test_a_piece_that_kills_every_worker_is_an_input_error():
+    from distributed import Client
+
+    fatal = [Piece("p", lambda: iter(()))]
+    with (
+        dask.config.set({"distributed.scheduler.allowed-failures": 0}),
+        two_workers() as cluster,
+        Client(cluster),
+        pytest.raises(certron.InputError, match=r"worker .* died"),
+    ):
+        run_pass(fatal, lambda *_: os._exit(1), max, "dying")
+
+
+@pytest.mark.parametrize("number", [1, 2])
+@pytest.mark.parametrize("change", ["rewrite", "empty", "delete"])
+def test_a_part_that_changes_between_passes_exits_with_2(
+    certron, monkeypatch, parts, change, number
+):
+    part = min(parts.glob("*.parquet"))
+    changes = {
+        "rewrite": lambda: clinic("overlap", 70).to_parquet(part),
+        "empty": lambda: part.write_bytes(b""),
+        "delete": part.unlink,
+    }
+    after_pass(monkeypatch, number, changes[change])
+    found = certron(f"separate {parts}")
+    assert (found.code, found.out, f"Error: {part}" in found.err) == (2, "", True)

@@ -1,8 +1,9 @@
 """One pass over the pieces, as a Dask graph: a task for each, and a tree of merges."""
 
+import logging
 import warnings
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from contextvars import ContextVar
 from functools import partial, reduce
 from itertools import count
@@ -10,7 +11,15 @@ from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from certron._support import InputError, MissingExtraError, Progress, Reporter, plural, show
+from certron._support import (
+    CertronError,
+    InputError,
+    MissingExtraError,
+    Progress,
+    Reporter,
+    plural,
+    show,
+)
 from certron._tables.table import Table
 
 T = TypeVar("T")
@@ -54,6 +63,7 @@ def connected(address: str | None) -> Iterator[None]:
         return
     try:
         from distributed import Client
+        from distributed.utils import silence_logging_cmgr
     except ImportError:
         raise MissingExtraError.needs("--scheduler", "dask") from None
     try:
@@ -63,12 +73,37 @@ def connected(address: str | None) -> Iterator[None]:
             f"cannot reach a Dask scheduler at {show(address)} ({show(str(error))}): give the "
             "address that it printed, such as tcp://host:8786"
         ) from None
-    with client:
+    # Dask would log a traceback for each connection that it loses, before our one line.
+    with silence_logging_cmgr(logging.CRITICAL), client, _blaming_cluster(client):
         if not client.nthreads():
             warnings.warn(
                 "the cluster has no worker yet: waiting for one", RuntimeWarning, stacklevel=1
             )
         yield
+
+
+@contextmanager
+def _blaming_cluster(client: Any) -> Iterator[None]:
+    """A scheduler that is lost, or workers that keep dying, are no fault in certron."""
+    from distributed import CancelledError, KilledWorker
+    from distributed.comm import CommClosedError
+
+    try:
+        yield
+    except CertronError:
+        raise
+    except KilledWorker as error:
+        raise InputError(
+            "every Dask worker that was given one of the pieces died: see their logs, and give "
+            "them more memory or the table smaller pieces"
+        ) from error
+    except Exception as error:
+        if client.status == "running" and not isinstance(error, CancelledError | CommClosedError):
+            raise
+        raise InputError(
+            f"the Dask scheduler was lost, or cancelled the work ({type(error).__name__}): "
+            "see that it is running, and start again"
+        ) from error
 
 
 def run_pass(
@@ -80,7 +115,8 @@ def run_pass(
     """`work` takes a piece's position and its blocks. The driver gets only the merged answer."""
     dask, client = require_dask(), _client()
     # Many tasks share one copy of the work. A few would then all be sent to the worker that has it.
-    are_few = client and len(pieces) <= 2 * sum(client.nthreads().values())
+    with _blaming_cluster(client) if client else nullcontext():
+        are_few = client and len(pieces) <= 2 * sum(client.nthreads().values())
     shared = partial(work) if are_few else dask.delayed(partial(work), traverse=False)
     task = dask.delayed(_work_on_piece)
     level = leaves = [
@@ -96,7 +132,8 @@ def run_pass(
             progress(Progress(next(done), len(pieces), f"of {plural(len(pieces), 'piece')}", doing))
 
     run = partial(_on_cluster, client) if client else _here
-    found: T = run(level[0], leaves, tick)
+    with _blaming_cluster(client) if client else nullcontext():
+        found: T = run(level[0], leaves, tick)
     return found
 
 
