@@ -47,7 +47,8 @@ def read_alike(path, given_options):
         if isinstance(expected, str) or given_options.get("drop_missing"):
             return
         data = certron.load(path, **given_options)
-        assert isinstance(data.matrix, SparseMatrix)
+        has_only_full_columns = path.suffix == ".csv" and not data.spec.levels
+        assert isinstance(data.matrix, SparseMatrix) != has_only_full_columns
         again = load_features(path, data).matrix
         assert list(map(again.row, range(len(data)))) == expected[0]
 
@@ -120,5 +121,5 @@ def test_a_data_set_is_put_in_the_terms_of_a_model_with_more_levels():
 def test_a_cell_that_is_no_number_is_named():
     X = sparse.lil_array((300, 300))
     X[7, 9] = X[200, 1] = np.inf
-    with pytest.raises(InputError, match=r"row 7, column 9 of X: inf .*\(2 such cells\)"):
+    with pytest.raises(InputError, match=r"row 7, column 9 of X: inf .*\(2 such cells in 2 rows\)"):
         certron.separate(X, np.arange(300) % 2)

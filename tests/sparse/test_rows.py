@@ -14,6 +14,7 @@ from certron._design.reading import as_dataset
 from certron._design.sparse_rows import placed_blocks, signed_copies
 from certron._kernel import primitives
 from certron._kernel.gate import Checked, Question
+from certron._tables.sparse_matrix import SparseMatrix
 from certron.verified import qvec
 from certron.verified.claims.oracle import plain_signs
 from tests.kernel.test_primitives import as_array, doubles, extremes, integers
@@ -65,8 +66,7 @@ def test_the_answers_of_the_dense_rows(data, intercept, numbers, choices):
 def test_other_families_are_made_from_signed_copies():
     data = certron.load("iris", positive="setosa")
     kesler = data.for_model(family=Multiclass(data.classes)).question.rows
-    with as_if_large():
-        matrix = certron.load("iris", positive="setosa").matrix
+    matrix = SparseMatrix.of(data.matrix)
     every, plus = np.arange(300), np.ones(300, np.int8)
     own, rival = (
         signed_copies(matrix, s * plus, intercept=True, sources=every // 2) for s in (1, -1)

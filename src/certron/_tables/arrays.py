@@ -56,7 +56,6 @@ def columns_grid(columns: Sequence[Cells], rows: int, names: tuple[str, ...] | N
 
 
 def _sparse_grid(matrix: SparseMatrix) -> Grid:
-    matrix.stored[~matrix.finite()] = np.nan
     by_column = cache(matrix.transposed)
 
     def cells(j: int) -> Cells:

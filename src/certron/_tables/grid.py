@@ -102,10 +102,12 @@ def _unread_columns(grid: Grid, markers: list[float]) -> list[int]:
     """The columns with a cell that is yet to be looked at, or that may mark a missing value."""
     if grid.is_complete and not markers:
         return []
-    cells = grid.numbers.stored
-    unread = np.isnan(cells) | np.isin(cells, markers) if markers else np.isnan(cells)
-    if isinstance(grid.numbers, SparseMatrix):
-        return list(np.unique(grid.numbers.csr.indices[unread]).tolist())
+    numbers = grid.numbers
+    unread = ~numbers.finite() if isinstance(numbers, SparseMatrix) else np.isnan(numbers.stored)
+    if markers:
+        unread |= np.isin(numbers.stored, markers)
+    if isinstance(numbers, SparseMatrix):
+        return list(np.unique(numbers.csr.indices[unread]).tolist())
     return list(np.flatnonzero(unread.any(axis=0)).tolist())
 
 
