@@ -63,6 +63,10 @@ def frame(rows, *, with_text=False):
     return pd.DataFrame(X).add_prefix("x").assign(**text if with_text else {}, y=y.astype(int))
 
 
+def apart(table):
+    return table.drop(columns="y"), table["y"]
+
+
 def write_arff(table, path):
     names = "".join(f"@attribute {name} numeric\n" for name in table.columns[:-1])
     rows = table.to_csv(index=False, header=False)
@@ -172,8 +176,8 @@ WORK = {
     "separate, ties on a plane": on("separate", lambda _: ties_on_a_plane(100_000, 50)),
     "separate, 400 x 1,000": on("separate", made("complete", 400, 1000)),
     "separate, spambase": on("separate", named("spambase")),
-    "separate, a frame": on("separate", lambda _: (frame(100_000), "y")),
-    "separate, a frame with text": on("separate", lambda _: (frame(100_000, with_text=True), "y")),
+    "separate, a frame": on("separate", lambda _: apart(frame(100_000))),
+    "separate, a frame with text": on("separate", lambda _: apart(frame(100_000, with_text=True))),
     **{
         f"formula, {rows:,} rows": on(
             "separate",
