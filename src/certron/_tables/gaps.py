@@ -34,7 +34,7 @@ def _refusal(gappy: list[Column], incomplete: int, table: Table, may_drop: bool)
     if may_drop and is_empty and table.part is None:
         remedy = f"The column is empty: leave it out with {drop}"
     elif may_drop and not table.rows.in_file and table.part is None:  # train has no such option
-        remedy += ", or give drop_missing=True to load or separate"
+        remedy += f", or give {option('drop_missing', True)} to load or separate"
     elif may_drop:
         remedy = f"Leave out those rows with {option('drop_missing', True)}"
         remedy += f", or the column with {drop}" if is_empty else ""
