@@ -18,13 +18,15 @@ SCOPE = re.compile(r"on the columns? .*, without ('[^']*', )+")
 ACCEPTED = {"frame-spellings": {"spelling": "loose"}}  # it took AA, Aa and aa for one level
 ACCEPTED_FLAGS = {"options": ["--missing=-99", "--drop-missing"]}  # it left out a row with -99
 
-# What a check reported wrongly. It did not list rows of weight 0, and it took a chance value of a
-# count or a grade for the positive class.
+# What a check reported wrongly. It did not list rows of weight 0, and under a formula or a
+# family it named a positive class that had no part in the model.
 WEIGHTLESS = {"left_out_lines": [i for i, share in enumerate(WARDS["share"]) if not share]}
 COUNTS = {"positive": 1, "negative": 0}
 MENDED = {"weights": WEIGHTLESS, "formula-weights": WEIGHTLESS}
 MENDED |= dict.fromkeys(["binomial", "binomial-arrays", "poisson", "command-formula"], COUNTS)
-MENDED |= {"ordinal": {"positive": "high", "negative": "not high"}}
+HIGH = {"positive": "high", "negative": "not high"}
+MENDED |= {"ordinal": HIGH, "multinomial-declared": HIGH}
+MENDED |= {"formula-no-intercept": {"positive": "no", "negative": "yes"}}
 for name, facts in MENDED.items():
     FACTS[name]["uses"]["check"] |= facts
 PICKLES = [name for name in FACTS if "members" in FACTS[name]]
