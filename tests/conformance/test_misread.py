@@ -73,6 +73,18 @@ def test_another_unicode_form_moves_no_level_or_class(tmp_path):
         assert (data.columns, data.positive) == (("g=bern",), "bern")
 
 
+def test_loose_spellings_are_one_across_the_parts_of_a_table():
+    frame = pd.DataFrame(
+        {"g": list("aaBBAAbb"), "w": [1, 1, 0, 1, 1, 1, 1, 1], "y": list("ppRqPQrQ")}
+    )
+    options = {"formula": "y ~ g", "family": "multinomial", "example_weights": "w"}
+    whole = separate(frame, spelling="loose", **options)
+    parts = separate(dd.from_pandas(frame, npartitions=2), spelling="loose", **options)
+    assert len(parts.columns) == len(whole.columns) == 4
+    assert (parts.verdict, parts.separated_rows) == (whole.verdict, whole.separated_rows)
+    assert check(frame, certificate=parts, spelling="loose").same_table
+
+
 def test_strata_are_as_given():
     X, y, strata = np.array([[1.0], [2], [3], [4]]), np.array([0, 1, 0, 1]), doubled("1.1", "1.10")
     assert separate(X, y, family="conditional", strata=strata).verdict == "complete"

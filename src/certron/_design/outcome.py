@@ -83,7 +83,8 @@ def classes_in_order(
     """The labels of the rows of a weight above 0. Text is never sorted into grades."""
     labels = summary.labels
     assert labels is not None
-    classes = [v for v in labels.values if not summary.weighty or level_name(v) in summary.weighty]
+    weighty = set(match_levels([*summary.weighty], labels.values, labels.spelling))
+    classes = [v for k, v in enumerate(labels.values) if not weighty or k in weighty]
     if order is not None:
         return _as_ordered(classes, list(order))
     if family == "ordinal" and not labels.is_ordered and len(classes) > 1:

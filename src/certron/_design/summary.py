@@ -31,7 +31,8 @@ class Levels:
     merged: tuple[object, ...]
     orders: frozenset[tuple[object, ...]]  # each that some part declares
     unused: tuple[object, ...]  # declared, or in a row that was left out. Some may be in `values`
-    kind: str  # of its notation
+    kind: str  # of its notation, like the next
+    spelling: str
     is_declared: bool  # to be a category
     rows: int  # in the parts where it is no column of numbers
     first: Part  # of those parts
@@ -40,12 +41,17 @@ class Levels:
         both = replace(self, rows=self.rows + later.rows, orders=self.orders | later.orders)
         both = replace(both, unused=tuple(dict.fromkeys(self.unused + later.unused)))
         both = both if self.rows else replace(both, first=later.first)
+        places = match_levels(later.values, self.values, self.spelling)
+        new = [v for v, k in zip(later.values, places, strict=True) if k is None]
+        values = [*self.values, *new]
+        names = set(map(level_name, values))
+        spellings = dict.fromkeys(self.merged + later.merged + later.values)
+        both = replace(both, merged=tuple(v for v in spellings if level_name(v) not in names))
         if (self.values, self.orders) == (later.values, later.orders):
             return both
-        values = list({level_name(v): v for v in later.values + self.values}.values())
         _require_few(self.name, len(values))
         order = common_order(both.orders)
-        ranking, is_ordered = rank_levels(values, order, self.kind)
+        ranking, is_ordered = rank_levels(values, order, self.kind, both.merged)
         is_ordered &= bool(order) or not both.orders
         return replace(both, values=tuple(values[k] for k in ranking), is_ordered=is_ordered)
 
@@ -150,6 +156,7 @@ def _levels(column: Column, table: Table, lost: Column | None) -> Levels:
         frozenset([column.order] if column.order else []),
         tuple(dict.fromkeys(v for v, k in zip(unused, matches, strict=True) if k is None)),
         column.notation.kind,
+        column.notation.spelling,
         column.declared == "category",
         len(table),
         table.part,

@@ -41,9 +41,7 @@ def category_of(
     levels = [labels[group[0]] for group in groups]
     others = (labels[v] for group in groups for v in group[1:])
     merged = tuple(dict.fromkeys(label for label in others if label not in levels))
-    own = {tidy(text_of(level)) for level in levels} if merged else set()
-    has_cases = any(tidy(text_of(label)) not in own for label in merged)
-    ranking, is_ordered = rank_levels(levels, order, notation.kind, ignores_case=has_cases)
+    ranking, is_ordered = rank_levels(levels, order, notation.kind, merged)
     places = np.empty(len(cells), np.intp)
     for place, k in enumerate(ranking):
         places[groups[k]] = place
@@ -89,7 +87,7 @@ def _written_label(cell: object, meaning: Meaning, notation: Notation) -> object
 
 
 def rank_levels(
-    levels: Sequence[object], order: Sequence[object], kind: str, *, ignores_case: bool = False
+    levels: Sequence[object], order: Sequence[object], kind: str, merged: Sequence[object] = ()
 ) -> tuple[list[int], bool]:
     """The levels' positions in their sorted order, and whether that order means something.
 
@@ -103,6 +101,8 @@ def rank_levels(
     if len(numbers) == len(levels):
         return sorted(every, key=lambda k: (numbers[k], text_of(levels[k]))), True
     names = [level_name(level) for level in levels]
+    own = set(map(tidy, names)) if merged else set()
+    ignores_case = any(tidy(text_of(spelling)) not in own for spelling in merged)
     return sorted(every, key=lambda k: fold(names[k]) if ignores_case else names[k]), False
 
 
