@@ -183,7 +183,7 @@ def test_held_out_shards_may_lack_a_level_and_have_columns_to_spare(tmp_path):
     result, whole = (certron.evaluate(*t, model=trained) for t in ([path], split(new)))
     assert result.misclassified_rows == whole.misclassified_rows != ()
     agree(result, whole, [path], split(new))
-    with pytest.warns(UserWarning, match="the table that the model was trained on"):
+    with pytest.raises(certron.InputError, match="the table that the model was trained on"):
         certron.evaluate(dask_frame(frame), model=trained)
 
 

@@ -113,8 +113,8 @@ def test_the_command_takes_a_scheduler(cluster, tmp_path, capsys):
 
 def test_ctrl_c_stops_the_command_on_the_local_scheduler(tmp_path):
     program = (
-        "import signal, sys; from certron.cli import _shards, main; import contextlib;"
-        "_shards.progress_bar = lambda _: contextlib.nullcontext("
+        "import signal, sys; from certron.cli import _job, main; import contextlib;"
+        "_job.progress_bar = lambda _: contextlib.nullcontext("
         "lambda _: signal.raise_signal(signal.SIGINT)); main()"
     )
     path = str(folder(tmp_path, FRAME, CUTS))
