@@ -11,11 +11,11 @@ from certron._kernel.models import Ensemble, Voted
 from certron._kernel.oracles import fast_oracle, oracles
 from certron._kernel.rows import Rows
 from certron._support.rationals import dot
+from certron._tables.memory import exact_matrix
 from certron.certificates.decisions import tallies
 from certron.verified.boundary.number import rational
 from certron.verified.claims.oracle import sign
 from certron.verified.gmp import mpq
-from tests.data.helpers import as_matrix
 
 cells = st.one_of(
     st.integers(-3, 3),
@@ -32,7 +32,7 @@ nudges = st.sampled_from([0, 0, *(s * Fraction(1, 10**k) for s in (1, -1) for k 
 
 
 def unlabelled(rows):
-    return DenseRows.unlabelled(as_matrix(rows), True)
+    return DenseRows.unlabelled(exact_matrix(rows), True)
 
 
 def score(w, row):
@@ -53,7 +53,9 @@ def test_signs_are_exact_next_to_the_boundary(rows, w, nudge):
 @given(st.lists(st.tuples(cells, cells, cells), max_size=4), st.data())
 def test_weighted_sums_are_exact(rows, data):
     factors = [rational(data.draw(cells)) for _ in rows]
-    examples = DenseRows(as_matrix(rows or np.empty((0, 3))), np.arange(len(rows)) % 2 == 0, True)
+    examples = DenseRows(
+        exact_matrix(rows or np.empty((0, 3))), np.arange(len(rows)) % 2 == 0, True
+    )
     columns = [[examples.z(i)[j] for i in range(len(rows))] for j in range(4)]
     assert examples.combine(dict(enumerate(factors))) == tuple(score(factors, c) for c in columns)
 
@@ -95,7 +97,7 @@ levels = cells.map(rational)
 def test_the_fast_oracle_answers_as_the_proved_one(table, data):
     table += table[:2]
     positive = np.array(data.draw(st.lists(st.booleans(), min_size=7, max_size=7)))[: len(table)]
-    rows = DenseRows(as_matrix(table), positive, data.draw(st.booleans()))
+    rows = DenseRows(exact_matrix(table), positive, data.draw(st.booleans()))
     fast, plain = fast_oracle(rows), oracles(rows, reference=True)[0]
     w, update = (data.draw(vectors | small)[: rows.width] for _ in range(2))
     near = dot(w, rows.z(0)) * (1 + rational(data.draw(nudges)))
@@ -113,7 +115,7 @@ def test_the_fast_oracle_answers_as_the_proved_one(table, data):
 
 def test_the_filter_leaves_only_close_calls_to_exact_arithmetic(monkeypatch):
     X = 1e6 + np.random.default_rng(0).normal(size=(5000, 20))
-    rows, exact, asked = DenseRows.unlabelled(as_matrix(X), True), Rows.exact_signs, []
+    rows, exact, asked = DenseRows.unlabelled(exact_matrix(X), True), Rows.exact_signs, []
     monkeypatch.setattr(Rows, "exact_signs", lambda *a: asked.append(len(a[0])) or exact(*a))
     w = (-sum(rows.z(7)[1:]), *[mpq(1)] * 20)
     assert rows.signs(w).tolist() == [sign(dot(w, rows.z(i))) for i in range(5000)]

@@ -142,7 +142,7 @@ def test_another_labelling_is_rejected_at_the_tables_row(tmp_path):
     found = certron.check(LINE[0], list("aabacc"), certificate=certificate)
     assert (found.valid, found.row, found.same_table) == (False, 3, False)
     found = certron.check(LINE[0], list("aazbcc"), certificate=certificate)
-    assert (found.reason[:22], found.same_table) == ("the data's classes are", False)
+    assert (found.reason[:22], found.same_table) == ("the labels include 'z'", False)
     certificate["data"]["family"]["classes"] = list("bac")
     assert not certron.check(*LINE, certificate=certificate)
 
@@ -154,7 +154,10 @@ def test_another_labelling_is_rejected_at_the_tables_row(tmp_path):
         (lambda d: d["data"].update(intercept=False), "needs an intercept"),
         (lambda d: d["data"]["family"]["supports"][0].pop(), "an entry for each column"),
         (lambda d: d["data"]["family"].update(degree=10**9), "degree"),
-        (lambda d: (d.update(version=1), d["data"].pop("digest")), "makes it version 2"),
+        (
+            lambda d: (d.update(version=2), d["data"].update(reading={"spelling": "exact"})),
+            "which version 2 lacks",
+        ),
         (
             lambda d: d["claims"].append(
                 {"claim": "lower-bound", "errors": 0, "witnesses": [], "tree": []}
