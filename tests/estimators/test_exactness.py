@@ -164,12 +164,22 @@ def test_minimum_errors_come_with_their_bound():
 
 
 def test_labels_that_a_certificate_would_merge_are_refused():
-    with pytest.raises(certron.InputError, match="one spelling"):
-        CertifiedPerceptron().fit([[1], [2], [3], [4]], ["a", "A", "b", "b"])
+    y = np.array([0.1, Fraction(1, 10), 1, 1], dtype=object)
+    with pytest.raises(certron.InputError, match="cannot tell two of the labels"):
+        CertifiedPerceptron().fit([[1], [2], [3], [4]], y)
 
 
-def test_dates_as_labels_can_be_checked():
-    X, y = [[1], [2], [3], [4]], np.array(["2020", "2021"], dtype="datetime64[ns]")[Y]
+def test_labels_that_differ_in_case_are_two_classes():
+    X, y = [[1], [2], [3], [4]], ["a", "a", "A", "A"]
+    model = CertifiedPerceptron().fit(X, y)
+    assert model.predict(X).tolist() == y
+    assert certron.check(X, y, certificate=model.certificate_)
+    assert not certron.check(X, y[::-1], certificate=model.certificate_)
+
+
+@pytest.mark.parametrize("kind", ["datetime64[ns]", "datetime64[s]", "datetime64[D]"])
+def test_dates_as_labels_can_be_checked(kind):
+    X, y = [[1], [2], [3], [4]], np.array(["2020", "2021"], dtype=kind)[Y]
     assert certron.check(X, y, certificate=CertifiedPerceptron().fit(X, y).certificate_)
 
 

@@ -133,7 +133,7 @@ def factorize(cells: Cells) -> tuple[list[object], Indices]:
         codes = (cells != values[0]).astype(np.intp)
         if not np.array_equal(codes, cells == values[1]):  # two classes need no sorting
             values, codes = np.unique(cells, return_inverse=True)
-        return list(values if values.dtype.kind in "Mm" else values.tolist()), codes
+        return as_levels(values), codes
     items = cells.tolist()
     # Equal objects of two types can mean different numbers: 0.1 == Fraction(0.1).
     mixed = len(set(map(type, items))) > 1
@@ -141,6 +141,11 @@ def factorize(cells: Cells) -> tuple[list[object], Indices]:
     index = {key: k for k, key in enumerate(dict.fromkeys(keys))}
     codes = np.fromiter(map(index.__getitem__, keys), np.intp, len(keys))
     return [key[1] for key in index] if mixed else list(index), codes
+
+
+def as_levels(cells: Cells) -> list[object]:
+    """The cells as Python's values, except times: `tolist` would make integers of some."""
+    return list(cells if cells.dtype.kind in "Mm" else cells.tolist())
 
 
 def objects(values: Iterable[object]) -> Cells:

@@ -17,6 +17,7 @@ from certron._kernel.models import Linear
 from certron._support import Bools, Floats, InputError, Vector, mpq, some
 from certron._support.rationals import to_doubles, to_float, with_unit_slopes
 from certron._tables.category import Category
+from certron._tables.cells import as_levels
 from certron._tables.frames import is_frame
 from certron._tables.gaps import complete_rows
 from certron._tables.matrix import Matrix
@@ -72,12 +73,12 @@ def labels(
         classes, codes = np.unique(y, return_inverse=True)
         if known is not None:
             present, classes = classes, np.unique(known)
-            codes = _positions(present.tolist(), classes.tolist())[codes]
+            codes = _positions(as_levels(present), as_levels(classes))[codes]
     except TypeError:
         raise InputError("the labels in y cannot be sorted: give them all one type") from None
     if len(classes) < 2:
         raise InputError("y has only one class: add rows of a second class")
-    if len(set(map(level_name, values := classes.tolist()))) < len(values):
+    if len(set(map(level_name, values := as_levels(classes)))) < len(values):
         raise InputError("a certificate cannot tell two of the labels in y apart: rename one")
     return classes, Category(tuple(values), codes)
 
