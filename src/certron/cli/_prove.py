@@ -1,5 +1,7 @@
 """`certron prove`."""
 
+import shlex
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import asdict
 from pathlib import Path
@@ -12,6 +14,15 @@ from certron._support import InputError, Progress, Reporter, excerpt, plural
 from certron.cli._options import JSON
 from certron.cli.terminal import Exit, JsonReport, note, progress_bar, say
 
+_STEPS = {
+    "start": "this invariant holds at the start",
+    "turn": "a turn keeps this invariant",
+    "exit": "this postcondition holds at the exit",
+    "assert": "this assert holds",
+    "call": "this call meets its preconditions",
+    "raise": "this does not raise",
+}
+
 
 @click.command()
 @click.argument("source", metavar="FILE.py", type=click.Path(path_type=Path))
@@ -21,31 +32,38 @@ from certron.cli.terminal import Exit, JsonReport, note, progress_bar, say
 def prove(report: JsonReport, source: Path, proofs: Path | None, as_json: bool) -> Exit:
     """Prove the icontract contracts of your own Python file, in Coq.
 
-    The first run prints the goals, and writes FILE.v with a theorem to complete for each that the
-    tactic cannot prove. Later runs check that file. Exits with 0 only if every goal is proved.
+    Each goal is proved from the file's invariants, asserts and lemmas, or refuted by a test, or
+    shown with the step that is open. For a proof by hand, name FILE.v: if it does not exist, it is
+    written with a theorem to complete for each open goal. Exits with 0 only if all are proved.
     """
     if source.suffix != ".py" or (proofs and proofs.suffix != ".v"):
         raise InputError("give the Python file and then its proofs: certron prove mine.py mine.v")
-    proofs = proofs or source.with_suffix(".v")
-    is_first = not proofs.exists()
+    is_asked, proofs = proofs is not None, proofs or source.with_suffix(".v")
+    is_new = not proofs.exists()
     with progress_bar("proving") as bar:
-        outcome = prover.prove(source, None if is_first else proofs, progress=_announced(bar))
-    lines = list(_lines(outcome, proofs, is_first))
+        outcome = prover.prove(source, None if is_new else proofs, progress=_announced(bar))
+    lines = list(_lines(outcome, source, proofs, is_asked and is_new))
     if as_json:
-        goals, stops = map(asdict, outcome.goals.values()), map(asdict, outcome.stops)
+        goals = ({"status": goal.status, **asdict(goal)} for goal in outcome.goals.values())
+        stops = map(asdict, outcome.stops)
         report.fields |= {"proved": bool(outcome), "goals": [*goals], "stops": [*stops]}
         report.fields |= {"text": lines}
     else:
         say(*lines)
-    if is_first:
+    if is_asked and is_new:
         prover.write_skeleton(outcome, proofs)
         note(f"Saved {proofs}" + ": complete its proofs, and run this again" * (not outcome))
+    if proofs.exists():
+        _write_project(outcome, proofs, report)
+    return Exit.ANSWER if outcome else Exit.FALSE
+
+
+def _write_project(outcome: prover.ProofReport, proofs: Path, report: JsonReport) -> None:
     try:
         if missing := prover.write_project(outcome, proofs.parent):
             report.tell(f"for an editor, add to your _CoqProject: {' '.join(missing)}")
     except InputError as error:  # only an editor needs those files
         report.tell(str(error))
-    return Exit.ANSWER if outcome else Exit.FALSE
 
 
 def _announced(bar: Reporter) -> Reporter:
@@ -62,24 +80,46 @@ def _announced(bar: Reporter) -> Reporter:
     return update
 
 
-def _lines(outcome: prover.ProofReport, proofs: Path, is_first: bool) -> Iterator[str]:
+def _lines(
+    outcome: prover.ProofReport, source: Path, proofs: Path, with_coq: bool
+) -> Iterator[str]:
     goals = outcome.goals.values()
-    proved = sum(goal.proved for goal in goals)
-    if outcome:
-        yield f"Proved: {proved} of {plural(len(goals), 'goal')}, for all inputs, with no axioms."
-    else:
-        stopped = f" Coq stopped at line {outcome.stops[0].line}." if outcome.stops else ""
-        yield f"Not proved: {len(goals) - proved} of {plural(len(goals), 'goal')} open.{stopped}"
+    yield _summary(outcome)
     for goal in goals:
-        status = "automatic" if goal.automatic else "proved" if goal.proved else "open"
-        detail = goal.words if is_first else goal.reason
-        yield f"  {status:9}  {goal.name}" + f": {detail}" * bool(detail)
-        if is_first and not goal.proved:
+        yield f"  {goal.status:9}  {goal.name}: {goal.reason or goal.words}"
+        if with_coq and goal.status == "open":
             yield from indent(goal.statement, " " * 15).splitlines()
+    for goal in goals:
+        if example := goal.counterexample:
+            yield from ("", f"{goal.name} is false. {example.reason}")
+            yield from indent(example.code, "    ").splitlines()
+    steps = {(step.file, step.line, step.step): step for goal in goals for step in goal.steps}
+    for step in steps.values():
+        yield from ("", f"{step.file}:{step.line}: could not show that {_STEPS[step.step]}")
+        yield from (f"  {'' if i else 'known':8}{fact}" for i, fact in enumerate(step.known))
+        yield f"  needed  {step.needed}"
     for stop in outcome.stops:
-        yield ""
-        yield f"{proofs}:{stop.line}: Coq stopped" + f" in {stop.theorem}" * bool(stop.theorem)
+        yield from (
+            "",
+            f"{proofs}:{stop.line}: Coq stopped" + f" in {stop.theorem}" * bool(stop.theorem),
+        )
         yield from indent(excerpt(stop.message, 2000), "  ").splitlines()
         if stop.state:
             yield "  The goal before that step:"
             yield from indent(stop.state, "  ").splitlines()
+    if any(goal.status == "open" for goal in goals) and not (with_coq or proofs.exists()):
+        yield ""
+        yield "Add an invariant, an assert or a lemma. For a proof by hand instead, run"
+        yield f"    {shlex.join(['certron', 'prove', str(source), str(proofs)])}"
+
+
+def _summary(outcome: prover.ProofReport) -> str:
+    total = plural(len(outcome.goals), "goal")
+    if outcome:
+        return f"Proved: {len(outcome.goals)} of {total}, for all inputs, with no axioms."
+    counts = Counter(goal.status for goal in outcome.goals.values())
+    stopped = f" Coq stopped at line {outcome.stops[0].line}." if outcome.stops else ""
+    if not counts["false"]:
+        return f"Not proved: {counts['open']} of {total} open.{stopped}"
+    also = f", and {counts['open']} open" if counts["open"] else ""
+    return f"Not proved: {counts['false']} of {total} false{also}.{stopped}"

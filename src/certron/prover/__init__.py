@@ -5,11 +5,15 @@
 
 from certron.prover._attempt import Stop
 from certron.prover._cache import cached_library
+from certron.prover._counterexamples import Counterexample
+from certron.prover._open_steps import OpenStep
 from certron.prover._prove import GoalStatus, ProofReport, prove
 from certron.prover._workspace import write_project, write_skeleton
 
 __all__ = [
+    "Counterexample",
     "GoalStatus",
+    "OpenStep",
     "ProofReport",
     "Stop",
     "cached_library",

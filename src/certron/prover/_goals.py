@@ -16,6 +16,7 @@ class Goals:
     module: str
     text: str
     words: Mapping[str, str]  # for each goal, what it says. Coq's statement is goal_NAME
+    code: Translation
 
 
 def read_goals(source: Path, library: Translation, lemmas: Mapping[str, str]) -> Goals:
@@ -37,7 +38,7 @@ def read_goals(source: Path, library: Translation, lemmas: Mapping[str, str]) ->
     ]
     module = re.sub(r"[^A-Za-z0-9]", "_", source.stem).lstrip("_0123456789")
     words |= {name: f"the lemma {name}" for name in lemmas}
-    return Goals(f"{module or 'my'}_goals", "\n".join(parts), words)
+    return Goals(f"{module or 'my'}_goals", "\n".join(parts), words, code)
 
 
 def _own_calls(code: Translation) -> str:

@@ -1,27 +1,33 @@
 """Which goals of a Python file are proved: by a theorem of the goal's name, or by the tactic."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from os import PathLike
 from pathlib import Path
 from tempfile import mkdtemp
 
 from certron._support import InputError, Reporter
 from certron._support.children import scratch_folder
+from certron.prover import _script
 from certron.prover._attempt import MODULE, Stop, compile_proofs
 from certron.prover._cache import cached_library
+from certron.prover._counterexamples import Counterexample, counterexamples
 from certron.prover._goals import ROOT, Goals, read_goals
+from certron.prover._open_steps import OpenStep, open_steps
 from certron.prover.coq import CLOSED, SOURCE, CoqRejected, run_coq
 from certron.prover.translator.modules import translate
 
-_TACTIC_SECONDS = 20
 _CHATTER = re.compile(r"^Fetching opaque proofs from disk for\s+\S+", re.MULTILINE)
 
 
 @dataclass(frozen=True)
 class GoalStatus:
-    """One goal. If it is open, `reason` says why, and `rests_on` names what its proof assumes."""
+    """One goal. It is false if it has a `counterexample`, and else open if it is not proved.
+
+    Then `steps` are those that the tactic could not show, and `reason` says what is wrong with its
+    theorem in the file of proofs, if there is one. `rests_on` names what that theorem assumes.
+    """
 
     name: str
     words: str
@@ -30,11 +36,19 @@ class GoalStatus:
     automatic: bool = False
     reason: str = ""
     rests_on: tuple[str, ...] = ()
+    steps: tuple[OpenStep, ...] = ()
+    counterexample: Counterexample | None = None
+
+    @property
+    def status(self) -> str:
+        if self.proved:
+            return "automatic" if self.automatic else "proved"
+        return "false" if self.counterexample else "open"
 
 
 @dataclass(frozen=True)
 class ProofReport:
-    """True if every goal is proved, and Coq accepted the whole file of proofs."""
+    """True if every goal is proved, and Coq accepted the whole file of proofs, if any is used."""
 
     goals: Mapping[str, GoalStatus]
     stops: tuple[Stop, ...]
@@ -43,7 +57,9 @@ class ProofReport:
     files: Mapping[str, bytes] = field(repr=False)  # the translation, as text and compiled
 
     def __bool__(self) -> bool:
-        return not self.stops and all(goal.proved for goal in self.goals.values())
+        goals = self.goals.values()
+        needs_file = not all(goal.automatic for goal in goals)
+        return all(goal.proved for goal in goals) and not (self.stops and needs_file)
 
 
 def prove(
@@ -52,12 +68,15 @@ def prove(
     *,
     lemmas: Mapping[str, str] | None = None,
     seconds: int = 60,
+    automatic: bool = True,
     progress: Reporter = None,
 ) -> ProofReport:
-    """Check the Coq file `proofs` against the Python file `source`, which is read and never run.
+    """Prove the contracts of the Python file `source`, with the theorems of the Coq file `proofs`.
 
-    `lemmas` adds goals, as names with their statements in Coq. `seconds` limits each of the
-    proofs' sentences. Nothing is written but the cached library, whose build `progress` follows.
+    If a goal is left, the file is run to test it: by then the translator has found it pure. Without
+    `automatic`, only the given theorems count, and nothing is run. `lemmas` adds goals, as names
+    with their statements in Coq. `seconds` limits each of the proofs' sentences. Nothing is
+    written but the cached library, whose build `progress` follows.
     """
     package = translate(SOURCE)
     goals = read_goals(Path(source), package, lemmas or {})
@@ -65,7 +84,8 @@ def prove(
         text = b"" if proofs is None else Path(proofs).read_bytes()
     except OSError as error:
         raise InputError(f"cannot read {proofs}: {error.strerror}") from None
-    library = cached_library(package, {"Proving", *_required(text)}, progress)
+    theories = {"Proving", *_required(text), *(_script.THEORIES if automatic else ())}
+    library = cached_library(package, theories, progress)
     with scratch_folder() as scratch:
         folder = Path(scratch)
         flags = ["-Q", str(library), "Certron", "-Q", str(folder / "goals"), ROOT]
@@ -73,12 +93,18 @@ def prove(
         stops, given = [], {}
         if text:
             (folder / "proofs").mkdir()
-            own = [*flags, "-Q", str(folder / "proofs"), MODULE.partition(".")[0]]
-            stops = compile_proofs(text, folder / "proofs", own, seconds)
-            given = _ask(_audit(goals), folder, own)
-        left = [name for name in goals.words if not given.get(f"{name}.rests")]
-        found = _ask(_attempts(goals, left), folder, flags)
-    verdicts = {name: _verdict(name, words, given, found) for name, words in goals.words.items()}
+            flags += ["-Q", str(folder / "proofs"), MODULE.partition(".")[0]]
+            stops = compile_proofs(text, folder / "proofs", flags, seconds)
+            given = _ask(_audit(goals), folder, flags)
+        by_hand = {name for name in goals.words if given.get(f"{name}.rests") == CLOSED}
+        script = [*_statements(goals)]
+        if automatic and by_hand != goals.words.keys():
+            script += _attempts(goals, by_hand, lemmas or {})
+        found = _ask(script, folder, flags)
+    verdicts = {name: _verdict(name, goals, given, found) for name in goals.words}
+    left = [name for name, verdict in verdicts.items() if automatic and not verdict.proved]
+    for name, example in counterexamples(goals.code, left).items():
+        verdicts[name] = replace(verdicts[name], counterexample=example, steps=(), reason="")
     return ProofReport(verdicts, tuple(stops), goals.module, library, files)
 
 
@@ -98,7 +124,7 @@ def _compile_goals(goals: Goals, folder: Path, flags: Sequence[str]) -> dict[str
     }
 
 
-def _audit(goals: Goals) -> Iterable[str]:
+def _wanted(goals: Goals) -> Iterable[str]:
     """The goals are named before the proofs are loaded, and those are never imported.
 
     So no definition, notation or module among the proofs can change what is asked.
@@ -106,6 +132,10 @@ def _audit(goals: Goals) -> Iterable[str]:
     yield f"Require {ROOT}.{goals.module}."
     for name in goals.words:
         yield f"Definition wanted_{name} := {ROOT}.{goals.module}.goal_{name}."
+
+
+def _audit(goals: Goals) -> Iterable[str]:
+    yield from _wanted(goals)
     yield f"Require {MODULE}."
     for name in goals.words:
         yield f'Redirect "{name}.exists" Check @{MODULE}.{name}.'
@@ -113,15 +143,28 @@ def _audit(goals: Goals) -> Iterable[str]:
         yield f'Redirect "{name}.rests" Print Assumptions given_{name}.'
 
 
-def _attempts(goals: Goals, names: Iterable[str]) -> Iterable[str]:
-    """The user's proofs are not loaded, and the library has no axiom for the tactic to use."""
-    yield f"From {ROOT} Require Import {goals.module}. Set Printing Width 92."
+def _statements(goals: Goals) -> Iterable[str]:
+    yield f"Require {ROOT}.{goals.module}. Set Printing Width 92."
+    yield f"Module Shown. Import {ROOT}.{goals.module}."
     for name in goals.words:
         yield f'Goal goal_{name}. red. Redirect "{name}.statement" Show. Abort.'
-    for name in names:
-        yield f"Lemma unaided_{name} : goal_{name}. Timeout {_TACTIC_SECONDS} unaided. Qed."
-        yield "Abort All."
-        yield f'Redirect "{name}.unaided" Check unaided_{name}.'
+    yield "End Shown."
+
+
+def _attempts(goals: Goals, by_hand: Collection[str], lemmas: Iterable[str]) -> Iterable[str]:
+    """The library has no axiom. The user's proofs may, so if they are loaded, Coq is asked."""
+    yield from _wanted(goals)
+    yield from _script.preamble(goals.code, f"{ROOT}.{goals.module}")
+    if by_hand:
+        yield f"Require {MODULE}."
+    yield from _script.attempts(goals.code, {name: f"@{MODULE}.{name}" for name in by_hand})
+    for name in lemmas:
+        yield from _script.by_unaided(f"automatic_{name}", f"wanted_{name}")
+    for name in goals.words:
+        if by_hand:
+            yield f'Redirect "{name}.audited" Print Assumptions automatic_{name}.'
+        else:
+            yield f'Redirect "{name}.automatic" Check automatic_{name}.'
 
 
 def _ask(script: Iterable[str], scratch: Path, flags: Sequence[str]) -> dict[str, str]:
@@ -133,12 +176,12 @@ def _ask(script: Iterable[str], scratch: Path, flags: Sequence[str]) -> dict[str
 
 
 def _verdict(
-    name: str, words: str, given: Mapping[str, str], found: Mapping[str, str]
+    name: str, goals: Goals, given: Mapping[str, str], found: Mapping[str, str]
 ) -> GoalStatus:
     shown = found.get(f"{name}.statement", "").rpartition("=====\n")[2]
     statement = "\n".join(line.removeprefix("  ") for line in shown.splitlines())
-    rests = given.get(f"{name}.rests", "")
-    if rests == CLOSED or found.get(f"{name}.unaided"):
+    words, rests = goals.words[name], given.get(f"{name}.rests", "")
+    if CLOSED in (rests, found.get(f"{name}.audited")) or found.get(f"{name}.automatic"):
         return GoalStatus(name, words, statement, proved=True, automatic=rests != CLOSED)
     listed = re.findall(r"^[\w.']+", rests.partition("\n")[2], re.MULTILINE)
     assumed = tuple(each.rpartition(".")[2] for each in listed)
@@ -149,5 +192,9 @@ def _verdict(
     elif given.get(f"{name}.exists"):
         reason = f"the theorem of this name does not state goal_{name}"
     else:
-        reason = f"it needs `Theorem {name} : goal_{name}.` and a proof"
-    return GoalStatus(name, words, statement, proved=False, reason=reason, rests_on=assumed)
+        reason = ""
+    steps: dict[tuple[str, int, str], OpenStep] = {}
+    for part, function in _script.reports(name, goals.code).items():
+        for step in open_steps(found.get(f"{part}.open", ""), function):
+            steps.setdefault((step.file, step.line, step.step), step)
+    return GoalStatus(name, words, statement, False, False, reason, assumed, (*steps.values(),))

@@ -19,7 +19,7 @@ def write_skeleton(outcome: ProofReport, path: Path) -> None:
         "\n    where the function f is py_f, and the variable x is v_x. *)\n\n"
         f"From {ROOT} Require Import {outcome.module}.\n"
     )
-    theorems = [_theorem(goal) for goal in outcome.goals.values() if not goal.proved]
+    theorems = [_theorem(goal) for goal in outcome.goals.values() if goal.status == "open"]
     try:
         with path.open("x", encoding="utf-8") as file:
             file.write("\n".join([header, *theorems]))

@@ -40,7 +40,7 @@ def refute(SHORT_X: Any, SHORT_Y: Any, THRESHOLD: Any, W_STAR: Any) -> None:
 
 @cache
 def _outcome(proofs: Path) -> ProofReport:
-    return prove(_LEARNER, proofs, lemmas=_LEMMAS, seconds=30)
+    return prove(_LEARNER, proofs, lemmas=_LEMMAS, seconds=30, automatic=False)
 
 
 def _require_proved(proofs: Path, goal: str, hole: str | None = None) -> None:

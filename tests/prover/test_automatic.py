@@ -1,0 +1,198 @@
+"""Proofs from invariants, asserts and lemmas alone, and what is said of a goal that has none."""
+
+import ast
+import doctest
+import json
+import re
+from pathlib import Path
+
+import pytest
+
+from certron.cli._main import run
+from certron.prover import prove
+from certron.prover.coq import INSTALL_HINT, has_coq
+from tests.learners.slips import DRAFTS
+from tests.learners.slips import SLIPS as ALL_SLIPS
+from tests.shared import ROOT
+
+pytestmark = pytest.mark.xdist_group("prover")
+
+PROVED = ROOT / "tests" / "learners" / "proved"
+MARGIN = ROOT / "docs" / "course" / "exercises" / "margin.py"
+ORIGINALS = [*(DRAFTS / file.name for file in sorted(PROVED.glob("*.py")) if file.stem != "margin")]
+ORIGINALS += [MARGIN]
+SLIPS = [slip for slip in ALL_SLIPS if (PROVED / f"{slip[0]}.py").exists()]
+PAGE = (ROOT / "docs" / "proving.md").read_text("utf-8")
+EXAMPLES = {
+    name: (text, printed)
+    for text, name, printed in re.findall(
+        r"^```python\n(# (\S+)\n.*?)^```$.*?^```text\n(.*?)^```$", PAGE, re.M | re.S
+    )
+}
+HEADER = """
+from icontract import ensure, require
+from certron.verified import TrainingSet, Vector, add, dot, invariant, mpq, normsq, scale, zero
+"""
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    if not has_coq():
+        pytest.skip(INSTALL_HINT)
+    monkeypatch.chdir(tmp_path)
+
+
+def goals_of(text):
+    Path("mine.py").write_text(HEADER + text)
+    return prove("mine.py").goals
+
+
+def contracts(path):
+    functions = [node for node in ast.parse(path.read_text()).body if hasattr(node, "args")]
+    return {f.name: [*map(ast.dump, [f.args, *f.decorator_list])] for f in functions}
+
+
+@pytest.mark.parametrize("original", ORIGINALS, ids=lambda path: path.stem)
+def test_a_proved_learner_has_the_contracts_of_its_draft(original):
+    assert contracts(original).items() <= contracts(PROVED / original.name).items()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("original", ORIGINALS, ids=lambda path: path.stem)
+def test_a_learner_is_proved_with_no_coq_written(folder, original):
+    goals = prove(PROVED / original.name).goals.values()
+    assert {goal.name: goal.status for goal in goals if not goal.automatic} == {}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("name", "right", "wrong", "label"), SLIPS, ids=[s[0] for s in SLIPS])
+def test_a_learner_with_a_slip_is_false(folder, name, right, wrong, label):
+    text = (PROVED / f"{name}.py").read_text()
+    assert right in text
+    Path("slip.py").write_text(text.replace(right, wrong, 1))
+    goals = prove("slip.py").goals
+    assert not goals[label.partition(".")[2]].proved
+    assert "false" in {goal.status for goal in goals.values()}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", EXAMPLES)
+def test_the_manual_prints_what_it_says(folder, capsys, name):
+    text, printed = EXAMPLES[name]
+    Path(name).write_text(text)
+    assert run(["prove", name]) == (0 if printed.startswith("Proved") else 1)
+    found = capsys.readouterr().out
+    assert doctest.OutputChecker().check_output(printed, found, doctest.ELLIPSIS), found
+    assert [path.name for path in Path().iterdir()] == [name]
+
+
+@pytest.mark.slow
+def test_a_proof_by_hand_serves_the_callers_of_its_function(folder):
+    caller = """
+@ensure(lambda scores, result: result >= 0, "some_right")
+def right(scores: Vector) -> int:
+    return len(scores) - errors(scores)
+"""
+    Path("first_try.py").write_text(EXAMPLES["first_try.py"][0] + caller)
+    Path("first_try.v").write_text(re.search(r"^```coq\n(.*?)^```$", PAGE, re.M | re.S)[1])
+    goals = prove("first_try.py", "first_try.v").goals
+    assert [goal.status for goal in goals.values()] == ["proved", "automatic"]
+    assert {goal.status for goal in prove("first_try.py").goals.values()} == {"open"}
+
+
+@pytest.mark.slow
+def test_a_false_goal_has_its_counterexample_and_an_old_skeleton_blocks_nothing(folder, capsys):
+    text = EXAMPLES["double.py"][0]
+    Path("mine.py").write_text(text)
+    Path("mine.v").write_text(
+        "From Python Require Import mine_goals.\n"
+        "Theorem grows : goal_grows. Admitted.\nTheorem gone : goal_gone. Admitted.\n"
+    )
+    assert run(["prove", "mine.py", "--json"]) == 1
+    (goal,) = json.loads(capsys.readouterr().out)["goals"]
+    assert (goal["status"], goal["counterexample"]["arguments"]) == ("false", {"n": "0"})
+
+    added = '@ensure(lambda result: result % 2 == 1, "odd")\n@ensure'
+    Path("mine.py").write_text(text.replace("2 * n", "2 * abs(n) + 1").replace("@ensure", added))
+    assert run(["prove", "mine.py"]) == 0
+    assert re.findall(r"automatic +(\w+)", capsys.readouterr().out) == ["odd", "grows"]
+
+
+# Each is false only beyond the numbers that a test tries, or where it never looks.
+FALSE_STEPS = """
+@ensure(lambda result: result == 0, "from_a_false_start")
+def start(n: int) -> int:
+    k = 1
+    for _ in range(n):
+        invariant(k == 0)
+        k = 0
+    return k
+
+@ensure(lambda result: result <= 10**40, "from_a_false_turn")
+def turn(n: int) -> int:
+    k = 0
+    for _ in range(n):
+        invariant(k <= 10**40)
+        if n > 0:
+            k += 1
+    return k
+
+@ensure(lambda result: result != 123456789**3 + 1, "from_a_false_assert")
+def claimed(n: int) -> int:
+    assert 7 * n + 3 != 123456789**3 + 1 + 6 * n + 3
+    return n
+
+@require(lambda n: n > 0)
+@ensure(lambda n: n >= 1, "true_lemma")
+def positive(n: int) -> None:
+    pass
+
+@ensure(lambda result: result >= 1, "from_an_unmet_lemma")
+def unmet(n: int) -> int:
+    positive(n)
+    return n
+
+@ensure(lambda n: n < n, "false_lemma")
+def absurd(n: int) -> None:
+    pass
+
+@ensure(lambda n, result: result < n, "from_a_false_lemma")
+def misled(n: int) -> int:
+    absurd(n)
+    return n
+"""
+
+
+@pytest.mark.slow
+def test_nothing_is_proved_from_a_false_step(folder):
+    goals = goals_of(FALSE_STEPS)
+    proved = {name for name, goal in goals.items() if goal.proved}
+    assert proved == {"true_lemma", "positive_is_callable"}
+    assert goals["start_returns"].status == goals["unmet_returns"].status == "false"
+    (step,) = goals["from_a_false_turn"].steps
+    assert (step.line, step.step, step.needed) == (17, "turn", "k <= 10 ** 40")
+    assert step.known[-3:] == ("17: k <= 10 ** 40", "18: n > 0", "19: k += 1")
+
+
+@pytest.mark.slow
+def test_each_kind_of_step_is_proved(folder):
+    goals = prove(Path(__file__).with_name("true_contracts.py")).goals
+    assert [name for name, goal in goals.items() if not goal.automatic] == []
+
+
+@pytest.mark.slow
+def test_only_the_translated_files_are_run(folder):
+    Path("helpers.py").write_text("def twice(n: int) -> int:\n    return 2 * n\n")
+    Path("hypothesis.py").write_text("open('ran', 'w')\n")
+    goals = goals_of("""
+from helpers import twice
+
+@ensure(lambda n, result: result > n, "grows")
+def double(n: int) -> int:
+    return twice(n)
+
+if __name__ == "__main__":
+    open("ran", "w")
+""")
+    assert goals["grows"].counterexample.arguments == {"n": "0"}
+    assert {path.name for path in Path().iterdir()} == {"helpers.py", "hypothesis.py", "mine.py"}
