@@ -87,7 +87,7 @@ def preconditioned(space: Subspace, chosen: Indices) -> Subspace | None:
     every = np.arange(len(chosen))
     with suppress(np.linalg.LinAlgError):
         basis = basis_of(narrow, every, *narrow.floats(every), np.ones(len(every)))
-        if basis and basis.refined:
+        if basis and basis.refined and np.isfinite(np.log(basis.gram.diagonal())).all():
             powers = np.rint(np.log10(basis.gram.diagonal()) / -2)  # to make the columns alike
             axes = [
                 {columns[k]: x * mpq(10) ** int(power) for k, x in axis.items()}
