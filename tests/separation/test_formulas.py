@@ -119,8 +119,8 @@ def test_a_transform_is_a_given_column_that_check_does_not_compute(frame):
         return x / 2
 
     result = certron.separate(frame, formula="y ~ half(x) + g")
-    with pytest.raises(certron.InputError, match=r"needs 'half\(x\)'"):
-        certron.check(frame, certificate=result)
+    lacking = certron.check(frame, certificate=result)
+    assert (lacking.valid, "needs 'half(x)'" in lacking.reason) == (False, True)
     assert certron.check(
         frame.assign(**{"half(x)": half(frame["x"])}), certificate=result
     ).same_table
@@ -135,7 +135,7 @@ def test_code_in_a_name_runs_nothing(frame, tmp_path):
     saved["data"]["family"]["terms"][1][0] = code  # a term's name is not even shown
     assert certron.check(named, certificate=saved).regression.count("__import__") == 1
     saved["data"]["family"]["terms"][1][1] = [[f"I({code})", 1]]
-    with pytest.raises(certron.InputError, match="the model needs"):
+    with pytest.raises(certron.InputError, match="a factor that is not among the columns"):
         certron.check(named, certificate=saved)
     assert not (tmp_path / "ran").exists()
 
@@ -232,11 +232,11 @@ def test_a_certificate_cannot_drop_rows_unseen(tmp_path):
     saved = json.loads((tmp_path / "c.json").read_text())
     saved["data"]["columns"].append("junk")
     saved["data"]["reading"]["drop_missing"] = True
-    assert not certron.check(frame, certificate=saved)
+    with pytest.raises(certron.InputError, match="'junk' is in none of the terms"):
+        certron.check(frame, certificate=saved)
     honest = certron.separate(frame, formula="y ~ x + junk", drop_missing=True)
-    assert certron.check(frame, certificate=honest).not_plain == (
-        "rows with missing values left out: 1",
-    )
+    found = certron.check(frame, certificate=honest)
+    assert (found.valid, found.left_out_lines) == (True, (1,))
 
 
 def test_a_category_of_one_level_gives_no_term(frame):
@@ -245,12 +245,12 @@ def test_a_category_of_one_level_gives_no_term(frame):
     assert certron.check(frame.assign(site="s"), certificate=result)
 
 
-def test_grades_in_another_order_get_a_but():
+def test_grades_in_another_order_are_valid_only_if_asked_for():
     X, y = [[1], [2], [3], [4]], [1, 2, 3, 4]
     result = certron.separate(X, pd.Series(pd.Categorical(y, [1, 3, 2, 4])), family="ordinal")
-    assert certron.check(X, y, certificate=result).not_plain == (
-        "grades taken in the order 1, 3, 2, 4",
-    )
+    found = certron.check(X, y, certificate=result)
+    assert (found.valid, "in the order 1, 3, 2, 4" in found.reason) == (False, True)
+    assert certron.check(X, y, certificate=result, order=[1, 3, 2, 4])
 
 
 @pytest.mark.parametrize("start", [pd.Timestamp("2020-02-27"), pd.Timedelta(0)])

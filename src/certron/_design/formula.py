@@ -13,7 +13,7 @@ from typing import Any
 from certron._design._factors import ExactFactor, exact_factor
 from certron._design._formula_size import MAX_TERMS, parse_small_formula
 from certron._design.summary import Levels
-from certron._design.terms import Factor, Term
+from certron._design.terms import Factor, Term, require_small_degree
 from certron._support import InputError, excerpt, listing, option, show, some
 from certron._tables.arrays import columns_grid
 from certron._tables.grid import typed_table
@@ -131,7 +131,7 @@ class Formula:
                     terms += _products(scoped.factors, factors, levels, len(terms))
             elif str(part.term) != "1":
                 terms += ((name, ((name, 1),)) for name in part.columns)
-        return tuple(terms)
+        return tuple(map(require_small_degree, terms))
 
     def _resolved(self, expr: str, exact: ExactFactor, levels: Mapping[str, Levels]) -> ExactFactor:
         """The factor under the table's own names, and known to be a category or not."""

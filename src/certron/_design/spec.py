@@ -21,7 +21,7 @@ from certron._design.formula import Formula
 from certron._design.outcome import Asked, family_of
 from certron._design.sides import read_side
 from certron._design.summary import Summary
-from certron._design.terms import MAX_DEGREE_OF_TERM, Term, indicator_name, term_text
+from certron._design.terms import Term, indicator_name, require_small_degree, term_text
 from certron._support import Bools, Indices, InputError, listing, show, some
 from certron._tables.category import Category
 from certron._tables.cells import number_in
@@ -229,17 +229,16 @@ class Spec:
         if isinstance(self.family, Regression):
             require_sides(self.family.kind, [role for role, _ in self.sides])
         known = {name: {*found} for name, found in levels.items()}
-        for name, factors in self.terms or ():
-            powers = [power for _, power in factors if isinstance(power, int)]
-            if not factors or sum(powers) > MAX_DEGREE_OF_TERM or min(powers, default=1) < 1:
-                raise InputError(
-                    f"the term {show(name)} needs a degree from 1 to {MAX_DEGREE_OF_TERM}"
-                )
+        for name, factors in map(require_small_degree, self.terms or ()):
             for column, k in factors:
                 if not (k in known.get(column, ()) if isinstance(k, str) else column in self._read):
                     raise InputError(
                         f"the term {show(name)} has a factor that is not among the columns"
                     )
+        if self.terms is not None and self.reading.drop_missing:  # its gaps would hide rows
+            used = {column for _, factors in self.terms for column, _ in factors}
+            if idle := [name for name in spelt_out(self.features) if name not in used]:
+                raise InputError(f"the column {show(idle[0])} is in none of the terms")
 
     @cached_property
     def _read(self) -> frozenset[str]:

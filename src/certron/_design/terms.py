@@ -34,6 +34,15 @@ def term_text(term: Term) -> str:
     )
 
 
+def require_small_degree(term: Term) -> Term:
+    """Give the term back, unless it has no factor or its degree is beyond the limit."""
+    name, factors = term
+    powers = [power for _, power in factors if isinstance(power, int)]
+    if not factors or sum(powers) > MAX_DEGREE_OF_TERM or min(powers, default=1) < 1:
+        raise InputError(f"the term {show(name)} needs a degree from 1 to {MAX_DEGREE_OF_TERM}")
+    return term
+
+
 class _Entries(NamedTuple):
     """A term's values on the only rows where it may not be 0."""
 
