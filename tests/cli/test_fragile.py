@@ -11,13 +11,17 @@ def csv(X, y):
 
 
 @pytest.mark.parametrize("name", ROUNDED)
-def test_the_first_line_warns_and_strict_fails(certron, name):
+def test_rounding_gets_no_all_clear(certron, name):
     X, y, before, (row,) = ROUNDED[name]
     shown = certron("separate rounded --coefficients", rounded=csv(X, y), exact=csv(before, y))
-    first = shown.out.splitlines()[0]
-    assert shown.code == 0
-    assert "the estimate may exist only on paper" in first
-    assert f"line {row + 2} would be separated, by 'c0'" in first
+    assert (shown.code, shown.out.startswith("Fragile:")) == (0, True)
+    assert f"line {row + 2} would be separated, by 'c0'" in shown.out
+    assert "Every coefficient is finite" not in shown.out
+    expected = certron("separate rounded --expect overlap --coefficients --json -o c.json")
+    assert (expected.code, expected.json["verdict"]) == (1, "fragile")
+    assert "fragile" in expected.json["coefficients"]
+    assert certron("separate rounded --expect fragile").code == 0
+    assert certron("check rounded c.json --strict").code == 0
     strict = certron("separate rounded --strict --json")
     assert (strict.code, strict.json["fragile"], strict.json["fragile_rows"]) == (1, True, [row])
     plain = certron("separate exact --strict --json")

@@ -35,7 +35,7 @@ def quoted(certron, capsys):
         ("--formula 'n ~ arm * C(dose)' --family poisson", []),
         ("--formula 'event + n ~ C(dose)' --family binomial", [1, 3, 5]),
         ("--formula 'event ~ arm' --example-weights n", []),
-        ("--formula 'pair ~ t' --family ordinal", [0, 1, 2, 3, 4, 5]),
+        ("--formula 'pair ~ t' --family ordinal --order p,q,r", [0, 1, 2, 3, 4, 5]),
         ("--formula 'pair ~ arm' --family multinomial", [0, 1, 2, 3, 4, 5]),
     ],
 )
@@ -62,6 +62,32 @@ def test_expect_may_repeat(quoted):
     assert quoted(f"{line} --expect overlap --expect complete")[0] == 0
     code, _, err = quoted(f"{line} --expect overlap --expect quasi-complete")
     assert (code, "Expected overlap or quasi-complete, found complete" in err) == (1, True)
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        "--label never --family cox --time t --drop y",
+        "--label y --family cox --time t --strata own --drop never",
+        "--label y --family conditional --strata own --drop never",
+    ],
+)
+def test_nothing_compared_is_no_overlap(certron, options):
+    table = "x,t,own,never,y\n1,1,1,0,1\n3,2,2,0,0\n2,3,3,0,1\n"
+    found = certron(f"separate d {options} --expect overlap -o c", d=table)
+    assert (found.code, found.out.startswith("Nothing is compared")) == (1, True)
+    assert "exists" not in found.out
+    assert certron(f"separate d {options} --json").json["verdict"] == "uninformative"
+
+
+@pytest.mark.parametrize("options", ["", "--family poisson"])
+def test_the_first_line_says_that_collinear_columns_have_no_unique_estimate(certron, options):
+    table = "a,b,y\n1,2,0\n2,4,1\n3,6,0\n4,8,1\n"
+    found = certron(f"separate d {options} --json", d=table).json
+    assert (found["verdict"], found["unique"]) == ("overlap", False)
+    assert found["text"][0].startswith("Overlap, but the estimate is not unique")
+    found = certron(f"separate d {options} --drop b --json").json
+    assert (found["unique"], found["text"][0].startswith("Overlap: ")) == (True, True)
 
 
 def test_one_value_gets_a_verdict_unless_the_label_was_guessed(certron):

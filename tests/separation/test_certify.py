@@ -8,6 +8,7 @@ import statsmodels.api as sm
 import statsmodels.formula.api as smf
 from hypothesis import given
 from hypothesis import strategies as st
+from sklearn.datasets import load_iris
 from sklearn.linear_model import LogisticRegression, Perceptron, RidgeClassifier
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
@@ -15,8 +16,8 @@ from sklearn.svm import SVC, LinearSVC
 
 from certron.certificates import check
 from certron.data import load
-from certron.estimators import MaxMarginClassifier
-from certron.separation import certify, float_perceptron, separate
+from certron.estimators import AveragedPerceptron, MaxMarginClassifier
+from certron.separation import certify, evaluate, float_perceptron, separate
 from certron.training import train
 from certron.verified.errors import InputError
 from certron.verified.gmp import mpq
@@ -177,10 +178,11 @@ def test_sparse_coefficients_and_models_without_a_bias():
         certify(FRAME.rename(columns={"b": "d"}), Y, model=model)
 
 
+@pytest.mark.filterwarnings("ignore:Class [0-2] ")
 @pytest.mark.parametrize("positive", [0, 2])
 def test_one_class_against_the_rest(positive):
     wanted = np.equal(THREE, positive)
-    many, one = LinearSVC().fit(FRAME, THREE), LinearSVC().fit(FRAME, wanted)
+    many, one = AveragedPerceptron(epochs=5).fit(FRAME, THREE), LinearSVC().fit(FRAME, wanted)
     for model, scores in (
         (many, many.decision_function(FRAME)[:, positive]),
         (one, one.decision_function(FRAME)),
@@ -188,6 +190,15 @@ def test_one_class_against_the_rest(positive):
         result = certify(FRAME, THREE, model=model, positive=positive)
         assert result.misclassified_rows == tuple(np.flatnonzero((scores > 0) != wanted))
         assert len(result.notes) == 1
+
+
+@pytest.mark.parametrize("kind", [LogisticRegression, LinearSVC])
+def test_a_model_that_takes_the_highest_score_is_not_judged_by_one_vector(kind):
+    X, y = load_iris(return_X_y=True)
+    model = kind(max_iter=1000).fit(X, y)
+    with pytest.raises(InputError, match="chooses among 3 classes by its highest score"):
+        certify(X, y, model=model, positive=1)
+    assert evaluate(X, y, model=model).misclassified_rows == rows(model.predict(X) != y)
 
 
 @pytest.mark.parametrize("prepend", [True, False])

@@ -16,7 +16,6 @@ import certron
 from certron import estimators
 
 pytestmark = pytest.mark.filterwarnings(
-    "error:This:UserWarning",
     "ignore::certron.estimators.InseparableWarning",
     "ignore::sklearn.exceptions.ConvergenceWarning",
 )
@@ -127,19 +126,19 @@ def test_a_vote_for_each_class_needs_one_chosen(iris):
 
 
 @pytest.mark.parametrize("algorithm", ["perceptron", "multiclass", "kernel"])
-def test_the_training_table_gets_a_warning_and_another_of_its_size_none(algorithm):
+def test_the_training_table_is_refused_and_another_of_its_size_is_not(algorithm):
     X, y = [[1], [2], [5]], ["b", "b", "a"]
     model = certron.train(X, y, algorithm=algorithm)
-    with pytest.warns(UserWarning, match="This is the table that the model was trained on"):
-        assert "trained on" in certron.evaluate(X, y, model=model).notes[0]
+    with pytest.raises(certron.InputError, match="this is the table that the model was trained on"):
+        certron.evaluate(X, y, model=model)
     assert certron.evaluate([[1], [2], [6]], y, model=model).notes == ()
 
 
-def test_without_a_digest_the_training_table_is_only_suspected():
+def test_without_a_digest_the_training_table_is_known_by_its_counts():
     X, y = np.array([[1.0], [5.0]]), [0, 1]
     model = certron.train(X, y)
     X += 0.25
-    with pytest.warns(UserWarning, match="This may be the table"):
+    with pytest.raises(certron.InputError, match="this may be the table"):
         certron.evaluate(X, y, model=model)
 
 
@@ -152,6 +151,15 @@ def test_new_rows_are_put_in_the_models_terms():
     assert certron.check(new, ["yes"] * 3, certificate=result).same_table
     with pytest.raises(certron.InputError, match=r"labels include 'maybe'.* 'no', 'yes'"):
         certron.evaluate(new, ["yes", "maybe", "no"], model=model)
+
+
+def test_it_says_how_many_errors_are_ties():
+    model = LogisticRegression(fit_intercept=False).fit([[-1], [1]], [0, 1])
+    X, y = [[0], [2], [3]], [0, 1, 0]
+    assert model.predict(X)[0] == y[0]
+    result = certron.evaluate(X, y, model=model)
+    assert (result.misclassified_rows, result.tied_rows) == ((0, 2), (0,))
+    assert "1 of the 2 errors" in result.notes[-1]
 
 
 def test_a_tie_is_an_error():

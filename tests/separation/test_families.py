@@ -172,10 +172,13 @@ def separated(pairs):
 def test_no_difference_from_brute_force(family, data):
     X, y, options = data.draw(problems(family))
     result, pairs = certron.separate(X, y, **options), list(written_out(X, y, options))
-    assert (result.verdict, result.separated_rows) == separated(pairs)
-    assert result.coefficients == (
-        brute.fates([z for _, z in pairs]) if pairs else (U,) * len(result.columns)
+    assert not result.fragile or any(0.1 + 0.2 in row for row in X)
+    verdict = result.verdict.replace("fragile", "overlap")  # what is true of the cells as given
+    fates = tuple(fate.replace("fragile", "finite") for fate in result.coefficients)
+    assert (verdict, result.separated_rows) == (
+        separated(pairs) if pairs else ("uninformative", ())
     )
+    assert fates == (brute.fates([z for _, z in pairs]) if pairs else (U,) * len(result.columns))
     assert certron.check(X, y, certificate=result, **sides(options))
     constant = [j for j in range(len(X[0])) if len({row[j] for row in X}) == 1]
     if len({z[0] > 0 for _, z in pairs}) > 1 or family not in ("binary", "binomial", "poisson"):
@@ -270,17 +273,17 @@ def test_the_published_models(name, family, formula, count):
         ([0, 1, 0, 1], {"family": "logit"}, "give binary, binomial"),
         ([0, 1, 0, 1], {"family": "cox"}, "needs --time"),
         ([0, 1, 0, 1], {"time": [1, 2, 3, 4]}, "does not apply.*--family cox"),
-        ([0, 1, 0, 1], {"family": "cox", "time": [1, 2]}, "one value for each of X's 4 rows"),
+        ([0, 1, 0, 1], {"family": "cox", "time": [1, 2]}, "X has 4 rows and time has 2 values"),
         (
             [0, 1, 0, 1],
             {"family": "cox", "time": [1, 2, np.nan, 4]},
-            "row 2, column 'time'.*missing",
+            "row 2 of time.*missing",
         ),
-        ([0, 1, 0, 1], {"family": "cox", "time": list("12x4")}, "row 2, column 'time': 'x'"),
+        ([0, 1, 0, 1], {"family": "cox", "time": list("12x4")}, "row 2 of time: 'x'"),
         ([0, 1, 0, 1], {"example_weights": [1, -1, 1, 1]}, "row 1.* -1 .*from 0 up"),
         ([0, 1, 0, 1], {"example_weights": [0] * 4}, "all zero"),
-        ([0, -1, 0, 1], {"family": "poisson"}, "holds -1.*from 0 up"),
-        (list("abab"), {"family": "poisson"}, "holds 'a', 'b'"),
+        ([0, -1, 0, 1], {"family": "poisson"}, "row 1 of y: -1 .*from 0 up"),
+        (list("abab"), {"family": "poisson"}, "row 0 of y: 'a' .*give numbers"),
         ([0, 1, 2, 1], {"family": "poisson", "positive": 1}, "does not apply"),
     ],
 )
@@ -315,14 +318,52 @@ def test_a_class_that_the_data_lacks_cannot_be_made_to_look_separated(tmp_path):
     assert "classes are" in certron.check(X, y, certificate=saved, example_weights=[1, 1, 0]).reason
 
 
-def test_grades_keep_their_declared_order_and_text_order_gets_a_note():
+def test_grades_keep_their_declared_order_and_text_is_never_sorted():
     grades = ["low", "low", "mid", "mid", "high", "high"]
     declared = pd.Series(pd.Categorical(grades, ["none", "low", "mid", "high"]))
     assert certron.separate(LINE[:6], declared, family="ordinal").verdict == "complete"
-    as_text = certron.separate(LINE[:6], grades, family="ordinal")
-    assert (as_text.verdict, "'high' < 'low' < 'mid'" in as_text.notes[0]) == ("overlap", True)
+    with pytest.raises(certron.InputError, match=r"no declared order.*order="):
+        certron.separate(LINE[:6], grades, family="ordinal")
+    listed = certron.separate(LINE[:6], grades, family="ordinal", order=["low", "mid", "high"])
+    assert listed.verdict == "complete"
+
+
+@pytest.mark.parametrize(
+    ("y", "options"),
+    [
+        ([0, 0, 0, 0], {"family": "cox", "time": [1, 2, 3, 4]}),
+        ([0, 1, 0, 1], {"family": "cox", "time": [1, 2, 3, 4], "strata": list("abcd")}),
+        ([0, 1, 0, 1], {"family": "conditional", "strata": list("abcd")}),
+    ],
+)
+def test_where_nothing_is_compared_the_verdict_says_so(y, options):
+    result = certron.separate(DOSES, y, **options)
+    assert (result.verdict, result.unique) == ("uninformative", False)
+    assert result.coefficients == ("undetermined",)
+    assert certron.check(DOSES, y, certificate=result, **sides(options))
+
+
+@pytest.mark.usefixtures("either_route")
+def test_collinear_columns_have_no_unique_estimate():
+    X, y = np.array([[1, 2], [2, 4], [3, 6], [4, 8], [5, 10]]), [0, 1, 0, 1, 0]
+    assert repr(certron.separate(X, y)).startswith("Separation(verdict='overlap', unique=False")
+    assert certron.separate(X[:, :1], y).unique
+
+
+def test_refit_refuses_a_repeated_index():
+    half = pd.DataFrame({"x": [1, 2, 2, 3], "y": [0, 0, 1, 1]})
+    both = pd.concat([half, half])
+    with pytest.raises(certron.InputError, match=r"index repeats.*reset_index"):
+        _ = certron.separate(both, formula="y ~ x").refit
+    assert certron.separate(both.reset_index(drop=True), formula="y ~ x").refit[0] == [1, 2, 5, 6]
 
 
 def test_equal_rows_with_other_labels_are_grouped():
     X = [[0.1, 2], [5, 5], [0.1, 2], ["0.10000000000000000001", 2], [5, 5], [0.1, 2]]
     assert certron.separate(X, [0, 1, 1, 1, 1, 0]).contradictions == ((0, 2, 5),)
+
+
+def test_a_difference_that_doubles_take_for_zero():
+    X = [[0, 2**70], [0, 2**70 + 1], ["1/3", 0], ["1/3", 0]]
+    result = certron.separate(X, [0, 1, 0, 0], family="conditional", strata=[4] * 4)
+    assert (result.verdict, result.coefficients) == ("complete", (U, "+inf"))

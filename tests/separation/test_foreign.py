@@ -158,10 +158,10 @@ def test_a_formula_is_matched_to_its_own_frame(terms, columns):
     for model in (fit, fit.params):
         result = certify(frame, Y, model=model)
         assert result.misclassified_rows == errors(fit.predict())
+    assert not result.notes
     recoded = [name for name in columns if name in ("g", "dose")]
-    assert len(result.notes) == bool(recoded)
-    declared = frame.astype(dict.fromkeys(recoded, "category"))
-    assert check(declared, Y, certificate=result.certificate)
+    for table in (frame, frame.astype(dict.fromkeys(recoded, "category"))):
+        assert check(table, Y, certificate=result.certificate)
 
 
 @pytest.mark.parametrize(

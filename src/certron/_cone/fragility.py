@@ -4,32 +4,48 @@ The overlap rule has slack, so it also holds for the tables nearby. Changes of u
 column's spread move Σ λ z by at most ε Σ λ in each column. The ties are robust if that stays below
 the least singular value of the rows λ z. Exact dependences are taken to be meant, and kept.
 
-This is a warning, measured in doubles. No verdict rests on it.
+This is measured in doubles, so it may withhold an all-clear, but no claim rests on it.
 """
 
 from dataclasses import dataclass
 from math import sqrt
+from typing import NamedTuple
 
 import numpy as np
 
 from certron._cone._newton import near_balance
+from certron._cone.algebra import Sparse
 from certron._cone.rows import SearchRows
+from certron._cone.split import NARROW
 from certron._cone.subspace import Scaling, scaling_of
-from certron._kernel.claims import Overlap, SeparatedRows, evidence_rows
-from certron._kernel.spans import rounded_coordinates
-from certron._support import Floats, Indices, blocks, sample_rows, to_float
+from certron._kernel.claims import Overlap, SeparatedRows
+from certron._support import Bools, Floats, Indices, Vector, mpq, sample_rows, to_float
 from certron.verified.claims.overlap import leads
 
 DOUBLE, SINGLE = 1e-12, 1e-6  # the changes to withstand, for cells of 64 and of 32 bits
 _PRIME = 2**61 - 1
+SEEN = 1000  # rows in a sample
 
 
 @dataclass(frozen=True)
 class Suspects:
-    """The tied rows that are all but separated, and the columns that do it or all but depend."""
+    """What rests on the last digits. A weak direction scores the tied rows about 0, or above."""
 
-    rows: tuple[int, ...]
-    columns: tuple[int, ...]
+    rows: tuple[int, ...]  # the tied rows that weak directions lift; none if they are all level
+    columns: tuple[int, ...]  # those with a large part in a weak direction
+    unsure: tuple[int, ...]  # those with any part in one
+    spare: tuple[int, ...]  # without these and the lifted rows, no direction is weak
+    lift: Sparse  # a weak direction that lifts all those rows
+    mix: Sparse  # a random one. Rounding explains its scores, and those of `lift`, up to 1
+
+
+class _Weak(NamedTuple):
+    """Weak directions of length 1, the rows that they lift, and one that lifts them all."""
+
+    directions: Floats
+    lifted: Indices
+    lift: Floats
+    noise: float  # the scores that rounding explains
 
 
 @np.errstate(all="ignore")
@@ -37,41 +53,110 @@ def fragile_ties(
     rows: SearchRows, claim: Overlap | SeparatedRows, change: float
 ) -> Suspects | None:
     """None if the claim's ties withstand changes of that share of the columns' spreads."""
-    columns, rank = _span(rows, claim)
-    if not rank:
+    listed, shares = _shares(claim)
+    if not (len(listed) and (columns := _independent_columns(rows, claim))):
         return None
     scaling = scaling_of(rows if len(columns) == rows.width else rows.select(columns))
     spreads = _spreads(scaling, change)
-    if isinstance(claim, Overlap) and _leeway(rows, claim, columns, scaling, spreads) > change:
+
+    def cells(chosen: Indices) -> Floats:
+        return np.clip(scaling.floats(chosen), -1e150, 1e150) / spreads
+
+    if _withstands(cells(listed) * shares, change):
         return None
     tied = np.delete(np.arange(len(rows)), list(claim.rows))
-    some = np.union1d(list(evidence_rows(claim)), tied[sample_rows(len(tied), 100 * rank + 1000)])
-
-    def examine(chosen: Indices) -> tuple[Indices, Floats] | None:
-        cells = np.clip(scaling.floats(chosen), -1e150, 1e150) / spreads
-        return _weak_directions(cells, rank, change)
-
-    if len(some) < len(tied) and not examine(some):  # robust rows tie all the rest
+    some = np.union1d(listed, tied[sample_rows(len(tied), 100 * len(columns) + SEEN)])
+    if 2 * len(some) < len(tied) and not _weak_directions(cells(some), change):
+        return None  # robust rows tie all the rest
+    if not (weak := _weak_directions(cells(tied), change)):
         return None
-    if not (found := examine(tied)):
-        return None
-    lifted, sizes = found
-    if scaling.anchor is not None:
-        sizes[scaling.anchor] = 0
-    named = np.flatnonzero(sizes > sizes.max() / 10)
-    return Suspects(tuple(tied[lifted].tolist()), tuple(columns[k] for k in named))
+    picks = *_columns_of(weak.directions, scaling, spreads, change), _spare(weak, scaling)
+    named, unsure, spare = (tuple(columns[k] for k in sorted(each)) for each in picks)
+    amounts = np.random.default_rng(0).uniform(1, 2, len(weak.directions))
+    lift, mix = (
+        {columns[k]: x for k, x in _weights(u / spreads / weak.noise, scaling).items()}
+        for u in (weak.lift, amounts @ weak.directions / np.linalg.norm(amounts))
+    )
+    return Suspects(tuple(tied[weak.lifted].tolist()), named, unsure, spare, lift, mix)
 
 
-def _span(rows: SearchRows, claim: Overlap | SeparatedRows) -> tuple[list[int], int]:
-    """Columns on which the tied rows keep their exact rank, and that rank."""
+@np.errstate(all="ignore")
+def is_plainly_robust(rows: SearchRows, claim: Overlap | SeparatedRows) -> bool:
+    """A quick, strict test for a small table, in which each column's size stands for its spread."""
+    if len(rows) > SEEN or rows.width > NARROW or rows.is_sparse:
+        return False
+    (listed, shares), cells = _shares(claim), rows.rough_floats()
+    return _withstands(cells[listed] / np.abs(cells).max(axis=0, initial=0) * shares, 10 * SINGLE)
+
+
+def _shares(claim: Overlap | SeparatedRows) -> tuple[Indices, Floats]:
+    """The rows that balance, and a column of their multipliers λ, with Σ λ = 1."""
+    balance = claim.multipliers if isinstance(claim, Overlap) else claim.balance
+    total = sum(balance.values())
+    shares = np.array([float(x / total) for x in balance.values()])
+    return np.fromiter(balance, np.intp), shares[:, None]
+
+
+def lifted_and_refuting(
+    rows: SearchRows, lift: Vector, mix: Vector, direction: Vector
+) -> tuple[Bools, Bools]:
+    """Try some rows' `Suspects` on other rows, of which `direction` separates all but the tied.
+
+    Of the tied ones that score more than rounding explains, give those lifted and the others.
+    """
+    beyond = [rows.signs(w, end) == end for w in (lift, mix) for end in (-1, 1)]
+    moved, rises = np.any(beyond, axis=0) & (rows.signs(direction) == 0), rows.signs(lift) > 0
+    return moved & rises, moved & ~rises
+
+
+def may_be_noise(spreads: Floats, centres: Floats) -> bool:
+    """Whether a column varies so little in a sample that it may have missed all but the noise."""
+    return bool(((spreads > 0) & (spreads <= np.maximum(1e-3, SINGLE * np.abs(centres)))).any())
+
+
+def _weights(u: Floats, scaling: Scaling) -> Sparse:
+    """The weights that give the table's rows the scores that u gives the scaled ones."""
+    weights: Sparse = {}
+    for amount, axis in zip(u.tolist(), scaling.axes(), strict=True):
+        weights |= {j: weights.get(j, 0) + mpq(amount) * x for j, x in axis.items()}
+    return weights
+
+
+def _columns_of(
+    directions: Floats, scaling: Scaling, spreads: Floats, change: float
+) -> tuple[Indices, Indices]:
+    """The columns with a large part in the directions, and those whose weights they move at all."""
+    sizes = np.linalg.norm(directions, axis=0)
+    moves = sizes > sqrt(change)
+    if (anchor := scaling.anchor) is not None:  # its weight also undoes the centring of the others
+        pairs = zip(scaling.centres, scaling.units, strict=True)
+        shifts = [-to_float(centre / unit * scaling.units[anchor]) for centre, unit in pairs]
+        own = directions[:, anchor] + (directions / spreads * shifts)[:, moves].sum(axis=1)
+        moves[anchor], sizes[anchor] = not np.linalg.norm(own) <= sqrt(change), 0
+    return np.flatnonzero(sizes > sizes.max() / 10), np.flatnonzero(moves)
+
+
+def _spare(weak: _Weak, scaling: Scaling) -> list[int]:
+    """A column for each direction, by elimination with pivots. The intercept stays."""
+    rest, spare = weak.directions * (np.arange(scaling.rows.width) != scaling.anchor), []
+    for line in rest:
+        j = int(np.flatnonzero(np.abs(line) >= 0.3 * np.abs(line).max())[-1])  # a late one goes
+        spare.append(j)
+        rest -= np.outer(rest[:, j], line / line[j])
+    return spare
+
+
+def _independent_columns(rows: SearchRows, claim: Overlap | SeparatedRows) -> list[int]:
+    """Columns that span the others on the tied rows, as arithmetic modulo a prime finds them."""
     if isinstance(claim, Overlap):
-        return sorted(leads(claim.axes)), len(claim.axes)
+        return sorted(leads(claim.axes))
     from flint import nmod_mat
 
-    cells, _ = rows.take(np.array(list(claim.balance), dtype=np.intp)).whole()
-    if not len(used := np.flatnonzero((cells != 0).any(axis=0))):
-        return [], 0
-    return used.tolist(), nmod_mat((cells[:, used] % _PRIME).tolist(), _PRIME).rank()
+    cells, _ = rows.take(np.fromiter(claim.balance, np.intp)).whole()
+    if not (used := np.flatnonzero((cells != 0).any(axis=0)).tolist()):
+        return []
+    echelon, rank = nmod_mat((cells[:, used] % _PRIME).tolist(), _PRIME).rref()
+    return [used[next(j for j, x in enumerate(row) if int(x))] for row in echelon.tolist()[:rank]]
 
 
 def _spreads(scaling: Scaling, change: float) -> Floats:
@@ -80,38 +165,32 @@ def _spreads(scaling: Scaling, change: float) -> Floats:
     The unit is a typical distance, which outliers do not stretch. But where the typical cells are
     just the last digits of the large ones, they are taken for noise, and the large ones count.
     """
-    every, squares = np.arange(len(scaling.rows)), np.zeros(scaling.rows.width)
-    for block in blocks(len(every), len(squares) // 4):
-        cells = scaling.floats(every[block])
-        squares += np.minimum(np.einsum("ij,ij->j", cells, cells), 1e300)
-    spreads = np.where(squares > 0, np.sqrt(squares / len(every)), 1)
+    count = len(scaling.rows)
+    cells = scaling.floats(seen := sample_rows(count, SEEN))
+    squares = np.minimum(np.einsum("ij,ij->j", cells, cells), 1e280) * count / len(seen)
+    if count > SEEN and (scaling.recentred or may_be_noise(1 / scaling.stretch, scaling.shift)):
+        scores = scaling.scores(np.random.default_rng(0).uniform(1, 2, len(squares)))
+        cells = scaling.floats(np.flatnonzero(~(np.abs(scores) < 1e3 * len(squares))))
+        squares += np.minimum(np.einsum("ij,ij->j", cells, cells), 1e280)  # the rare, large ones
+    spreads = np.where(squares > 0, np.sqrt(squares / count), 1)
     return np.where(squares * change**2 > 1, spreads, np.minimum(spreads, 1))
 
 
-def _leeway(
-    rows: SearchRows, claim: Overlap, columns: list[int], scaling: Scaling, spreads: Floats
-) -> float:
-    """The change that the claim's own evidence withstands. Other evidence may withstand more."""
-    lines = rounded_coordinates(rows, tuple(claim.multipliers.items()), claim.axes)
-    lines, place = lines.astype(np.float64), {j: k for k, j in enumerate(columns)}
-    least = sqrt(max(np.linalg.eigvalsh(lines.T @ lines)[0], 0))
-    total = sum(claim.multipliers.values())
-    moves = [
-        sum(
-            to_float(abs(value) * scaling.units[place[j]] * total) * spreads[place[j]]
-            for j, value in axis
-            if place[j] != scaling.anchor
-        )
-        for axis in claim.axes
-    ]
-    return float(least / 2 / np.linalg.norm(moves))
+def _withstands(weighted: Floats, change: float) -> bool:
+    """Whether these rows λ z, with Σ λ = 1, clearly do. Other multipliers may withstand more."""
+    gram = weighted.T @ weighted
+    floor = 4 * change**2 * len(gram) + 1e-13 * gram.trace()  # the second term is its own rounding
+    try:
+        return bool(np.isfinite(np.linalg.cholesky(gram - floor * np.eye(len(gram)))).all())
+    except np.linalg.LinAlgError:
+        return False
 
 
-def _weak_directions(cells: Floats, rank: int, change: float) -> tuple[Indices, Floats] | None:
-    """The rows that weak directions lift, and each column's part in those. None if none is weak."""
-    reach = change * sqrt(rank)  # how far the changes move Σ λ z, for each unit of Σ λ
-    _, values, axes = np.linalg.svd(np.linalg.qr(cells, mode="r"), full_matrices=False)
-    seen = int(np.count_nonzero(values[:rank] > reach * sqrt(len(cells))))
+def _weak_directions(cells: Floats, change: float) -> _Weak | None:
+    """None if the rows withstand the change in every direction."""
+    reach = change * sqrt(cells.shape[1])  # how far the changes move Σ λ z, for each unit of Σ λ
+    _, values, axes = np.linalg.svd(np.linalg.qr(cells, mode="r"))
+    seen = int(np.count_nonzero(values > reach * sqrt(len(cells))))
     along = cells @ axes[:seen].T
     balance = near_balance(along / values[:seen] * sqrt(len(cells)), far=10 / sqrt(change))
     multipliers = np.bincount(balance.kept, balance.multipliers, len(cells))
@@ -121,9 +200,12 @@ def _weak_directions(cells: Floats, rank: int, change: float) -> tuple[Indices, 
         # No score is above this share of the norm of all, so their sum is well above that norm.
         share = np.linalg.norm(shares, axis=1).max()
         weak = turned[strengths <= 2 * share * reach * multipliers.sum()]
-    if not len(weak):
-        return None if seen == rank else (np.arange(0), np.linalg.norm(axes[seen:rank], axis=0))
-    lifts = np.linalg.norm(along @ weak.T, axis=1)
-    lifted = (lifts > lifts.max() * sqrt(change)) & (multipliers <= multipliers.max() / 100)
+    if not len(directions := np.vstack([weak @ axes[:seen], axes[seen:]])):
+        return None
+    lifts = np.linalg.norm(scores := along @ weak.T, axis=1)
+    noise = max(1, lifts.max()) * sqrt(change)
+    lifted = (lifts > noise) & (multipliers <= multipliers.max() / 100)
     lifted &= lifts[~lifted].max(initial=0) < lifts.max() / 10  # or else the columns are to blame
-    return np.flatnonzero(lifted), np.linalg.norm(weak @ axes[:seen], axis=0)
+    u = near_balance(scores[lifted] / lifts[lifted, None]).separator if lifted.any() else None
+    lift = np.zeros(len(axes)) if u is None else u / np.linalg.norm(u) @ directions[: len(weak)]
+    return _Weak(directions, np.flatnonzero(lifted), lift, noise)

@@ -35,13 +35,19 @@ def diagnosis(
 ) -> list[str]:
     spec = result.certificate.spec
     family = spec.family if isinstance(spec.family, Regression) else None
-    lines = _warning(result, data)
-    lines += _of_model(result, data, family) if family else _of_classes(result, data)
-    if witness and not family and isinstance(data, Dataset):
+    if result.verdict == "uninformative":
+        return [
+            "Nothing is compared: no row has another outcome to be set against.",
+            "The likelihood is flat, so the data says nothing of any coefficient.",
+            f"Model: {some([spec.label])}, in {spec.outline()}.",
+        ]
+    lines = _of_model(result, data, family) if family else _of_classes(result, data)
+    lines += _rounding(result, data)
+    if witness and not (family or result.verdict == "fragile") and isinstance(data, Dataset):
         lines.append(witness_line(data, witness, spec.intercept))
     if result.verdict == "complete" and result.weights and not (family or with_fates):
         lines += weight_lines(spec, result.weights)
-    hint = [_HINT] * (result.verdict != "overlap")
+    hint = [_HINT] * (result.verdict != "overlap" or result.fragile)
     if isinstance(data, Dataset):  # on shards they would take further passes
         lines += _culprits(result, data)
     elif family and result.verdict == "quasi-complete":
@@ -49,24 +55,32 @@ def diagnosis(
     return lines + (_fates(result) if with_fates else hint)
 
 
-def _warning(result: Separation, data: Data) -> list[str]:
+def _rounding(result: Separation, data: Data) -> list[str]:
     if not result.fragile:
         return []
     rows, columns = result.fragile_rows, some(result.fragile_columns)
     cause = f"these columns would be collinear: {columns}"
     if rows:
         cause = f"{data.places(rows)} would be separated" + f", by {columns}" * bool(columns)
-    estimate = "the estimate" if result.verdict == "overlap" else "even the tied rows' estimate"
     return [
-        f"Fragile: {estimate} may exist only on paper. But for the last digits, {cause}.",
+        f"But for the last digits, {cause}.",
         "Rounding in computed columns does this: run again on the columns that they came from.",
     ]
 
 
 def _estimate(result: Separation, kind: str) -> str:
-    given = " for the numbers exactly as given" * result.fragile
-    ending = f"exists{given}" if result.verdict == "overlap" else "does not exist"
+    ending = "exists" if result.unique else "does not exist"
+    if result.verdict == "overlap" and not result.unique:
+        ending = "is not fixed by the data, as columns are collinear"
+    elif result.verdict == "fragile":
+        ending = "exists only on paper: a fit will have huge standard errors"
     return f"The maximum-likelihood estimate of {_MODELS[kind]} {ending}"
+
+
+def _none_separated(result: Separation, fact: str) -> str:
+    if result.verdict == "fragile":
+        return "Fragile: the rows overlap only by their last digits, which hide separation."
+    return f"Overlap{'' if result.unique else ', but the estimate is not unique'}: {fact}."
 
 
 def _of_classes(result: Separation, data: Data) -> list[str]:
@@ -78,10 +92,8 @@ def _of_classes(result: Separation, data: Data) -> list[str]:
             f"{estimate}: the likelihood rises for ever along these weights.",
         ]
     if result.weights is None:
-        return [
-            f"Overlap: no {hyperplane(spec.intercept)} separates {classes(data)}, even in part.",
-            f"{estimate}.",
-        ]
+        fact = f"no {hyperplane(spec.intercept)} separates {classes(data)}, even in part"
+        return [_none_separated(result, fact), f"{estimate}."]
     return [
         f"Quasi-complete separation: {error_count(len(result.separated_rows), data)} can be "
         "predicted perfectly, and the others overlap.",
@@ -108,8 +120,7 @@ def _of_model(result: Separation, data: Data, family: Regression) -> list[str]:
     first = {
         "complete": f"Complete separation: {found} perfectly, and nothing overlaps.",
         "quasi-complete": f"Quasi-complete separation: {found} ever better, at no cost to others.",
-        "overlap": "Overlap: no row is separated.",
-    }[result.verdict]
+    }.get(result.verdict) or _none_separated(result, "no row is separated")
     lines = [
         first,
         f"{_estimate(result, family.kind)}.",
@@ -135,12 +146,11 @@ def _fates(result: Separation) -> list[str]:
     pairs = list(zip(result.columns, result.coefficients, strict=True))
     others = [pair for pair in pairs if pair[1] != "finite"]
     if not others:
-        return [f"Every coefficient is finite{', on paper' * result.fragile}."]
+        return ["Every coefficient is finite."]
     others.sort(key=lambda pair: pair[1] == "undetermined")
     lines = [f"Coefficients that are not finite ({len(others):,} of {len(pairs):,}):"]
     lines += aligned_lines(others)
     if others[-1][1] == "undetermined":
-        overlaps = result.verdict == "overlap"
-        cause = "columns are collinear" if overlaps else "either sign is possible"
+        cause = "either sign is possible" if result.separated_rows else "columns are collinear"
         lines.append(f"Undetermined means that the data does not fix the value: {cause}.")
     return lines

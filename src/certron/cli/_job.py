@@ -30,7 +30,13 @@ from certron.cli._options import JSON, READING, Decorator
 from certron.cli.terminal import Exit, JsonReport, note, progress_bar, say
 
 _INPUTS = ("source", "file", "weights")  # the parameters that name something to read
-_LISTS_OF_ROWS = ("separated_rows", "misclassified_rows", "tied_rows", "left_out_lines")
+_LISTS_OF_ROWS = (
+    "separated_rows",
+    "fragile_rows",
+    "misclassified_rows",
+    "tied_rows",
+    "left_out_lines",
+)
 
 
 @dataclass(frozen=True)

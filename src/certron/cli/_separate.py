@@ -40,7 +40,7 @@ FATE_COLUMNS = 200  # up to here the text gives the fates without being asked
     metavar="NAME",
     help=f"Exit with 1 unless the verdict is this: {either(get_args(Verdict))}. It may repeat.",
 )
-@click.option("--strict", is_flag=True, help="Exit with 1 if rounding may hide separation.")
+@click.option("--strict", is_flag=True, help="Exit with 1 if any coefficient rests on rounding.")
 @click.option("--coefficients", is_flag=True, help="Also certify each coefficient's fate.")
 @click.option("--no-witness", is_flag=True, help="Leave out the witness, slow on wide data.")
 @takes_job(*FINDER, SCHEDULER)
@@ -55,8 +55,8 @@ def separate(
 ) -> Exit:
     """Decide whether a regression's estimate exists, and if not, what is to blame.
 
-    The verdict is complete, quasi-complete or overlap. There is a maximum-likelihood estimate only
-    under overlap.
+    The verdict is complete, quasi-complete or overlap. It is fragile if rounding hides separation,
+    and uninformative if nothing is compared. Only under overlap is there an estimate to report.
     """
     chosen = {name: model.pop(name) for name in ("family", "formula", "order")}
     asked = replace(job.asked, **chosen, takes_one_class=True)
@@ -68,7 +68,7 @@ def separate(
             lines, fields = _findings(result, data, job.as_json, coefficients, no_witness)
     job.report.tell(*result.notes)
     expected = expect[0] if len(expect) == 1 else expect or None
-    names = "verdict weights separated_rows fragile fragile_rows fragile_columns"
+    names = "verdict unique weights separated_rows fragile fragile_rows fragile_columns"
     job.finish(data, result, lines, names, family=asked.family, expected=expected, **fields)
     if expect and result.verdict not in expect:
         note(f"Expected {either(expect)}, found {result.verdict}.")
@@ -87,7 +87,7 @@ def _findings(
         width = len(data.question.rows.filled_columns())
         wants_witness = as_json or (width <= WITNESS_COLUMNS + 1 and not is_regression)
         witness = result.witness if wants_witness and not no_witness else None
-        is_telling = is_regression or result.verdict == "quasi-complete"
+        is_telling = is_regression or result.verdict == "quasi-complete" or result.fragile
         shows_fates |= is_telling and max(width, len(data.spec.columns)) <= FATE_COLUMNS
         fields = {name: getattr(result, name) for name in fields}
     else:

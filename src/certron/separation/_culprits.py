@@ -9,7 +9,7 @@ from certron._cone.rows import SearchRows
 from certron._design.dataset import Dataset
 from certron._design.families import WITHOUT_INTERCEPT, Inequalities
 from certron._design.sample import Sample
-from certron._design.sharded import Data
+from certron._design.sharded import Data, ShardedDataset
 from certron._design.sparse_rows import table_rows
 from certron._design.terms import Term, indicator_name
 from certron._kernel.claims import Overlap, SeparatedRows
@@ -26,7 +26,7 @@ Doubles: TypeAlias = Any  # of doubles, NumPy's or SciPy's
 def separating_columns(data: Data) -> tuple[str, ...]:
     """Each column or level that separates some rows with only the model's intercept for help."""
     if not isinstance(data, Dataset):  # only each class's least and greatest values matter
-        data = data.fold(_extreme_rows, _merged_extremes, "finding each column's range").data
+        data = extreme_rows(data).data
     spec, rows, levels = data.spec, as_inequalities(data), _first_levels(data)
     kind = getattr(spec.family, "kind", "binary")
     names = spec.columns if spec.terms is None else tuple(name for name, _ in spec.terms)
@@ -55,6 +55,11 @@ def _first_levels(data: Dataset) -> list[Term]:
         if len(lacking) == 1 < len(levels):
             found.append((indicator_name(name, lacking[0]), ((name, lacking[0]),)))
     return found
+
+
+def extreme_rows(table: ShardedDataset) -> Sample:
+    """For each class, a row at each end of each column."""
+    return table.fold(_extreme_rows, _merged_extremes, "finding each column's range")
 
 
 def _extreme_rows(part: Dataset) -> Sample:

@@ -8,6 +8,7 @@ import numpy as np
 
 from certron._cone.algebra import dense, normals_of, random_mix
 from certron._cone.evidence import fates_claim, renumbered, tie_claim, with_rows
+from certron._cone.fragility import may_be_noise
 from certron._cone.rows import SearchRows
 from certron._cone.separated_rows import TiedRows
 from certron._design.sample import Sample
@@ -16,7 +17,16 @@ from certron._kernel.claims import Claim, Counted, Listing, Overlap, SeparatedRo
 from certron._support import InputError
 from certron._tables.tally import FirstRows
 from certron.certificates.issue import CheckFailed, issue
-from certron.separation._rounds import Proposal, closest_rows, first_pool, quota, try_on_all_rows
+from certron.separation._culprits import extreme_rows
+from certron.separation._fragility import Fragility, suspects_in
+from certron.separation._rounds import (
+    Proposal,
+    WeakDirections,
+    closest_rows,
+    first_pool,
+    quota,
+    try_on_all_rows,
+)
 from certron.separation.answer import Answer, answer_for
 
 _THINNING_ROUNDS = 10  # in which a separable pool gives up its farther rows, and so keeps its size
@@ -74,6 +84,28 @@ def _grown(
             sample = sample.take(closest_rows(sample.data, direction, size))
         sample = sample.union(found.picked)
     return Pool(sample, answer), held, found.separated
+
+
+@np.errstate(all="ignore")
+def fragility_in_shards(table: ShardedDataset, pool: Pool, is_single: bool) -> Fragility:
+    """Rows join the pool until its weak directions are the table's, or it has none."""
+    (sample, answer), width = pool, table.spec.width
+    direction, more = answer.weights or dense({}, width), None
+    if answer.verdict == "complete" or not len(sample.data):
+        return Fragility()
+    cells = sample.data.design.dense().floats
+    if may_be_noise(np.ptp(cells, axis=0), cells[0]):
+        more = extreme_rows(table)
+    while True:
+        if more is not None:
+            sample = sample.union(more)
+            answer = answer_for(sample.data, False)
+        if (found := suspects_in(sample.data, answer.certificate.claims, is_single)) is None:
+            return Fragility()
+        weak = WeakDirections(dense(found.lift, width), dense(found.mix, width), direction)
+        more, _, _, lifted = try_on_all_rows(table, weak, quota(width))
+        if np.isin(more.numbers, sample.numbers).all():
+            return Fragility.of(found, table.spec, lifted.plain())
 
 
 def _with_normals(rows: SearchRows, claim: Claim) -> Claim:

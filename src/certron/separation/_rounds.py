@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from certron._cone.fragility import lifted_and_refuting
 from certron._cone.rows import SearchRows
 from certron._design.dataset import Dataset
 from certron._design.sample import Sample
@@ -27,6 +28,14 @@ class Proposal(NamedTuple):
     direction: Vector
     normal: Vector | None  # scores 0 wherever the direction does; None if it is never to score 0
     rays: tuple[Vector, ...]
+
+
+class WeakDirections(NamedTuple):
+    """The pool's, as in `Suspects`, and the direction that separates rows exactly."""
+
+    lift: Vector
+    mix: Vector
+    direction: Vector
 
 
 class Round(NamedTuple):
@@ -63,21 +72,23 @@ def _lots(numbers: Indices) -> Floats:
     return (x >> np.uint64(11)) / 2.0**53
 
 
-def try_on_all_rows(table: ShardedDataset, proposal: Proposal, size: int) -> Round:
-    ask, merge = partial(_try_on_part, proposal, size), partial(_merged, size)
+def try_on_all_rows(table: ShardedDataset, tried: Proposal | WeakDirections, size: int) -> Round:
+    ask, merge = partial(_try_on_part, tried, size), partial(_merged, size)
     found: Round = table.fold(ask, merge, "trying an answer on every row")
     return found
 
 
-def _try_on_part(proposal: Proposal, size: int, part: Dataset) -> Round:
-    rows, owners = part.question.rows, part.owners()
-    signs = rows.signs(proposal.direction)
-    refutes = _refuting(rows, proposal, signs < 0, signs == 0)
-    ranks = np.full((len(part), 2), np.inf)
+def _try_on_part(tried: Proposal | WeakDirections, size: int, part: Dataset) -> Round:
+    rows, owners, ranks = part.question.rows, part.owners(), np.full((len(part), 2), np.inf)
+    if isinstance(tried, Proposal):
+        signs = rows.signs(tried.direction)
+        separated, refutes = signs > 0, _refuting(rows, tried, signs < 0, signs == 0)
+        ranks[:, 1] = _least_scores(part, tried.direction, separated)
+    else:
+        separated, refutes = lifted_and_refuting(rows, *tried)
     ranks[owners[refutes], 0] = 1 - _lots(part.first + owners[refutes])
-    ranks[:, 1] = _least_scores(part, proposal.direction, signs > 0)
     kept = _best(ranks, size)
-    return Round(Sample.of(part, kept), ranks[kept], int(refutes.sum()), part.tally(signs > 0))
+    return Round(Sample.of(part, kept), ranks[kept], int(refutes.sum()), part.tally(separated))
 
 
 def closest_rows(part: Dataset, direction: Vector, size: int) -> Indices:

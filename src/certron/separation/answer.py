@@ -26,7 +26,7 @@ from certron.certificates.certificate import Certificate, claims_of
 from certron.certificates.issue import CheckFailed, check_claims, issue
 from certron.verified.claims.separability import unit
 
-Verdict: TypeAlias = Literal["complete", "quasi-complete", "overlap"]
+Verdict: TypeAlias = Literal["complete", "quasi-complete", "overlap", "fragile", "uninformative"]
 
 
 class Answer(NamedTuple):

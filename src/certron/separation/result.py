@@ -4,13 +4,12 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
 from certron._cone.evidence import fates_claim, renumbered, tie_claim
-from certron._cone.fragility import DOUBLE, SINGLE
-from certron._cone.routes import fragile_ties, witness_of
+from certron._cone.routes import witness_of
 from certron._design.dataset import Dataset
 from certron._design.families import MANY_CLASSES
 from certron._design.sharded import Data, ShardedDataset, refusal
@@ -22,8 +21,8 @@ from certron.certificates.issue import CheckFailed, check_claims, issue
 from certron.certificates.result import Result
 from certron.separation._contradictions import contradictions
 from certron.separation._culprits import independent_columns, separating_columns
+from certron.separation._fragility import fragility_of
 from certron.separation._pool import Pool, answer_in_shards
-from certron.separation._precision import has_single_digits
 from certron.separation.answer import Verdict, fates_of
 
 _CHANGED = "the table has changed since it was given to separate: call separate again, on a copy"
@@ -45,17 +44,26 @@ class _LateWitness:
 @public("certron.separation")
 @dataclass(frozen=True, repr=False)
 class Separation(Result):
-    """The verdict of `separate`. A regression has an estimate only on "overlap"."""
+    """The verdict of `separate`. A regression has an estimate to report only on "overlap".
+
+    Two verdicts withhold that all-clear, though the certificate shows that no row is separated:
+    "fragile" if rounding hides separated rows, and "uninformative" if nothing is compared.
+    """
 
     verdict: Verdict
-    weights: Vector | None  # above 0 on the separated rows and 0 on the rest; None on overlap
+    weights: Vector | None  # above 0 on the separated rows and 0 on the rest; None if none is
     separated_rows: Sequence[int]
     # row: λ > 0, with Σ λ z = 0; None when complete. On wide data it is found on first use.
     witness: _LateWitness = field(default=_LateWitness(), compare=False, repr=False)
     notes: tuple[str, ...] = ()
+    # The tied rows that are separated but for the last digits, and the columns that do it. Columns
+    # without rows are collinear but for those digits.
+    fragile_rows: Sequence[int] = field(default=(), repr=False)
+    fragile_columns: tuple[str, ...] = field(default=(), repr=False)
+    _unsure: tuple[int, ...] = ()  # the coefficients that those digits bear on
+    _spare: tuple[int, ...] = ()  # the columns that `refit` does without, on their account
     _data: Data = field(compare=False, kw_only=True)
     _pool: Pool | None = field(default=None, compare=False, kw_only=True)  # if that is in shards
-    _single: bool = field(default=False, compare=False, kw_only=True)  # whether X was float32
 
     @property
     def columns(self) -> tuple[str, ...]:
@@ -80,7 +88,7 @@ class Separation(Result):
     @cached_property
     def separating_columns(self) -> tuple[str, ...]:
         """Each column or level that separates some rows on its own, as a leaked label would."""
-        return () if self.verdict == "overlap" else separating_columns(self._unchanged())
+        return separating_columns(self._unchanged()) if self.separated_rows else ()
 
     @cached_property
     def contradictions(self) -> tuple[Sequence[int], ...]:
@@ -96,7 +104,8 @@ class Separation(Result):
         """
         if self.passes is not None:
             raise refusal("refit")
-        if self.verdict != "overlap" and self._kind not in ("binary", "binomial", "poisson"):
+        left_out = [*self.separated_rows, *(self.fragile_rows if self._unsure else ())]
+        if left_out and self._kind not in ("binary", "binomial", "poisson"):
             return None
         data, index = self._at_hand()[0], self.index
         if len(set(index)) < len(index):
@@ -106,42 +115,38 @@ class Separation(Result):
             )
         is_paired = self._kind in ("cox", "conditional")
         members = np.flatnonzero(data.cells.y >= 0) if is_paired else data.owners()
-        kept, ties = np.setdiff1d(members, self.separated_rows), tie_claim(self.certificate.claims)
-        columns = independent_columns(data.question.rows, ties) if ties else []
-        return [index[i] for i in kept.tolist()], [*self.certificate.spec.weight_names(columns)]
+        names = self.certificate.spec.weight_names(self._fitted_columns())
+        return [index[i] for i in np.setdiff1d(members, left_out).tolist()], [*names]
+
+    def _fitted_columns(self) -> list[int]:
+        """Columns that are independent on the tied rows, and by more than rounding."""
+        data, own = self._at_hand()
+        columns = independent_columns(data.question.rows, t) if (t := tie_claim(own.claims)) else []
+        return [j for j in columns if j not in self._spare]
 
     @cached_property
-    def coefficients(self) -> tuple[Fate, ...]:
-        """Each coefficient's fate, bias first. Found and checked on first use, unless asked for."""
+    def unique(self) -> bool:
+        """Whether the estimate exists and no columns are collinear, even up to rounding."""
+        is_possible = self.verdict == "overlap" and not self.fragile
+        return is_possible and len(self._fitted_columns()) == self.certificate.spec.width
+
+    @cached_property
+    def coefficients(self) -> tuple[Fate | Literal["fragile"], ...]:
+        """Each coefficient's fate, bias first. Found and checked on first use, unless asked for.
+
+        One that is finite only by the last digits is "fragile", and "finite" in the certificate.
+        """
         claim = fates_claim(self.certificate.claims) or fates_claim(self._find_fates().claims)
         assert claim is not None
-        return tuple(entry.fate for entry in claim.fates)
+        return tuple(
+            "fragile" if entry.fate == "finite" and j in self._unsure else entry.fate
+            for j, entry in enumerate(claim.fates)
+        )
 
     @property
     def fragile(self) -> bool:
-        """Whether rows are tied only by the last digits, so that rounding may hide separation."""
-        return self._fragility is not None
-
-    @property
-    def fragile_rows(self) -> tuple[int, ...]:
-        """If fragile, the tied rows that are separated but for the last digits."""
-        return self._fragility[0] if self._fragility else ()
-
-    @property
-    def fragile_columns(self) -> tuple[str, ...]:
-        """If fragile, the columns that all but separate those rows, or are all but collinear."""
-        return self._fragility[1] if self._fragility else ()
-
-    @cached_property
-    def _fragility(self) -> tuple[tuple[int, ...], tuple[str, ...]] | None:
-        data, own = self._at_hand()
-        if (ties := tie_claim(own.claims)) is None:
-            return None
-        change = SINGLE if self._single or has_single_digits(data) else DOUBLE
-        if (found := fragile_ties(data.question.rows, ties, change)) is None:
-            return None
-        rows = map(self._in_table, data.question.examples(found.rows))
-        return tuple(rows), self.certificate.spec.weight_names(found.columns)
+        """Whether rounding hides separated rows or collinear columns, under any verdict."""
+        return bool(self.fragile_rows or self.fragile_columns)
 
     @property
     def _kind(self) -> str:
@@ -205,19 +210,24 @@ class Separation(Result):
         """Shards are not pickled. So whatever would be asked of them later is asked now."""
         if not self._pool:
             return vars(self)
-        late = {name: getattr(self, name) for name in ("_fragility", *_LATE)}
+        late = {name: getattr(self, name) for name in ("unique", *_LATE)}
         return {k: v for k, v in vars(self).items() if k != "_data"} | late | {"_pool": None}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(upgraded_separation(state))
+        if "fragile_rows" not in state:  # a release found these on first use, and did not heed them
+            found = fragility_of(
+                self._at_hand()[0], self.certificate.claims, state.get("_single", False)
+            )
+            vars(self).update(fragile_rows=found[0], fragile_columns=found[1])
 
     def _shown(self) -> dict[str, object]:
         shown = super()._shown()
-        with suppress(InputError):
-            if self.fragile:
-                warning = {"verdict": self.verdict, "fragile": True}
-                shown = warning | shown | {"fragile_rows": self.fragile_rows}
-                shown |= {"fragile_columns": self.fragile_columns}
+        if self.fragile:
+            shown |= {"fragile_rows": self.fragile_rows, "fragile_columns": self.fragile_columns}
+        with suppress(InputError):  # the table has changed
+            if self.verdict == "overlap" and not self.unique:
+                shown = {"verdict": self.verdict, "unique": False} | shown
         last = {"notes": shown.pop("notes", None)}
         if fates_claim(self.certificate.claims):
             last["coefficients"] = self.coefficients

@@ -11,8 +11,8 @@ from certron._design.reading import as_input, read_data
 from certron._design.sharded import Data
 from certron._support import InputError, either, listing, option, show
 from certron._tables.reading import Options
-from certron.separation._pool import answer_in_shards
-from certron.separation._precision import has_single_type
+from certron.separation._fragility import Fragility, fragility_of, has_single_type, holds_fractions
+from certron.separation._pool import answer_in_shards, fragility_in_shards
 from certron.separation.answer import answer_for
 from certron.separation.result import Separation
 
@@ -67,27 +67,35 @@ def separate(
         "example_weights": example_weights,
     }
     data = read_data(as_input(X, y, sides, options), asked)
-    return separation_of(data, coefficients, data.origin.notes, has_single_type(X))
+    return separation_of(data, coefficients, data.origin.notes, X)
 
 
 def separation_of(
-    data: Data, coefficients: bool, notes: tuple[str, ...] = (), is_single: bool = False
+    data: Data, coefficients: bool, notes: tuple[str, ...] = (), X: object = None
 ) -> Separation:
-    """Shards have a search of their own, which would be several times slower on one table."""
+    """The result for a table that has been read. The types in X say how finely it was rounded.
+
+    Shards have a search of their own, which would be several times slower on one table.
+    """
     if isinstance(data, Dataset):
-        answer, pool, own = answer_for(data, coefficients), None, _notes(data)
+        answer, pool, at_hand = answer_for(data, coefficients), None, data
+        found = fragility_of(data, answer.certificate.claims, has_single_type(X))
+        found = Fragility() if found.unsure and holds_fractions(X) else found
+        notes = _notes(data) + notes
     else:
         answer, pool = answer_in_shards(data, coefficients)
-        own = () if len(pool.sample.data) else _notes(pool.sample.data)
-    return Separation(*answer, own + notes, _data=data, _pool=pool, _single=is_single)
+        found, at_hand = fragility_in_shards(data, pool, has_single_type(X)), pool.sample.data
+    if not len(at_hand.question.rows):
+        answer = answer._replace(verdict="uninformative")
+    elif answer.verdict == "overlap" and found.fragile_rows:
+        answer = answer._replace(verdict="fragile")
+    return Separation(*answer, notes, *found, _data=data, _pool=pool)
 
 
 def _notes(data: Dataset) -> tuple[str, ...]:
     spec, rows = data.spec, data.question.rows
-    if not len(rows):
-        return ("No two outcomes can be compared, so the data says nothing of any coefficient.",)
     has_own_columns = spec.terms is not None or rows.width != 1 + len(spec.columns)
-    constants = rows.constants() if spec.intercept and not has_own_columns else {}
+    constants = rows.constants() if spec.intercept and len(rows) and not has_own_columns else {}
     names = [*map(show, spec.weight_names(j for j, value in constants.items() if j and value))]
     if not names:
         return ()

@@ -7,7 +7,7 @@ import numpy as np
 from certron._cone import algebra, fragility, split
 from certron._cone.algebra import Sparse
 from certron._cone.decide import Witness
-from certron._cone.fragility import Suspects
+from certron._cone.fragility import SEEN, Suspects, lifted_and_refuting
 from certron._cone.rows import SearchRows
 from certron._cone.separated_rows import made_positive
 from certron._cone.sparse.parts import (
@@ -22,7 +22,7 @@ from certron._support import Indices, Vector, mpq, sample_rows
 from certron._support.csr import with_values
 from certron._support.wide import spread
 
-_MEASURED_CELLS = 5_000_000  # of rows that are read only for the spreads of their columns
+_MEASURED_CELLS = 5_000_000  # of rows that are read in case some cells are only noise
 
 
 def lifted_evidence(part: Part, claim: TieClaim) -> TieClaim:
@@ -58,20 +58,29 @@ def witness_of(rows: SearchRows, claim: Overlap) -> Witness:
 
 
 def fragile_ties(rows: SearchRows, claim: TieClaim, change: float) -> Suspects | None:
-    """The dense warning, on the columns of the tied rows and a sample of a large table's rows."""
-    shown = Part.of_evidence(rows, claim)
-    if not shown.columns:
+    """The dense search on a sample, which rows join until its weak directions are the table's."""
+    part = Part.of_evidence(rows, claim)
+    if not part.columns:
         return None
-    others = sample_rows(len(rows), _MEASURED_CELLS // len(shown.columns))
-    part = replace(shown, names=np.union1d(shown.names, others))
-    try:
-        found = fragility.fragile_ties(part.rows, part.narrow_claim(claim), change)
-    except TooWide:  # only equal rows with opposite labels get so far, and no digit is to blame
-        return None
-    if found is None:
-        return None
-    named = part.names[list(found.rows)].tolist()
-    return Suspects(tuple(named), tuple(part.columns[j] for j in found.columns))
+    has_noise = np.abs(rows.csr().data).min() < change
+    more = sample_rows(len(rows), _MEASURED_CELLS // len(part.columns) if has_noise else SEEN)
+    while True:
+        part = replace(part, names=np.union1d(part.names, more))
+        try:
+            found = fragility.fragile_ties(part.rows, part.narrow_claim(claim), change)
+        except TooWide:  # only equal rows with opposite labels get so far, and no digit is to blame
+            return None
+        if found is None:
+            return None
+        lift, mix = renamed(found.lift, part.columns), renamed(found.mix, part.columns)
+        up, across = (spread([*w.values()], [*w], rows.width) for w in (lift, mix))
+        masks = lifted_and_refuting(rows, up, across, claim.direction)
+        lifted, refuting = map(np.flatnonzero, masks)
+        more = refuting[sample_rows(len(refuting), SEEN)]
+        if np.isin(more, part.names).all():
+            lists = found.columns, found.unsure, found.spare
+            named, unsure, spare = (tuple(part.columns[j] for j in each) for each in lists)
+            return Suspects(tuple(lifted.tolist()), named, unsure, spare, lift, mix)
 
 
 @dataclass(frozen=True, eq=False)

@@ -47,6 +47,10 @@ class Family(ABC):
         """How many weights it has, if (1, x) has so many entries."""
         return entries
 
+    def entry_of(self, j: int, entries: int) -> int:
+        """The entry of (1, x) that weight j multiplies. It is negative if there is none."""
+        return j
+
     def weight_name(self, j: int, entries: int, entry_name: Callable[[int], str]) -> str:
         return entry_name(j)
 

@@ -62,6 +62,9 @@ class Regression(Family):
         blocks = len(self.classes) - 1 if self.kind == "multinomial" else 1
         return self._cuts + blocks * entries
 
+    def entry_of(self, j: int, entries: int) -> int:
+        return j % entries if self.kind == "multinomial" else j - self._cuts
+
     def weight_name(self, j: int, entries: int, entry_name: Callable[[int], str]) -> str:
         if self.kind == "multinomial":
             return f"{self.classes[1 + j // entries]}:{entry_name(j % entries)}"
