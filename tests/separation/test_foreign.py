@@ -77,7 +77,7 @@ def test_statsmodels_scores_the_first_level_of_a_response(response, scored):
     labels = D["text"] if "text" in response or response == "ordered" else Y
     for positive in set(labels):
         assert certify(X, labels, model=fit, positive=positive).misclassified_rows == expected
-    assert certify(X, D["text"], model=fit).misclassified_rows == expected
+    assert certify(X, D["text"], model=fit, positive="yes").misclassified_rows == expected
 
 
 def test_responses_in_two_columns_and_two_class_multinomials():
@@ -190,6 +190,15 @@ def test_scikit_learn_is_matched_to_its_own_frame():
 def test_a_regressor_has_no_threshold_and_is_refused(model):
     with pytest.raises(InputError, match="no classes"):
         certify(X, Y, model=model)
+
+
+@pytest.mark.parametrize("meant", ["no", "yes"])
+def test_what_a_models_1_stands_for_is_not_guessed(meant):
+    model = LogisticRegression().fit(X, D["text"] == meant)
+    with pytest.raises(InputError, match=r"calls 1, with --positive"):
+        certify(X, D["text"], model=model)
+    result = certify(X, D["text"], model=model, positive=meant)
+    assert result.misclassified_rows == errors(model.predict(X) == (meant == "yes"))
 
 
 def test_a_regressors_weights_are_judged_at_the_callers_threshold():

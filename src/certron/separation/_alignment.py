@@ -56,6 +56,11 @@ def _orientation(foreign: ForeignModel, data: Data) -> tuple[int, int, tuple[str
         indicator = set(classes) in ({0, 1}, {-1, 1})
         if place is not None and (other is not None or not indicator):
             return 0, 1 if place else -1, ()
+        if set(classes) == {0, 1} and place is None and not data.origin.has_chosen_positive:
+            raise InputError(
+                f"the model's classes are {some(classes)}, and the data's {some(data.classes)}: "
+                f"say which of those it calls 1, with {option('positive')}"
+            )
         if indicator:
             one = classes.index(1)
             note = f"The model's class {show(classes[one])} was taken to mean {name}."
