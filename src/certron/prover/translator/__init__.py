@@ -1,6 +1,6 @@
-"""A typed translator from a small pure subset of Python to Gallina. It refuses all else.
+"""A typed translator from a pure subset of Python to Gallina. It refuses all else.
 
-Its promise: whenever a Python function returns, its translation has the same value. Where Python
-raises (a bad index, a zero divisor, a ragged zip), the translation goes on with a default, and
-the test `returns_f` that comes with it is false.
+Its promise: where the test `returns_f` is true, the Python function f returns, and its translation
+has the same value. Where Python raises (a bad index, a zero divisor, a failed assertion) or gives
+a float, the translation goes on with a default, and that test is false.
 """
