@@ -1,21 +1,20 @@
 """Child processes and scratch folders that go with this process, however it ends.
 
 A `finally` does not run on SIGTERM or SIGHUP, a library must not take over those signals, and
-nothing runs on SIGKILL. So each child and folder has a watcher: this file, run as a small process
-that reads a pipe from this one. The system closes the pipe when this process ends, and the watcher
-then cleans up. It imports nothing from certron, in order to start quickly.
+nothing runs on SIGKILL. So each child and folder has a watcher, a small process that reads a pipe
+from this one. The system closes the pipe when this process ends, and the watcher then cleans up.
 """
 
 import os
-import shutil
-import signal
 import subprocess
 import sys
-import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from tempfile import TemporaryDirectory
 from typing import Any
+
+from certron._support import _watcher
+from certron._support._watcher import kill as kill
 
 
 @contextmanager
@@ -24,7 +23,7 @@ def child_process(
 ) -> Iterator["subprocess.Popen[Any]"]:
     """A `Popen` that is killed after the block. A `leader` takes its descendants with it."""
     with (
-        _watcher() as watch,
+        _watching() as watch,
         subprocess.Popen(command, start_new_session=leader, **options) as child,
     ):
         try:
@@ -48,22 +47,13 @@ def run_child(
 @contextmanager
 def scratch_folder() -> Iterator[str]:
     """A new folder that is removed after the block."""
-    with _watcher() as watch, TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+    with _watching() as watch, TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         watch("folder", folder)
         yield folder
 
 
-def kill(pid: int, *, leader: bool) -> None:
-    """End a process at once, and a leader's whole group where the system has groups."""
-    with suppress(OSError):
-        if sys.platform == "win32":
-            os.kill(pid, signal.SIGTERM)
-        else:
-            os.kill(-pid if leader else pid, signal.SIGKILL)
-
-
 @contextmanager
-def _watcher() -> Iterator[Callable[[str, str], None]]:
+def _watching() -> Iterator[Callable[[str, str], None]]:
     """A function that tells a new watcher what to clean up, should the block never be left."""
     with ExitStack() as stack:
         reader, writer = os.pipe()
@@ -72,7 +62,7 @@ def _watcher() -> Iterator[Callable[[str, str], None]]:
         if sys.executable and not getattr(sys, "frozen", False):
             with suppress(OSError):  # no right to start a process
                 watcher = subprocess.Popen(
-                    [sys.executable, "-I", "-S", __file__],
+                    [sys.executable, "-I", "-S", _watcher.__file__],
                     stdin=reader,
                     stdout=subprocess.DEVNULL,
                     stderr=subprocess.DEVNULL,
@@ -85,18 +75,3 @@ def _watcher() -> Iterator[Callable[[str, str], None]]:
             os.write(writer, os.fsencode(f"{kind} {target}"))
 
         yield watch
-
-
-def _clean_up_after_parent() -> None:
-    signal.signal(signal.SIGTERM, signal.SIG_IGN)  # a service manager sends it to every process
-    kind, target = os.fsdecode(sys.stdin.buffer.read()).split(" ", 1)
-    if kind != "folder":
-        kill(int(target), leader=kind == "leader")
-        return
-    for _ in range(10):  # a child may write there until its own watcher has killed it
-        shutil.rmtree(target, ignore_errors=True)
-        time.sleep(0.1)
-
-
-if __name__ == "__main__":
-    _clean_up_after_parent()

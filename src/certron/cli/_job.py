@@ -141,7 +141,7 @@ class Job:
 
 def _require_no_input(output: Path, source: str) -> None:
     """Refuse an output that is the source, under any name, or is or would be a part of it."""
-    with suppress(OSError):  # reading or writing will say what is wrong
+    with suppress(OSError, RuntimeError):  # a cycle of links too: reading will say what is wrong
         files = [Path(source)]
         if is_sharded(source) and is_parquet(output):
             if Path(os.path.realpath(output)).is_relative_to(Path(source).resolve()):
