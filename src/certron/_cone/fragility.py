@@ -8,6 +8,7 @@ This is measured in doubles, so it may withhold an all-clear, but no claim rests
 """
 
 from dataclasses import dataclass
+from functools import partial
 from math import sqrt
 from typing import NamedTuple
 
@@ -56,12 +57,14 @@ def fragile_ties(
     listed, shares = _shares(claim)
     if not (len(listed) and (columns := _independent_columns(rows, claim))):
         return None
-    scaling = scaling_of(rows if len(columns) == rows.width else rows.select(columns))
-    spreads = _spreads(scaling, change)
-
-    def cells(chosen: Indices) -> Floats:
-        return np.clip(scaling.floats(chosen), -1e150, 1e150) / spreads
-
+    is_narrow = len(columns) < rows.width
+    if is_narrow and len(seen := np.union1d(listed, sample_rows(len(rows), SEEN))) < len(rows) / 4:
+        few = scaling_of(rows.take(seen).select(columns))  # which spares a copy of the table
+        weighted = _cells(few, _spreads(few, change), np.searchsorted(seen, listed)) * shares
+        if not _may_have_seen_only_noise(few) and _withstands(weighted, change):
+            return None
+    scaling = scaling_of(rows.select(columns) if is_narrow else rows)
+    cells = partial(_cells, scaling, spreads := _spreads(scaling, change))
     if _withstands(cells(listed) * shares, change):
         return None
     tied = np.delete(np.arange(len(rows)), list(claim.rows))
@@ -112,6 +115,15 @@ def lifted_and_refuting(
 def may_be_noise(spreads: Floats, centres: Floats) -> bool:
     """Whether a column varies so little in a sample that it may have missed all but the noise."""
     return bool(((spreads > 0) & (spreads <= np.maximum(1e-3, SINGLE * np.abs(centres)))).any())
+
+
+def _may_have_seen_only_noise(scaling: Scaling) -> bool:
+    return bool(scaling.recentred) or may_be_noise(1 / scaling.stretch, scaling.shift)
+
+
+def _cells(scaling: Scaling, spreads: Floats, chosen: Indices) -> Floats:
+    cells = scaling.floats(chosen)
+    return np.divide(np.clip(cells, -1e150, 1e150, out=cells), spreads, out=cells)
 
 
 def _weights(u: Floats, scaling: Scaling) -> Sparse:
@@ -168,7 +180,7 @@ def _spreads(scaling: Scaling, change: float) -> Floats:
     count = len(scaling.rows)
     cells = scaling.floats(seen := sample_rows(count, SEEN))
     squares = np.minimum(np.einsum("ij,ij->j", cells, cells), 1e280) * count / len(seen)
-    if count > SEEN and (scaling.recentred or may_be_noise(1 / scaling.stretch, scaling.shift)):
+    if count > SEEN and _may_have_seen_only_noise(scaling):
         scores = scaling.scores(np.random.default_rng(0).uniform(1, 2, len(squares)))
         cells = scaling.floats(np.flatnonzero(~(np.abs(scores) < 1e3 * len(squares))))
         squares += np.minimum(np.einsum("ij,ij->j", cells, cells), 1e280)  # the rare, large ones
