@@ -9,6 +9,12 @@ def exact(value):
     return Fraction(repr(value) if isinstance(value, float) else str(value))
 
 
+def exact_fates(result, X):
+    """A result's fates for the cells as given. Only a table with floats may have fragile ones."""
+    assert not result.fragile or any(isinstance(x, float) for row in X for x in row)
+    return tuple(fate.replace("fragile", "finite") for fate in result.coefficients)
+
+
 def signed(X, y, intercept=True):
     rows = ([1] * intercept + [exact(x) for x in row] for row in X)
     return [tuple(x if label else -x for x in row) for row, label in zip(rows, y, strict=True)]

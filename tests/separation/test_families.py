@@ -174,7 +174,7 @@ def test_no_difference_from_brute_force(family, data):
     result, pairs = certron.separate(X, y, **options), list(written_out(X, y, options))
     assert not result.fragile or any(0.1 + 0.2 in row for row in X)
     verdict = result.verdict.replace("fragile", "overlap")  # what is true of the cells as given
-    fates = tuple(fate.replace("fragile", "finite") for fate in result.coefficients)
+    fates = brute.exact_fates(result, X)
     assert (verdict, result.separated_rows) == (
         separated(pairs) if pairs else ("uninformative", ())
     )

@@ -52,7 +52,8 @@ def test_tiny_tables_sent_to_the_rule_agree_with_brute_force(data, intercept, mo
     with floats(mode), pytest.MonkeyPatch.context() as patch:
         patch.setattr(split, "SMALL", 0)
         result = certron.separate(*data, intercept=intercept, coefficients=True)
-    assert (result.separated_rows, result.coefficients) == (brute.separated(Z), brute.fates(Z))
+    assert result.separated_rows == brute.separated(Z)
+    assert brute.exact_fates(result, data[0]) == brute.fates(Z)
     assert_evidence(result, Z)
     assert certron.check(*data, certificate=result, reference=True)
     assert result.fragile <= (result.verdict != "complete")

@@ -24,7 +24,8 @@ def assert_evidence(result, Z):
     """The result's own fields prove its verdict."""
     separated = set(result.separated_rows)
     verdict = "complete" if len(separated) == len(Z) else "quasi-complete"
-    assert result.verdict == (verdict if separated else "overlap")
+    otherwise = "fragile" if result.fragile_rows else "overlap"
+    assert result.verdict == (verdict if separated else otherwise)
     assert (result.weights is None) == (not separated)
     assert (result.witness is None) == (result.verdict == "complete")
     for i, z in enumerate(Z if separated else ()):
@@ -53,7 +54,7 @@ def test_agrees_with_brute_force(data, intercept, mode):
     Z = brute.signed(*data, intercept)
     with floats(mode):
         result = separate(*data, intercept=intercept)
-        assert result.coefficients == brute.fates(Z)
+        assert brute.exact_fates(result, data[0]) == brute.fates(Z)
     assert result.separated_rows == brute.separated(Z)
     assert_evidence(result, Z)
 
@@ -184,7 +185,9 @@ def test_a_column_summed_in_doubles_is_only_nearly_dependent():
     random = np.random.default_rng(0)
     X = random.normal(size=(800, 4))
     X[:, 0] = X[:, 1] + X[:, 2]
-    assert separate(X, random.random(800) < 0.5).coefficients == ("finite",) * 5
+    result = separate(X, random.random(800) < 0.5)
+    assert brute.exact_fates(result, X) == ("finite",) * 5
+    assert result.coefficients == ("finite", "fragile", "fragile", "fragile", "finite")
 
 
 def test_a_constant_column_points_to_the_option():
