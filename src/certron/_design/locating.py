@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from certron._design.roles import Places, one_column
 from certron._design.spec import Misfit, Spec
-from certron._support import InputError, option, plural, show, some
+from certron._support import InputError, fold, option, plural, show, some
 from certron._tables.names import spelt_out
 from certron._tables.table import Table
 
@@ -39,12 +39,21 @@ def locate(
     else:
         features, found = _by_position(spec, table, {*dropped, *placed.values()}, unplaced)
         placed |= found
+        _require_own_names(spec, table, features)
     if placed.get("label") in features:
         raise InputError(
             f"the model reads the label {show(table.name(placed['label']))} as one of its columns, "
             "and the label is never a feature: choose another label, or another model"
         )
-    return spec, _with_categories(spec, table, features, placed if with_outcome else {})
+    places = _with_categories(spec, table, features, placed if with_outcome else {})
+    if dropped & {*places.roles.values()}:
+        raise InputError(
+            f"the label or another outcome is among those of {option('drop')}: keep it"
+        )
+    asked = table.positions(table.request.categorical, "categorical") - places.categories
+    if numeric := [table.name(j) for j in sorted(asked) if j in features]:
+        raise Misfit(f"the model reads {some(numeric)} as numbers, and not as categories")
+    return spec, places
 
 
 def has_names(spec: Spec) -> bool:
@@ -60,9 +69,17 @@ def _own_column(spec: Spec, table: Table, role: str, name: str, is_by_name: bool
         return None if is_moved else table.width - 1
     if is_by_name or (table.named and not _MADE_UP.fullmatch(name)):
         j = table.find(name, loosely=spec.reading.spelling_rule != "exact")
-        is_feature = is_by_name and not spec.reading.format and name in spec.features
-        return None if role == "label" and name == "y" and is_feature else j
+        if j is None or not (role == "label" and _has_made_up_label(spec)):
+            return j if is_by_name or table.width > len(spec.features) else None
+        # The labels had no name, so a column that is called y may well be a feature.
+        if is_by_name:
+            return None if fold(table.name(j)) in map(fold, spelt_out(spec.features)) else j
+        return j if j == table.width - 1 >= len(spec.features) + len(table.row_names) else None
     return None
+
+
+def _has_made_up_label(spec: Spec) -> bool:
+    return spec.label == "y" and not spec.reading.format
 
 
 def _has_indicators(spec: Spec, table: Table) -> bool:
@@ -92,7 +109,7 @@ def _by_default(spec: Spec, table: Table, role: str, taken: set[int]) -> int:
     """Labels that had no name of their own are taken to be the last column, if it is free."""
     if role != "label":
         raise InputError(f"the certificate is about {role} too: give {role}=, or add its column")
-    is_made_up = spec.label == "y" and not spec.reading.format and "y" not in spec.layout
+    is_made_up = _has_made_up_label(spec) and "y" not in spec.layout
     if is_made_up and table.width - 1 not in taken:
         return table.width - 1
     return table.position(spec.label, "label")
@@ -116,6 +133,11 @@ def _by_position(
                 at = dict(zip(layout, rest, strict=True))
                 features = [at[name] for name in spelt_out(spec.features)]
                 return features, {role: at[names[role]] for role in unplaced}
+        if unplaced and layouts and len(rest) == count + len(unplaced) == len(spec.layout) - 1:
+            raise InputError(
+                "these may be the columns of the training table without its label, or the model's "
+                f"with it: name the label's column with {option('label')}"
+            )
         may_have_label = table.rows.in_file and spec.reading.format and not (layouts or taken)
         if len(rest) == count + len(unplaced) or (may_have_label and len(rest) == count + 1):
             return rest[:count], dict(zip(unplaced, rest[count:], strict=False))
@@ -135,21 +157,31 @@ def _by_position(
     )
 
 
-def _require_same_order(spec: Spec, table: Table) -> None:
-    for names in () if has_names(spec) else (spec.layout, spec.features):
-        made_up = [] if isinstance(names, range) else filter(_MADE_UP.fullmatch, names)
-        if (numbers := [int(name[1:]) for name in made_up]) != sorted(numbers):
-            raise Misfit("the model goes by position, and names its columns in another order")
-    if table.request.reading.format == "libsvm" == spec.reading.format:
-        if table.names[0] == 0 and "x0" not in (*spec.layout[:1], *spelt_out(spec.columns[:1])):
-            raise Misfit("the model has not seen the index 0: number the features from 1")
-    elif table.named and len(spec.features) <= table.width:
-        places = [table.find(name) for name in spelt_out(spec.features)]
-        if None not in places and places != sorted(places, key=lambda j: j or 0):
+def _require_own_names(spec: Spec, table: Table, features: Sequence[int]) -> None:
+    """A model that goes by position does not read one column under the name of another."""
+    if table.named:
+        found = (table.find(name) for name in spelt_out(spec.features))
+        if any(k not in (None, j) for k, j in zip(found, features, strict=True)):
             raise Misfit(
                 f"the model goes by position, and the header has its "
                 f"{some(spelt_out(spec.features))} in another order: put the columns in that order"
             )
+
+
+def _require_same_order(spec: Spec, table: Table) -> None:
+    """Names that were made up from positions stand at those positions."""
+    if not has_names(spec):
+        first = int(not (spec.reading.format == "libsvm" and spec.layout[:1] == ("x0",)))
+        named = ((k, name) for k, name in enumerate(spec.layout, first) if _MADE_UP.fullmatch(name))
+        listed = () if isinstance(spec.features, range) else spec.features
+        numbers = [int(name[1:]) for name in listed]
+        if any(name != f"x{k}" for k, name in named) or numbers != sorted(numbers):
+            raise Misfit("the model goes by position, and names its columns in another order")
+    is_from_0 = (
+        table.request.reading.format == "libsvm" == spec.reading.format and table.names[0] == 0
+    )
+    if is_from_0 and "x0" not in (*spec.layout[:1], *spelt_out(spec.columns[:1])):
+        raise Misfit("the model has not seen the index 0: number the features from 1")
 
 
 def _with_categories(
@@ -159,8 +191,9 @@ def _with_categories(
     if not spec.levels:
         return Places(features, spec.features, roles)
     at = dict(zip(spelt_out(spec.features), features, strict=True))
+    dropped = table.positions(table.request.drop, "drop")
     for name, known in spec.levels:
         j = table.find(name) if len(known) == 1 and table.named else None
-        at |= {} if j is None or j in (*features, roles.get("label")) else {name: j}
+        at |= {} if j is None or j in (*features, *dropped, roles.get("label")) else {name: j}
     categories = frozenset(at[name] for name, _ in spec.levels if name in at)
     return Places(list(at.values()), tuple(at), roles, categories)

@@ -63,7 +63,8 @@ def read_plainly(given: Input, saved: Reading, use: Callable[[Source], T]) -> T:
     a missing value, which it may keep as a value or have its row left out for.
     """
     kept = () if saved.missing is None else {*map(fold, MARKERS)} - {*map(fold, saved.missing)}
-    request = replace(given.request, unmarked=frozenset(kept))
+    is_refused = not given.request.reading.drop_missing  # or else there is nothing to settle
+    request = replace(given.request, unmarked=frozenset(kept if is_refused else ()))
     request = request.over(Reading(drop_missing=saved.drop_missing))
     while True:  # each turn sets one more option
         try:

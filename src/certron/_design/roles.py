@@ -32,6 +32,9 @@ class Places(NamedTuple):
 
 def model_columns(places: Places, table: Table) -> Table:
     """The table with only the model's features, the other columns apart, and no incomplete row."""
+    label = places.roles.get("label")
+    if twice := [role for role, j in places.roles.items() if j == label and role != "label"]:
+        raise InputError(f"{option(twice[0])} names the label's column: choose another")
     apart = {**table.apart, **{role: table.column(j) for role, j in places.roles.items()}}
     if "label" in table.apart:
         _refuse_copy_of_label(table, places)

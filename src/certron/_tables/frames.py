@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from certron._support import InputError
+from certron._support import InputError, show
 from certron._tables.arrays import columns_grid
 from certron._tables.category import rank_levels
 from certron._tables.cells import Cells, objects
@@ -31,6 +31,9 @@ def frame_grid(X: Any) -> Grid:
         for column in from_pandas.get("columns", [])
         if column.get("pandas_type") == "categorical"
     }
+    for j, field in enumerate(X.schema if from_pandas else ()):
+        if _is_pandas_own(field):
+            X = X.set_column(j, field.name, _as_pandas_names_it(X.select([j])))
     try:
         frame = nw.from_native(X, eager_only=True)
     except (TypeError, nw.exceptions.DuplicateError) as error:
@@ -44,7 +47,7 @@ def frame_grid(X: Any) -> Grid:
     declared = {
         j: Declared("category", declared_order(s.to_native(), s.name in was_categorical))
         for j, s in enumerate(series)
-        if s.dtype in (nw.Categorical, nw.Enum)
+        if s.dtype in (nw.Categorical, nw.Enum) or s.name in was_categorical  # Parquet's numbers
     }
     return replace(
         columns_grid(list(map(_cells, series)), len(frame), names),
@@ -52,6 +55,29 @@ def frame_grid(X: Any) -> Grid:
         row_names=frozenset(range(sum(column.name in index for column in series))),
         index=X.index if hasattr(X, "loc") else None,
     )
+
+
+def _is_pandas_own(field: Any) -> bool:
+    """Whether an Arrow column holds periods or intervals, which are stored as bare numbers."""
+    kind = getattr(field.type, "value_type", field.type)
+    unregistered = (field.metadata or {}).get(b"ARROW:extension:name", b"").decode()
+    return str(getattr(kind, "extension_name", unregistered)).startswith("pandas.")
+
+
+def _as_pandas_names_it(table: Any) -> Any:
+    """A table's one column, as an Arrow dictionary of text."""
+    pyarrow = sys.modules["pyarrow"]
+    try:
+        if pyarrow.types.is_dictionary(kind := table.schema.field(0).type):  # which pandas refuses
+            column = table.column(0).combine_chunks()
+            names = [*map(str, pyarrow.table([column.dictionary], ["v"]).to_pandas()["v"])]
+            return pyarrow.DictionaryArray.from_arrays(column.indices, names, ordered=kind.ordered)
+        series = table.to_pandas().reset_index()[table.column_names[0]]
+    except ImportError:
+        raise InputError(
+            f"column {show(table.column_names[0])} has a type of pandas' own: install pandas"
+        ) from None
+    return pyarrow.array(series.astype("category").cat.rename_categories(str))
 
 
 def declared_order(series: Any, was_categorical: bool = False) -> tuple[object, ...]:

@@ -120,7 +120,8 @@ class Request:
     def of(cls, options: Options) -> "Request":
         given: dict[str, Any] = {name: v for name, v in options.items() if v is not None}
         if unknown := given.keys() - Options.__annotations__:
-            raise TypeError(f"there is no option {min(unknown)!r}")
+            hint = ": give the name of the label's column as y" * ("label" in unknown)
+            raise TypeError(f"there is no option {min(unknown)!r}{hint}")
         explicit = frozenset(given)
         max_cells = require_count(option("max_cells"), given.pop("max_cells", MAX_CELLS), 1)
         drop, categorical = (_listed(given.pop(name, ())) for name in ("drop", "categorical"))

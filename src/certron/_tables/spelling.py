@@ -11,6 +11,7 @@ from certron._support.text import single_spaced
 from certron._tables.cells import number_in, text_of
 
 _WHOLE = re.compile(r"[+-]?(?:0|[1-9][0-9]*)(?:[.,]0*)?")
+_MIDNIGHT = re.compile(r"([0-9]{4}-[0-9]{2}-[0-9]{2}) 00:00:00")
 _RULES = ("exact", "words", "loose")  # each takes more spellings for one than the last
 
 
@@ -63,8 +64,9 @@ def match_levels(found: Sequence[object], known: Sequence[object], rule: str) ->
     if None not in matches:
         return matches
     alike: dict[mpq | str, list[int]] = defaultdict(list)
+    taken = set(matches) if rule == "exact" else ()  # so 01 is not the 1 that stands beside it
     for k, level in enumerate(known):
-        alike[_loose_key(level)].append(k)
+        alike[_loose_key(level)] += [] if k in taken else [k]
     for i, value in enumerate(found):
         if matches[i] is None:
             fits = [k for k in alike[_loose_key(value)] if _fits(value, known[k], rule)]
@@ -78,12 +80,18 @@ def find_level(known: Sequence[object], label: object) -> int | None:
 
 
 def _loose_key(value: object) -> mpq | str:
-    return fold(text_of(value)) if (number := number_in(value)) is None else number
+    return fold(_dated(value)) if (number := number_in(value)) is None else number
+
+
+def _dated(value: object) -> str:
+    """The text, with a midnight as its date: a workbook or a frame adds one that a CSV lacks."""
+    return found[1] if (found := _MIDNIGHT.fullmatch(text := text_of(value))) else text
 
 
 def _fits(value: object, level: object, rule: str) -> bool:
     """For two values of one `_loose_key`. A number has no spelling."""
     if rule == "loose" or not (isinstance(value, str | bytes) and isinstance(level, str | bytes)):
         return True
-    texts = text_of(value), text_of(level)
-    return rule == "words" and (number_in(value) is not None or are_one_value(texts))
+    texts = {_dated(value), _dated(level)}
+    is_word = rule == "words" and (number_in(value) is not None or are_one_value(texts))
+    return is_word or len(texts) == 1

@@ -6,13 +6,13 @@ from certron._design.families import Binary, Regression
 from certron._design.spec import Spec
 from certron._kernel import claims
 from certron._support import listing, mpq, number, plural, show, some
-from certron._tables.names import name_at
+from certron._tables.names import Names, name_at
 from certron.certificates.certificate import count_examples
 
 ASSUMPTION = "the rows are independent draws that had no part in choosing the model"
 
 
-def statement(claim: claims.Claim, spec: Spec, left_out: Sequence[str]) -> str:
+def statement(claim: claims.Claim, spec: Spec, used: Names, left_out: Sequence[str]) -> str:
     """If the table has columns that the claim leaves out, the sentence names those it is about."""
     if isinstance(claim, claims.Counted):
         words = _counted(claim.count, claim.claim, spec)
@@ -20,11 +20,9 @@ def statement(claim: claims.Claim, spec: Spec, left_out: Sequence[str]) -> str:
         words = _listed(claim, spec)
     if not left_out:
         return words
-    used = listing(
-        (show(name_at(spec.features, j)) for j in range(len(spec.features))), len(spec.features)
-    )
-    noun = "column" if len(spec.features) == 1 else "columns"
-    return f"on the {noun} {used or 'none'}, without {some(left_out)}, {words}"
+    names = listing((show(name_at(used, j)) for j in range(len(used))), len(used))
+    noun = "column" if len(used) == 1 else "columns"
+    return f"on the {noun} {names or 'none'}, without {some(left_out)}, {words}"
 
 
 def _counted(count: int, claim: claims.Listing, spec: Spec) -> str:

@@ -177,6 +177,7 @@ def _check(
     for claim in saved.claims if isinstance(data, ShardedDataset) else ():
         if isinstance(claim, Margin | LowerBound):
             raise refusal(f"the claim '{NAMES[type(claim)]}'")
+    matching.require_no_missing_label(found)
     if not is_about_new_rows(saved):
         matching.require_same_values(found, accepted.order)
     if not reference:
@@ -198,7 +199,10 @@ def _options_to_accept(
     plain = given.request if state.source is None else state.source.head.request
     if not (options := matching.options_beyond(saved.spec.reading, plain.reading, given)):
         return [], ""
-    if (digest := state.digest()) is not None and digest == saved.digest:
+    # Its author chooses the digest, and a prediction would use the remembered mark and sheet.
+    own, digest = saved.spec.reading, state.digest()
+    may_mislead = saved.model is not None and (own.decimal or own.sheet)
+    if digest is not None and digest == saved.digest and not may_mislead:
         return [], ""
     if given.loaded:  # its cells are what they are, and only a failure needs a reason
         return options if has_failed else [], ""
@@ -217,12 +221,13 @@ def _account(
     found = state.found
     spec, origin = (found.spec, found.origin) if found else (state.spec, Origin())
     claims = saved.claims if found else ()  # whose lists may be far longer than the table is wide
+    used = found.given.names_at(found.places.features) if found else ()  # as the table names them
     rows = found.summary.rows if found else len(state.source.head) if state.source else 0
     return Check(
         valid=failure is None,
         reason=None if failure is None else str(failure),
         row=getattr(failure, "row", None),
-        claims=tuple(statement(claim, spec, origin.left_out_columns) for claim in claims),
+        claims=tuple(statement(claim, spec, used, origin.left_out_columns) for claim in claims),
         label=spec.label,
         positive=spec.positive,
         negative=spec.negative,

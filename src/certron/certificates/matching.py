@@ -71,6 +71,20 @@ def require_same_values(found: Located, order: Sequence[object] | None) -> None:
             )
 
 
+def require_no_missing_label(found: Located) -> None:
+    """A marker of a missing value may be kept as a level, but is never one of "the others"."""
+    request, labels = found.given.request, found.summary.labels
+    if labels and request.reading.missing is None and is_against_rest(found.spec.family.classes):
+        places = found.spec.match(labels.values, found.spec.family.classes, "exact")
+        others = (v for v, k in zip(labels.values, places, strict=True) if k is None)
+        if marked := [v for v in others if fold(text_of(v)) in request.unmarked]:
+            markers = list(found.spec.reading.missing or [""])
+            raise Misfit(
+                f"the certificate counts the missing label {some(marked)} among the other class: "
+                f"to accept that, give {option('missing', markers)}"
+            )
+
+
 def require_labels_of_model(found: Located, positive: object) -> None:
     """New rows may lack any level or class, but those that they have must stay apart."""
     if positive is None:
@@ -114,7 +128,8 @@ def _other_classes(classes: Sequence[object], spec: Spec) -> Misfit:
 def options_beyond(saved: Reading, plain: Reading, given: Input) -> list[str]:
     """The remembered options that a plain reading did not come to, as a caller would give them."""
     is_file = isinstance(given.X, File) or (given.loaded and plain.format == saved.format)
-    passed = {"spelling", "row_names", *given.request.explicit, *(() if is_file else FILE_OPTIONS)}
+    passed = {"row_names", *given.request.explicit, *(() if is_file else FILE_OPTIONS)}
+    passed |= set() if saved.spelling == "exact" else {"spelling"}  # `_matches` judges the others
     found = {
         name: list(value) if isinstance(value, tuple) else value
         for name, value in vars(saved).items()
