@@ -2,8 +2,11 @@
 
 import re
 from collections.abc import Collection, Iterable, Iterator
+from pathlib import Path
 
-from certron.prover.coq import CLOSED, THEOREM, BuildFailure, CoqRejected, Library
+from certron.prover._script import library_theory
+from certron.prover.coq import CLOSED, THEOREM, THEORIES, BuildFailure, CoqRejected, Library
+from certron.prover.translator.modules import Translation
 
 _MODULE = re.compile(r"^Module (\w+)\.(.*?)^End \1\.", re.MULTILINE | re.DOTALL)
 _CLAUSE = re.compile(r"_(on_rows|on_evidence|found)$")
@@ -14,6 +17,10 @@ _UNPROVED = re.compile(
 
 class Build(Library):
     """The library, with the audit that its theorems are the ones that the docs cite."""
+
+    def __init__(self, directory: Path, translation: Translation, theories: Path = THEORIES):
+        super().__init__(directory, translation, theories)
+        self.texts["Invariants"] = library_theory(translation)
 
     def prove(self) -> list[str]:
         """Build everything. Each theorem must say what is pinned, and rest on no assumption."""

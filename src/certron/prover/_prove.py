@@ -18,6 +18,8 @@ from certron.prover._open_steps import OpenStep, open_steps
 from certron.prover.coq import CLOSED, SOURCE, CoqRejected, run_coq
 from certron.prover.translator.modules import translate
 
+# A search can take long to fail. So it is cut short, and run in full only if tests find no fault.
+_FIRST_SECONDS, _MOST_SECONDS = 20, 120
 _CHATTER = re.compile(r"^Fetching opaque proofs from disk for\s+\S+", re.MULTILINE)
 
 
@@ -97,13 +99,21 @@ def prove(
             stops = compile_proofs(text, folder / "proofs", flags, seconds)
             given = _ask(_audit(goals), folder, flags)
         by_hand = {name for name in goals.words if given.get(f"{name}.rests") == CLOSED}
-        script = [*_statements(goals)]
-        if automatic and by_hand != goals.words.keys():
-            script += _attempts(goals, by_hand, lemmas or {})
-        found = _ask(script, folder, flags)
-    verdicts = {name: _verdict(name, goals, given, found) for name in goals.words}
-    left = [name for name, verdict in verdicts.items() if automatic and not verdict.proved]
-    for name, example in counterexamples(goals.code, left).items():
+
+        def attempt(limit: int, false: Collection[str] = ()) -> dict[str, GoalStatus]:
+            script = [*_statements(goals)]
+            if automatic and by_hand != goals.words.keys():
+                script += _attempts(goals, by_hand, false, lemmas or {}, limit)
+            found = _ask(script, folder, flags)
+            return {name: _verdict(name, goals, given, found) for name in goals.words}
+
+        verdicts = attempt(_FIRST_SECONDS)
+        left = [name for name, verdict in verdicts.items() if automatic and not verdict.proved]
+        examples = counterexamples(goals.code, left)
+        unfinished = (name for name in left if name not in examples and not verdicts[name].steps)
+        if any(_script.reports(name, goals.code) for name in unfinished):
+            verdicts = attempt(_MOST_SECONDS, examples)
+    for name, example in examples.items():
         verdicts[name] = replace(verdicts[name], counterexample=example, steps=(), reason="")
     return ProofReport(verdicts, tuple(stops), goals.module, library, files)
 
@@ -151,13 +161,20 @@ def _statements(goals: Goals) -> Iterable[str]:
     yield "End Shown."
 
 
-def _attempts(goals: Goals, by_hand: Collection[str], lemmas: Iterable[str]) -> Iterable[str]:
+def _attempts(
+    goals: Goals,
+    by_hand: Collection[str],
+    false: Collection[str],
+    lemmas: Iterable[str],
+    seconds: int,
+) -> Iterable[str]:
     """The library has no axiom. The user's proofs may, so if they are loaded, Coq is asked."""
     yield from _wanted(goals)
-    yield from _script.preamble(goals.code, f"{ROOT}.{goals.module}")
+    yield from _script.preamble(goals.code.functions.values(), goals.code, f"{ROOT}.{goals.module}")
     if by_hand:
         yield f"Require {MODULE}."
-    yield from _script.attempts(goals.code, {name: f"@{MODULE}.{name}" for name in by_hand})
+    theorems = {name: f"@{MODULE}.{name}" for name in by_hand} | dict.fromkeys(false, "")
+    yield from _script.attempts(goals.code, theorems, seconds)
     for name in lemmas:
         yield from _script.by_unaided(f"automatic_{name}", f"wanted_{name}")
     for name in goals.words:

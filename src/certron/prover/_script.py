@@ -15,19 +15,31 @@ from certron.prover.translator.functions import Function
 from certron.prover.translator.modules import Translation
 
 THEORIES = ("Stepping", "Witnesses")
-_SECONDS = 120
 _UNAIDED_SECONDS = 20
 
 
-def preamble(code: Translation, module: str) -> Iterator[str]:
+def library_theory(code: Translation) -> str:
+    """The proofs that the invariants in `certron.verified` hold, and that those loops return."""
+    functions = [each for each in code.functions.values() if _has_invariants(each)]
+    theorems = (
+        f"Theorem {name}_returns : goal_{name}_returns.\nProof. red. by_steps py_{name}. Qed."
+        for name in (each.signature.name for each in functions)
+    )
+    return (
+        "\n".join([*preamble(functions, code, "Certron.Hazards"), *theorems, ""])
+        if functions
+        else ""
+    )
+
+
+def preamble(wanted: Iterable[Function], code: Translation, module: str) -> Iterator[str]:
     """The marked copies of the functions, and the tactics that depend on which there are."""
-    functions = with_callees(code.functions.values(), code)
+    functions = with_callees(wanted, code)
     yield f"From Certron Require Import Proving {' '.join(THEORIES)}."
-    yield "Unset Lia Cache. Unset Nia Cache. Unset Nra Cache."
     yield "Module Library."
     yield from (each.steps for each in functions if not is_own(each, code))
     yield f"End Library. Require Import {module}."
-    yield from (each.steps for each in code.functions.values())
+    yield from (each.steps for each in functions if is_own(each, code))
     unfolded, calls, copies = [], [], []
     for function in functions:
         name = function.signature.name
@@ -50,15 +62,16 @@ def preamble(code: Translation, module: str) -> Iterator[str]:
 _LIBRARY = ("Generated.", "Hazards.", "Library.")
 
 
-def attempts(code: Translation, by_hand: Mapping[str, str]) -> Iterator[str]:
+def attempts(code: Translation, by_hand: Mapping[str, str], seconds: int) -> Iterator[str]:
     """Try to prove `automatic_NAME : wanted_NAME` for each goal that has no theorem by hand.
 
-    The steps that are left open go to the files that `reports` names.
+    A goal whose theorem is given as "" is passed over. `seconds` limits each attempt. The steps
+    that are left open go to the files that `reports` names.
     """
     for name, function in code.functions.items():
-        yield from _postconditions(function, code, by_hand)
+        yield from _postconditions(function, code, by_hand, seconds)
         if (goal := f"{name}_returns") in code.must_return and goal not in by_hand:
-            steps = _by_steps(function, code, report=goal, knows_itself=True)
+            steps = _by_steps(function, code, seconds, report=goal, knows_itself=True)
             yield from _lemma(f"automatic_{goal}", f"wanted_{goal}", "do 2 red.", *steps)
             yield from _unaided(f"automatic_{goal}", f"wanted_{goal}", function)
         if function.premises and (goal := f"{name}_is_callable") not in by_hand:
@@ -88,7 +101,7 @@ def _parts(function: Function) -> dict[str, Clause]:
 
 
 def _postconditions(
-    function: Function, code: Translation, by_hand: Mapping[str, str]
+    function: Function, code: Translation, by_hand: Mapping[str, str], seconds: int
 ) -> Iterator[str]:
     """The postconditions share the function's invariants, so they are first tried together."""
     parts = _parts(function)
@@ -99,7 +112,9 @@ def _postconditions(
             yield from _lemma(part, function.stated(clause), proof, "first [exact H|apply H].")
     together = f"all_of_{function.signature.name}"
     if len(left) > 1:
-        yield from _lemma(together, _claim(function, left.values()), *_by_steps(function, code))
+        yield from _lemma(
+            together, _claim(function, left.values()), *_by_steps(function, code, seconds)
+        )
     for i, (part, clause) in enumerate(left.items()):
         stated = function.stated(clause)
         if len(left) > 1:
@@ -107,7 +122,7 @@ def _postconditions(
         alone = (
             f"enough (H : {_claim(function, [clause])}) by exact {_projection(function, 'H', 0)}."
         )
-        yield from _lemma(part, stated, alone, *_by_steps(function, code, report=part))
+        yield from _lemma(part, stated, alone, *_by_steps(function, code, seconds, report=part))
         yield from _unaided(part, stated, function)
 
 
@@ -119,8 +134,12 @@ def _lemma(name: str, statement: str, *proof: str) -> Iterator[str]:
 
 def _unaided(name: str, statement: str, function: Function) -> Iterator[str]:
     """The tactic of Proving.v guesses its own invariants, and reads none from the Python."""
-    if not any(map(is_invariant, ast.walk(function.node))):
+    if not _has_invariants(function):
         yield from by_unaided(name, statement)
+
+
+def _has_invariants(function: Function) -> bool:
+    return any(map(is_invariant, ast.walk(function.node)))
 
 
 def by_unaided(name: str, statement: str) -> Iterator[str]:
@@ -129,14 +148,19 @@ def by_unaided(name: str, statement: str) -> Iterator[str]:
 
 
 def _by_steps(
-    function: Function, code: Translation, *, report: str = "", knows_itself: bool = False
+    function: Function,
+    code: Translation,
+    seconds: int,
+    *,
+    report: str = "",
+    knows_itself: bool = False,
 ) -> Iterator[str]:
     for callee in with_callees([function], code):
         if is_own(callee, code) and (knows_itself or callee is not function):
             for part, clause in _parts(callee).items():
                 promise = f"promises py_{callee.signature.name} {callee.stated(clause)}"
                 yield f"pose proof ({part} : {promise})."
-    yield f"Timeout {_SECONDS} by_steps py_{function.signature.name}."
+    yield f"Timeout {seconds} by_steps py_{function.signature.name}."
     if report:
         yield f'Redirect "{report}.open" all: report.'
 

@@ -286,6 +286,8 @@ with run_demand mode way t :=
 with run_result way call rest :=
   let body := marked_body call in
   first [change (such (rest call) is_safe); solve [without_revealing; run_on Helper way]
+        |change (rest call = true);
+         repeat match goal with H : aside ?Q |- _ => exchange H (H : Q) end; clear; solve [returns]
         |change (such body (fun r => such (rest r) is_safe));
          first [solve [without_revealing; run_on Bare way]|run_on Helper way]]
 

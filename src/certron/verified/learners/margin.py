@@ -2,6 +2,7 @@
 
 from icontract import ensure, require
 
+from certron.verified.boundary.contracts import invariant
 from certron.verified.claims.oracle import Vectors
 from certron.verified.claims.separability import has_width
 from certron.verified.definitions import fits
@@ -13,7 +14,7 @@ from certron.verified.learners.family_lemmas import (
     margin_soundness,
     reached,
 )
-from certron.verified.learners.row_bounds import Trace, rows_of
+from certron.verified.learners.row_bounds import Trace, growth_constant, rows_of, squared_distance
 from certron.verified.shapes import TrainingSet, Vector
 from certron.verified.vectors import add, dot
 
@@ -27,11 +28,17 @@ from certron.verified.vectors import add, dot
     )
 )
 def margin_run(E: int, Z: Vectors, w: Vector, threshold: mpq) -> Trace:
-    """Up to E epochs on any rows. At a threshold of 0 this is the plain perceptron."""
+    """Up to E epochs on any rows. At a threshold of 0 this is the plain perceptron.
+
+    The invariant is the AC argument's upper bound: a mistake adds at most C to |w - start|².
+    """
+    start, C = w, growth_constant(Z, w, threshold)
     mistakes: list[Vector] = []
     for _ in range(E):
+        invariant(squared_distance(w, start) <= C * len(mistakes), "slow_growth")
         erred = False
         for z in Z:
+            invariant(squared_distance(w, start) <= C * len(mistakes), "slow_growth")
             if dot(w, z) <= threshold:
                 w, erred = add(w, z), True
                 mistakes.append(z)

@@ -9,6 +9,7 @@ from typing import TypeAlias
 from certron.verified.claims.oracle import Vectors
 from certron.verified.definitions import signed
 from certron.verified.gmp import mpq
+from certron.verified.guards import remembered
 from certron.verified.shapes import TrainingSet, Vector
 from certron.verified.vectors import add, dot, normsq, scale
 
@@ -19,6 +20,7 @@ def rows_of(T: TrainingSet) -> Vectors:
     return tuple(signed(x, label) for x, label in T)
 
 
+@remembered
 def squared_distance(u: Vector, v: Vector) -> mpq:
     return normsq(add(u, scale(mpq(-1), v)))
 
