@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path
 
-from certron.prover._script import library_theory
+from certron.prover import library_theory
 from certron.prover.coq import CLOSED, THEOREM, THEORIES, BuildFailure, CoqRejected, Library
 from certron.prover.translator.modules import Translation
 

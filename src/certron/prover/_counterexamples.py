@@ -17,7 +17,7 @@ from certron.prover.translator.modules import Translation
 
 
 @dataclass(frozen=True)
-class Counterexample:
+class FalsifyingCall:
     """Arguments, as Python text, that meet a function's preconditions and refute a goal."""
 
     function: str
@@ -26,13 +26,13 @@ class Counterexample:
     code: str  # the imports and the call, to paste
 
 
-def counterexamples(code: Translation, goals: Collection[str]) -> dict[str, Counterexample]:
+def counterexamples(code: Translation, goals: Collection[str]) -> dict[str, FalsifyingCall]:
     """Run the file, and refute what tests can of these goals.
 
     That there is a translation means that each statement of the file is pure.
     """
     suspects = [each for each in code.functions.values() if _goals_of(each) & set(goals)]
-    found: dict[str, Counterexample] = {}
+    found: dict[str, FalsifyingCall] = {}
     if suspects and __debug__:  # python -O removes the contracts
         with _modules(code) as modules:
             for function in suspects:
@@ -86,12 +86,12 @@ def _goals_of(function: Function) -> set[str]:
     return {*named, f"{function.signature.name}_returns"}
 
 
-def _refuted(function: Function, module: ModuleType) -> Iterator[tuple[str, Counterexample]]:
+def _refuted(function: Function, module: ModuleType) -> Iterator[tuple[str, FalsifyingCall]]:
     from certron.testing.contracts import try_contracts  # it loads Hypothesis, which is slow
 
     name = function.signature.name
     for contract, call in try_contracts(getattr(module, name)).broken.items():
-        example = Counterexample(name, dict(call.arguments), call.reason, call.code)
+        example = FalsifyingCall(name, dict(call.arguments), call.reason, call.code)
         if contract.kind == "postcondition":
             yield from ((goal, example) for goal in _postconditions_at(contract.line, function))
         elif contract.kind != "timeout":

@@ -34,7 +34,7 @@ class OpenStep:
 
 def open_steps(report: str, function: Function) -> Iterator[OpenStep]:
     """Read what the tactic `report` printed. An assert or a lemma that it left out counts too."""
-    source = _Source(function)
+    source = _Statements(function)
     for step, line, detail, way in _UNPROVED.findall(report):
         events = _EVENT.findall(way)[::-1]
         for i, (kind, skipped) in enumerate(events):
@@ -44,7 +44,7 @@ def open_steps(report: str, function: Function) -> Iterator[OpenStep]:
         yield source.open_step(step, int(line), detail, events[: -1 if is_unfinished else None])
 
 
-class _Source:
+class _Statements:
     def __init__(self, function: Function) -> None:
         self.function = function
         statements = [part for part in ast.walk(function.node) if isinstance(part, ast.stmt)]

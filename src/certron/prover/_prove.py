@@ -12,7 +12,7 @@ from certron._support.children import scratch_folder
 from certron.prover import _script
 from certron.prover._attempt import MODULE, Stop, compile_proofs
 from certron.prover._cache import cached_library
-from certron.prover._counterexamples import Counterexample, counterexamples
+from certron.prover._counterexamples import FalsifyingCall, counterexamples
 from certron.prover._goals import ROOT, Goals, read_goals
 from certron.prover._open_steps import OpenStep, open_steps
 from certron.prover.coq import CLOSED, SOURCE, CoqRejected, run_coq
@@ -39,7 +39,7 @@ class GoalStatus:
     reason: str = ""
     rests_on: tuple[str, ...] = ()
     steps: tuple[OpenStep, ...] = ()
-    counterexample: Counterexample | None = None
+    counterexample: FalsifyingCall | None = None
 
     @property
     def status(self) -> str:
