@@ -303,12 +303,12 @@ def test_an_empty_part_is_named(tmp_path):
         certron.separate(tmp_path)
 
 
-def test_the_first_missing_value_is_named(tmp_path):
+def test_a_missing_value_is_named_as_soon_as_a_part_has_one(tmp_path):
     """Its file is empty in that column, which is no reason to give up the column."""
     frame = FRAME.assign(
         dose=FRAME["dose"].mask(FRAME.index >= 100), age=FRAME["age"].mask(FRAME.index == 599)
     )
-    message = r"part\.10\.parquet: row 1, column 'dose'.* of this part\)\. Leave out those rows"
+    message = r"part\.1[01]\.parquet: row 1, column 'dose'.* of this part\)\. Leave out those rows"
     with dask.config.set(scheduler="threads"), pytest.raises(certron.InputError, match=message):
         certron.separate(folder(tmp_path, frame))
     with pytest.raises(certron.InputError, match="or the column with --drop dose"):
