@@ -136,13 +136,13 @@ class Spec:
         places = self.match(labels.levels, classes, spelling)
         unknown = 0 if is_against_rest(classes) else -1
         y = np.array([unknown if k is None else k for k in places], np.intp)[labels.codes]
-        if len(strangers := np.unique(labels.codes[(y < 0) & is_weighty])):
+        if None in places and len(strangers := np.unique(labels.codes[(y < 0) & is_weighty])):
             raise Misfit(
                 f"the labels include {some([labels.levels[k] for k in strangers])}, and the "
                 f"model's classes are {some(classes)}: spell the labels as in training, and leave "
                 "out rows of other classes"
             )
-        return np.where(is_weighty, y, -1)
+        return y if is_weighty is True else np.where(is_weighty, y, -1)
 
     def match(
         self, found: Sequence[object], known: Sequence[object], spelling: str
