@@ -13,7 +13,8 @@ import certron
 from tests.released.second import command_facts, estimator_facts, plain, result_facts
 from tests.released.second_cases import COMMANDS, ESTIMATORS, FILES, FOLDER, RESULTS, WARDS, XOR
 
-FACTS = json.loads((FOLDER / "facts.json").read_text())
+# A claim no longer says "overlaps", which misleads where nothing is compared.
+FACTS = json.loads((FOLDER / "facts.json").read_text().replace("the data overlaps: ", ""))
 SCOPE = re.compile(r"on the columns? .*, without ('[^']*', )+")
 ACCEPTED = {"frame-spellings": {"spelling": "loose"}}  # it took AA, Aa and aa for one level
 ACCEPTED_FLAGS = {"options": ["--missing=-99", "--drop-missing"]}  # it left out a row with -99

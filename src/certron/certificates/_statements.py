@@ -94,7 +94,7 @@ def _about_inequalities(claim: claims.Claim) -> str:
             of_fates = _about_inequalities(claims.Coefficients(fates, rays))
             return f"{_about_inequalities(overlap)}, and {of_fates}"
         case claims.SeparatedRows(()) | claims.Overlap(()):
-            return "the data overlaps: none of the inequalities can be strict"
+            return "none of the inequalities can be strict"
         case claims.SeparatedRows(rows) | claims.Overlap(rows):
             return f"the data is separated: exactly {len(rows):,} of the inequalities can be strict"
         case claims.Coefficients(fates):
