@@ -4,7 +4,7 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
-from sklearn.linear_model import LogisticRegression, PoissonRegressor
+from sklearn.linear_model import LogisticRegression, PoissonRegressor, Ridge
 
 from certron.training._own_learner import ask_learner
 from certron.verified import qvec
@@ -29,6 +29,11 @@ def test_the_models_classes_give_the_sign(classes, sign):
 def test_sparse_coefficients():
     dense = asked(LogisticRegression().fit)
     assert asked(lambda *given: LogisticRegression().fit(*given).sparsify()) == dense
+
+
+def test_a_regressor_of_the_signs_is_read_by_its_sign():
+    model = Ridge().fit(X, [-1, -1, 1, 1])
+    assert asked(Ridge().fit) == qvec([model.intercept_, *model.coef_])
 
 
 def test_models_that_are_refused():

@@ -1,5 +1,8 @@
 """AdaBoost's base learner, when it is the caller's own function."""
 
+from types import SimpleNamespace
+from typing import Any
+
 import numpy as np
 
 from certron._design.rows import DenseRows
@@ -21,7 +24,7 @@ def ask_learner(rows: DenseRows, learner: WeightedLearner, weights: Floats, kept
         raise InputError(f"the learner returned a bad weight: {error}") from None
 
 
-def _fitted_weights(model: object, rows: DenseRows) -> Vector:
+def _fitted_weights(model: Any, rows: DenseRows) -> Vector:
     """As `certify` reads them. That takes only the table's width and classes, so two rows serve."""
     from certron.separation import certify
 
@@ -29,8 +32,14 @@ def _fitted_weights(model: object, rows: DenseRows) -> Vector:
     classes = list(getattr(model, "classes_", ()))
     renamed = len(classes) == 2 and not set(classes) <= {-1, 0, 1}  # by the learner: keep its order
     labels = classes if renamed else [-1, 1]
+    linear = model
+    if not classes and getattr(model, "n_features_in_", None) == blank.shape[1]:
+        # A regressor was fitted to +1 and -1, so 0 is its threshold. A link shows at the origin.
+        linear = SimpleNamespace(coef_=model.coef_, intercept_=getattr(model, "intercept_", 0))
+        if not np.allclose(model.predict(blank), linear.intercept_, atol=0):
+            raise _unusable(model, rows, " (it does not predict by one threshold on a sum)")
     try:
-        read = certify(blank, labels, model=model, positive=labels[1], intercept=rows.intercept)
+        read = certify(blank, labels, model=linear, positive=labels[1], intercept=rows.intercept)
     except InputError as error:
         raise _unusable(model, rows, f" ({error})") from None
     return read.weights
