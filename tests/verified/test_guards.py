@@ -51,6 +51,7 @@ def test_a_set_is_checked_item_by_item():
 def test_mypy_knows_rounding_to_places(tmp_path):
     from mypy import api
 
-    program = "from certron.verified import mpq\nq: mpq = round(mpq(1, 3), 2)"
-    printed, _, status = api.run(["--strict", "--cache-dir", str(tmp_path), "-c", program])
+    program = tmp_path / "program.py"
+    program.write_text("from certron.verified import mpq\nq: mpq = round(mpq(1, 3), 2)")
+    *printed, status = api.run(["--strict", "--cache-dir", str(tmp_path), str(program)])
     assert status == 0, printed
