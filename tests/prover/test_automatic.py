@@ -19,9 +19,8 @@ pytestmark = pytest.mark.xdist_group("prover")
 
 PROVED = ROOT / "tests" / "learners" / "proved"
 MARGIN = ROOT / "docs" / "course" / "exercises" / "margin.py"
-ORIGINALS = [*(DRAFTS / file.name for file in sorted(PROVED.glob("*.py")) if file.stem != "margin")]
-ORIGINALS += [MARGIN]
-SLIPS = [slip for slip in ALL_SLIPS if (PROVED / f"{slip[0]}.py").exists()]
+SLIPS = [slip for slip in ALL_SLIPS if slip[0] != "kmeans"]  # Lloyd's step has no proof yet
+ORIGINALS = [*(DRAFTS / f"{name}.py" for name, *_ in SLIPS), MARGIN]
 PAGE = (ROOT / "docs" / "proving.md").read_text("utf-8")
 EXAMPLES = {
     name: (text, printed)

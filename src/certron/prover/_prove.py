@@ -100,19 +100,19 @@ def prove(
             given = _ask(_audit(goals), folder, flags)
         by_hand = {name for name in goals.words if given.get(f"{name}.rests") == CLOSED}
 
-        def attempt(limit: int, false: Collection[str] = ()) -> dict[str, GoalStatus]:
+        def attempt(limit: int) -> dict[str, GoalStatus]:
             script = [*_statements(goals)]
             if automatic and by_hand != goals.words.keys():
-                script += _attempts(goals, by_hand, false, lemmas or {}, limit)
+                script += _attempts(goals, by_hand, lemmas or {}, limit)
             found = _ask(script, folder, flags)
             return {name: _verdict(name, goals, given, found) for name in goals.words}
 
         verdicts = attempt(_FIRST_SECONDS)
         left = [name for name, verdict in verdicts.items() if automatic and not verdict.proved]
         examples = counterexamples(goals.code, left)
-        unfinished = (name for name in left if name not in examples and not verdicts[name].steps)
-        if any(_script.reports(name, goals.code) for name in unfinished):
-            verdicts = attempt(_MOST_SECONDS, examples)
+        unfinished = (name for name in left if not verdicts[name].steps)
+        if not examples and any(_script.reports(name, goals.code) for name in unfinished):
+            verdicts = attempt(_MOST_SECONDS)
     for name, example in examples.items():
         verdicts[name] = replace(verdicts[name], counterexample=example, steps=(), reason="")
     return ProofReport(verdicts, tuple(stops), goals.module, library, files)
@@ -162,18 +162,14 @@ def _statements(goals: Goals) -> Iterable[str]:
 
 
 def _attempts(
-    goals: Goals,
-    by_hand: Collection[str],
-    false: Collection[str],
-    lemmas: Iterable[str],
-    seconds: int,
+    goals: Goals, by_hand: Collection[str], lemmas: Iterable[str], seconds: int
 ) -> Iterable[str]:
     """The library has no axiom. The user's proofs may, so if they are loaded, Coq is asked."""
     yield from _wanted(goals)
     yield from _script.preamble(goals.code.functions.values(), goals.code, f"{ROOT}.{goals.module}")
     if by_hand:
         yield f"Require {MODULE}."
-    theorems = {name: f"@{MODULE}.{name}" for name in by_hand} | dict.fromkeys(false, "")
+    theorems = {name: f"@{MODULE}.{name}" for name in by_hand}
     yield from _script.attempts(goals.code, theorems, seconds)
     for name in lemmas:
         yield from _script.by_unaided(f"automatic_{name}", f"wanted_{name}")

@@ -65,8 +65,7 @@ _LIBRARY = ("Generated.", "Hazards.", "Library.")
 def attempts(code: Translation, by_hand: Mapping[str, str], seconds: int) -> Iterator[str]:
     """Try to prove `automatic_NAME : wanted_NAME` for each goal that has no theorem by hand.
 
-    A goal whose theorem is given as "" is passed over. `seconds` limits each attempt. The steps
-    that are left open go to the files that `reports` names.
+    `seconds` limits each attempt. Open steps go to the files that `reports` names.
     """
     for name, function in code.functions.items():
         yield from _postconditions(function, code, by_hand, seconds)

@@ -314,7 +314,7 @@ Ltac rewrite_once P H :=
 
 (** * What is known of each operation. New facts become premises of the goal *)
 
-Lemma reserved (P Q : Prop) : P \/ ~ P -> (P -> Q) -> reserve (~ P \/ Q).
+Lemma reserved (P Q : Prop) : P \/ ~ P -> (P -> Q) -> reserve (~ P \/ P /\ Q).
 Proof. unfold reserve. tauto. Qed.
 
 (** Add the conclusion of the rule if its premise about integers holds, and else keep it in
