@@ -237,13 +237,15 @@ def test_an_array_and_its_csv_agree(read):
 
 
 @pytest.mark.parametrize("separator", [" ", ","])
-def test_savetxt_is_read_as_written_with_a_note(read, separator):
+def test_savetxts_padding_is_read_as_written_only_if_asked(read, separator):
     content = io.StringIO()
     np.savetxt(content, [[0.1, 0], [0.5, 1]], delimiter=separator, header=f"x{separator}y")
-    data = read(content.getvalue())
+    with pytest.raises(InputError, match=r"line 2 .* padding of 0\.1: .*--decimal"):
+        read(content.getvalue())
+    assert read(content.getvalue().replace("0056e", "0000e")).rows()[0] == (Fraction(1, 10),)
+    data = read(content.getvalue(), decimal=".")
     assert (data.columns, data.classes) == (("x",), (0, 1))
     assert data.rows()[0] == (Fraction("1.000000000000000056e-01"),)
-    assert "numpy.savetxt" in data.notes[-1]
 
 
 def test_sheets(read):

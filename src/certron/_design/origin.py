@@ -1,6 +1,5 @@
 """Where a data set's rows and columns came from, and the notes on how they were read."""
 
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -12,13 +11,9 @@ from certron._design.roles import Places
 from certron._design.spec import Spec
 from certron._design.summary import Summary
 from certron._support import Indices, option, plural, show, some
-from certron._tables.cells import text_of
-from certron._tables.matrix import DenseMatrix
 from certron._tables.names import spelt_out
 from certron._tables.table import Table
 from certron._tables.tally import FirstRows
-
-_PADDED = re.compile(r"-?[0-9]\.[0-9]{18}e[+-][0-9]+")
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,7 +49,7 @@ def origin_of(
     levels = dict(spec.levels)
     categories = (each for j, each in summary.categories.items() if used.name(j) in levels)
     notes += [note for each in categories for note in level_notes(each)]
-    notes += indicator_notes(levels) + _padding_notes(used)
+    notes += indicator_notes(levels)
     notes += level_notes(summary.labels) if summary.labels else []
     numbers = used.rows.numbers if in_memory else None
     return Origin(
@@ -86,18 +81,6 @@ def reading_notes(table: Table, spec: Spec, guessed_label: bool = False) -> list
 
 def _numbered(table: Table, lines: Sequence[int]) -> str:
     return f"{table.rows.unit}{'s' * (len(lines) > 1)} {some(lines)}"
-
-
-def _padding_notes(table: Table) -> list[str]:
-    """`numpy.savetxt` pads every cell, so the first long column tells."""
-    exact = table.numbers.exact if isinstance(table.numbers, DenseMatrix) else {}
-    for slot in [slot for slot in (table.slots if exact else ()) if slot in exact][:1]:
-        if padded := next(filter(_PADDED.fullmatch, map(text_of, exact[slot][:20])), None):
-            return [
-                f"cells such as {padded} look like numpy.savetxt's padding and are read as "
-                "written, so its 0.1 is not 1/10: save with fmt='%s' to keep the short decimals"
-            ]
-    return []
 
 
 def _read_as(table: Table, places: Places, spec: Spec) -> dict[str, object]:

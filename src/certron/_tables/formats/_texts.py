@@ -28,6 +28,7 @@ Texts: TypeAlias = pa.ChunkedArray  # one column
 _DECIMAL = r"^[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?$"
 _ZERO = r"^[+-]?[0.]+([eE][+-]?\d\d?)?$"
 SIXTEEN_DIGITS = r"[1-9](\.?[0-9]){15}"  # a shorter cell is its double's shortest decimal
+_PADDED = r"^-?\d\.\d{6}(0{8}|9{8})([1-9]\d{3}|0[1-9]\d\d|00[1-9]\d|000[1-9])e[+-]\d+$"
 _SWAP_MARKS = bytes.maketrans(b".,", b",.")
 
 # P is the decimal mark, and G the other one. 1P234 may be a thousand and more, or one and a bit.
@@ -88,6 +89,8 @@ def text_grid(
         if (lengths := to_numpy(pc.utf8_length(texts[j]))).max() > MAX_CHARACTERS:
             place = f"line {lines[lengths.argmax()]}, column {show(name_at(names, j))}"
             raise InputError(f"{place}: {too_long(lengths.max())}")
+    for cells in filter(None, () if reading.decimal else long):
+        _refuse_padding(cells, lines)
     exact = {j: TextCells(cells, every) for j, cells in enumerate(long) if cells}
     numbers, reading = DenseMatrix(floats.T, exact), replace(reading, decimal=decimal)
     grid = Grid(names, header is not None, numbers, lambda j: to_bytes(texts[j]), "written")
@@ -115,6 +118,17 @@ def _long_cells(texts: Texts, decimal: str) -> Texts | None:
     texts = _with_points(texts, decimal)
     at_once = re.search(SIXTEEN_DIGITS, " ".join(texts.slice(0, 20).to_pylist()))
     return texts if at_once or len(matching(texts, SIXTEEN_DIGITS)) else None
+
+
+def _refuse_padding(texts: Texts, lines: Indices) -> None:
+    """`numpy.savetxt` writes 0.1 as a number just beside it, which breaks the table's ties."""
+    for i in matching(texts, _PADDED)[:1] if longest(texts) >= 24 else ():
+        raise Ambiguous(
+            f"line {lines[i]} has {texts[i].as_py()}, which may be numpy.savetxt's padding of "
+            f"{float(texts[i].as_py())}: save with fmt='%s' to keep the short decimals, or read "
+            f"every digit as written with {option('decimal', '.')}",
+            "decimal",
+        )
 
 
 def _with_points(texts: Texts, decimal: str) -> Texts:
