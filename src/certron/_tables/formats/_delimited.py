@@ -60,9 +60,8 @@ def read_delimited(text: bytes, reading: Reading, max_cells: int) -> Grid:
         records = _records(text[start:], separator, layout.first_line)
         rows = _data_rows(records, layout.width, separator, lines := [], skipped)
         columns = columns_of(rows, layout.width, max_cells)
-    if separator == "," and not has_quotes:  # then no cell has a comma
-        reading = replace(reading, decimal=reading.decimal or ".")
-    grid = text_grid(columns, layout.header, np.array(lines, dtype=np.intp), reading)
+    mark = "." if separator == "," and not has_quotes else None  # then no cell has a comma
+    grid = text_grid(columns, layout.header, np.array(lines, dtype=np.intp), reading, mark)
     return replace(grid, skipped=tuple(skipped), notes=layout.notes)
 
 

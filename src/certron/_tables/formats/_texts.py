@@ -73,9 +73,14 @@ def one_column(cells: Sequence[str]) -> Texts:
 
 
 def text_grid(
-    texts: Sequence[Texts], header: Sequence[str] | None, lines: Indices, reading: Reading
+    texts: Sequence[Texts],
+    header: Sequence[str] | None,
+    lines: Indices,
+    reading: Reading,
+    known_mark: str | None = None,
 ) -> Grid:
-    decimal, every = reading.decimal or guess_decimal(texts, lines), np.arange(len(lines))
+    decimal = reading.decimal or known_mark or guess_decimal(texts, lines)
+    every = np.arange(len(lines))
     floats, texts = np.empty((len(texts), len(lines))), list(texts)
 
     def read(j: int) -> tuple[int, Texts | None]:
