@@ -82,6 +82,7 @@ def test_the_manual_prints_what_it_says(folder, capsys, name):
     assert run(["prove", name]) == (0 if printed.startswith("Proved") else 1)
     found = capsys.readouterr().out
     assert doctest.OutputChecker().check_output(printed, found, doctest.ELLIPSIS), found
+    assert "\\n" not in found  # a reason of several lines is printed as lines
     assert [path.name for path in Path().iterdir()] == [name]
 
 

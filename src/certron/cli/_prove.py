@@ -91,7 +91,7 @@ def _lines(
             yield from indent(goal.statement, " " * 15).splitlines()
     for goal in goals:
         if example := goal.counterexample:
-            yield from ("", f"{goal.name} is false. {example.reason}")
+            yield from ("", *f"{goal.name} is false. {example.reason}".splitlines())
             yield from indent(example.code, "    ").splitlines()
     steps = {(step.file, step.line, step.step): step for goal in goals for step in goal.steps}
     for step in steps.values():
