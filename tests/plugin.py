@@ -47,3 +47,5 @@ def pytest_configure():
     os.environ.setdefault("SCIPY_ARRAY_API", "1")  # or scikit-learn skips one of its checks
     # A shell starts background jobs deaf to Ctrl-C, and the tests that send it would never end.
     signal.signal(signal.SIGINT, signal.default_int_handler)
+    if hasattr(signal, "SIGHUP"):  # likewise under nohup
+        signal.signal(signal.SIGHUP, signal.SIG_DFL)
