@@ -25,7 +25,7 @@ SEEDS = {
     "no header": text(ROWS),
     "tiny": "x,y\n1,a\n2,b\n",
     "semicolons": "Title\n\n" + text(separator=";").replace(".", ","),
-    "blanks": "# x y\n3.333333333333333148e-01 0\n 2   1\n",
+    "blanks": "# x y\n3.3333333333333333148e-01 0\n 2   1\n",
     "quotes": text(cell='"{}"'.format),
     "authors": AUTHORS,
     "libsvm": LIBSVM,

@@ -248,6 +248,12 @@ def test_savetxts_padding_is_read_as_written_only_if_asked(read, separator):
     assert data.rows()[0] == (Fraction("1.000000000000000056e-01"),)
 
 
+@pytest.mark.parametrize("number", [0.11111111, 1 / 3])
+def test_savetxts_padding_of_a_long_decimal_is_refused_too(read, number):
+    with pytest.raises(InputError, match=f"padding of {number}"):
+        read(f"x,y\n{number:.18e},0\n1,1\n")
+
+
 def test_sheets(read):
     content = workbook(first=[HEADER, *map(typed, ROWS)], second=[["x", "y"], [1, 0], [2, 1]])
     assert "read sheet 'first' and not 'second'" in read(content).notes[1]

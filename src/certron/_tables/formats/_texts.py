@@ -28,7 +28,7 @@ Texts: TypeAlias = pa.ChunkedArray  # one column
 _DECIMAL = r"^[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?$"
 _ZERO = r"^[+-]?[0.]+([eE][+-]?\d\d?)?$"
 SIXTEEN_DIGITS = r"[1-9](\.?[0-9]){15}"  # a shorter cell is its double's shortest decimal
-_PADDED = r"^-?\d\.\d{6}(0{8}|9{8})([1-9]\d{3}|0[1-9]\d\d|00[1-9]\d|000[1-9])e[+-]\d+$"
+_PADDED = r"^-?\d\.\d{14}([1-9]\d{3}|0[1-9]\d\d|00[1-9]\d|000[1-9])e[+-]\d+$"
 _SWAP_MARKS = bytes.maketrans(b".,", b",.")
 
 # P is the decimal mark, and G the other one. 1P234 may be a thousand and more, or one and a bit.
