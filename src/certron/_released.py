@@ -51,6 +51,7 @@ def upgraded_spec(old: State) -> State:
     """A certificate's `data` of version 1 or 2, with what it takes to mean that release's rules."""
     reading = {name: v for name, v in old["reading"].items() if v is not None}
     reading |= {"spelling": "loose", "drop_missing": reading.get("drop_missing") or None}
+    reading |= {"all_digits": True} if reading.get("format") == "delimited" else {}
     family, levels = old.get("family") or {"name": "binary"}, dict(reading.get("levels", ()))
     values = [*family.get("classes", ()), old["positive"], old["negative"]]
     values += [level for known in levels.values() for level in known]

@@ -62,7 +62,7 @@ def test_long_cells_of_a_file_follow_it_too(spelling, tmp_path):
         ",".join(map(spelling.format, row)) + f",{i % 2}" for i, row in enumerate(table.tolist())
     ]
     (tmp_path / "d.csv").write_text("\n".join(lines))
-    data = certron.load(tmp_path / "d.csv", decimal=".")
+    data = certron.load(tmp_path / "d.csv", all_digits=True)
     assert digest(data) == by_the_specification(data)
     assert (digest(data) == digest(table, np.arange(400) % 2)) == (spelling == "{!r}")
 

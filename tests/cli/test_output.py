@@ -138,7 +138,8 @@ def test_only_an_empty_file_or_an_earlier_output_is_replaced_unless_forced(certr
         assert (found.code, "--force" in found.err, path.read_text()) == (2, True, other)
     assert certron(f"{line} -o {path} --force").code == 0
     written = path.read_bytes()
-    assert certron(f"{line} -o {path}").code == 0
+    is_marked = line != "predict m d"  # bare labels could as well be the true ones
+    assert certron(f"{line} -o {path}").code == (0 if is_marked else 2)
     path.write_text("")
     assert certron(f"{line} -o {path}").code == 0
     assert path.read_bytes() == written != b"\n"
@@ -160,9 +161,11 @@ def test_a_png_is_replaced_only_if_certron_drew_it(certron):
     assert codes == [0, 0, 2]
 
 
-def test_long_predictions_are_an_earlier_output_too(certron):
-    certron("train d -o m", d=PAIR, new="x\n" + "2\n1\n" * 12_000)
-    assert [certron("predict m new -o o").code for _ in range(2)] == [0, 0]
+def test_predict_does_not_replace_what_may_be_the_true_labels(certron):
+    certron("train d -o m", d=PAIR)
+    truth = certron("predict m d").out
+    assert "--force" in certron("predict m d -o truth", truth=truth).err
+    assert [certron(f"predict m d -o truth{flag}").code for flag in ("", " --force")] == [2, 0]
 
 
 @pytest.mark.parametrize("line", [*WRITERS, "train d --algorithm voted"])

@@ -13,6 +13,7 @@ import pyarrow as pa
 import pytest
 import scipy.sparse
 
+import certron
 from certron._design.reading import as_dataset
 from certron.data import load, separable
 from certron.verified.errors import InputError, MissingExtraError
@@ -237,21 +238,39 @@ def test_an_array_and_its_csv_agree(read):
 
 
 @pytest.mark.parametrize("separator", [" ", ","])
-def test_savetxts_padding_is_read_as_written_only_if_asked(read, separator):
-    content = io.StringIO()
-    np.savetxt(content, [[0.1, 0], [0.5, 1]], delimiter=separator, header=f"x{separator}y")
-    with pytest.raises(InputError, match=r"line 2 .* padding of 0\.1: .*--decimal"):
-        read(content.getvalue())
-    assert read(content.getvalue().replace("0056e", "0000e")).rows()[0] == (Fraction(1, 10),)
-    data = read(content.getvalue(), decimal=".")
-    assert (data.columns, data.classes) == (("x",), (0, 1))
-    assert data.rows()[0] == (Fraction("1.000000000000000056e-01"),)
+@pytest.mark.parametrize("kind", [np.float64, np.float32])
+def test_a_file_from_savetxt_is_the_array_that_it_was_given(read, separator, kind):
+    table = np.array([[0.1, 1 / 3, 0], [0.5, 0.11111111, 1], [np.nan, 2, 1], [10000.1, 3, 0]], kind)
+    np.savetxt(content := io.StringIO(), table, delimiter=separator)
+    data = read(content.getvalue(), drop_missing=True)
+    assert data.rows() == load(table, drop_missing=True).rows()
+    assert data.rows()[0][0] == Fraction(1, 10)
+    assert "all_digits=no" in data.notes[0]
 
 
-@pytest.mark.parametrize("number", [0.11111111, 1 / 3])
-def test_savetxts_padding_of_a_long_decimal_is_refused_too(read, number):
-    with pytest.raises(InputError, match=f"padding of {number}"):
-        read(f"x,y\n{number:.18e},0\n1,1\n")
+def test_savetxts_padding_counts_if_asked_or_if_it_is_no_doubles(read):
+    padded, other = "1.000000000000000056e-01", "1.000000000000000057e-01"
+    text = f"x,y\n{padded},0\n{1:.18e},1\n"
+    assert read(text, all_digits=True).rows()[0] == (Fraction(padded),)
+    assert read(text.replace(padded, other)).rows()[0] == (Fraction(other),)
+
+
+def test_a_certificate_about_the_padding_holds_only_if_the_caller_counts_it(tmp_path):
+    np.savetxt(path := tmp_path / "d.txt", [[0.1, 0], [0.2, 1], [0.3, 0]])
+    result = certron.separate(path, all_digits=True)
+    assert certron.check(path, certificate=result).not_plain == ("--all-digits (all_digits=True)",)
+    assert certron.check(path, certificate=result, all_digits=True)
+    assert certron.check(path, certificate=certron.separate(path)).same_table
+
+
+@pytest.mark.parametrize("header", [[["x", "y"]], []])
+def test_sheets_with_the_same_columns_are_not_chosen_between(read, header):
+    first, second = [*header, [1, 0], [2, 1]], [["Wave 2"], *header, [1, 1], [3, 0]]
+    with pytest.raises(InputError, match=r"'a' and 'b' have the same columns: .*--sheet"):
+        read(workbook(a=first, b=second))
+    assert read(workbook(a=first, b=second), sheet="b").rows() == [(1,), (3,)]
+    codebook = [["name", "meaning"], ["x", "dose"], ["y", "ill"]]
+    assert read(workbook(a=first, b=codebook)).rows() == [(1,), (2,)]
 
 
 def test_sheets(read):
@@ -382,3 +401,11 @@ def test_frames_and_arrays_take_the_options():
         assert load(array, label=1, max_cells=9).labels() == [1, -1, -1]
         with pytest.raises(InputError, match="limit of 5 cells"):
             load(array, max_cells=5)
+
+
+def test_a_date_beyond_pythons_is_an_error_that_names_its_column():
+    import pyarrow
+
+    table = pyarrow.table({"day": pyarrow.array([10**7, 0], pyarrow.date32()), "y": [0, 1]})
+    with pytest.raises(InputError, match="column 'day' cannot be read"):
+        load(table)

@@ -192,13 +192,14 @@ def test_a_regressor_has_no_threshold_and_is_refused(model):
         certify(X, Y, model=model)
 
 
+@pytest.mark.parametrize("other", [0, -1])
 @pytest.mark.parametrize("meant", ["no", "yes"])
-def test_what_a_models_1_stands_for_is_not_guessed(meant):
-    model = LogisticRegression().fit(X, D["text"] == meant)
+def test_what_a_models_1_stands_for_is_not_guessed(meant, other):
+    model = LogisticRegression().fit(X, np.where(D["text"] == meant, 1, other))
     with pytest.raises(InputError, match=r"calls 1, with --positive"):
         certify(X, D["text"], model=model)
     result = certify(X, D["text"], model=model, positive=meant)
-    assert result.misclassified_rows == errors(model.predict(X) == (meant == "yes"))
+    assert result.misclassified_rows == errors((model.predict(X) == 1) == (meant == "yes"))
 
 
 def test_a_regressors_weights_are_judged_at_the_callers_threshold():

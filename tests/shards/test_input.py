@@ -102,10 +102,18 @@ def test_the_commands_say_which_rows_they_leave_out(tmp_path, monkeypatch, capsy
 def test_types_that_differ_and_do_not_clash(tmp_path):
     last = LAST.astype({"age": float, "site": "category"}).set_index(LAST.index.map(str))
     last.to_parquet(folder(tmp_path, FRAME) / "part.11.parquet")
-    (tmp_path / "notes.txt").write_text("from the registry")
+    (tmp_path / "README.txt").write_text("from the registry")
+    certron.separate(tmp_path).save(tmp_path / "answer")
     result = certron.separate(tmp_path)
     assert result.certificate.digest == certron.separate(*split(FRAME)).certificate.digest
-    assert "notes.txt" in str(result.notes)
+    assert "README.txt" in str(result.notes)
+
+
+@pytest.mark.parametrize("name", ["late.csv", "rows.json", "part-0007"])
+def test_a_file_that_may_hold_rows_is_not_passed_over(tmp_path, name):
+    LAST.to_csv(folder(tmp_path, FRAME) / name)
+    with pytest.raises(certron.InputError, match=f"{name}' may hold rows"):
+        certron.separate(tmp_path)
 
 
 @pytest.mark.parametrize(

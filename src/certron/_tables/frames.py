@@ -33,7 +33,7 @@ def frame_grid(X: Any) -> Grid:
     }
     for j, field in enumerate(X.schema if from_pandas else ()):
         if _is_pandas_own(field):
-            X = X.set_column(j, field.name, _as_pandas_names_it(X.select([j])))
+            X = X.set_column(j, field.name, _periods_as_text(X.select([j])))
     try:
         frame = nw.from_native(X, eager_only=True)
     except (TypeError, nw.exceptions.DuplicateError) as error:
@@ -64,8 +64,8 @@ def _is_pandas_own(field: Any) -> bool:
     return str(getattr(kind, "extension_name", unregistered)).startswith("pandas.")
 
 
-def _as_pandas_names_it(table: Any) -> Any:
-    """A table's one column, as an Arrow dictionary of text."""
+def _periods_as_text(table: Any) -> Any:
+    """A table's one column of periods or intervals, as a dictionary of pandas' names for them."""
     pyarrow = sys.modules["pyarrow"]
     try:
         if pyarrow.types.is_dictionary(kind := table.schema.field(0).type):  # which pandas refuses
@@ -108,4 +108,8 @@ def _cells(series: Any) -> Cells:
         cells: Cells = series.to_numpy()
         if is_numeric(cells):
             return cells
-    return objects(series.to_list())
+    try:
+        return objects(series.to_list())
+    except (OverflowError, ValueError) as error:  # a date beyond the year 9999
+        remedy = "correct it, or convert the column to numbers"
+        raise InputError(f"column {show(series.name)} cannot be read ({error}): {remedy}") from None

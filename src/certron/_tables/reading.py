@@ -36,6 +36,7 @@ class Reading:
     sheet: str | None = None
     separator: str | None = None
     decimal: str | None = None
+    all_digits: bool | None = None  # whether numpy.savetxt's padding counts
     skip_rows: int | None = None
     header: bool | None = None
     row_names: bool | None = None
@@ -58,7 +59,7 @@ class Reading:
         skip = 0 if self.skip_rows is None else self.skip_rows
         if type(skip) is not int or not 0 <= skip < 2**31:
             raise _refusal("skip_rows", skip, "a number of lines, 0 or more")
-        for name in ("header", "row_names", "drop_missing"):
+        for name in ("all_digits", "header", "row_names", "drop_missing"):
             if not isinstance(getattr(self, name), bool | None):
                 raise _refusal(name, getattr(self, name), "True or False")
 
@@ -96,6 +97,7 @@ class Options(TypedDict, total=False):
     format: str | None
     separator: str | None
     decimal: str | None
+    all_digits: bool | None
     header: bool | None
     row_names: bool | None
     skip_rows: int | None

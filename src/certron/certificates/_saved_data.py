@@ -29,8 +29,8 @@ def saved_data(spec: Spec, rows: int, digest: str | None) -> dict[str, Any]:
 
 def spec_of(data: SavedData, version: int) -> Spec:
     reading = {name: v for name, v in asdict(data.reading).items() if v is not UNSET}
-    if version < 3 and "spelling" in reading:
-        raise InputError(f"data.reading has 'spelling', which version {version} lacks")
+    if version < 3 and (later := reading.keys() & {"spelling", "all_digits"}):
+        raise InputError(f"data.reading has {min(later)!r}, which version {version} lacks")
     layout, columns = reading.get("file_columns", ()), listed_names(data.columns)
     is_usual = isinstance(layout, SavedNames) and layout.length == len(columns) + 1
     if is_usual and isinstance(columns, range):  # the features, and then the label

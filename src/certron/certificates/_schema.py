@@ -61,6 +61,7 @@ class SavedReading(Saved):
     sheet: Text | UnsetType = UNSET
     separator: Text | UnsetType = UNSET
     decimal: Text | UnsetType = UNSET
+    all_digits: bool | UnsetType = UNSET
     skip_rows: Count | UnsetType = UNSET
     header: bool | UnsetType = UNSET
     row_names: bool | UnsetType = UNSET

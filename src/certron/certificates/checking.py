@@ -110,7 +110,7 @@ class Accepted:
 
 
 @dataclass
-class _SoFar:
+class _CheckState:
     """How far a check has got. Its answer tells as much as is known."""
 
     spec: Spec
@@ -125,7 +125,7 @@ def check_input(
 ) -> tuple[Check, Data | None]:
     """The answer, and the data unless it did not fit. The claims are put to a plain reading."""
     intercept = saved.spec.intercept if accepted.intercept is None else bool(accepted.intercept)
-    state = _SoFar(replace(saved.spec, intercept=intercept))
+    state = _CheckState(replace(saved.spec, intercept=intercept))
     failure: Exception | None = None
     try:
         found = read_plainly(
@@ -147,7 +147,7 @@ def check_input(
 
 
 def _read(
-    given: Input, saved: Certificate, accepted: Accepted, state: _SoFar, source: Source
+    given: Input, saved: Certificate, accepted: Accepted, state: _CheckState, source: Source
 ) -> Located:
     state.source = source
     state.found = found = locate_in(source, state.spec, given)
@@ -170,7 +170,7 @@ def _read(
 
 
 def _check(
-    saved: Certificate, found: Located, accepted: Accepted, state: _SoFar, reference: bool
+    saved: Certificate, found: Located, accepted: Accepted, state: _CheckState, reference: bool
 ) -> None:
     assert state.data is not None
     data = replace(state.data, storage="reference") if reference else state.data
@@ -190,7 +190,7 @@ def _check(
 
 
 def _options_to_accept(
-    given: Input, saved: Certificate, state: _SoFar, *, has_failed: bool
+    given: Input, saved: Certificate, state: _CheckState, *, has_failed: bool
 ) -> tuple[list[str], str]:
     """The remembered options, if they make another table of this input than a plain reading does.
 
@@ -216,7 +216,7 @@ def _options_to_accept(
 
 
 def _account(
-    saved: Certificate, state: _SoFar, failure: Exception | None, options: Sequence[str]
+    saved: Certificate, state: _CheckState, failure: Exception | None, options: Sequence[str]
 ) -> Check:
     found = state.found
     spec, origin = (found.spec, found.origin) if found else (state.spec, Origin())
@@ -245,7 +245,7 @@ def _account(
     )
 
 
-def _is_same_table(saved: Certificate, state: _SoFar) -> bool | None:
+def _is_same_table(saved: Certificate, state: _CheckState) -> bool | None:
     """None if either has no digest."""
     if saved.digest is None:
         return None

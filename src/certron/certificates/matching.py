@@ -130,6 +130,7 @@ def options_beyond(saved: Reading, plain: Reading, given: Input) -> list[str]:
     is_file = isinstance(given.X, File) or (given.loaded and plain.format == saved.format)
     passed = {"row_names", *given.request.explicit, *(() if is_file else FILE_OPTIONS)}
     passed |= set() if saved.spelling == "exact" else {"spelling"}  # `_matches` judges the others
+    passed |= set() if plain.all_digits is False else {"all_digits"}  # or else nothing is padded
     found = {
         name: list(value) if isinstance(value, tuple) else value
         for name, value in vars(saved).items()

@@ -176,7 +176,7 @@ def open_saved(file: str, usage: str) -> Certificate:
         raise InputError(f"{error}. The order is: certron {usage}") from None
 
 
-def takes_job(*shared: Decorator, writes: FileKind | None = CERTIFICATE) -> Decorator:
+def takes_job(*shared: Decorator, writes: FileKind = CERTIFICATE) -> Decorator:
     """Give a command the `shared` options, --json and those for reading, as its first argument.
 
     Before it runs, -o is refused if it names an input, or a file of another kind than it `writes`.
@@ -191,8 +191,7 @@ def takes_job(*shared: Decorator, writes: FileKind | None = CERTIFICATE) -> Deco
             if job.output is not None:
                 for source in filter(None, map((common | given).get, _INPUTS)):
                     _require_no_input(Path(job.output), source)
-                if writes:
-                    require_replaceable(job.output, writes, force=job.force)
+                require_replaceable(job.output, writes, force=job.force)
             return command(job, **given)
 
         decorated: Callable[..., Exit] = gathered

@@ -69,6 +69,7 @@ READING = (
         "--separator", metavar="TEXT", help="comma, semicolon, tab, bar, blank or a mark."
     ),
     click.option("--decimal", type=click.Choice([".", ","]), help="The decimal mark."),
+    _switch("--all-digits/--no-all-digits", "Count numpy.savetxt's padding of a number."),
     _switch("--header/--no-header", "Whether the first row names the columns."),
     _switch("--row-names/--no-row-names", "Whether the first column names the rows."),
     click.option("--skip-rows", type=int, metavar="N", help="Lines to skip at the top."),

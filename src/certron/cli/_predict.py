@@ -2,15 +2,13 @@
 
 import csv
 import io
-import re
 import sys
 from typing import Any
 
 import click
 
 from certron._design.rereading import features_of
-from certron._design.spec import Spec
-from certron._support.files import FileKind, require_replaceable, write_atomically
+from certron._support.files import FileKind, write_atomically
 from certron._support.text import printable
 from certron.certificates.certificate import predict_rows, require_classifier_family
 from certron.certificates.codec import to_json
@@ -19,11 +17,14 @@ from certron.cli._options import DATA, LABEL, output_option
 from certron.cli.terminal import Exit, note
 from certron.verified.boundary.number import DECIMAL
 
+# As CSV they look just like a file of true labels, so only the JSON is known for an earlier output.
+_PREDICTIONS = FileKind("known to be an output of predict", rb'\{"notes": .*"labels": \[')
+
 
 @click.command()
 @click.argument("file")
 @DATA
-@takes_job(output_option("Write the labels to a file."), LABEL, writes=None)
+@takes_job(output_option("Write the labels to a file."), LABEL, writes=_PREDICTIONS)
 def predict(job: Job, file: str) -> Exit:
     """Label new rows with a saved model, as CSV.
 
@@ -31,8 +32,6 @@ def predict(job: Job, file: str) -> Exit:
     """
     saved = open_saved(file, "predict FILE DATA")
     require_classifier_family(saved)
-    if job.output is not None:
-        require_replaceable(job.output, _predictions(saved.spec), force=job.force)
     rows = features_of(job.file(), spec := saved.spec)
     job.report.tell(*rows.notes)
     labels = predict_rows(saved, rows.matrix).tolist()
@@ -48,13 +47,6 @@ def predict(job: Job, file: str) -> Exit:
         write_atomically(job.output, text.encode())
         note(f"Saved {job.output}")
     return Exit.ANSWER
-
-
-def _predictions(spec: Spec) -> FileKind:
-    """The JSON, or a column of this model's classes under its label. The last line may be cut."""
-    header, *lines = (re.escape(_line(c).encode()) for c in (spec.label, *spec.family.classes))
-    column = rb"%b(?:%b)+[^\n]*\Z" % (header, b"|".join(lines))
-    return FileKind("a list of this model's labels", column + rb'|\{"notes": .*"labels": \[')
 
 
 def _line(cell: object) -> str:

@@ -32,6 +32,7 @@ def load(
     format: str | None = None,
     separator: str | None = None,
     decimal: str | None = None,
+    all_digits: bool | None = None,
     header: bool | None = None,
     row_names: bool | None = None,
     skip_rows: int | None = None,
@@ -58,6 +59,7 @@ def load(
         format: "delimited", "authors", "libsvm", "arff", "xlsx" or "parquet".
         separator: "comma", "semicolon", "tab", "bar", "blank", or a punctuation mark.
         decimal: "." or ",". The other one may then group thousands.
+        all_digits: Count the digits with which `numpy.savetxt` pads a number such as 0.1.
         header: Whether the first row names the columns.
         row_names: Whether the first column names the rows, and so is left out.
         skip_rows: The number of lines above the table.

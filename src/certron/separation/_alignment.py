@@ -18,6 +18,9 @@ BIAS_NAMES = ("const", "Intercept", "(Intercept)")  # statsmodels, its formulas,
 
 def data_for(given: Input, asked: Asked, foreign: ForeignModel) -> Data:
     """The table, with a category wherever the model's formula has one."""
+    if given.loaded and asked.positive is None and {*(foreign.classes or ())} == {-1, 1}:
+        origin = replace(given.loaded.origin, has_chosen_positive=True)  # by its `labels()`
+        given = replace(given, loaded=replace(given.loaded, origin=origin))
     data = read_data(given, asked)
     is_by_name = foreign.names is not None and data.spec.named and not foreign.made_up_names
     if is_by_name and (added := categories_in(foreign.names or (), data.spec)):
@@ -56,7 +59,7 @@ def _orientation(foreign: ForeignModel, data: Data) -> tuple[int, int, tuple[str
         indicator = set(classes) in ({0, 1}, {-1, 1})
         if place is not None and (other is not None or not indicator):
             return 0, 1 if place else -1, ()
-        if set(classes) == {0, 1} and place is None and not data.origin.has_chosen_positive:
+        if indicator and place is None and not data.origin.has_chosen_positive:
             raise InputError(
                 f"the model's classes are {some(classes)}, and the data's {some(data.classes)}: "
                 f"say which of those it calls 1, with {option('positive')}"

@@ -36,6 +36,7 @@ _APPLIES = {
     "sheet": ("xlsx",),
     "separator": ("delimited",),
     "decimal": ("delimited", "xlsx", "parquet"),
+    "all_digits": ("delimited",),
     "header": ("delimited", "xlsx"),
     "skip_rows": ("delimited", "authors", "libsvm", "arff", "xlsx"),
 }
@@ -113,6 +114,7 @@ def _settings(found: Reading, request: Request) -> tuple[tuple[str, str], ...]:
         "sheet": show(found.sheet),
         "separator": next((name for name in SEPARATORS if SEPARATORS[name] == found.separator), ""),
         "decimal": "','" if found.decimal == "," else None,
+        "all_digits": "no" if found.all_digits is False else None,
         "header": "yes" if found.header else "no",
     }
     return tuple(

@@ -16,6 +16,7 @@ from certron._support import Floats, Indices, InputError, option, show
 from certron._support.arrays import map_in_threads
 from certron._tables.arrow import TextCells, longest, to_arrow, to_bytes, to_numpy
 from certron._tables.cells import too_long
+from certron._tables.floats import widened
 from certron._tables.grid import Grid
 from certron._tables.limits import check_size
 from certron._tables.matrix import DenseMatrix
@@ -94,9 +95,11 @@ def text_grid(
         if (lengths := to_numpy(pc.utf8_length(texts[j]))).max() > MAX_CHARACTERS:
             place = f"line {lines[lengths.argmax()]}, column {show(name_at(names, j))}"
             raise InputError(f"{place}: {too_long(lengths.max())}")
-    for cells in filter(None, () if reading.decimal else long):
-        _refuse_padding(cells, lines)
     exact = {j: TextCells(cells, every) for j, cells in enumerate(long) if cells}
+    for j in () if reading.all_digits else [*exact]:
+        if (meant := _unpadded(exact[j].texts, floats[j])) is not None:
+            floats[j], reading = meant, replace(reading, all_digits=False)
+            del exact[j]
     numbers, reading = DenseMatrix(floats.T, exact), replace(reading, decimal=decimal)
     grid = Grid(names, header is not None, numbers, lambda j: to_bytes(texts[j]), "written")
     return replace(grid, lines=lines, reading=reading)
@@ -125,15 +128,19 @@ def _long_cells(texts: Texts, decimal: str) -> Texts | None:
     return texts if at_once or len(matching(texts, SIXTEEN_DIGITS)) else None
 
 
-def _refuse_padding(texts: Texts, lines: Indices) -> None:
-    """`numpy.savetxt` writes 0.1 as a number just beside it, which breaks the table's ties."""
-    for i in matching(texts, _PADDED)[:1] if longest(texts) >= 24 else ():
-        raise Ambiguous(
-            f"line {lines[i]} has {texts[i].as_py()}, which may be numpy.savetxt's padding of "
-            f"{float(texts[i].as_py())}: save with fmt='%s' to keep the short decimals, or read "
-            f"every digit as written with {option('decimal', '.')}",
-            "decimal",
-        )
+def _unpadded(texts: Texts, floats: Floats) -> Floats | None:
+    """The numbers that `numpy.savetxt` was given, if it wrote this column and padded some.
+
+    It writes 0.1 as 1.000000000000000056e-01, which is another number and breaks the table's ties.
+    """
+    if longest(texts) < 24 or not len(matching(texts, _PADDED)):
+        return None
+    rows = np.flatnonzero(~np.isnan(floats))
+    if not np.array_equal(to_bytes(texts)[rows], np.strings.mod(b"%.18e", floats[rows])):
+        return None
+    with np.errstate(over="ignore"):
+        singles = floats.astype(np.float32)
+    return widened(singles) if np.array_equal(singles, floats, equal_nan=True) else floats
 
 
 def _with_points(texts: Texts, decimal: str) -> Texts:

@@ -105,15 +105,38 @@ def _choose_sheet(book: Any, wanted: str | None, max_cells: int) -> _Sheet:
         rows, others = _rows(book[name], max_cells), [other for other in names if other != name]
         found.append(_Sheet(name, rows, others, _hidden(book[name])))
         if sum(len(row) - row.count(None) > 1 for row in rows.values()) > 1:
+            if wanted is None:
+                _refuse_similar(rows, name, [book[n] for n in candidates if n != name], max_cells)
             return found[-1]
     return max(found, key=lambda sheet: len(sheet.rows))
 
 
-def _rows(sheet: Any, max_cells: int) -> SheetRows:
+def _refuse_similar(rows: SheetRows, name: str, others: list[Any], max_cells: int) -> None:
+    """A sheet with the same columns may go on with the table, or be another version of it."""
+    own = _column_marks(rows)
+    for sheet in others:
+        if 2 * len(own & _column_marks(_rows(sheet, max_cells, SAMPLE_ROWS))) > len(own):
+            raise InputError(
+                f"the sheets {show(name)} and {show(sheet.title)} have the same columns: choose "
+                f"one with {option('sheet')}, or put their rows on one sheet"
+            )
+
+
+def _column_marks(rows: SheetRows) -> set[object]:
+    """The names in the first of the fullest rows. A column with no name counts by its place."""
+    first = islice(rows.values(), SAMPLE_ROWS)
+    row = max(first, key=lambda row: len(row) - row.count(None), default=())
+    cells = [cell for cell in row if cell is not None]
+    return {
+        fold(cell) if isinstance(cell, str) else (j, len(cells)) for j, cell in enumerate(cells)
+    }
+
+
+def _rows(sheet: Any, max_cells: int, most: int | None = None) -> SheetRows:
     rows, width = SheetRows(), 0
     if hasattr(sheet, "reset_dimensions"):
         sheet.reset_dimensions()  # the size that a file states may be wrong
-    for line, row in enumerate(sheet.iter_rows(values_only=True), 1):
+    for line, row in enumerate(islice(sheet.iter_rows(values_only=True), most), 1):
         if line > _MAX_ROWS:
             raise InputError(
                 f"sheet {show(sheet.title)} has over {_MAX_ROWS:,} rows: save it as CSV"

@@ -26,23 +26,29 @@ from certron._tables.table import Table
 BLOCK_CELLS = 4_000_000  # of a file, read at once
 
 _SUFFIXES = (".parquet", ".parq", ".pq")
+_NO_TABLE = re.compile(r"(?i)(readme|licen[cs]e).*|.*\.(md|rst|pdf|html|png|svg|py|ipynb|log|crc)")
 
 
 def open_folder(folder: str | os.PathLike[str], request: Request) -> Shards:
     """Its pieces are runs of row groups, in the order of the files' names."""
     with _reading(str(folder)):
         paths, repeats = visible_files(Path(folder))
-    others = [str(path) for path in paths if not is_parquet(path)]
-    if not (paths := [path for path in paths if str(path) not in others]):
+    others = [path for path in paths if not is_parquet(path)]
+    if not (paths := [path for path in paths if path not in others]):
         raise InputError(
             f"{folder} is a folder with no Parquet file: give one with some, or a file"
+        )
+    if strangers := [str(path) for path in others if _may_hold_rows(path)]:
+        raise InputError(
+            f"{some(strangers)} may hold rows, and only Parquet is read from a folder: convert it, "
+            "move it out, or start its name with _"
         )
     keys = _partition_keys([path.relative_to(folder) for path in paths])
     files = [_PartFile.of(path, each, request) for path, each in zip(paths, keys, strict=True)]
     pieces = [(file, piece) for file in files for piece in file.pieces()]
     if not pieces:
         raise InputError("there are no rows: give a table with one row for each example")
-    passed = {"what is not Parquet": others, "links to what is read anyway": repeats}
+    passed = {"what is no table": [*map(str, others)], "links to what is read anyway": repeats}
     notes = tuple(f"did not read {what}: {some(names)}" for what, names in passed.items() if names)
     first = pieces[0][0]
     return Shards.of([piece for _, piece in pieces], replace(first.head(), notes=notes), first.name)
@@ -98,6 +104,14 @@ def is_parquet(path: Path) -> bool:
         return path.suffix.lower() in _SUFFIXES
     with _reading(str(path)), path.open("rb") as file:
         return (start := file.read(4)) == b"PAR1" or not (start or path.suffix)
+
+
+def _may_hold_rows(path: Path) -> bool:
+    """False only of a document, a picture, a script, an empty file or a certificate."""
+    if _NO_TABLE.fullmatch(path.name) or not path.is_file():
+        return False
+    with _reading(str(path)), path.open("rb") as file:
+        return bool(start := file.read(64)) and b'"certron-certificate"' not in start
 
 
 @contextmanager
