@@ -33,8 +33,8 @@ from certron.verified.claims.oracle import Vectors
 from certron.verified.gmp import mpq
 from certron.verified.learners import family_lemmas as lemmas
 from certron.verified.learners.float_bound import float_mistake_bound
-from certron.verified.learners.margin import margin_perceptron, margin_run
-from certron.verified.learners.mira import MIRA, MIRA_run
+from certron.verified.learners.margin import margin_epochs, margin_perceptron, margin_run
+from certron.verified.learners.mira import MIRA, MIRA_epochs, MIRA_run
 from certron.verified.learners.multiclass import (
     MulticlassSet,
     multiclass_perceptron,
@@ -44,6 +44,7 @@ from certron.verified.learners.rounded import rounded_perceptron, rounded_run
 from certron.verified.learners.row_bounds import (
     growth_constant,
     least_score,
+    progress,
     rows_of,
     squared_distance,
     squared_margin,
@@ -97,6 +98,33 @@ def test_AC_argument() -> None:
 
     shares = st.sampled_from([mpq(1, 2), mpq(9, 10), mpq(0)])
     holds(st.tuples(SEPARABLE, THRESHOLDS, shares, st.integers(0, 9)), lemma, longest=40)
+
+
+def test_far_along() -> None:
+    """a k ≤ w*·(w - w0). The run checks its invariants against a real separator."""
+
+    def lemma(case: tuple[Problem, mpq]) -> int:
+        problem, threshold = case
+        Z, w, w_star = rows_of(problem.T), problem.w0, separator(problem)
+        a, C = least_score(Z, w_star), growth_constant(Z, w, threshold)
+        mistakes, last, _ = margin_epochs(FUEL, Z, w, threshold, w_star, a, C)
+        assert a * len(mistakes) <= progress(w_star, w, last)
+        return len(mistakes)
+
+    holds(st.tuples(SEPARABLE, THRESHOLDS), lemma, longest=40)
+
+
+def test_slow_growth() -> None:
+    """|w - w0|² ≤ C k, where there is no separator too."""
+
+    def lemma(case: tuple[Problem, mpq]) -> int:
+        problem, threshold = case
+        Z, w = rows_of(problem.T), problem.w0
+        mistakes, last, _ = margin_run(FUEL // 4, Z, w, threshold)
+        assert squared_distance(last, w) <= growth_constant(Z, w, threshold) * len(mistakes)
+        return len(mistakes)
+
+    holds(st.tuples(inseparable_problems(max_rows=4), THRESHOLDS), lemma, longest=20)
 
 
 def test_margin_soundness() -> None:
@@ -178,6 +206,19 @@ def test_MIRA_soundness() -> None:
         return len(problem.T) * (result not in (None, problem.w0))
 
     holds(SEPARABLE, lemma, longest=3)
+
+
+def test_MIRA_comes_nearer() -> None:
+    """k ≤ M (|w0 - u|² - |w - u|²). The run checks its invariants against u."""
+
+    def lemma(problem: Problem) -> int:
+        Z, w, w_star = rows_of(problem.T), problem.w0, separator(problem)
+        u, M = scale(1 / (least_score(Z, w_star) or mpq(1)), w_star), squared_radius(Z)
+        mistakes, last, _ = MIRA_epochs(FUEL // 4, problem.T, w, u, M)
+        assert len(mistakes) <= M * (squared_distance(w, u) - squared_distance(last, u))
+        return len(mistakes)
+
+    holds(SEPARABLE, lemma, longest=20)
 
 
 def test_MIRA_mistakes_bounded() -> None:

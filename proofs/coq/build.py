@@ -2,11 +2,8 @@
 
 import re
 from collections.abc import Collection, Iterable, Iterator
-from pathlib import Path
 
-from certron.prover import library_theory
-from certron.prover.coq import CLOSED, THEOREM, THEORIES, BuildFailure, CoqRejected, Library
-from certron.prover.translator.modules import Translation
+from certron.prover.coq import CLOSED, THEOREM, BuildFailure, CoqRejected, Library
 
 _MODULE = re.compile(r"^Module (\w+)\.(.*?)^End \1\.", re.MULTILINE | re.DOTALL)
 _CLAUSE = re.compile(r"_(on_rows|on_evidence|found)$")
@@ -17,10 +14,6 @@ _UNPROVED = re.compile(
 
 class Build(Library):
     """The library, with the audit that its theorems are the ones that the docs cite."""
-
-    def __init__(self, directory: Path, translation: Translation, theories: Path = THEORIES):
-        super().__init__(directory, translation, theories)
-        self.texts["Invariants"] = library_theory(translation)
 
     def prove(self) -> list[str]:
         """Build everything. Each theorem must say what is pinned, and rest on no assumption."""
@@ -57,6 +50,9 @@ class Build(Library):
             stated = f"Certron.Hazards.goal_{goal}"
             if proof := self._proof_of(goal):
                 yield f"contract_{goal}", f"{stated} := Certron.{proof}"
+            elif self.translation.functions[name := goal.removesuffix("_returns")].has_invariants:
+                tactic = f"red; solve [Certron.Stepping.by_steps Certron.Generated.py_{name}]"
+                yield f"routine_{goal}", f"{stated} := ltac:({tactic})"
             else:
                 yield f"routine_{goal}", f"{stated} := ltac:(solve [Certron.Returning.returns])"
         pins = pinned(self.texts.items())

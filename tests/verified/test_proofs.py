@@ -31,6 +31,18 @@ HARMFUL = {
     "average over N": ("variants", "mpq(1, visits + 1)", "mpq(1, visits)", "Agreement"),
     "votes not reset": ("variants", "True, 0\n", "True, survived\n", "Agreement"),
     "M without the bias": ("bounds", "normsq(signed(x, label))", "normsq(x)", "Constants"),
+    "too much progress": (
+        "learners/margin",
+        "invariant(a * len(mistakes) <=",
+        "invariant(2 * a * len(mistakes) <=",
+        "MarginInvariants",
+    ),
+    "an invariant that says nothing": (
+        "learners/mira",
+        "invariant(u is None or len(mistakes) <= M * progress(u, start, w))",
+        "invariant(True)",
+        "MiraInvariants",
+    ),
     "no clean epoch in the fuel": ("bounds", "w, w_star) + 1", "w, w_star)", "Constants"),
     "a false contract": ("lemmas", "<= normsq(u) *", "< normsq(u) *", "Contracts"),
     "step onto a crossing": ("line_search", "min(points) - 1", "min(points)", "LineSearch"),

@@ -8,7 +8,6 @@ from certron.prover._cache import cached_library
 from certron.prover._counterexamples import FalsifyingCall
 from certron.prover._open_steps import OpenStep
 from certron.prover._prove import GoalStatus, ProofReport, prove
-from certron.prover._script import library_theory
 from certron.prover._workspace import write_project, write_skeleton
 
 __all__ = [
@@ -18,7 +17,6 @@ __all__ = [
     "ProofReport",
     "Stop",
     "cached_library",
-    "library_theory",
     "prove",
     "write_project",
     "write_skeleton",

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from certron.prover.translator.functions import Function
+from certron.prover.translator.loops import is_invariant
 
 _UNPROVED = re.compile(r"UNPROVED\s+(\w+)\s+(\d+)\S*\s+(.*?)\s*\[(.*?)\]\s+END", re.DOTALL)
 _EVENT = re.compile(r"(Line|Turning|Finished|Skipped)\s+(\w+)")
@@ -89,13 +90,6 @@ class _Statements:
                     pass
                 case _, ast.stmt() as statement if not is_invariant(statement):
                     yield line, _claimed(statement)
-
-
-def is_invariant(statement: ast.AST) -> bool:
-    match statement:
-        case ast.Expr(ast.Call(ast.Name("invariant"))):
-            return True
-    return False
 
 
 def _claimed(statement: ast.stmt) -> str:

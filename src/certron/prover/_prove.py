@@ -166,9 +166,10 @@ def _attempts(
 ) -> Iterable[str]:
     """The library has no axiom. The user's proofs may, so if they are loaded, Coq is asked."""
     yield from _wanted(goals)
-    yield from _script.preamble(goals.code.functions.values(), goals.code, f"{ROOT}.{goals.module}")
-    if by_hand:
+    if by_hand:  # first, as they may load Marked.v, which redefines the same tactics
         yield f"Require {MODULE}."
+    yield f"From Certron Require Import Proving {' '.join(_script.THEORIES)}."
+    yield from _script.preamble(goals.code.functions.values(), goals.code, f"{ROOT}.{goals.module}")
     theorems = {name: f"@{MODULE}.{name}" for name in by_hand}
     yield from _script.attempts(goals.code, theorems, seconds)
     for name in lemmas:

@@ -9,7 +9,6 @@ import ast
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from certron.prover._callees import has_rules, is_own, is_plain, with_callees
-from certron.prover._open_steps import is_invariant
 from certron.prover.translator.contracts import Clause
 from certron.prover.translator.functions import Function
 from certron.prover.translator.modules import Translation
@@ -18,24 +17,16 @@ THEORIES = ("Stepping", "Witnesses")
 _UNAIDED_SECONDS = 20
 
 
-def library_theory(code: Translation) -> str:
-    """The proofs that the invariants in `certron.verified` hold, and that those loops return."""
-    functions = [each for each in code.functions.values() if _has_invariants(each)]
-    theorems = (
-        f"Theorem {name}_returns : goal_{name}_returns.\nProof. red. by_steps py_{name}. Qed."
-        for name in (each.signature.name for each in functions)
-    )
-    return (
-        "\n".join([*preamble(functions, code, "Certron.Hazards"), *theorems, ""])
-        if functions
-        else ""
-    )
+def marked_library(code: Translation) -> str:
+    """The theory that lets `by_invariants` read the invariants in `certron.verified`."""
+    functions = [each for each in code.functions.values() if each.has_invariants]
+    header = "From Certron Require Export Stepping."
+    return "\n".join([header, *preamble(functions, code, "Certron.Hazards"), ""])
 
 
 def preamble(wanted: Iterable[Function], code: Translation, module: str) -> Iterator[str]:
     """The marked copies of the functions, and the tactics that depend on which there are."""
     functions = with_callees(wanted, code)
-    yield f"From Certron Require Import Proving {' '.join(THEORIES)}."
     yield "Module Library."
     yield from (each.steps for each in functions if not is_own(each, code))
     yield f"End Library. Require Import {module}."
@@ -133,12 +124,8 @@ def _lemma(name: str, statement: str, *proof: str) -> Iterator[str]:
 
 def _unaided(name: str, statement: str, function: Function) -> Iterator[str]:
     """The tactic of Proving.v guesses its own invariants, and reads none from the Python."""
-    if not _has_invariants(function):
+    if not function.has_invariants:
         yield from by_unaided(name, statement)
-
-
-def _has_invariants(function: Function) -> bool:
-    return any(map(is_invariant, ast.walk(function.node)))
 
 
 def by_unaided(name: str, statement: str) -> Iterator[str]:

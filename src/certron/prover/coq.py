@@ -14,6 +14,7 @@ from pathlib import Path
 from certron import verified
 from certron._support import Progress, Reporter, excerpt
 from certron._support.children import run_child
+from certron.prover._script import marked_library
 from certron.prover.translator.modules import Translation
 
 _SHIPPED = Path(__file__).with_name("theories")  # a wheel has them here, and a checkout does not
@@ -76,6 +77,7 @@ class Library:
         self.texts = {path.stem: path.read_text("utf-8") for path in sorted(theories.rglob("*.v"))}
         self.texts["Generated"] = translation.gallina
         self.texts["Hazards"] = translation.hazards
+        self.texts["Marked"] = marked_library(translation)
 
     def compile(self, *names: str, progress: Reporter = None) -> None:
         """Compile these files and all that they require, independent ones side by side."""

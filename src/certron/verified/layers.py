@@ -6,6 +6,9 @@ the final clean one included.
 
 A contract has no w* to hand. It takes the weights that the mistakes lead to, which are a separator
 once the run has converged. icontract checks a stack of conditions from the bottom up.
+
+Both AC bounds are proved from the invariants of `learners.margin.margin_epochs`, which makes the
+mistakes of `MCE` at a threshold of 0 and has the w* that these listings lack.
 """
 
 from icontract import ensure, require

@@ -1,6 +1,6 @@
 (** The contracts of the margin perceptron, MIRA and the rounded one, and their convergence. *)
 
-From Certron Require Export FamilyAgreement Floats.
+From Certron Require Export MarginInvariants MiraInvariants Floats.
 From Certron Require FamilyStatements.
 
 Ltac to_spec :=
@@ -139,9 +139,9 @@ Qed.
 Theorem perceptron_hinge_bound : FamilyStatements.Family.perceptron_hinge_bound.
 Proof.
   intros E T n radius u Hpos HR. rewrite MCE_agrees. intros M.
-  pose proof (hinge_argument _ _ _ (times radius u) _ _ _ HR (MCE_walks (Z.to_nat E) T (origin n)))
-    as H.
-  fold M in H. cbv zeta in H. replace (radius + of_Z 2 * 0) with radius in H by ring.
+  pose proof (hinge_mistakes 0 (Z.to_nat E) _ (origin n) _ (times radius u) HR) as H.
+  rewrite MCE_is_margin_run in H. fold M in H. cbv zeta in H. cbn [fst] in H.
+  replace (radius + of_Z 2 * 0) with radius in H by ring.
   unfold size in *. rewrite distsq_comm, distsq_origin, normsq_times, len_map in H.
   assert (L : forall N, hinge_loss N (times radius u) radius <= radius * hinge_loss N u 1).
   { clear - Hpos. induction N as [|z N IH]; [cbn; linear|].

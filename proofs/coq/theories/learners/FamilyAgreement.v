@@ -33,7 +33,7 @@ Proof. apply loop_learns. intros. now rewrite dot_agrees, add_agrees. Qed.
 
 Theorem MIRA_run_agrees E T w : py_MIRA_run E T w = MIRA_run (Z.to_nat E) (map signed T) w.
 Proof.
-  rewrite <- rows_of_agrees. apply loop_learns. intros.
+  rewrite <- rows_of_agrees. apply loop_learns. intros. unfold py_MIRA_step.
   now rewrite normsq_agrees, dot_agrees, add_agrees.
 Qed.
 

@@ -1,7 +1,7 @@
 (** The learners beyond the paper's do not raise under their preconditions. *)
 
 From Certron Require Export Lengths.
-From Certron Require Import FamilyAgreement Multiclass.
+From Certron Require Import FamilyAgreement Kesler.
 
 #[global] Hint Unfold py_has_width : returns.
 
@@ -31,7 +31,11 @@ Notation trace_like w := (fun run => let '(M, v, _) := run in all_like w M /\ le
 
 #[global] Instance margin_run_yields E R w threshold :
   Yields (py_margin_run E R w threshold) (all_like w R) (trace_like w).
-Proof. returns. Qed.
+Proof. unfold py_margin_run. returns. Qed.
+
+#[global] Instance margin_epochs_yields E R w threshold w_star a C :
+  Yields (py_margin_epochs E R w threshold w_star a C) (all_like w R) (trace_like w).
+Proof. exact (margin_run_yields E R w threshold). Qed.
 
 Lemma rows_fit T (w : vec) : fit T w -> all_like w (py_rows_of T).
 Proof. returns. Qed.
@@ -39,7 +43,7 @@ Proof. returns. Qed.
 #[global] Instance MIRA_run_yields E T w : Yields (py_MIRA_run E T w) (fit T w) (trace_like w).
 Proof.
   intros H. generalize (rows_fit _ _ H). clear H. intros H.
-  change (such (py_MIRA_run E T w) (trace_like w)). unfold py_MIRA_run.
+  change (such (py_MIRA_run E T w) (trace_like w)). unfold py_MIRA_run, py_MIRA_epochs, py_MIRA_step.
   generalize dependent (py_rows_of T). returns.
 Qed.
 
@@ -89,7 +93,7 @@ Qed.
 
 Theorem multiclass_perceptron_returns : goal_multiclass_perceptron_returns.
 Proof.
-  intros E T W [HE Hfit%classes_fit_means]%andb_prop.
+  intros E T W [HE Hfit%classes_fit_iff]%andb_prop.
   pose proof (kesler_rows_fit _ _ Hfit) as Hrows.
   unfold returns_multiclass_perceptron, demands. cbv zeta.
   rewrite multiclass_agrees, <- margin_run_agrees.

@@ -26,6 +26,34 @@ Module FamilyAgreement.
     py_rounded_run E T w grid = rounded_run grid (Z.to_nat E) (rows T) w.
 End FamilyAgreement.
 
+(** * The postconditions that follow from the invariants in the Python, for vectors of any lengths *)
+
+Local Notation scores_at_least a w_star R := (forallb (fun z => Qcleb a (py_dot w_star z)) R = true).
+Local Notation grows_at_most C w threshold R :=
+  (forallb (fun z => Qcleb (py_normsq z + of_Z 2 * (threshold - py_dot w z)) C) R = true).
+
+Module MarginInvariants.
+  Definition far_along := forall E R w threshold w_star a C,
+    grows_at_most C w threshold R -> scores_at_least a w_star R ->
+    let run := py_margin_epochs E R w threshold w_star a C in
+    Qcleb (a * of_Z (py_mistake_count run)) (py_progress w_star w (py_reached run)) = true.
+
+  Definition slow_growth := forall E R w threshold w_star a C,
+    grows_at_most C w threshold R -> scores_at_least a w_star R ->
+    let run := py_margin_epochs E R w threshold w_star a C in
+    Qcleb (py_squared_distance (py_reached run) w) (C * of_Z (py_mistake_count run)) = true.
+End MarginInvariants.
+
+Module MiraInvariants.
+  Definition MIRA_comes_nearer := forall E T w u M,
+    let given (test : vec -> bool) := match u with None => true | Some u => test u end in
+    given (fun u => forallb (fun z => Qcleb 1 (py_dot u z) && Qcleb (py_normsq z) M) (py_rows_of T))
+      = true -> given (fun _ => Qcleb 0 M) = true ->
+    let run := py_MIRA_epochs E T w u M in
+    given (fun u => Qcleb (of_Z (py_mistake_count run))
+      (M * (py_squared_distance w u - py_squared_distance (py_reached run) u))) = true.
+End MiraInvariants.
+
 Module Multiclass.
   Definition classes_fit_means := forall T W, py_classes_fit T W = true <-> classes_fit T W.
 

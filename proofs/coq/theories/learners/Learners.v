@@ -63,40 +63,28 @@ Proof.
   intros H z Hz. apply (learn_sound _ _ _ _ H) in Hz. now destruct (Qcleb_spec (dot last z) threshold).
 Qed.
 
-(** The mistakes of the paper's own layer are a walk too. *)
-Lemma MCE_walks E T : forall w,
-  walk (fun w z w' => In z (map signed T) /\ dot w z <= 0 /\ w' = plus w z)
-    w (map signed (MCE E T w)) (sum_class w (MCE E T w)).
+(** The paper's own layer is the learner with a threshold of 0. *)
+Lemma MCE_is_margin_run E T : forall w,
+  fst (margin_run 0 E (map signed T) w) = (map signed (MCE E T w), sum_class w (MCE E T w)).
 Proof.
-  induction E as [|E IH]; intros w; [constructor|]. cbn [MCE]. rewrite map_app, sum_class_app.
-  eapply walk_app; [clear IH|apply IH]. generalize (incl_refl T). generalize T at 1 4 5.
-  intros S. revert w. induction S as [|e S IH]; intros w HS; [constructor|]. cbn [pass].
-  apply incl_cons_inv in HS as []. unfold correct. destruct (Qcltb_spec 0 (score w e)); [auto|].
-  apply move with (update w e); [|now apply IH]. split; [now apply in_map|easy].
+  assert (P : forall w, sweep (fun w z => Qcleb (dot w z) 0) plus (map signed T) w =
+    (map signed (pass T w), sum_class w (pass T w))).
+  { induction T as [|e T IH]; intros w; [easy|]. cbn [map sweep pass]. unfold correct, score.
+    rewrite !IH. destruct (Qcltb_spec 0 (dot w (signed e))), (Qcleb_spec (dot w (signed e)) 0);
+      (easy || exfalso; linear). }
+  unfold margin_run. induction E as [|E IH]; intros w; [easy|]. cbn [learn]. rewrite P.
+  destruct (pass T w) eqn:H; [now rewrite MCE_clean|]. cbn [MCE]. rewrite H, map_app, sum_class_app.
+  specialize (IH (sum_class w (p :: l))). destruct (learn _ _ E _ _) as [[]]. now injection IH as -> ->.
 Qed.
 
 Lemma fewer A C k E : 0 < A -> A * k <= C -> C < A * E -> k < E.
 Proof. intros. nonlinear. Qed.
-
-Theorem margin_mistakes threshold E R w A C : has_margin R A -> has_growth R w threshold C ->
-  A * size (mistakes_of (margin_run threshold E R w)) <= C.
-Proof.
-  intros HA HC. eapply (AC_argument_exact _ _ _ _ _ _ _ HA HC), walk_weaken; [apply learn_walks|].
-  intros v z v' (Hz & H%Qcleb_iff & ->). now apply exact_step.
-Qed.
 
 Theorem hinge_mistakes threshold E R w radius u : has_radius R radius ->
   let M := mistakes_of (margin_run threshold E R w) in let C := radius + of_Z 2 * threshold in
   C * size M <= distsq w u + of_Z 2 * hinge_loss M u C.
 Proof.
   intros HR. eapply (hinge_argument _ _ _ _ _ _ _ HR), walk_weaken; [apply learn_walks|].
-  intros v z v' (Hz & H%Qcleb_iff & ->). auto.
-Qed.
-
-Theorem MIRA_mistakes E R w radius u : has_radius R radius -> (forall z, In z R -> 1 <= dot u z) ->
-  size (mistakes_of (MIRA_run E R w)) <= radius * distsq w u.
-Proof.
-  intros HR Hu. eapply (MIRA_argument _ _ _ _ _ _ HR Hu), walk_weaken; [apply learn_walks|].
   intros v z v' (Hz & H%Qcleb_iff & ->). auto.
 Qed.
 

@@ -84,10 +84,6 @@ Proof.
   induction M; cbn [map fold_right]; [change (size []) with 0|rewrite size_cons, IHM]; ring.
 Qed.
 
-Lemma exact_step R threshold w z :
-  In z R -> dot w z <= threshold -> inexact_step R threshold 0 w z (plus w z).
-Proof. intros. repeat split; try easy. now rewrite distsq_same. Qed.
-
 Lemma margin_le_row R A z : has_margin R A -> In z R -> A <= normsq z.
 Proof.
   intros (HA & w_star & a & Ha & HN & Hz) Hin%Hz. pose proof (dot_squared_le w_star z).
@@ -172,14 +168,6 @@ Proof.
   - apply (walk_weaken _ _ _ _ _ W). auto.
 Qed.
 
-Corollary AC_argument_exact R threshold A C w0 M last :
-  has_margin R A -> has_growth R w0 threshold C ->
-  walk (inexact_step R threshold 0) w0 M last -> A * size M <= C.
-Proof.
-  intros HA HC W. replace 0 with (0 * 0 * A) in W by ring.
-  apply (AC_argument _ _ _ C) in W; try easy. linear.
-Qed.
-
 (** On any rows, and for any u. Each mistake brings w nearer to u, by C less twice its loss. *)
 Theorem hinge_argument R threshold radius u w0 M last : has_radius R radius ->
   walk (fun w z w' => In z R /\ dot w z <= threshold /\ w' = plus w z) w0 M last ->
@@ -195,26 +183,4 @@ Proof.
   intros w z w' (Hz%HR & Hwrong & ->). rewrite distsq_step. unfold fall.
   pose proof (greatest_spec [0; C - dot u z] _ (or_intror (or_introl eq_refl))) as H.
   set (loss := greatest _) in *. unfold C in *. numerals. linear.
-Qed.
-
-(** MIRA's step is the shortest that makes w·z = 1. It brings w nearer to u by 1 / M or more. *)
-Theorem MIRA_argument R radius u w0 M last :
-  has_radius R radius -> (forall z, In z R -> 1 <= dot u z) ->
-  walk (fun w z w' => In z R /\ dot w z <= 0 /\ w' = plus w (times ((1 - dot w z) / normsq z) z))
-    w0 M last ->
-  size M <= radius * distsq w0 u.
-Proof.
-  intros [H0 HR] Hu W.
-  enough (radius * distsq last u + 1 * size M <= radius * distsq w0 u)
-    by (pose proof (mult_nonneg _ _ H0 (distsq_nonneg last u)); linear).
-  apply (walk_descends (fun w => radius * distsq w u)), (walk_weaken _ _ _ _ _ W).
-  intros w z w' (Hz & Hwrong & ->). specialize (Hu z Hz). apply HR in Hz.
-  assert (Hpos : 0 < normsq z) by (apply (normsq_pos z u); rewrite dot_comm; linear).
-  pose proof (quotient (1 - dot w z) _ Hpos) as Ht. set (t := _ / _) in *. clearbody t.
-  rewrite distsq_step, normsq_times, !dot_times.
-  assert (0 <= t) by (clear - Ht Hpos Hwrong; nonlinear).
-  assert (1 <= radius * t) by (apply (mult_le t) in Hz; linear).
-  replace (t * t * normsq z) with (t * (1 - dot w z)) by (rewrite <- Ht; ring).
-  assert (0 <= radius * t * ((1 + 1) * dot u z - dot w z - 1 - 1)) by (apply mult_nonneg; linear).
-  linear.
 Qed.

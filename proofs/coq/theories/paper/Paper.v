@@ -2,6 +2,7 @@
     Their hypotheses and conclusions use Spec.v alone, so no helper of the Python can bend them. *)
 
 From Certron Require Import Constants.
+From Certron Require Lengths.
 
 Theorem Cauchy_Schwarz u v : py_dot u v * py_dot u v <= py_normsq u * py_normsq v.
 Proof. rewrite !normsq_agrees, dot_agrees. apply dot_squared_le. Qed.
@@ -65,10 +66,6 @@ Qed.
 Theorem dimension_kept n E T w0 w : (forall e, In e T -> length (fst e) = n) -> length w0 = S n ->
   py_perceptron E T w0 = Some w -> length w = S n.
 Proof.
-  intros HT Hw. rewrite perceptron_agrees, perceptron_refines.
-  destruct (perceptron_MCE _ T w0) eqn:H; [|easy]. apply perceptron_MCE_result in H as ->.
-  intros [= <-]. generalize (MCE_mistakes (Z.to_nat E) T w0). generalize (MCE (Z.to_nat E) T w0).
-  intros M. revert w0 Hw. induction M as [|e M IH]; intros v Hv; [easy|].
-  intros (He%HT & _ & H). apply IH; [|easy].
-  unfold update, signed, times. rewrite plus_length, map_length. cbn [length]. lia.
+  intros HT Hw H. pose proof (Lengths.perceptron_yields E T w0) as L. red in L. rewrite H in L.
+  unfold len in L. lapply L; [lia|]. intros e ?%HT. lia.
 Qed.

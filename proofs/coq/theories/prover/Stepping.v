@@ -339,6 +339,21 @@ Ltac by_steps f :=
     end in
   at_the_goal (); take_in; run_on Own (@nil event).
 
+(** Prove a statement [forall arguments, tests -> test = true] about the result of f, a function of
+    `certron.verified`. It may leave out preconditions. Marked.v has the copies that this runs. *)
+Ltac by_invariants f :=
+  let rec about call :=
+    lazymatch goal with
+    | |- _ = true -> _ => let H := fresh "H" in intro H; about call; revert H
+    | |- forall _, _ => let x := fresh "x" in intro x; about (call x)
+    | |- ?test = true =>
+        lazymatch eval pattern call in test with
+        | ?P _ => refine (proj1 (_ : such call (fun result => needed Exit [(0%Z, P result)])))
+        end
+    end in
+  red; cbv zeta; about f; by_steps f;
+  lazymatch goal with |- ?step => fail "the invariants leave this open:" step end.
+
 Ltac report :=
   lazymatch goal with
   | |- unproved ?way ?at_step ?line ?detail => idtac "UNPROVED" at_step line detail way "END"

@@ -9,6 +9,7 @@ from certron.prover.translator.contracts import Clause, Contracts, read_contract
 from certron.prover.translator.expressions import check, element
 from certron.prover.translator.hazards import SAFE, safe
 from certron.prover.translator.kinds import NONE, NOTHING, Kind, Signature, TypedCode, nested
+from certron.prover.translator.loops import is_invariant
 from certron.prover.translator.named_values import without_named_values
 from certron.prover.translator.returning import Returning, returning
 from certron.prover.translator.scope import Findings, Scope
@@ -26,6 +27,10 @@ class Function:
     @property
     def file(self) -> str:
         return self.scope.file
+
+    @property
+    def has_invariants(self) -> bool:
+        return any(map(is_invariant, ast.walk(self.node)))
 
     @property
     def returning(self) -> Returning:

@@ -132,6 +132,13 @@ def invariants(body: Sequence[ast.stmt], scope: Scope) -> list[ast.Assert]:
     return []
 
 
+def is_invariant(statement: ast.AST) -> bool:
+    match statement:
+        case ast.Expr(ast.Call(ast.Name("invariant"))):
+            return True
+    return False
+
+
 def _together(codes: Iterable[str]) -> str:
     first, *others = [*codes] or ["tt"]
     return f"({', '.join([first, *others])})" if others else first

@@ -25,6 +25,11 @@ def reached(result: Trace) -> Vector:
     return w
 
 
+def mistake_count(result: Trace) -> int:
+    mistakes, _, _ = result
+    return len(mistakes)
+
+
 def margin_soundness(T: TrainingSet, threshold: mpq, result: Vector | None) -> bool:
     """If the margin perceptron converges, every row scores above the threshold."""
     return result is None or all(dot(result, z) > threshold for z in rows_of(T))

@@ -25,6 +25,13 @@ def squared_distance(u: Vector, v: Vector) -> mpq:
     return normsq(add(u, scale(mpq(-1), v)))
 
 
+@remembered
+def progress(w_star: Vector, start: Vector, w: Vector) -> mpq:
+    """w*·(w - start): how far the weights have moved along w_star."""
+    return dot(w_star, w) - dot(w_star, start)
+
+
+@remembered
 def least_score(Z: Vectors, w: Vector) -> mpq:
     """The least w·z, or 0 if there are no rows."""
     return min(dot(w, z) for z in Z) if len(Z) > 0 else mpq(0)
@@ -36,6 +43,7 @@ def squared_margin(Z: Vectors, w_star: Vector) -> mpq:
     return a * a / normsq(w_star) if a > 0 else mpq(0)
 
 
+@remembered
 def squared_radius(Z: Vectors) -> mpq:
     """M, the largest |z|²."""
     return max((mpq(0), *tuple(normsq(z) for z in Z)))
