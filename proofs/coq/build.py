@@ -50,17 +50,22 @@ class Build(Library):
             stated = f"Certron.Hazards.goal_{goal}"
             if proof := self._proof_of(goal):
                 yield f"contract_{goal}", f"{stated} := Certron.{proof}"
-            elif self.translation.functions[name := goal.removesuffix("_returns")].has_invariants:
-                tactic = f"red; solve [Certron.Stepping.by_steps Certron.Generated.py_{name}]"
-                yield f"routine_{goal}", f"{stated} := ltac:({tactic})"
             else:
-                yield f"routine_{goal}", f"{stated} := ltac:(solve [Certron.Returning.returns])"
+                yield f"routine_{goal}", f"{stated} := ltac:({self._routine(goal)})"
         pins = pinned(self.texts.items())
         self._require_pins(pins, filter(None, map(proofs.get, sorted(self.translation.lemmas))))
         for pin, file in pins.items():
             if pin not in names:
                 raise BuildFailure(f"{pin} is pinned in {file}.v, and has no proof")
             yield f"pinned_{pin.replace('.', '_')}", f"Certron.{file}.{pin} := Certron.{pin}"
+
+    def _routine(self, goal: str) -> str:
+        """The tactic for a goal `f_returns`. The quicker one, `returns`, reads no invariants."""
+        name = goal.removesuffix("_returns")
+        by_steps = f"solve [red; Certron.Stepping.by_steps Certron.Generated.py_{name}]"
+        if self.translation.functions[name].has_invariants:
+            return by_steps
+        return f"solve [Certron.Returning.returns] || {by_steps}"
 
     def _proof_of(self, goal: str) -> str | None:
         """The theorem of that name which is stated as the goal, or as its own pin."""

@@ -73,7 +73,7 @@ def test_the_marked_copies_are_the_plain_ones_to_coq(theories, tmp_path):
     script = [HEADER, *specs, MARKERS, gallina(sample)]
     for name, function in (LIBRARY.functions | sample.functions).items():
         script += [function.steps, f"Check eq_refl : steps_{name} = py_{name}."]
-        script += [f"Check eq_refl : steps_returns_{name} = returns_{name}."]
+        script += [f"Check eq_refl : hazards_{name} = returns_{name}."]
     assert theories.run("\n".join(script)).count("eq_refl") >= 2 * len(LIBRARY.functions)
 
 

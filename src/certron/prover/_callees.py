@@ -1,7 +1,7 @@
 """Which functions a function or its contracts call, and how the tactic treats each."""
 
 import ast
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from certron.prover.translator.functions import Function
 from certron.prover.translator.kinds import Signature
@@ -16,19 +16,24 @@ def is_own(function: Function, code: Translation) -> bool:
     return code.functions.get(function.signature.name) is function
 
 
+def callees(function: Function, code: Translation) -> Iterator[Function]:
+    """The functions that its body or its contracts name."""
+    for part in ast.walk(function.node):
+        named = function.scope.names.get(part.id) if isinstance(part, ast.Name) else None
+        if isinstance(named, Signature):
+            is_here = code.signatures.get(named.name) is named
+            yield (code if is_here else code.library or code).functions[named.name]
+
+
 def with_callees(functions: Iterable[Function], code: Translation) -> list[Function]:
     """The functions and all that they lead to, each after those that it calls."""
     found: dict[int, Function] = {}
 
     def visit(function: Function) -> None:
-        if id(function) in found:
-            return
-        for part in ast.walk(function.node):
-            named = function.scope.names.get(part.id) if isinstance(part, ast.Name) else None
-            if isinstance(named, Signature):
-                is_here = code.signatures.get(named.name) is named
-                visit((code if is_here else code.library or code).functions[named.name])
-        found[id(function)] = function
+        if id(function) not in found:
+            for callee in callees(function, code):
+                visit(callee)
+            found[id(function)] = function
 
     for function in functions:
         visit(function)

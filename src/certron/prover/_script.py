@@ -8,7 +8,7 @@ ways, of which the first to succeed defines it, and a lemma that is missing is s
 import ast
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from certron.prover._callees import has_rules, is_own, is_plain, with_callees
+from certron.prover._callees import callees, has_rules, is_own, is_plain, with_callees
 from certron.prover.translator.contracts import Clause
 from certron.prover.translator.functions import Function
 from certron.prover.translator.modules import Translation
@@ -18,8 +18,12 @@ _UNAIDED_SECONDS = 20
 
 
 def marked_library(code: Translation) -> str:
-    """The theory that lets `by_invariants` read the invariants in `certron.verified`."""
-    functions = [each for each in code.functions.values() if each.has_invariants]
+    """The theory with the marked copies of the library's loops with invariants, and of callers."""
+    functions = [
+        function
+        for function in code.functions.values()
+        if any(each.has_invariants for each in [function, *callees(function, code)])
+    ]
     header = "From Certron Require Export Stepping."
     return "\n".join([header, *preamble(functions, code, "Certron.Hazards"), ""])
 
@@ -37,7 +41,7 @@ def preamble(wanted: Iterable[Function], code: Translation, module: str) -> Iter
         values, tests, steps = ("",) * 3 if is_own(function, code) else _LIBRARY
         unfolded.append(f"{tests}admits_{name}")
         copies.append(f"| {values}py_{name} => constr:({steps}steps_{name})")
-        copies.append(f"| {tests}returns_{name} => constr:({steps}steps_returns_{name})")
+        copies.append(f"| {tests}returns_{name} => constr:({steps}hazards_{name})")
         if has_rules(function, code):
             continue
         if is_plain(function):

@@ -46,7 +46,7 @@ class Function:
         """Copies of `py_f` and `returns_f` with markers for a tactic. Coq sees no difference."""
         scope = replace(self.scope, marked=True, findings=Findings([], self.scope.findings.widened))
         marked = replace(self, scope=scope, code=_body(self.node, scope, self.signature.result))
-        head = f"Definition steps_returns_{self.node.name} {self.signature.binders} : bool :="
+        head = f"Definition hazards_{self.node.name} {self.signature.binders} : bool :="
         return f"{marked.definition('steps')}{head}{nested(marked.returning.returns).rstrip()}.\n"
 
     @property
