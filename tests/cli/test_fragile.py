@@ -32,7 +32,7 @@ def test_json_has_the_witness_unless_told_not_to(certron, monkeypatch):
     table = csv(*shapes.embeddings(250, 45))
     assert len(certron("separate wide --json", wide=table).json["witness"]) == 47
     assert "Witness:" in certron("separate wide").out
-    monkeypatch.setattr("certron.separation.result.witness_of", None)
+    monkeypatch.setattr("certron.separation.result.witness_among", None)
     assert certron("separate wide --json --no-witness").json["witness"] is None
     assert "Witness:" not in certron("separate wide --no-witness -o saved.json").out
     assert certron("check wide saved.json").code == 0

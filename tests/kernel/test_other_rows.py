@@ -10,8 +10,9 @@ from certron._cone.decide import Separator, decide
 from certron._cone.fates import fates
 from certron._cone.margin import find_widest
 from certron._cone.rows import SearchRows
-from certron._cone.separated_rows import find_separated_rows
+from certron._cone.separated_rows import split_exactly
 from certron._design.reading import as_dataset
+from certron._kernel.claims import SeparatedRows
 from certron._kernel.gate import Checked, Question
 from certron._kernel.models import Linear
 from certron._support.rationals import to_float
@@ -63,15 +64,15 @@ def test_the_searches_give_the_dense_tables_answers(data):
     dense = as_dataset(*data).examples(True)
     rows = ListedRows([dense.z(i) for i in range(len(dense))], dense.width)
     question, expected = Question(rows, False, dense.positive), certron.separate(*data)
-    found, claim = find_separated_rows(rows)
+    found = split_exactly(rows)
     if isinstance(found, Separator):
         assert expected.verdict == "complete"
         weights, margin = find_widest(rows, bias=False)
         Checked(question, Linear(weights), (margin,))
-        signs = fates(rows, found.weights, {})
+        signs = fates(rows, SeparatedRows(tuple(range(len(rows))), found.weights, {}))
     else:
-        assert Checked(question, None, (claim,)).claims[0].rows == expected.separated_rows
-        signs = fates(rows, claim.direction, dict(claim.balance))
+        assert Checked(question, None, (found.claim,)).claims[0].rows == expected.separated_rows
+        signs = fates(rows, found.claim)
     Checked(question, None, (signs,))
     assert tuple(entry.fate for entry in signs.fates) == expected.coefficients
     run, same = (run_perceptron(each, zero(rows.width), 3) for each in (rows, dense))

@@ -257,6 +257,18 @@ def test_shards_and_sparse_tables_agree_with_a_dense_one(case):
     assert (found.verdict, found.fragile_rows) == expected[:2]
 
 
+@pytest.mark.usefixtures("small_pool")
+@pytest.mark.parametrize(("usual", "rare"), [(0, 1e15), (0, -1e15), (1e15, 0)])
+def test_coarse_noise_beside_rare_cells_is_flagged_in_a_table_of_any_form(usual, rare):
+    X, y = rare_level(20_000, 3)
+    far = (7001, 12_002, 17_003)
+    X[:, 0] = usual + np.random.default_rng(1).normal(0, 1, len(X))
+    X[far, 0], y[[*far]] = rare, True
+    wide = sparse.hstack([sparse.csr_array(X), sparse.csr_array((len(X), 100))])
+    for result in (separate(X, y), in_shards(X, y), separate(wide, y)):
+        assert (result.verdict, result.fragile_rows) == ("fragile", far)
+
+
 @pytest.mark.parametrize(("dtype", "outlier"), [(np.float64, 1e11), (np.float32, 99_999)])
 def test_an_outlier_is_not_flagged(dtype, outlier):
     X, y = shapes.embeddings(2000, 20, dtype=dtype)

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 import certron
 from certron._cone import _echelon, split
 from certron._cone.decide import Separator, Witness, decide
-from certron._cone.fates import overlap_fates
+from certron._cone.fates import fates
 from certron._cone.watch import OutOfTime, reporting_to, stopping_at
 from certron._design.reading import as_dataset
 from certron._kernel.claims import Blocked, Coefficient, Overlap, OverlapFates
@@ -67,7 +67,7 @@ def test_the_rule_and_the_exact_way_agree(seed):
     found = split.split_in_doubles(rows).claim
     assert found.rows == exact.separated_rows
     assume(isinstance(found, Overlap))
-    claim = Checked(as_dataset(X, y).question, None, (overlap_fates(rows, found),)).claims[0]
+    claim = Checked(as_dataset(X, y).question, None, (fates(rows, found),)).claims[0]
     assert tuple(entry.fate for entry in claim.fates) == exact.coefficients
 
 
@@ -77,7 +77,7 @@ def test_true_evidence_is_not_accepted_where_it_is_false(seed, data):
     X, y = layered(seed, rows=10, columns=2)
     found = split.split_in_doubles(rows_of(X, y))
     assume(isinstance(found, split.Split) and isinstance(found.claim, Overlap))
-    claim, i = overlap_fates(rows_of(X, y), found.claim), data.draw(st.integers(2, 9))
+    claim, i = fates(rows_of(X, y), found.claim), data.draw(st.integers(2, 9))
     change = data.draw(st.sampled_from(["cell", "label", "fate", "rows"]))
     if change == "cell":
         X[i][i % 2] += data.draw(st.sampled_from(brute.NUDGES[7:]))

@@ -251,7 +251,7 @@ def test_a_separable_pool_keeps_its_size():
     X = np.random.default_rng(0).normal(size=(5000, 5))
     result = certron.separate(da.from_array(X, 2000), X.sum(axis=1) > 0.3)
     assert (result.verdict, result.passes > 5) == ("complete", True)
-    assert len(result._pool.sample.numbers) <= 3 * _rounds.quota(6)
+    assert len(result._pool.sample.numbers) <= 3 * _rounds.quota(6) + 4 * 5  # and the ends
 
 
 @pytest.mark.parametrize(

@@ -13,7 +13,7 @@ import numpy as np
 
 from certron._cone.descent import descent, slopes_at, step_length
 from certron._cone.watch import checkpoint
-from certron._support import Floats, Indices
+from certron._support import Floats, Indices, mpq, rational
 from certron._support.arrays import as_sparse
 
 FAR = 2000.0  # a score at which a row's curvature nears the rounding error of the others'
@@ -28,6 +28,12 @@ class Balance(NamedTuple):
     multipliers: Floats
     scores: Floats
     separator: Floats | None = None  # if no row is kept, and the search has met one
+
+    def rounded(self, names: Indices, sizes: Floats) -> dict[int, mpq]:
+        """The multipliers, heaviest first, for the rows `names` before division by their sizes."""
+        amounts = np.nan_to_num(self.multipliers / sizes[self.kept])
+        order = np.argsort(-self.multipliers)
+        return {int(names[self.kept[k]]): rational(f"{amounts[k]:.6g}") for k in order}
 
 
 def gram_of(cells: Floats) -> Callable[[Floats], Floats]:

@@ -83,22 +83,6 @@ def _atoms(space: Subspace, chosen: Indices, lifted: bool) -> Floats:
     return np.column_stack([rows, np.ones(len(rows))]) if lifted else rows
 
 
-def least_squares(space: Subspace) -> Floats | None:
-    """A separator for wide data, where Z u = 1 usually has a solution, by conjugate gradients."""
-    rows, _ = space.floats(np.arange(len(space)))
-    u, missing = np.zeros(space.width), np.ones(len(space))
-    step = slope = missing @ rows
-    for _ in range(min(len(space) + 2, 100)):
-        steepness, change = slope @ slope, rows @ step
-        length = steepness / (change @ change)
-        u, missing = u + length * step, missing - length * change
-        if missing.max() < 0.5:
-            return u
-        slope = missing @ rows
-        step = slope + (slope @ slope) / steepness * step
-    return None
-
-
 def exact_search(space: Subspace, target: Vector | None, start: Sequence[int]) -> Solution:
     """Search exactly for a target, or else for strict separation, from the rows `start`."""
     lift = (mpq(1),) if target is None else ()

@@ -1,15 +1,15 @@
 """Exact linear algebra on a few rows z."""
 
 from collections.abc import Collection, Mapping, Sequence
-from itertools import repeat
-from math import gcd
+from itertools import compress, repeat
+from math import floor, gcd
 from typing import TypeAlias
 
 import numpy as np
 
 from certron._cone._echelon import echelon
 from certron._cone.rows import SearchRows
-from certron._kernel.claims import Overlap
+from certron._kernel.claims import Overlap, TieClaim
 from certron._support import Vector, mpq
 from certron._support.rationals import largest_size, magnitude, over_one_denominator, primitive
 from certron.verified.claims.overlap import leads
@@ -96,19 +96,34 @@ def express_along(
     return dict(sorted((listed[k], mpq(x, form.scale)) for k, x in solved if x))
 
 
-def dependence(rows: SearchRows, listed: Sequence[int]) -> Sparse | None:
-    """λ of any sign with Σ λ z = 0, positive on the first row that depends on those before it."""
-    if not rows.width:
-        return {listed[0]: mpq(1)}
-    columns, _, denominators = _integer_columns(rows, listed)
-    form = echelon(columns)
-    if not form.free:
+def widened(rows: SearchRows, balance: Sparse, guess: Sparse) -> Sparse | None:
+    """A balance Σ λ z = 0 with λ > 0, on the rows of `balance` and some of those of `guess`.
+
+    The guess has λ ≥ 0. What its sum misses 0 by is made up exactly, on the rows listed first.
+    None if that takes a λ of the guess below 0, or leaves none above.
+    """
+    solved = express(rows, [*balance, *guess], [tuple(-x for x in rows.combine(guess))])
+    if solved is None:
         return None
-    first = min(form.free)
-    sign = 1 if form.scale > 0 else -1
-    pairs = zip(form.pivots, form.free[first], strict=True)
-    found = {listed[pivot]: mpq(-sign * value * denominators[pivot]) for pivot, value in pairs}
-    return tidy(found | {listed[first]: mpq(sign * form.scale * denominators[first])})
+    corrected = {i: weight + solved[0].get(i, 0) for i, weight in guess.items()}
+    if not any(corrected.values()) or min(corrected.values()) < 0:
+        return None
+    return tidy(made_positive(solved[0] | corrected, balance))
+
+
+def made_positive(multipliers: Sparse, balance: Sparse) -> Sparse:
+    """The same sum Σ λ z, with enough of the balance added to make its rows' λ positive.
+
+    Any amount above `needed` would do. The multipliers come from a solve on the balance's rows, so
+    their denominator tends to be its last entry. An amount of whole / last then adds no digits.
+    """
+    if not balance:
+        return multipliers
+    last = balance[max(balance)]
+    needed = max(-multipliers.get(i, mpq(0)) * last / weight for i, weight in balance.items())
+    amount = (floor(needed) + 1) / last
+    added = {i: amount * weight + multipliers.get(i, 0) for i, weight in balance.items()}
+    return dict(sorted((multipliers | added).items()))
 
 
 def normals(rows: SearchRows, listed: Sequence[int]) -> list[Sparse]:
@@ -123,3 +138,17 @@ def normals(rows: SearchRows, listed: Sequence[int]) -> list[Sparse]:
         normal = {pivot: mpq(-value, factors[pivot]) for pivot, value in pairs if value}
         basis.append(tidy(normal | {j: mpq(form.scale, factors[j])}))
     return basis
+
+
+def independent_columns(rows: SearchRows, ties: TieClaim, modulus: int | None = None) -> list[int]:
+    """Columns that span the others on the tied rows. Each finite coefficient's is among them."""
+    if isinstance(ties, Overlap):
+        return sorted(leads(ties.axes))
+    from flint import fmpz_mat, nmod_mat
+
+    spanning = rows.take(np.fromiter(ties.balance, np.intp))
+    if not (len(spanning) and (filled := spanning.filled_columns())):
+        return []
+    matrix = fmpz_mat(spanning.select(filled).whole()[0].tolist())
+    reduced, *_, rank = (nmod_mat(matrix, modulus) if modulus else matrix).rref()
+    return [next(compress(filled, row)) for row in reduced.tolist()[:rank]]

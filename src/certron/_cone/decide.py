@@ -1,14 +1,17 @@
 """Strict separability, decided: a separator or a witness (Gordan), and never "unknown"."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import islice
 
 import numpy as np
 
 from certron._cone._basis import preconditioned
-from certron._cone._search import Guess, exact_search, float_search, least_squares, some_wrong
-from certron._cone.algebra import Sparse, dependence
+from certron._cone._newton import WIDE, near_balance
+from certron._cone._search import Guess, exact_search, float_search, some_wrong
+from certron._cone.algebra import Sparse, widened
+from certron._cone.descent import descent
 from certron._cone.rounding import on_few_columns, round_exact, round_floats
 from certron._cone.rows import SearchRows
 from certron._cone.subspace import Subspace
@@ -37,14 +40,28 @@ def decide(rows: SearchRows) -> Separator | Witness:
         return separate_or_confirm(Subspace.of(rows), partial(witness_on, rows), few_columns=False)
 
 
-def witness_on(rows: SearchRows, support: Sequence[int]) -> Witness | None:
+def witness_among(rows: SearchRows, tied: Iterable[int]) -> Witness:
+    """A witness on some of these rows, which are known to hold one."""
+    listed = np.fromiter(tied, np.intp)
+    part = rows.take(listed)
+    found = decide(part.select(part.filled_columns()).dense())
+    assert isinstance(found, Witness)
+    return Witness({int(listed[k]): weight for k, weight in found.multipliers.items()})
+
+
+def witness_on(
+    rows: SearchRows, support: Sequence[int], balance: Sparse | None = None
+) -> Witness | None:
     """Exact multipliers for the rows of a floating-point witness, by one linear solve.
 
-    List the heaviest rows first. None means only that the first dependence among them is no
-    witness: `decide(rows.take(...))` settles whether they hold another.
+    List the heaviest rows first. The rows of a `balance` may help, and are then in the answer.
+    None means only that this solve gave no witness: `decide(rows.take(...))` settles whether the
+    rows hold another.
     """
-    found = dependence(rows, support) if len(support) else None
-    return Witness(found) if found and min(found.values()) > 0 else None
+    if not len(support):
+        return None
+    guess = dict.fromkeys(support[1:], mpq(0)) | {support[0]: mpq(1)}
+    return Witness(found) if (found := widened(rows, balance or {}, guess)) else None
 
 
 def separate_or_confirm(
@@ -87,8 +104,18 @@ def _along_finer_axes(
 
 
 def float_guess(space: Subspace) -> Guess:
-    wide = least_squares(space) if 20 < len(space) <= space.width else None
-    return float_search(space, None) if wide is None else Guess(wide, [], np.arange(len(space)))
+    """A separator, or rows among which there seems to be a witness.
+
+    The active-set method takes a step for each column, so on wide rows a descent is tried first.
+    """
+    every = np.arange(len(space))
+    if 20 < len(space) <= space.width:  # a separator is then usual, and near
+        for point, scores in islice(descent(space.floats(every)[0]), 100):
+            if scores.min() > 1:
+                return Guess(point, [], every)
+    suits_newton = WIDE <= space.width < len(space) and space.is_short
+    u = near_balance(space.floats(every)[0]).separator if suits_newton else None
+    return float_search(space, None) if u is None else Guess(u, [], every)
 
 
 def rounded_separator(space: Subspace, guess: Guess, *, few_columns: bool) -> Vector | None:

@@ -10,10 +10,17 @@ from typing import TypeAlias
 import numpy as np
 
 from certron._cone._search import exact_search, float_search
-from certron._cone.algebra import Sparse, dense, express, express_along, normals_of
+from certron._cone.algebra import (
+    Sparse,
+    dense,
+    express,
+    express_along,
+    made_positive,
+    normals,
+    normals_of,
+)
 from certron._cone.rounding import round_floats
 from certron._cone.rows import SearchRows
-from certron._cone.separated_rows import TiedRows, made_positive
 from certron._cone.subspace import Subspace
 from certron._kernel.claims import (
     FATES,
@@ -23,6 +30,8 @@ from certron._kernel.claims import (
     Overlap,
     OverlapFates,
     Ray,
+    SeparatedRows,
+    TieClaim,
 )
 from certron._support import Floats, Indices, Vector, mpq
 from certron._support.rationals import scale_to_doubles
@@ -31,8 +40,14 @@ Blocker: TypeAlias = Callable[[list[int], Vector], Blocked | None]
 
 
 @np.errstate(all="ignore")
-def fates(rows: SearchRows, direction: Vector, balance: Sparse) -> Coefficients:
-    """The claim about all coefficients, from a checked direction and a balance of the tied rows."""
+def fates(rows: SearchRows, ties: TieClaim) -> Coefficients | OverlapFates:
+    """The claim about all coefficients, from a checked claim about which rows are separated."""
+    return _of_overlap(rows, ties) if isinstance(ties, Overlap) else _of_balance(rows, ties)
+
+
+def _of_balance(rows: SearchRows, ties: SeparatedRows) -> Coefficients:
+    """A coefficient is finite if its unit vector is in the balance's span."""
+    balance = dict(ties.balance)
 
     def block(listed: list[int], target: Vector) -> Blocked | None:
         solved = express(rows, [*balance, *listed], [target])
@@ -45,33 +60,31 @@ def fates(rows: SearchRows, direction: Vector, balance: Sparse) -> Coefficients:
         up, down = (Blocked(made_positive(each, balance)) for each in (opposite, unit))
         return Coefficient("finite", up, down)
 
-    space, names = Subspace.of(rows), np.arange(len(rows))
+    space, names = Subspace.of(rows), np.array(ties.rows, dtype=np.intp)
     if balance:
-        ties = TiedRows.of(rows, balance, names)
-        space, names = space.within(ties.outside, ties.normals), ties.outside
+        space = space.within(names, normals(rows, list(balance)))
     fixed = sorted(set(range(rows.width)).difference(*space.axes))
     solved = express(rows, list(balance), [dense({j: mpq(1)}, rows.width) for j in fixed])
     assert solved is not None  # e_j is orthogonal to the normals, so it lies in the span
-    search = _FateSearch(space, names, direction, block)
+    search = _FateSearch(space, names, ties.direction, block)
     entries = search.all_fates(dict(zip(fixed, map(both_blocked, solved), strict=True)))
     return Coefficients(entries, tuple(search.rays))
 
 
-@np.errstate(all="ignore")
-def overlap_fates(rows: SearchRows, overlap: Overlap) -> OverlapFates:
-    """The claim about all coefficients, from an overlap. One that is 0 in each normal is finite."""
-    normals = normals_of(overlap)
+def _of_overlap(rows: SearchRows, overlap: Overlap) -> OverlapFates:
+    """A coefficient is finite if it is 0 in each normal."""
+    basis = normals_of(overlap)
     finite = Coefficient("finite", Blocked({}), Blocked({}))
-    if not normals:
+    if not basis:
         return OverlapFates(overlap, (finite,) * rows.width, ())
 
     def block(listed: list[int], target: Vector) -> Blocked | None:
-        solved = express_along(rows, listed, target, normals)
+        solved = express_along(rows, listed, target, basis)
         return None if solved is None or min(solved.values(), default=1) < 0 else Blocked(solved)
 
     names = np.array(overlap.rows, dtype=np.intp)
-    search = _FateSearch(Subspace.of(rows).within(names, normals), names, overlap.direction, block)
-    entries = search.all_fates(dict.fromkeys(set(range(rows.width)).difference(*normals), finite))
+    search = _FateSearch(Subspace.of(rows).within(names, basis), names, overlap.direction, block)
+    entries = search.all_fates(dict.fromkeys(set(range(rows.width)).difference(*basis), finite))
     return OverlapFates(overlap, entries, tuple(search.rays))
 
 

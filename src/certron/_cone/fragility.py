@@ -8,23 +8,22 @@ This is measured in doubles, so it may withhold an all-clear, but no claim rests
 """
 
 from dataclasses import dataclass
-from functools import partial
 from math import sqrt
 from typing import NamedTuple
 
 import numpy as np
 
 from certron._cone._newton import near_balance
-from certron._cone.algebra import Sparse
+from certron._cone.algebra import Sparse, dense, independent_columns
 from certron._cone.rows import SearchRows
-from certron._cone.split import NARROW
 from certron._cone.subspace import Scaling, scaling_of
-from certron._kernel.claims import Overlap, SeparatedRows
+from certron._kernel.claims import Overlap, TieClaim
 from certron._support import Bools, Floats, Indices, Vector, mpq, sample_rows, to_float
-from certron.verified.claims.overlap import leads
+from certron._support.rationals import to_doubles
 
 DOUBLE, SINGLE = 1e-12, 1e-6  # the changes to withstand, for cells of 64 and of 32 bits
-_PRIME = 2**61 - 1
+_PRIME = 2**61 - 1  # a rank modulo this is quick to find, and all but surely the true one
+_FEW_COLUMNS = 40
 SEEN = 1000  # rows in a sample
 
 
@@ -50,54 +49,62 @@ class _Weak(NamedTuple):
 
 
 @np.errstate(all="ignore")
-def fragile_ties(
-    rows: SearchRows, claim: Overlap | SeparatedRows, change: float
-) -> Suspects | None:
-    """None if the claim's ties withstand changes of that share of the columns' spreads."""
+def fragile_ties(rows: SearchRows, claim: TieClaim, change: float) -> Suspects | None:
+    """None if the claim's ties withstand changes of that share of the columns' spreads.
+
+    Robust rows tie all the rest, so samples go first. Each has the evidence and the outliers.
+    """
+    if not (columns := independent_columns(rows, claim, modulus=_PRIME)):
+        return None
     listed, shares = _shares(claim)
-    if not (len(listed) and (columns := _independent_columns(rows, claim))):
-        return None
-    is_narrow = len(columns) < rows.width
-    if is_narrow and len(seen := np.union1d(listed, sample_rows(len(rows), SEEN))) < len(rows) / 4:
-        few = scaling_of(rows.take(seen).select(columns))  # which spares a copy of the table
-        weighted = _cells(few, _spreads(few, change), np.searchsorted(seen, listed)) * shares
-        if not _may_have_seen_only_noise(few) and _withstands(weighted, change):
+    names = np.union1d(listed, sample_rows(len(rows), SEEN))
+    while True:
+        scaling = scaling_of(rows.take(names).select(columns))
+        if len(names) < len(rows) and len(more := _outliers(rows, scaling, columns, names)):
+            names = np.union1d(names, more)
+            continue
+        cells = np.clip(scaling.floats(np.arange(len(names))), -1e140, 1e140)
+        cells /= (spreads := _spreads(cells, change))
+        if _withstands(cells[np.searchsorted(names, listed)] * shares, change):
             return None
-    scaling = scaling_of(rows.select(columns) if is_narrow else rows)
-    cells = partial(_cells, scaling, spreads := _spreads(scaling, change))
-    if _withstands(cells(listed) * shares, change):
-        return None
-    tied = np.delete(np.arange(len(rows)), list(claim.rows))
-    some = np.union1d(listed, tied[sample_rows(len(tied), 100 * len(columns) + SEEN)])
-    if 2 * len(some) < len(tied) and not _weak_directions(cells(some), change):
-        return None  # robust rows tie all the rest
-    if not (weak := _weak_directions(cells(tied), change)):
-        return None
+        is_tied = ~np.isin(names, claim.rows)
+        if not (weak := _weak_directions(cells[is_tied], change)):
+            return None
+        if len(names) == len(rows):
+            break
+        names = np.union1d(names, sample_rows(len(rows), 20 * len(names)))
     picks = *_columns_of(weak.directions, scaling, spreads, change), _spare(weak, scaling)
     named, unsure, spare = (tuple(columns[k] for k in sorted(each)) for each in picks)
     amounts = np.random.default_rng(0).uniform(1, 2, len(weak.directions))
     lift, mix = (
-        {columns[k]: x for k, x in _weights(u / spreads / weak.noise, scaling).items()}
+        _weights(u / spreads / weak.noise, scaling, columns)
         for u in (weak.lift, amounts @ weak.directions / np.linalg.norm(amounts))
     )
-    return Suspects(tuple(tied[weak.lifted].tolist()), named, unsure, spare, lift, mix)
+    return Suspects(tuple(names[is_tied][weak.lifted].tolist()), named, unsure, spare, lift, mix)
 
 
 @np.errstate(all="ignore")
-def is_plainly_robust(rows: SearchRows, claim: Overlap | SeparatedRows) -> bool:
+def is_plainly_robust(rows: SearchRows, claim: TieClaim) -> bool:
     """A quick, strict test for a small table, in which each column's size stands for its spread."""
-    if len(rows) > SEEN or rows.width > NARROW or rows.is_sparse:
+    if len(rows) > SEEN or rows.width > _FEW_COLUMNS or rows.is_sparse:
         return False
     (listed, shares), cells = _shares(claim), rows.rough_floats()
     return _withstands(cells[listed] / np.abs(cells).max(axis=0, initial=0) * shares, 10 * SINGLE)
 
 
-def _shares(claim: Overlap | SeparatedRows) -> tuple[Indices, Floats]:
+def _shares(claim: TieClaim) -> tuple[Indices, Floats]:
     """The rows that balance, and a column of their multipliers λ, with Σ λ = 1."""
     balance = claim.multipliers if isinstance(claim, Overlap) else claim.balance
     total = sum(balance.values())
     shares = np.array([float(x / total) for x in balance.values()])
     return np.fromiter(balance, np.intp), shares[:, None]
+
+
+def _outliers(rows: SearchRows, scaling: Scaling, columns: list[int], known: Indices) -> Indices:
+    """The other rows with a cell far beyond a sample's units, by one pass of random weights."""
+    weights = _weights(np.random.default_rng(0).uniform(1, 2, len(columns)), scaling, columns)
+    scores = rows.scores(to_doubles(dense(weights, rows.width)))
+    return np.setdiff1d(np.flatnonzero(~(np.abs(scores) < 1e3 * len(columns))), known)
 
 
 def lifted_and_refuting(
@@ -112,25 +119,12 @@ def lifted_and_refuting(
     return moved & rises, moved & ~rises
 
 
-def may_be_noise(spreads: Floats, centres: Floats) -> bool:
-    """Whether a column varies so little in a sample that it may have missed all but the noise."""
-    return bool(((spreads > 0) & (spreads <= np.maximum(1e-3, SINGLE * np.abs(centres)))).any())
-
-
-def _may_have_seen_only_noise(scaling: Scaling) -> bool:
-    return bool(scaling.recentred) or may_be_noise(1 / scaling.stretch, scaling.shift)
-
-
-def _cells(scaling: Scaling, spreads: Floats, chosen: Indices) -> Floats:
-    cells = scaling.floats(chosen)
-    return np.divide(np.clip(cells, -1e150, 1e150, out=cells), spreads, out=cells)
-
-
-def _weights(u: Floats, scaling: Scaling) -> Sparse:
-    """The weights that give the table's rows the scores that u gives the scaled ones."""
+def _weights(u: Floats, scaling: Scaling, columns: list[int]) -> Sparse:
+    """The weights that give the table's rows the scores that u gives its scaled `columns`."""
     weights: Sparse = {}
     for amount, axis in zip(u.tolist(), scaling.axes(), strict=True):
-        weights |= {j: weights.get(j, 0) + mpq(amount) * x for j, x in axis.items()}
+        for k, x in axis.items():
+            weights[columns[k]] = weights.get(columns[k], 0) + mpq(amount) * x
     return weights
 
 
@@ -158,33 +152,14 @@ def _spare(weak: _Weak, scaling: Scaling) -> list[int]:
     return spare
 
 
-def _independent_columns(rows: SearchRows, claim: Overlap | SeparatedRows) -> list[int]:
-    """Columns that span the others on the tied rows, as arithmetic modulo a prime finds them."""
-    if isinstance(claim, Overlap):
-        return sorted(leads(claim.axes))
-    from flint import nmod_mat
-
-    cells, _ = rows.take(np.fromiter(claim.balance, np.intp)).whole()
-    if not (used := np.flatnonzero((cells != 0).any(axis=0)).tolist()):
-        return []
-    echelon, rank = nmod_mat((cells[:, used] % _PRIME).tolist(), _PRIME).rref()
-    return [used[next(j for j, x in enumerate(row) if int(x))] for row in echelon.tolist()[:rank]]
-
-
-def _spreads(scaling: Scaling, change: float) -> Floats:
+def _spreads(cells: Floats, change: float) -> Floats:
     """Each column's root mean square about its centre, in its unit, or 1 if that is less.
 
     The unit is a typical distance, which outliers do not stretch. But where the typical cells are
     just the last digits of the large ones, they are taken for noise, and the large ones count.
     """
-    count = len(scaling.rows)
-    cells = scaling.floats(seen := sample_rows(count, SEEN))
-    squares = np.minimum(np.einsum("ij,ij->j", cells, cells), 1e280) * count / len(seen)
-    if count > SEEN and _may_have_seen_only_noise(scaling):
-        scores = scaling.scores(np.random.default_rng(0).uniform(1, 2, len(squares)))
-        cells = scaling.floats(np.flatnonzero(~(np.abs(scores) < 1e3 * len(squares))))
-        squares += np.minimum(np.einsum("ij,ij->j", cells, cells), 1e280)  # the rare, large ones
-    spreads = np.where(squares > 0, np.sqrt(squares / count), 1)
+    squares = np.einsum("ij,ij->j", cells, cells)
+    spreads = np.where(squares > 0, np.sqrt(squares / len(cells)), 1)
     return np.where(squares * change**2 > 1, spreads, np.minimum(spreads, 1))
 
 

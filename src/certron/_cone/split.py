@@ -14,54 +14,21 @@ import numpy as np
 from certron._cone._basis import Basis, basis_of
 from certron._cone._newton import WIDE, Balance, gram_of, near_balance
 from certron._cone._search import Guess
-from certron._cone.algebra import Sparse, dense, random_mix
-from certron._cone.decide import Separator, Witness, decide, float_guess, rounded_separator
+from certron._cone.algebra import Sparse, dense, random_mix, widened
+from certron._cone.decide import Separator, float_guess, rounded_separator
 from certron._cone.rows import SearchRows
-from certron._cone.separated_rows import TiedRows, exact_claim, find_separated_rows
+from certron._cone.separated_rows import Split, split_exactly
 from certron._cone.subspace import Subspace
-from certron._kernel.claims import Overlap, SeparatedRows, Terms
+from certron._kernel.claims import Overlap, Terms
 from certron._support import Floats, Indices, Vector, mpq, rational, sample_rows
 
 SMALL = 1000  # cells. So few have an exact balance as soon, and a reader can check that by hand
-NARROW = 40  # up to this width an exact witness costs next to nothing
-
-
-@dataclass(frozen=True)
-class Split:
-    """Some rows are tied. The exact way finds a witness as it goes, and the other does not."""
-
-    claim: Overlap | SeparatedRows
-    witness: Witness | None = None
 
 
 def split_rows(rows: SearchRows) -> Separator | Split:
     """A separator on few columns, or the claim that says which rows are separated."""
     is_small = len(rows) * rows.width <= SMALL
     return (None if is_small else split_in_doubles(rows)) or split_exactly(rows)
-
-
-def split_exactly(rows: SearchRows) -> Separator | Split:
-    found, claim = find_separated_rows(rows)
-    if isinstance(found, Separator):
-        return found
-    assert claim is not None
-    return Split(claim, found)
-
-
-def decide_without_solving(rows: SearchRows) -> Separator | Witness | Overlap:
-    """A separator or a witness, or an overlap where a witness would need a long exact solve."""
-    found = split_in_doubles(rows) if rows.width > NARROW else None
-    if isinstance(found, Split):
-        return found.claim if isinstance(found.claim, Overlap) else found.witness or decide(rows)
-    return found or decide(rows)
-
-
-def witness_of(rows: SearchRows, claim: Overlap) -> Witness:
-    """An exact witness among the rows that the claim shows to be tied."""
-    listed = np.array(list(claim.multipliers), dtype=np.intp)
-    found = decide(rows.take(listed))
-    assert isinstance(found, Witness)
-    return Witness({int(listed[i]): weight for i, weight in found.multipliers.items()})
 
 
 @np.errstate(all="ignore")
@@ -91,7 +58,9 @@ def _split(space: Subspace) -> Separator | Split | None:
         balance = near_balance(cells)
         filled_columns = np.count_nonzero(cells[balance.kept[:100]].any(axis=0))
         if 0 < 2 * len(balance.kept) < filled_columns:
-            return _few_ties(space, pool[balance.kept])
+            # So few rows have long normals, and a short exact balance.
+            exact = widened(space.rows, {}, balance.rounded(pool, sizes))
+            return split_exactly(space.rows, exact)
         ties = _ties(space, pool, cells, sizes, balance)
         rank = len(ties.basis.axes) if ties else -1  # rows of zeros are ties of rank 0
         if last_rank is not None and rank <= last_rank:
@@ -103,55 +72,21 @@ def _split(space: Subspace) -> Separator | Split | None:
             if not len(outside := _off_span(space.rows, ties.rows, normals)):
                 return _claim(ties, outside, dense({}, space.rows.width))
             rest = space.within(outside, normals)
-        guess = _guess(rest, balance.separator if len(pool) == len(space) else None)
+        is_met = balance.separator is not None and len(pool) == len(space) and space.width >= WIDE
+        guess = Guess(balance.separator, [], pool) if is_met else float_guess(rest)
         if weights := rounded_separator(rest, guess, few_columns=True):
             return _claim(ties, outside, weights) if ties else Separator(weights)
         pool = np.union1d(pool, outside[guess.pool])
 
 
-def _few_ties(space: Subspace, suspects: Indices) -> Split | None:
-    """Balance exactly some rows that are far fewer than their columns, as normals would be long."""
-    rows, names = space.rows, suspects.tolist()
-    found = split_exactly(rows.take(suspects))
-    if not isinstance(found, Split) or not found.witness:
-        return None
-    assert isinstance(found.claim, SeparatedRows)
-    witness, balance = (
-        {names[i]: weight for i, weight in multipliers.items()}
-        for multipliers in (found.witness.multipliers, found.claim.balance)
-    )
-    ties, direction = TiedRows.of(rows, balance, np.arange(len(rows))), dense({}, rows.width)
-    if len(ties.outside):
-        rest = space.within(ties.outside, ties.normals)
-        weights = rounded_separator(rest, _guess(rest, None), few_columns=True)
-        if weights is None:
-            return None
-        direction = weights
-    return Split(exact_claim(rows, ties, direction), Witness(witness))
-
-
 def _first_pool(space: Subspace) -> Indices:
     """A sample, with the rows at both ends of each column: a rare value may be all that ties it."""
-    if _is_short(space):
+    if space.is_short:
         return np.arange(len(space))
     seen = sample_rows(len(space), 100 * space.width)
     cells = space.rows.take(seen).rough_floats()
     ends = seen[np.concatenate([cells.argmin(axis=0), cells.argmax(axis=0)])]
     return np.union1d(sample_rows(len(space), 8 * space.width + 100), ends)
-
-
-def _is_short(space: Subspace) -> bool:
-    return len(space) < 16 * space.width + 200
-
-
-def _guess(space: Subspace, known: Floats | None) -> Guess:
-    """A separator, or rows among which there seems to be a witness."""
-    if WIDE <= space.width < len(space) and _is_short(space):
-        pool = np.arange(len(space))
-        u = near_balance(space.floats(pool)[0]).separator if known is None else known
-        if u is not None:
-            return Guess(u, [], pool)
-    return float_guess(space)
 
 
 def _ties(

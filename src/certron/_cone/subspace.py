@@ -199,6 +199,11 @@ class Subspace:
         return len(self.axes)
 
     @property
+    def is_short(self) -> bool:
+        """Whether there are so few rows for each axis that a sample of them would save little."""
+        return len(self) < 16 * self.width + 200
+
+    @property
     def is_whole(self) -> bool:
         """Whether axis k is just the scaling's axis k, for each column."""
         has_all = np.array_equal(self.mix.own, np.arange(self.rows.width))

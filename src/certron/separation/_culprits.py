@@ -1,33 +1,29 @@
-"""What a person can act on: the columns that separate alone, and those that can be fitted."""
+"""The columns that separate some rows on their own, as a leaked label or a rare level does."""
 
 from collections.abc import Sequence
 from typing import Any, TypeAlias
 
 import numpy as np
 
-from certron._cone.rows import SearchRows
 from certron._design.dataset import Dataset
 from certron._design.families import WITHOUT_INTERCEPT, Inequalities
-from certron._design.sample import Sample
-from certron._design.sharded import Data, ShardedDataset
 from certron._design.sparse_rows import table_rows
 from certron._design.terms import Term, indicator_name
-from certron._kernel.claims import Overlap, SeparatedRows
 from certron._support import Bools, Floats, Indices, mpq
 from certron._support.csr import filled_columns, with_values
 from certron._tables.matrix import Matrix
 from certron._tables.names import name_at
 from certron._tables.sparse_matrix import SparseMatrix
-from certron.verified.claims.overlap import leads
 
 Doubles: TypeAlias = Any  # of doubles, NumPy's or SciPy's
 
 
-def separating_columns(data: Data) -> tuple[str, ...]:
-    """Each column or level that separates some rows with only the model's intercept for help."""
-    if not isinstance(data, Dataset):  # only each class's least and greatest values matter
-        data = extreme_rows(data).data
-    spec, rows, levels = data.spec, as_inequalities(data), _first_levels(data)
+def separating_columns(data: Dataset) -> tuple[str, ...]:
+    """Each column or level that separates some rows with only the model's intercept for help.
+
+    A table's `extreme_rows` give the same answer as the table.
+    """
+    spec, rows, levels = data.spec, _as_inequalities(data), _first_levels(data)
     kind = getattr(spec.family, "kind", "binary")
     names = spec.columns if spec.terms is None else tuple(name for name, _ in spec.terms)
     found = [name_at(names, j) for j in _separating(rows, kind, spec.intercept, data.design)]
@@ -37,7 +33,7 @@ def separating_columns(data: Data) -> tuple[str, ...]:
     return tuple(found)
 
 
-def as_inequalities(data: Dataset) -> Inequalities:
+def _as_inequalities(data: Dataset) -> Inequalities:
     """Two classes on the table's own columns have one inequality for each row."""
     if isinstance(question := data.question, Inequalities):
         return question
@@ -57,23 +53,9 @@ def _first_levels(data: Dataset) -> list[Term]:
     return found
 
 
-def extreme_rows(table: ShardedDataset) -> Sample:
-    """For each class, a row at each end of each column."""
-    return table.fold(_extreme_rows, _merged_extremes, "finding each column's range")
-
-
-def _extreme_rows(part: Dataset) -> Sample:
-    return Sample.of(part, _extreme_places(part))
-
-
-def _merged_extremes(a: Sample, b: Sample) -> Sample:
-    both = a.followed_by(b)
-    return both.take(_extreme_places(both.data))
-
-
-def _extreme_places(data: Dataset) -> Indices:
+def extreme_rows(data: Dataset) -> Indices:
     """For each class, a row with the least value of each column, and one with the greatest."""
-    rows, found = as_inequalities(data), [np.arange(0)]
+    rows, found = _as_inequalities(data), [np.arange(0)]
     for design in (data.design, data.matrix_of(_first_levels(data))):
         long = table_rows(design, False).long_columns()
         exact = [_ranks(design.column(j))[:, None] for j in long]
@@ -170,16 +152,3 @@ def _ranks(column: Sequence[mpq]) -> Floats:
     """Small numbers in the same order and with the same signs."""
     rank = {value: k for k, value in enumerate(sorted({mpq(0), *column}))}
     return np.array([rank[value] - rank[mpq(0)] for value in column], np.float64)
-
-
-def independent_columns(rows: SearchRows, ties: Overlap | SeparatedRows) -> list[int]:
-    """Columns that span the others on the tied rows. Each finite coefficient's is among them."""
-    if isinstance(ties, Overlap):
-        return sorted(leads(ties.axes))
-    from flint import fmpz_mat
-
-    spanning = rows.take(np.array(list(ties.balance), np.intp))
-    if not (len(spanning) and (filled := list(spanning.filled_columns()))):
-        return []
-    echelon, _, rank = fmpz_mat(spanning.select(filled).whole()[0].tolist()).rref()
-    return [filled[next(j for j, x in enumerate(row) if x)] for row in echelon.tolist()[:rank]]

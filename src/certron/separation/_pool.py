@@ -6,18 +6,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from certron._cone.algebra import dense, normals_of, random_mix
+from certron._cone.algebra import dense, normals, normals_of, random_mix
 from certron._cone.evidence import fates_claim, renumbered, tie_claim, with_rows
-from certron._cone.fragility import may_be_noise
 from certron._cone.rows import SearchRows
-from certron._cone.separated_rows import TiedRows
 from certron._design.sample import Sample
 from certron._design.sharded import CHANGED, ShardedDataset
 from certron._kernel.claims import Claim, Counted, Listing, Overlap, SeparatedRows
 from certron._support import InputError
 from certron._tables.tally import FirstRows
 from certron.certificates.issue import CheckFailed, issue
-from certron.separation._culprits import extreme_rows
 from certron.separation._fragility import Fragility, suspects_in
 from certron.separation._rounds import (
     Proposal,
@@ -43,8 +40,7 @@ def answer_in_shards(
     table: ShardedDataset, with_fates: bool, sample: Sample | None = None
 ) -> tuple[Answer, Pool]:
     """The table's answer, from a pool that starts as `sample` or at random."""
-    size = quota(table.spec.width)
-    pool, held, separated = _grown(table, sample or first_pool(table, 2 * size), with_fates, size)
+    pool, held, separated = _grown(table, sample, with_fates)
     numbers = pool.sample.numbers_of_z()
     moved = (renumbered(claim, numbers.__getitem__) for claim in held)
     claims = [
@@ -62,12 +58,16 @@ def answer_in_shards(
 
 
 def _grown(
-    table: ShardedDataset, sample: Sample, with_fates: bool, size: int
+    table: ShardedDataset, start: Sample | None, with_fates: bool
 ) -> tuple[Pool, list[Claim], FirstRows]:
     """The last pool, its claims, and the table's separated rows.
 
     Each round adds a row that the pool lacks, and only the first few drop any. So they end.
+    The extreme rows always stay: they tell which columns separate, and what is only noise.
     """
+    size = quota(table.spec.width)
+    drawn, extremes = (start, start) if start else first_pool(table, 2 * size)
+    sample = drawn.union(extremes)
     for round_ in count():
         answer = answer_for(sample.data, with_fates)
         rows = sample.data.question.rows
@@ -81,7 +81,7 @@ def _grown(
         if np.isin(found.picked.numbers, sample.numbers).all():
             raise InputError(CHANGED)
         if round_ < _THINNING_ROUNDS and answer.verdict == "complete":
-            sample = sample.take(closest_rows(sample.data, direction, size))
+            sample = sample.take(closest_rows(sample.data, direction, size)).union(extremes)
         sample = sample.union(found.picked)
     return Pool(sample, answer), held, found.separated
 
@@ -90,30 +90,24 @@ def _grown(
 def fragility_in_shards(table: ShardedDataset, pool: Pool, is_single: bool) -> Fragility:
     """Rows join the pool until its weak directions are the table's, or it has none."""
     (sample, answer), width = pool, table.spec.width
-    direction, more = answer.weights or dense({}, width), None
-    if answer.verdict == "complete" or not len(sample.data):
-        return Fragility()
-    cells = sample.data.design.dense().floats
-    if may_be_noise(np.ptp(cells, axis=0), cells[0]):
-        more = extreme_rows(table)
+    direction = answer.weights or dense({}, width)
     while True:
-        if more is not None:
-            sample = sample.union(more)
-            answer = answer_for(sample.data, False)
         if (found := suspects_in(sample.data, answer.certificate.claims, is_single)) is None:
             return Fragility()
         weak = WeakDirections(dense(found.lift, width), dense(found.mix, width), direction)
         more, _, _, lifted = try_on_all_rows(table, weak, quota(width))
         if np.isin(more.numbers, sample.numbers).all():
             return Fragility.of(found, table.spec, lifted.plain())
+        sample = sample.union(more)
+        answer = answer_for(sample.data, False)
 
 
 def _with_normals(rows: SearchRows, claim: Claim) -> Claim:
     """A balance that lists all the pool's tied rows needs normals only in the table."""
     if not isinstance(claim, SeparatedRows) or claim.normals or not claim.balance:
         return claim
-    normals = TiedRows.of(rows, dict(claim.balance), np.arange(0)).normals
-    return replace(claim, normals=tuple(dense(normal, rows.width) for normal in normals))
+    basis = normals(rows, list(claim.balance))
+    return replace(claim, normals=tuple(dense(normal, rows.width) for normal in basis))
 
 
 def _proposal(result: Answer, held: list[Claim]) -> Proposal:
@@ -122,7 +116,7 @@ def _proposal(result: Answer, held: list[Claim]) -> Proposal:
     if (ties := tie_claim(held)) is None or result.verdict == "complete":
         return Proposal(result.weights or (), None, rays)
     if isinstance(ties, Overlap):
-        normals = normals_of(ties)
+        basis = normals_of(ties)
     else:
-        normals = [{j: x for j, x in enumerate(normal) if x} for normal in ties.normals]
-    return Proposal(ties.direction, dense(random_mix(normals), len(ties.direction)), rays)
+        basis = [{j: x for j, x in enumerate(normal) if x} for normal in ties.normals]
+    return Proposal(ties.direction, dense(random_mix(basis), len(ties.direction)), rays)

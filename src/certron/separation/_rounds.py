@@ -18,6 +18,7 @@ from certron._design.sharded import ShardedDataset
 from certron._support import Bools, Floats, Indices, Vector
 from certron._support.rationals import scale_to_doubles
 from certron._tables.tally import FirstRows
+from certron.separation._culprits import extreme_rows
 
 POOL_CELLS = 500_000  # the first pool has twice so many, and a round adds up to twice so many
 
@@ -51,17 +52,20 @@ def quota(width: int) -> int:
     return max(POOL_CELLS // max(width, 50), 4 * width)
 
 
-def first_pool(table: ShardedDataset, size: int) -> Sample:
-    """About `size` random rows. The first row with a z is among them, should such rows be rare."""
-    ask = partial(_sample_part, size / len(table))
-    return table.fold(ask, Sample.followed_by, "drawing a sample")
+def first_pool(table: ShardedDataset, size: int) -> tuple[Sample, Sample]:
+    """About `size` random rows, and the table's `extreme_rows`."""
+    return table.fold(partial(_sample_part, size / len(table)), _joined, "drawing a sample")
 
 
-def _sample_part(share: float, part: Dataset) -> Sample:
+def _sample_part(share: float, part: Dataset) -> tuple[Sample, Sample]:
     owners = part.owners()
-    is_first = part.start + np.arange(len(owners)) == 0
-    chosen = owners[is_first | (_lots(part.first + owners) < share)]
-    return Sample.of(part, np.unique(chosen))
+    chosen = np.unique(owners[_lots(part.first + owners) < share])
+    return Sample.of(part, chosen), Sample.of(part, extreme_rows(part))
+
+
+def _joined(a: tuple[Sample, Sample], b: tuple[Sample, Sample]) -> tuple[Sample, Sample]:
+    drawn, extremes = map(Sample.followed_by, a, b)
+    return drawn, extremes.take(extreme_rows(extremes.data))
 
 
 def _lots(numbers: Indices) -> Floats:

@@ -3,10 +3,11 @@
 from collections.abc import Mapping, Sequence
 from typing import Literal, NamedTuple, TypeAlias
 
-from certron._cone.decide import Separator
-from certron._cone.routes import fates, overlap_fates, split_exactly, split_rows, witness_of
+from certron._cone.decide import Separator, witness_among
+from certron._cone.evidence import tie_claim
+from certron._cone.routes import NARROW, fates, split_rows
 from certron._cone.rows import SearchRows
-from certron._cone.split import NARROW, Split
+from certron._cone.separated_rows import Split
 from certron._design.dataset import Dataset
 from certron._design.families import Regression
 from certron._kernel.claims import (
@@ -48,7 +49,7 @@ def answer_for(data: Dataset, with_fates: bool) -> Answer:
     except CheckFailed:
         if not (isinstance(found, Split) and isinstance(found.claim, Overlap)):
             raise
-        found = split_exactly(rows)  # doubles have misjudged the rule
+        found = split_rows(rows, exactly=True)  # doubles have misjudged the rule
         certificate = _certificate(data, found, with_fates)
     verdict: Verdict
     if isinstance(found, Separator):
@@ -70,24 +71,25 @@ def _certificate(data: Dataset, found: Separator | Split, with_fates: bool) -> C
     claim: Claim = Separates() if isinstance(found, Separator) else found.claim
     claims = [claim]
     if with_fates:
-        of_fates = fates_of(rows, model, claim)
+        of_fates = fates_of(rows, model, claims)
         claims = [of_fates] if isinstance(of_fates, OverlapFates) else [claim, of_fates]
     checked = check_claims(data.question, model, claims)
     witness = found.witness if isinstance(found, Split) else None
     if isinstance(claim, Overlap) and rows.width <= NARROW:
-        witness = witness_of(rows, claim)
+        witness = witness_among(rows, claim.multipliers)
     first = [Inseparable(witness.multipliers)] if witness else []
     return issue(data, model, [*first, *checked])
 
 
-def fates_of(rows: SearchRows, model: Model | None, claim: Claim) -> Coefficients | OverlapFates:
+def fates_of(
+    rows: SearchRows, model: Model | None, claims: Sequence[Claim]
+) -> Coefficients | OverlapFates:
+    """The claim about all coefficients, from those of a verdict."""
     if not len(rows):  # each axis is a ray, in both directions
         units = [unit(rows.width, j) for j in range(rows.width)]
         both = [Coefficient("undetermined", Ray(j), Ray(rows.width + j)) for j in range(rows.width)]
         return Coefficients(tuple(both), (*units, *(tuple(-x for x in v) for v in units)))
-    if isinstance(claim, Overlap):
-        return overlap_fates(rows, claim)
-    if isinstance(claim, SeparatedRows):
-        return fates(rows, claim.direction, dict(claim.balance))
-    assert isinstance(model, Linear)
-    return fates(rows, model.weights, {})
+    if (ties := tie_claim(claims)) is None:
+        assert isinstance(model, Linear)
+        ties = SeparatedRows(tuple(range(len(rows))), model.weights, {})
+    return fates(rows, ties)

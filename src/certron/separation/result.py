@@ -8,8 +8,9 @@ from typing import Any, Literal
 
 import numpy as np
 
+from certron._cone.algebra import independent_columns
+from certron._cone.decide import witness_among
 from certron._cone.evidence import fates_claim, renumbered, tie_claim
-from certron._cone.routes import witness_of
 from certron._design.dataset import Dataset
 from certron._design.families import MANY_CLASSES
 from certron._design.sharded import Data, ShardedDataset, refusal
@@ -20,7 +21,7 @@ from certron.certificates.certificate import Certificate
 from certron.certificates.issue import CheckFailed, check_claims, issue
 from certron.certificates.result import Result
 from certron.separation._contradictions import contradictions
-from certron.separation._culprits import independent_columns, separating_columns
+from certron.separation._culprits import separating_columns
 from certron.separation._fragility import fragility_of
 from certron.separation._pool import Pool, answer_in_shards
 from certron.separation.answer import Verdict, fates_of
@@ -88,7 +89,7 @@ class Separation(Result):
     @cached_property
     def separating_columns(self) -> tuple[str, ...]:
         """Each column or level that separates some rows on its own, as a leaked label would."""
-        return separating_columns(self._unchanged()) if self.separated_rows else ()
+        return separating_columns(self._at_hand()[0]) if self.separated_rows else ()
 
     @cached_property
     def contradictions(self) -> tuple[Sequence[int], ...]:
@@ -184,7 +185,7 @@ class Separation(Result):
                 answer_in_shards(self._data, True, self._pool.sample)[0].certificate
             )
         data, own = self._still_true()
-        return issue(data, None, [fates_of(data.question.rows, own.model, own.claims[-1])])
+        return issue(data, None, [fates_of(data.question.rows, own.model, own.claims)])
 
     def _find_witness(self) -> Mapping[int, mpq] | None:
         if "_data" not in vars(self) or not isinstance(
@@ -194,7 +195,7 @@ class Separation(Result):
         data, own = self._still_true()
         ties = tie_claim(own.claims)
         assert isinstance(ties, Overlap)
-        witness = witness_of(data.question.rows, ties).multipliers
+        witness = witness_among(data.question.rows, ties.multipliers).multipliers
         claim: Claim = Inseparable(witness)
         if self._pool:
             claim = renumbered(claim, self._pool.sample.numbers_of_z().__getitem__)

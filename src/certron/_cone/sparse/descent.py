@@ -5,13 +5,17 @@ are separable, the sum goes to 0. Otherwise Σ r z = 0 at its minimum, so rows w
 """
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
+from certron._cone import algebra
+from certron._cone.algebra import Sparse
 from certron._cone.rows import SearchRows
-from certron._cone.sparse.ties import Span
+from certron._cone.sparse.parts import MAX_TIED_COLUMNS, Part, evidence_columns, renamed
 from certron._cone.watch import checkpoint
+from certron._kernel.claims import Overlap, TieClaim
 from certron._support import Floats, Indices, Vector, mpq
 from certron._support.csr import Csr, filled_columns, with_values
 from certron._support.rationals import bounded_denominator, to_float
@@ -21,14 +25,47 @@ _FLAT = 1e-5  # a gradient this much shorter than r is taken for 0
 _ENOUGH = 0.01  # the least score at which a separator is worth rounding
 
 
+@dataclass(frozen=True, eq=False)
+class Span:
+    """The vectors that are 0 outside `columns`, and orthogonal to the normals."""
+
+    columns: Indices
+    normals: dict[int, Sparse]  # by the column that is in no other normal
+
+    @classmethod
+    def of(cls, rows: SearchRows, evidence: TieClaim) -> "Span":
+        if isinstance(evidence, Overlap):
+            columns = np.array(evidence_columns(evidence), np.intp)
+            return cls(columns, {terms[0][0]: dict(terms) for terms in evidence.normals})
+        part = Part.of_evidence(rows, evidence)
+        normals = algebra.normals(part.rows, range(len(part.names)))
+        by_lead = {part.columns[max(each)]: renamed(each, part.columns) for each in normals}
+        return cls(np.array(part.columns, np.intp), by_lead)
+
+    def outside(self, rows: SearchRows) -> Indices:
+        """The rows that are not in the span. One random mix stands for all the normals."""
+        csr, free = rows.csr(), np.ones(rows.width, np.bool_)
+        free[self.columns] = False
+        outside = with_values(csr, np.ones(csr.nnz, np.bool_)) @ free
+        mix = algebra.random_mix(self.normals.values())
+        if mix and len(inside := np.flatnonzero(~outside)):
+            weights = spread(list(mix.values()), list(mix), rows.width)
+            outside[inside] = rows.take(inside).signs(weights) != 0
+        return np.flatnonzero(outside)
+
+
 class Descent(NamedTuple):
     weights: Vector | None  # whole, and right on every row: that is checked exactly
     shortfalls: Floats  # each row's r
 
 
 @np.errstate(all="ignore")
-def descend(rows: SearchRows, span: Span, steps: int) -> Descent:
+def descend(rows: SearchRows, span: Span) -> Descent:
     """Search the weights that score 0 on the span. Rows and columns are scaled to length 1."""
+    if not len(rows):
+        return Descent(algebra.dense({}, rows.width), np.zeros(0))
+    # It runs for longer where the dense search could not take over.
+    steps = 500 if len(rows.filled_columns()) <= MAX_TIED_COLUMNS // 5 else 10_000
     space = _Orthogonal(filled_columns(rows.csr()), span)
     Z = rows.csr()[:, space.columns]
     Z.data = np.clip(Z.data, -1e100, 1e100)

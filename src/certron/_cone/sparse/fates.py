@@ -5,15 +5,13 @@ lifts to a ray of the table, with the same entries in these columns. So the dens
 that core, and a column that the core does not fill can have either sign.
 """
 
-from collections.abc import Callable, Iterator
-from typing import TypeAlias
+from collections.abc import Iterator
 
 import numpy as np
 
 from certron._cone import fates as dense
-from certron._cone.algebra import Sparse
 from certron._cone.rows import SearchRows
-from certron._cone.sparse.parts import Part, TooWide, evidence_columns, require_narrow
+from certron._cone.sparse.parts import Part, TooWide, evidence_columns, renamed, require_narrow
 from certron._cone.sparse.peeling import Peeling, lift, peel
 from certron._kernel.claims import (
     Blocked,
@@ -22,52 +20,34 @@ from certron._kernel.claims import (
     Overlap,
     OverlapFates,
     Ray,
-    SeparatedRows,
+    TieClaim,
 )
 from certron._support import Indices, Vector, mpq
-
-PartSearch: TypeAlias = Callable[[Part], Coefficients | OverlapFates]
 
 SPARE_COLUMNS = 200  # that a core may have beyond a quarter more than the table's own
 MAX_RAY_ENTRIES = 100_000_000
 
 
-def fates(rows: SearchRows, direction: Vector, balance: Sparse) -> Coefficients:
-    """The claim about all coefficients, from a checked direction and a balance of the tied rows."""
-
-    def search(part: Part) -> Coefficients:
-        claim = part.narrow_claim(SeparatedRows((), direction, balance))
-        return dense.fates(part.rows, claim.direction, dict(claim.balance))
-
-    return Coefficients(*_by_parts(rows, [], search))
-
-
-def overlap_fates(rows: SearchRows, overlap: Overlap) -> OverlapFates:
-    """The claim about all coefficients, from a checked overlap."""
-
-    def search(part: Part) -> OverlapFates:
-        return dense.overlap_fates(part.rows, part.narrow_claim(overlap))
-
-    return OverlapFates(overlap, *_by_parts(rows, evidence_columns(overlap), search))
-
-
-def _by_parts(
-    rows: SearchRows, needed: list[int], search: PartSearch
-) -> tuple[tuple[Coefficient, ...], tuple[Vector, ...]]:
-    """The fates and the rays. Every part that is searched has the `needed` columns."""
+def fates(rows: SearchRows, ties: TieClaim) -> Coefficients | OverlapFates:
+    """The claim about all coefficients, from a checked claim about which rows are separated."""
     found, filled = _FatesSoFar(rows), np.array(rows.filled_columns(), np.intp)
     found.set_free(np.delete(np.arange(rows.width), filled), Peeling([], filled[:0]))
-    for columns, peeling, part in _cores(rows, filled, needed):
+    for columns, peeling, part in _cores(rows, filled, evidence_columns(ties)):
         found.set_free(np.setdiff1d(columns, part.columns), peeling)
         if len(wanted := np.flatnonzero(np.isin(part.columns, columns))):
-            found.set_searched(part, wanted.tolist(), search(part), peeling)
-    return tuple(found.fates.tolist()), tuple(found.rays)
+            claim = dense.fates(part.rows, part.narrow_claim(ties))
+            found.set_searched(part, wanted.tolist(), claim, peeling)
+    both = tuple(found.fates.tolist()), tuple(found.rays)
+    return OverlapFates(ties, *both) if isinstance(ties, Overlap) else Coefficients(*both)
 
 
 def _cores(
     rows: SearchRows, filled: Indices, needed: list[int]
 ) -> Iterator[tuple[Indices, Peeling, Part]]:
-    """Sets of columns that cover the filled ones, each small enough to leave a small core."""
+    """Sets of columns that cover the filled ones, each small enough to leave a small core.
+
+    Every core comes with the `needed` columns.
+    """
     least = Part.of(rows, peel(rows).core, needed)
     require_narrow(len(least.names), len(least.columns), "bear on the coefficients' fates")
     pending = [filled]
@@ -97,11 +77,11 @@ class _FatesSoFar:
     def set_searched(
         self, part: Part, wanted: list[int], claim: Coefficients | OverlapFates, peeling: Peeling
     ) -> None:
-        kept: dict[int, Ray] = {}
+        kept, names = dict[int, Ray](), part.names.tolist()
 
         def lifted(evidence: Ray | Blocked) -> Ray | Blocked:
             if isinstance(evidence, Blocked):
-                return Blocked(part.lift_multipliers(evidence.multipliers))
+                return Blocked(renamed(evidence.multipliers, names))
             if (k := evidence.index) not in kept:
                 kept[k] = self._keep(part.lift_weights(claim.rays[k]), peeling)
             return kept[k]

@@ -1,19 +1,21 @@
 """Some rows of a sparse table, on the columns that they fill, as a dense search takes them."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TypeAlias, overload
+from typing import TypeAlias
 
 import numpy as np
 
 from certron._cone.algebra import Sparse
 from certron._cone.decide import Witness
 from certron._cone.rows import SearchRows
-from certron._kernel.claims import Overlap, SeparatedRows, Terms, TieClaim, evidence_rows
+from certron._kernel.claims import Overlap, SeparatedRows, TieClaim, evidence_rows
 from certron._support import Indices, InputError, Vector, mpq, plural
 from certron._support.wide import spread
 from certron.verified.claims.overlap import leads
+
+Names: TypeAlias = Mapping[int, int] | Sequence[int]  # the new number of each row or column
 
 MAX_TIED_COLUMNS = 5000
 FEW_CELLS = 2_000_000  # so few tied rows may span more columns
@@ -59,41 +61,34 @@ class Part:
     def lift_weights(self, weights: Vector) -> Vector:
         return spread(weights, self.columns, self.table.width)
 
-    def lift_multipliers(self, multipliers: Mapping[int, mpq]) -> Sparse:
-        return {int(self.names[k]): value for k, value in multipliers.items()}
-
     def lift_witness(self, witness: Witness) -> Witness:
-        return Witness(self.lift_multipliers(witness.multipliers))
+        return Witness(renamed(witness.multipliers, self.names.tolist()))
 
-    def narrow_weights(self, weights: Vector) -> Vector:
-        return tuple(map(weights.__getitem__, self.columns))
+    def lift_claim(self, claim: TieClaim) -> TieClaim:
+        """A claim about this part, with its rows and columns numbered as in the table."""
+        return _moved(claim, self.names.tolist(), self.columns, self.lift_weights(claim.direction))
 
-    @overload
-    def narrow_claim(self, claim: Overlap) -> Overlap: ...
-    @overload
-    def narrow_claim(self, claim: SeparatedRows) -> SeparatedRows: ...
     def narrow_claim(self, claim: TieClaim) -> TieClaim:
         """The claim as it stands for this part, which has every row and column of its evidence."""
         rows = {i: k for k, i in enumerate(self.names.tolist())}
-        separated = tuple(rows[i] for i in claim.rows if i in rows)
-        direction = self.narrow_weights(claim.direction)
-        if isinstance(claim, SeparatedRows):
-            normals = tuple(map(self.narrow_weights, claim.normals))
-            return SeparatedRows(separated, direction, renamed(claim.balance, rows), normals)
         columns = {j: k for k, j in enumerate(self.columns)}
-        frames = (renamed_frame(frame, columns) for frame in (claim.axes, claim.normals))
-        return Overlap(separated, direction, renamed(claim.multipliers, rows), *frames)
+        listed = replace(claim, rows=tuple(i for i in claim.rows if i in rows))
+        return _moved(listed, rows, columns, tuple(claim.direction[j] for j in columns))
 
 
-Names: TypeAlias = Mapping[int, int] | Sequence[int]
+def _moved(claim: TieClaim, rows: Names, columns: Names, direction: Vector) -> TieClaim:
+    separated = tuple(rows[i] for i in claim.rows)
+    if isinstance(claim, SeparatedRows):
+        return SeparatedRows(separated, direction, renamed(claim.balance, rows))
+    axes, normals = (
+        tuple(tuple((columns[j], value) for j, value in terms) for terms in frame)
+        for frame in (claim.axes, claim.normals)
+    )
+    return Overlap(separated, direction, renamed(claim.multipliers, rows), axes, normals)
 
 
 def renamed(vector: Mapping[int, mpq], names: Names) -> Sparse:
     return {names[k]: value for k, value in vector.items()}
-
-
-def renamed_frame(frame: tuple[Terms, ...], names: Names) -> tuple[Terms, ...]:
-    return tuple(tuple((names[j], value) for j, value in terms) for terms in frame)
 
 
 def evidence_columns(claim: TieClaim) -> list[int]:
