@@ -18,6 +18,7 @@ from certron.verified.model_rows import (
     conditional_pairs,
     cox_pairs,
     difference_rows,
+    late_entry_pairs,
     multinomial_rows,
     ordinal_rows,
     poisson_rows,
@@ -29,6 +30,7 @@ Sides: TypeAlias = Iterator[tuple[bool, bool]]
 CountRows: TypeAlias = Callable[..., Vectors]
 ClassRows: TypeAlias = Callable[[Vectors, Ints, int], Vectors]
 Chain: TypeAlias = Callable[[Flags, Vector, Ints], Pairs]
+LatePairs: TypeAlias = Callable[[Flags, Vector, Vector, Ints], Pairs]
 
 
 class Table(NamedTuple):
@@ -43,6 +45,11 @@ class Table(NamedTuple):
     time: Vector
     strata: Ints
     weights: Vector
+    stays: Ints  # from each row's entry to its time
+
+    @property
+    def entry(self) -> Vector:
+        return tuple(end - stay for end, stay in zip(self.time, self.stays, strict=True))
 
     @property
     def w(self) -> Vector:
@@ -57,7 +64,7 @@ class Table(NamedTuple):
 def tables(draw: st.DrawFn, most_rows: int) -> Table:
     """Full of ties. Time nearly falls with the score, so that w is often in Cox's cone."""
     rows, width, classes = (draw(st.integers(*ends)) for ends in ((2, most_rows), (1, 2), (2, 4)))
-    cells = rows * (width + 6) + classes * width + 1
+    cells = rows * (width + 7) + classes * width + 1
     choices = iter(draw(st.binary(min_size=cells, max_size=cells)))  # one draw is much quicker
 
     def column(*values: int, length: int = rows) -> Ints:
@@ -76,6 +83,7 @@ def tables(draw: st.DrawFn, most_rows: int) -> Table:
         time=tuple(slip - dot(weights[:width], x) for x, slip in zip(X, slips, strict=True)),
         strata=column(0, 0, 0, 1),
         weights=weights,
+        stays=column(1, 2, 9),
     )
 
 
@@ -152,10 +160,34 @@ def cox_complete(t: Table, chain: Chain = cox_pairs) -> Sides:
     yield all(s[a] > s[b] for a, b in chain(t.flags, t.time, t.strata)), condition
 
 
+def late_risks(t: Table) -> Pairs:
+    return tuple((i, j) for i, rows in risk_sets(t).items() for j in rows if t.entry[j] < t.time[i])
+
+
+def late_entry_cone(t: Table, make: LatePairs = late_entry_pairs) -> Sides:
+    s, pairs = t.scores, make(t.flags, t.entry, t.time, t.strata)
+    yield in_cone(difference_rows(t.X, pairs), t.w), all(s[i] >= s[j] for i, j in late_risks(t))
+
+
+def late_entry_ties(t: Table, make: LatePairs = late_entry_pairs) -> Sides:
+    s, pairs = t.scores, make(t.flags, t.entry, t.time, t.strata)
+    if in_cone(difference_rows(t.X, pairs), t.w):
+        group = list(range(len(s)))
+        for a, b in (pair for pair in pairs if s[pair[0]] == s[pair[1]]):
+            group = [group[a] if g == group[b] else g for g in group]
+        yield from ((group[i] == group[j], s[i] == s[j]) for i, j in late_risks(t))
+
+
+def late_entry_complete(t: Table, make: LatePairs = late_entry_pairs) -> Sides:
+    s, pairs = t.scores, make(t.flags, t.entry, t.time, t.strata)
+    yield all(s[a] > s[b] for a, b in pairs), all(s[i] > s[j] for i, j in late_risks(t) if i != j)
+
+
 Theorem: TypeAlias = Callable[..., Sides]
 THEOREMS: dict[Theorem, st.SearchStrategy[Table]] = {
     **dict.fromkeys((binomial_cone, poisson_cone, multinomial_cone, ordinal_cone), tables(3)),
     **dict.fromkeys((conditional_cone, cox_cone, cox_separated_events, cox_complete), tables(7)),
+    **dict.fromkeys((late_entry_cone, late_entry_ties, late_entry_complete), tables(7)),
 }
 GALLERY: list[tuple[Callable[..., object], Theorem]] = [
     (wrong.majority_taken_for_the_label, binomial_cone),
@@ -168,6 +200,9 @@ GALLERY: list[tuple[Callable[..., object], Theorem]] = [
     (wrong.censored_before_a_tied_event, cox_cone),
     (wrong.leaders_not_linked, cox_separated_events),
     (wrong.events_paired_with_themselves, cox_complete),
+    (wrong.at_risk_at_the_entry, late_entry_cone),
+    (wrong.only_the_latest_leader, late_entry_ties),
+    (wrong.entries_ignored, late_entry_complete),
 ]
 
 
@@ -191,6 +226,12 @@ def test_the_chain_is_short_and_at_risk(t: Table) -> None:
     pairs = cox_pairs(t.flags, t.time, t.strata)
     assert len(pairs) <= 2 * len(t.X)
     assert all(i != j and j in risk_sets(t)[i] for i, j in pairs)
+
+
+@given(tables(7))
+def test_late_pairs_are_at_risk(t: Table) -> None:
+    pairs = late_entry_pairs(t.flags, t.entry, t.time, t.strata)
+    assert all(i != j and (i, j) in late_risks(t) for i, j in pairs)
 
 
 @pytest.mark.parametrize(("exhibit", "theorem"), GALLERY)

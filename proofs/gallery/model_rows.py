@@ -8,6 +8,7 @@ from certron.verified.model_rows import (
     binomial_rows,
     conditional_pairs,
     cox_pairs,
+    late_entry_pairs,
     multinomial_rows,
     ordinal_rows,
     poisson_rows,
@@ -71,3 +72,18 @@ def leaders_not_linked(is_event: Flags, time: Vector, strata: Ints) -> Pairs:
 def events_paired_with_themselves(is_event: Flags, time: Vector, strata: Ints) -> Pairs:
     """The cone is right, but a row of zeros is never strict, so no verdict is `complete`."""
     return (*cox_pairs(is_event, time, strata), *((i, i) for i, e in enumerate(is_event) if e))
+
+
+def at_risk_at_the_entry(is_event: Flags, entry: Vector, time: Vector, strata: Ints) -> Pairs:
+    """With start-stop rows, a patient would be at risk twice where one row meets the next."""
+    return late_entry_pairs(is_event, tuple(start - mpq(1, 2) for start in entry), time, strata)
+
+
+def only_the_latest_leader(is_event: Flags, entry: Vector, time: Vector, strata: Ints) -> Pairs:
+    """The chain, less its links to rows that had not entered. What hung on those is lost."""
+    return tuple((i, j) for i, j in cox_pairs(is_event, time, strata) if entry[j] < time[i])
+
+
+def entries_ignored(is_event: Flags, entry: Vector, time: Vector, strata: Ints) -> Pairs:
+    """A row cannot be compared with an event that came before it did."""
+    return cox_pairs(is_event, time, strata)

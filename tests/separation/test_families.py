@@ -117,6 +117,9 @@ def problems(draw, family):
         options["failures"] = column(0, 0, 3)
     if family == "cox":
         options["time"] = column(1, 2, 2.5, 7)
+    if family == "cox" and draw(st.booleans()):
+        stays = column(0.5, 1, 1.5, 5, 9)
+        options["entry"] = [end - stay for end, stay in zip(options["time"], stays, strict=True)]
     if family == "conditional" or (family == "cox" and draw(st.booleans())):
         options["strata"] = column(4, 4, 9)
     return (
@@ -155,7 +158,8 @@ def written_out(X, y, options):
                     yield i, times(sign, [c == cut for c in cuts]) + times(-sign, x[i])
         elif y[i]:
             for j in used:
-                is_rival = options["time"][j] >= options["time"][i] if family == "cox" else not y[j]
+                entry, time = options.get("entry", [0] * n), options.get("time")
+                is_rival = entry[j] < time[i] <= time[j] if family == "cox" else not y[j]
                 if j != i and strata[j] == strata[i] and is_rival:
                     yield i, tuple(a - b for a, b in zip(x[i], x[j], strict=True))
 
@@ -208,7 +212,12 @@ def test_the_rows_are_those_that_coq_knows(family, data):
         "multinomial": lambda: model_rows.multinomial_rows(with_one, labels, len(set(y))),
         "ordinal": lambda: model_rows.ordinal_rows(plain, labels, len(set(y))),
         "cox": lambda: model_rows.difference_rows(
-            plain, model_rows.cox_pairs(flags, qvec(options["time"]), strata)
+            plain,
+            model_rows.late_entry_pairs(
+                flags, qvec(options["entry"]), qvec(options["time"]), strata
+            )
+            if "entry" in options
+            else model_rows.cox_pairs(flags, qvec(options["time"]), strata),
         ),
         "conditional": lambda: model_rows.difference_rows(
             plain, model_rows.conditional_pairs(flags, strata)

@@ -217,7 +217,6 @@ def test_what_changes_the_question_is_refused(frame):
                 y, X, groups=np.arange(24) // 2, family=sm.families.Binomial()
             ),
             "penalised": sm.Logit(y, X).fit_regularized(alpha=1, disp=0),
-            "entry times": sm.PHReg(X[:, 1] + 1, X[:, 1:], status=y, entry=np.full(24, 0.5)),
         }
     for reason, model in refused.items():
         with pytest.raises(certron.InputError, match=reason):

@@ -41,6 +41,10 @@ BY_HAND = {
         ((1, 4), (2, 0), (2, 3), (6, 0), (6, 3)),
     ),
     "cox_pairs": (SURVIVAL, ((2, 1), (1, 3), (1, 4), (4, 1), (1, 5), (7, 8))),
+    "late_entry_pairs": (
+        (flags("yynn"), qvec([0, 1, 0, 1]), qvec([1, 2, 3, 3]), (0, 0, 0, 0)),
+        ((0, 2), (1, 2), (1, 3)),
+    ),
 }
 
 
@@ -103,6 +107,7 @@ def test_coq_computes_the_same_rows(build):
         ("row_if(count > 0, x)", "row_if(count > 1, x)", "ModelRows"),
         ("time[i] > time[best]", "time[i] < time[best]", "CoxChain"),
         ("((leader, j), (j, leader)) if", "((leader, j),) if", "CoxChain"),
+        ("entry[j] < time[i]", "entry[j] <= time[i]", "LateEntry"),
     ],
 )
 def test_a_harmful_edit_breaks_a_proof(edited, old, new, file):

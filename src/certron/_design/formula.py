@@ -4,7 +4,7 @@ Products, whole powers and indicators are left to be built exactly. Any other tr
 by formulaic, in doubles, and only for a caller in Python.
 """
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import product
 from math import prod
@@ -19,6 +19,14 @@ from certron._tables.arrays import columns_grid
 from certron._tables.grid import typed_table
 from certron._tables.spelling import level_name
 from certron._tables.table import Table
+
+_INSTEAD_OF_R = {
+    "Surv": f"write 'event ~ ...' with {option('family', 'cox')} and {option('time')}, and for "
+    f"start times {option('entry')}",
+    "strata": f"leave it out, and name that column with {option('strata')}",
+    "cbind": f"write 'successes + failures ~ ...' with {option('family', 'binomial')}",
+    "offset": "leave it out, as an offset does not change whether the estimate exists",
+}
 
 
 class Formula:
@@ -36,6 +44,7 @@ class Formula:
         if not all(isinstance(half, formulaic.SimpleFormula) for half in halves):
             wanted = "one outcome and one list of terms, as in 'y ~ a * b'"
             raise InputError(f"the formula {show(text)} needs {wanted}")
+        _refuse_spellings_of_r(factor.expr for half in halves for t in half for factor in t.factors)
         self.responses, self.terms = [_response(term) for term in halves[0]], halves[1]
         factors = {f.expr: f for term in self.terms if str(term) != "1" for f in term.factors}
         self.factors = {expr: exact_factor(factor) for expr, factor in factors.items()}
@@ -201,6 +210,12 @@ def _choices(
         raise InputError(f"{show(column)} has no level {show(reference)}: give one of {names}")
     kept = (name for name in known if not (is_reduced and name == first[0]))
     return [(f"{expr}[{'T.' * is_reduced}{known[name]}]", ((column, name),)) for name in kept]
+
+
+def _refuse_spellings_of_r(factors: Iterable[str]) -> None:
+    for factor in factors:
+        if advice := "(" in factor and _INSTEAD_OF_R.get(factor.partition("(")[0]):
+            raise InputError(f"the formula has {show(factor)}, as in R: {advice}")
 
 
 def _response(term: Any) -> str:

@@ -10,7 +10,7 @@ from certron._design.categories import indicator_notes, level_notes
 from certron._design.roles import Places
 from certron._design.spec import Spec
 from certron._design.summary import Summary
-from certron._support import Indices, option, plural, show, some
+from certron._support import Floats, Indices, option, plural, show, some
 from certron._tables.names import spelt_out
 from certron._tables.table import Table
 from certron._tables.tally import FirstRows
@@ -26,6 +26,7 @@ class Origin:
     left_out_lines: Sequence[int] = ()  # titles, incomplete rows and rows of weight 0
     notes: tuple[str, ...] = ()
     read_as: Mapping[str, object] = field(default_factory=dict)
+    counts: Floats | None = None  # in memory, a column of those, and one of any failures
     has_chosen_positive: bool = False  # whether the caller named the positive class
 
 

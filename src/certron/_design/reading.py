@@ -84,7 +84,11 @@ def encoded(spec: Spec, source: Source, summary: Summary, origin: Origin) -> Dat
     if isinstance(source, Shards):
         classes = summary.labels.values if summary.labels else ()
         return ShardedDataset(spec, source, summary.heights, summary.incomplete, origin, classes)
-    data = Dataset(spec, spec.apply(source.head), origin, source.head.request.max_cells)
+    cells, apart = spec.apply(source.head), source.head.apart
+    if not spec.family.classes:
+        counts = [apart[role].numbers().floats for role in ("label", "failures") if role in apart]
+        origin = replace(origin, counts=np.hstack(counts))
+    data = Dataset(spec, cells, origin, source.head.request.max_cells)
     if isinstance(data.design, DenseMatrix) and data.max_cells < MAX_CELLS:
         check_size(*data.design.shape, data.max_cells)  # an array was never held to the limit
     return data

@@ -19,7 +19,7 @@ from certron._design.families import (
 )
 from certron._design.formula import Formula
 from certron._design.outcome import Asked, family_of
-from certron._design.sides import read_side
+from certron._design.sides import above_zero, read_sides
 from certron._design.summary import Summary
 from certron._design.terms import Term, indicator_name, require_small_degree, term_text
 from certron._support import Bools, Indices, InputError, listing, show, some
@@ -43,7 +43,7 @@ class Encoded(NamedTuple):
     numbers: Matrix
     codes: Mapping[str, Indices]  # each row's position among the levels of each category
     y: Indices  # each row's class as a position, or whether its count is above 0; -1 if weightless
-    sides: Mapping[str, Indices]  # as `read_side` gives them
+    sides: Mapping[str, Indices]  # as `read_sides` gives them
     labels: Category | None  # the outcome's own values, before any were set against the rest
 
 
@@ -104,14 +104,14 @@ class Spec:
         numbers = table.select(table.without({*places.values()})) if places else table
         if (label := table.apart.get("label")) is None:
             return Encoded(numbers.matrix(), codes, np.arange(0), {}, None)
-        sides = {role: read_side(role, table.apart[role]) for role, _ in self.sides}
+        sides = read_sides({role: table.apart[role] for role, _ in self.sides})
         if self.family.classes:
             labels, y = (
                 label.category,
                 self.outcomes(label.category, sides, label.notation.spelling),
             )
         else:
-            labels, y = None, np.where(_is_weighty(sides), read_side("label", label), -1)
+            labels, y = None, np.where(_is_weighty(sides), above_zero("label", label), -1)
         return Encoded(numbers.matrix(), codes, y, sides, labels)
 
     def _codes(self, column: Column, known: Sequence[str]) -> Indices:
@@ -196,14 +196,16 @@ class Spec:
 
     def weight_names(self, places: Iterable[int] | None = None) -> tuple[str, ...]:
         """A name for each weight, or for some of them."""
-        own = self.columns if self.terms is None else tuple(name for name, _ in self.terms)
-        one, lead = "(intercept)" if self.terms is None else "Intercept", int(self.intercept)
-
-        def entry(j: int) -> str:
-            return one if j < lead else name_at(own, j - lead)
-
+        entries = self.intercept + len(self.columns if self.terms is None else self.terms)
         places = range(self.width) if places is None else places
-        return tuple(self.family.weight_name(j, lead + len(own), entry) for j in places)
+        return tuple(self.family.weight_name(j, entries, self.entry_name) for j in places)
+
+    def entry_name(self, j: int) -> str:
+        """The name of an entry of (1, x), or of x without an intercept."""
+        if j < self.intercept:
+            return "(intercept)" if self.terms is None else "Intercept"
+        k = j - self.intercept
+        return name_at(self.columns, k) if self.terms is None else self.terms[k][0]
 
     def outline(self, *, with_terms: bool = False) -> str:
         """A regression's family, classes and sides, in words."""

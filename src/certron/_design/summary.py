@@ -7,7 +7,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from certron._design.sides import read_side
+from certron._design.sides import above_zero
 from certron._support import Indices, InputError, option, show
 from certron._tables.category import common_order, rank_levels
 from certron._tables.column import Column
@@ -124,7 +124,7 @@ def _summarize_part(has_classes: bool, finds_text: bool, table: Table) -> Summar
         )
     if "example_weights" not in table.apart:
         return summary
-    is_weighty = read_side("example_weights", table.apart["example_weights"]) > 0
+    is_weighty = above_zero("example_weights", table.apart["example_weights"]) > 0
     present = np.unique(label.category.codes[is_weighty]).tolist() if has_classes else []
     weighty = frozenset(level_name(label.category.levels[k]) for k in present)
     weightless = FirstRows.of(numbers[0][~is_weighty], in_shards=in_shards)

@@ -116,7 +116,8 @@ def to_utf8(content: bytes, encoding: str | None) -> tuple[bytes, str]:
         ) from None
     if b"\0" in content:
         raise InputError(
-            "this is not a text file (it has NUL bytes), nor xlsx or Parquet: save it as CSV, or "
+            "this is not a text file (it has NUL bytes), nor of another known format: save it as "
+            "CSV, or "
             f"name its encoding with {option('encoding')}"
         )
     if b"\r" in content:  # csv.writer on Windows doubles the CR unless told not to

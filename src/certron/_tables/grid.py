@@ -13,7 +13,7 @@ from certron._tables.cells import MARKERS, Cells, Notation, text_of
 from certron._tables.column import Column, RowNumbers
 from certron._tables.matrix import DenseMatrix, Matrix
 from certron._tables.names import Names, name_at
-from certron._tables.reading import Reading, Request
+from certron._tables.reading import TYPED, Reading, Request
 from certron._tables.sparse_matrix import SparseMatrix
 from certron._tables.table import Table
 
@@ -50,7 +50,7 @@ class Grid:
 def typed_table(grid: Grid, request: Request) -> Table:
     reading = request.reading
     notation, in_file = _notation(grid.kind, reading, request.unmarked), grid.lines is not None
-    unit = "row" if reading.format in (None, "xlsx", "parquet") else "line"
+    unit = "row" if reading.format in (*TYPED, "xlsx") else "line"
     rows, count = RowNumbers(unit, grid.lines, in_file, _units(grid, notation)), len(grid.names)
     markers = [to_float(number) for number in notation.marked_numbers]
 
@@ -91,7 +91,7 @@ def _notation(
     usual: tuple[str, ...] = MARKERS,
 ) -> Notation:
     markers = frozenset(map(fold, reading.missing or ()))
-    if reading.missing is None and reading.format not in (None, "parquet"):
+    if reading.missing is None and reading.format not in TYPED:
         markers = frozenset(map(fold, usual)) - unmarked
     if kind == "typed" and reading.format == "parquet" and reading.decimal:
         kind = "listed"  # a decimal mark says that its text is meant for numbers

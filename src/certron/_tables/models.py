@@ -8,6 +8,7 @@ import numpy as np
 from certron._support import InputError, either, some
 from certron._tables.arrays import columns_grid
 from certron._tables.category import Category
+from certron._tables.floats import doubles
 from certron._tables.grid import Grid
 from certron._tables.names import unique_names
 
@@ -16,6 +17,8 @@ _KINDS = (
     "Probit",
     "GLM",
     "Poisson",
+    "NegativeBinomial",
+    "NegativeBinomialP",
     "MNLogit",
     "OrderedModel",
     "PHReg",
@@ -72,24 +75,23 @@ def _outcome(kind: str, model: Any) -> tuple[Any, str, dict[str, Any]]:
             family = _glm_family(model.family) if kind == "GLM" else "binomial"
             if family == "poisson":  # a row of no trials is NaN, and has no weight
                 weights = {"example_weights": ~np.isnan(y)} if np.isnan(y).any() else {}
-                return np.sign(np.nan_to_num(y)), family, weights
+                return np.nan_to_num(y), family, weights
             if np.isin(y, (0, 1)).all():
                 return y.astype(int), "binary", {}
-            return (y > 0).astype(int), family, {"failures": y < 1}
-        case "Poisson":
-            return np.sign(y), "poisson", {}
+            y, rest = np.nan_to_num([y, 1 - y]) * getattr(model, "n_trials", 1)
+            return y, family, {"failures": rest}
+        case "Poisson" | "NegativeBinomial" | "NegativeBinomialP":
+            return y, "poisson", {}
         case "MNLogit":
             return _classes([*model._ynames_map.values()], y), "multinomial", {}
         case "OrderedModel":
             return _classes(list(model.labels), y), "ordinal", {}
         case "PHReg":
+            sides = {"time": y} | ({} if model.strata is None else {"strata": model.strata})
             if model.entry is not None and np.any(model.entry):
-                raise InputError(
-                    "the model has entry times, which change who is at risk: separate takes only "
-                    "models without them"
-                )
-            strata = {} if model.strata is None else {"strata": model.strata}
-            return (model.status == 1).astype(int), "cox", {"time": y, **strata}
+                # statsmodels has a row at risk at its entry time too.
+                sides["entry"] = np.nextafter(doubles(np.asarray(model.entry)), -np.inf)
+            return (model.status == 1).astype(int), "cox", sides
     return y.astype(int), "conditional", {"strata": np.asarray(model.groups)}
 
 
@@ -111,9 +113,10 @@ def _glm_family(family: Any) -> str:
     name, link = type(family).__name__, type(family.link).__name__
     if name == "Binomial" and link.lower() in map(str.lower, _WHOLE_LINE):
         return "binomial"
-    if name in ("Binomial", "Poisson") and link.lower() == "log":
+    if name in ("Binomial", "Poisson", "NegativeBinomial") and link.lower() == "log":
         return "poisson"
     raise InputError(
         f"the model is {name} with the link {link}, and whether its estimate exists is another "
-        f"question: give Poisson with Log, or Binomial with {either((*_WHOLE_LINE, 'Log'))}"
+        f"question: give Poisson or NegativeBinomial with Log, or Binomial with "
+        f"{either((*_WHOLE_LINE, 'Log'))}"
     )

@@ -8,7 +8,8 @@ from typing import Any, TypedDict
 from certron._support import InputError, either, option, require_count, show
 from certron._tables.limits import MAX_CELLS
 
-FORMATS = ("delimited", "authors", "libsvm", "arff", "xlsx", "parquet")
+FORMATS = ("delimited", "authors", "libsvm", "arff", "xlsx", "parquet", "stata", "spss", "sas")
+TYPED = (None, "parquet", "stata", "spss", "sas")  # no text there marks a missing value
 SEPARATORS = {"tab": "\t", "semicolon": ";", "bar": "|", "comma": ",", "blank": " "}
 SPELLINGS = ("exact", "loose")
 
@@ -66,7 +67,7 @@ class Reading:
     @property
     def is_written(self) -> bool:
         """Whether the cells are text as people write it, and came with no types."""
-        return self.format not in (None, "parquet", "arff")
+        return self.format not in (*TYPED, "arff")
 
     @property
     def spelling_rule(self) -> str:

@@ -88,7 +88,7 @@ class SavedPolynomial(Saved, tag_field="name", tag="kernel"):
 class SavedRegression(Saved, tag_field="name", tag="regression"):
     model: FamilyName
     classes: tuple[Scalar, ...]
-    sides: dict[Literal["failures", "time", "strata", "example_weights"], Text]
+    sides: dict[Literal["failures", "time", "entry", "strata", "example_weights"], Text]
     terms: tuple[tuple[Text, tuple[tuple[Text, Count | Text], ...]], ...] | None
 
 

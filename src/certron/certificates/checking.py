@@ -69,6 +69,7 @@ def check(
     example_weights: object = None,
     failures: object = None,
     time: object = None,
+    entry: object = None,
     strata: object = None,
     order: Sequence[object] | None = None,
     **options: Unpack[Options],
@@ -82,7 +83,7 @@ def check(
         positive: The positive class. By default, the certificate's.
         intercept: Whether rows get a leading 1. By default, as the certificate says.
         reference: Run the same proved predicates with no bulk primitive, which is much slower.
-        example_weights, failures, time, strata: As `separate` was given them, unless X has them.
+        example_weights, failures, time, entry, strata: As for `separate`, unless X has them.
         order: The grades from the lowest, if you accept another order than the table's own.
         options: As `load` takes them. The table is read by these, and not by the certificate's.
 
@@ -93,6 +94,7 @@ def check(
     sides = {
         "failures": failures,
         "time": time,
+        "entry": entry,
         "strata": strata,
         "example_weights": example_weights,
     }

@@ -30,6 +30,7 @@ FATE_COLUMNS = 200  # up to here the text gives the fates without being asked
 @click.option("--formula", metavar="TEXT", help="The model, such as 'y ~ a * b + C(g)'.")
 @click.option("--failures", metavar="COLUMN", help="For binomial, whose label counts successes.")
 @click.option("--time", metavar="COLUMN", help="For cox, whose label says if the event happened.")
+@click.option("--entry", metavar="COLUMN", help="For cox: the time after which a row is at risk.")
 @click.option("--strata", metavar="COLUMN", help="For conditional and cox.")
 @ORDER
 @click.option("--example-weights", metavar="COLUMN", help="Rows of weight 0 are left out.")

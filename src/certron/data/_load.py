@@ -56,7 +56,8 @@ def load(
         missing: The texts that mark a missing value, in place of "?", "NA" and the like.
         spelling: "exact" keeps apart all values that are spelt differently, and "loose" takes
             those that differ in case, blanks or digits for one.
-        format: "delimited", "authors", "libsvm", "arff", "xlsx" or "parquet".
+        format: "delimited", "authors", "libsvm", "arff", "xlsx", "parquet", "stata", "spss"
+            or "sas".
         separator: "comma", "semicolon", "tab", "bar", "blank", or a punctuation mark.
         decimal: "." or ",". The other one may then group thousands.
         all_digits: Count the digits with which `numpy.savetxt` pads a number such as 0.1.

@@ -16,7 +16,7 @@ from certron._design.families import MANY_CLASSES
 from certron._design.sharded import Data, ShardedDataset, refusal
 from certron._kernel.claims import Claim, Fate, Inseparable, Overlap
 from certron._released import upgraded_separation
-from certron._support import InputError, Vector, mpq, public
+from certron._support import Indices, InputError, Vector, mpq, public
 from certron.certificates.certificate import Certificate
 from certron.certificates.issue import CheckFailed, check_claims, issue
 from certron.certificates.result import Result
@@ -24,6 +24,7 @@ from certron.separation._contradictions import contradictions
 from certron.separation._culprits import separating_columns
 from certron.separation._fragility import fragility_of
 from certron.separation._pool import Pool, answer_in_shards
+from certron.separation._refitting import frames_for_fit
 from certron.separation.answer import Verdict, fates_of
 
 _CHANGED = "the table has changed since it was given to separate: call separate again, on a copy"
@@ -103,21 +104,36 @@ class Separation(Result):
 
         It is None for the families whose limit is no model of the same kind on fewer rows.
         """
+        if (rows := self._fitted_rows()) is None:
+            return None
+        if len(set(index := self.index)) < len(index):
+            raise InputError(
+                "the frame's index repeats, so its labels do not pick out rows: use refit_data, or "
+                "call separate again, and fit, on frame.reset_index(drop=True)"
+            )
+        names = self.certificate.spec.weight_names(self._fitted_columns())
+        return [index[i] for i in rows.tolist()], [*names]
+
+    @property
+    def refit_data(self) -> tuple[Any, Any] | None:
+        """The outcome and the design on the rows and columns of `refit`, as pandas objects.
+
+        They are picked by position, hold doubles, and can go straight to statsmodels.
+        """
+        if (rows := self._fitted_rows()) is None:
+            return None
+        index = [self.index[i] for i in rows.tolist()]
+        return frames_for_fit(self._at_hand()[0], rows, self._fitted_columns(), index)
+
+    def _fitted_rows(self) -> Indices | None:
         if self.passes is not None:
             raise refusal("refit")
         left_out = [*self.separated_rows, *(self.fragile_rows if self._unsure else ())]
         if left_out and self._kind not in ("binary", "binomial", "poisson"):
             return None
-        data, index = self._at_hand()[0], self.index
-        if len(set(index)) < len(index):
-            raise InputError(
-                "the frame's index repeats, so its labels do not pick out rows: call separate "
-                "again, and fit, on frame.reset_index(drop=True)"
-            )
-        is_paired = self._kind in ("cox", "conditional")
+        data, is_paired = self._at_hand()[0], self._kind in ("cox", "conditional")
         members = np.flatnonzero(data.cells.y >= 0) if is_paired else data.owners()
-        names = self.certificate.spec.weight_names(self._fitted_columns())
-        return [index[i] for i in np.setdiff1d(members, left_out).tolist()], [*names]
+        return np.setdiff1d(members, np.array(left_out, np.intp))
 
     def _fitted_columns(self) -> list[int]:
         """Columns that are independent on the tied rows, and by more than rounding."""

@@ -29,6 +29,7 @@ def separate(
     example_weights: object = None,
     failures: object = None,
     time: object = None,
+    entry: object = None,
     strata: object = None,
     order: Sequence[object] | None = None,
     **options: Unpack[Options],
@@ -48,9 +49,10 @@ def separate(
         coefficients: Whether the certificate is also to hold each coefficient's fate.
         family: "binary", "binomial", "multinomial", "ordinal", "poisson", "cox" or "conditional".
         formula: Such as "y ~ a * b + C(g)". Any function in it is run, so it must be your own.
-        example_weights: A row of weight 0 is left out. This and the next three may name columns.
+        example_weights: A row of weight 0 is left out. This and the next four may name columns.
         failures: For "binomial", where y counts the successes.
         time: For "cox", where y says whether the event happened.
+        entry: For "cox", the time after which a row is at risk, if not from the start.
         strata: For "conditional" and "cox".
         order: For "ordinal", the grades from the lowest, unless they are numbers or have one.
         options: As `load` takes them, such as `drop_missing`.
@@ -63,6 +65,7 @@ def separate(
     sides = {
         "failures": failures,
         "time": time,
+        "entry": entry,
         "strata": strata,
         "example_weights": example_weights,
     }

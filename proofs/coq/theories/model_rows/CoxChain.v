@@ -25,15 +25,17 @@ Proof.
       (intros k [<-|[<-|Hk]]; [linear..|auto]).
 Qed.
 
-Lemma filter_shrinks {A} (p q : A -> bool) xs x : (forall y, p y = true -> q y = true) ->
+Lemma filter_shrinks {A} (p q : A -> bool) xs x :
+  (forall y, In y xs -> p y = true -> q y = true) ->
   In x xs -> p x = false -> q x = true -> (length (filter p xs) < length (filter q xs))%nat.
 Proof.
   intros Hpq Hx Hp Hq. apply in_split in Hx as (before & after & ->).
-  assert (L : forall ys, (length (filter p ys) <= length (filter q ys))%nat).
-  { induction ys as [|y ys]; cbn; [easy|]. specialize (Hpq y).
+  assert (L : forall ys, incl ys (before ++ x :: after) ->
+                         (length (filter p ys) <= length (filter q ys))%nat).
+  { induction ys as [|y ys IH]; cbn; [easy|]. intros [Hy Hys%IH]%incl_cons_inv. specialize (Hpq y Hy).
     destruct (p y), (q y); cbn; lia. }
   rewrite !filter_app, !app_length. cbn. rewrite Hp, Hq. cbn.
-  pose proof (L before). pose proof (L after). lia.
+  pose proof (L before ltac:(auto with datatypes)). pose proof (L after ltac:(auto with datatypes)). lia.
 Qed.
 
 Section Table.
@@ -166,7 +168,7 @@ Section Table.
     assert (Hip : at_risk i p) by eauto using at_risk_earlier.
     apply (path_step i p); [apply IH; [|easy]|easy|].
     - apply (filter_shrinks _ _ _ p).
-      + intros k. rewrite !Qcltb_iff. intro. linear.
+      + intros k _. rewrite !Qcltb_iff. intro. linear.
       + apply in_range, Hpl.
       + destruct (Qcltb_spec (t p) (t p)); [linear|easy].
       + apply Qcltb_iff. linear.

@@ -17,6 +17,13 @@ Definition at_risk (is_event : list bool) (time : list Qc) (strata : list Z) (i 
   is_position is_event i /\ is_position is_event j /\
   item is_event i = true /\ item strata j = item strata i /\ item time i <= item time j.
 
+(** The same where rows enter late: j must have entered before that time. *)
+Definition at_risk_after_entry is_event (entry : list Qc) time strata (i j : Z) : Prop :=
+  at_risk is_event time strata i j /\ item entry j < item time i.
+
+Definition enters_before_it_leaves (is_event : list bool) (entry time : list Qc) : Prop :=
+  forall j, is_position is_event j -> item entry j < item time j.
+
 (** * The conditions *)
 
 Section Conditions.
@@ -56,4 +63,7 @@ Section Conditions.
 
   Definition cox_condition is_event time strata : Prop :=
     forall i j, at_risk is_event time strata i j -> row_score j <= row_score i.
+
+  Definition late_entry_condition is_event entry time strata : Prop :=
+    forall i j, at_risk_after_entry is_event entry time strata i j -> row_score j <= row_score i.
 End Conditions.

@@ -1,5 +1,6 @@
 (** The pinned statements about the rows of each family of regression. See Statements.v. *)
 
+From Coq Require Import Relations.
 From Certron Require Import ModelSpec Generated.
 
 Module ModelRows.
@@ -66,3 +67,29 @@ Module CoxChain.
     (forall i j, at_risk is_event time strata i j -> i <> j -> outscores i j) <->
     (forall a b, In (a, b) (py_cox_pairs is_event time strata) -> outscores a b).
 End CoxChain.
+
+Module LateEntry.
+  Definition late_pairs_are_at_risk := forall is_event entry time strata i j,
+    enters_before_it_leaves is_event entry time ->
+    In (i, j) (py_late_entry_pairs is_event entry time strata) ->
+    at_risk_after_entry is_event entry time strata i j /\ i <> j.
+
+  Definition late_entry_cone := forall K X is_event entry time strata w,
+    enters_before_it_leaves is_event entry time ->
+    cone K (py_difference_rows X (py_late_entry_pairs is_event entry time strata)) w <->
+    late_entry_condition K X w is_event entry time strata.
+
+  (** An event ties with a row at risk exactly when pairs that tie join the two. *)
+  Definition late_entry_ties := forall K X is_event entry time strata w,
+    let pairs := py_late_entry_pairs is_event entry time strata in
+    let tied a b := In (a, b) pairs /\ row_score K X w a = row_score K X w b in
+    enters_before_it_leaves is_event entry time -> cone K (py_difference_rows X pairs) w ->
+    forall i j, at_risk_after_entry is_event entry time strata i j ->
+    row_score K X w i = row_score K X w j <-> clos_refl_sym_trans Z tied i j.
+
+  Definition late_entry_complete := forall K X is_event entry time strata w,
+    let outscores i j := (row_score K X w j < row_score K X w i)%K in
+    enters_before_it_leaves is_event entry time ->
+    (forall i j, at_risk_after_entry is_event entry time strata i j -> i <> j -> outscores i j) <->
+    (forall a b, In (a, b) (py_late_entry_pairs is_event entry time strata) -> outscores a b).
+End LateEntry.

@@ -8,6 +8,7 @@ import numpy as np
 from certron._cone.rows import SearchQuestion, SearchRows
 from certron._design.families._multiclass import kesler_rows, require_few_classes
 from certron._design.families._pairs import DifferenceRows
+from certron._design.families._risk_sets import RiskSets
 from certron._design.sparse_rows import placed_blocks, signed_copies, table_rows
 from certron._kernel.claims import Multipliers
 from certron._support import Bools, Indices, mpq
@@ -38,16 +39,16 @@ class Inequalities(SearchQuestion):
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Chain(Inequalities):
-    """Cox's. A strict link separates its own event, and every earlier one of the stratum."""
+    """Cox's. An event is separated if it outscores a row at risk, by one link or by several."""
 
-    is_event: Bools  # this and the next two are for each of the table's rows
-    time: Indices
-    strata: Indices
+    used: Indices  # the table's rows of a weight above 0, which `risk_sets` numbers from 0
+    risk_sets: RiskSets
 
     def examples(self, rows: Iterable[int]) -> tuple[int, ...]:
-        heads, latest = self.owners[np.fromiter(rows, np.intp)], np.full(len(self.strata), -1)
-        np.maximum.at(latest, self.strata[heads], self.time[heads])
-        return tuple(np.flatnonzero(self.is_event & (self.time <= latest[self.strata])).tolist())
+        if not len(strict := np.fromiter(rows, np.intp)):
+            return ()
+        heads, tails = (np.delete(members, strict) for members in self.risk_sets.pairs())
+        return tuple(self.used[self.risk_sets.outscoring((heads, tails))].tolist())
 
 
 def _question_fields(rows: SearchRows, bias: bool = False) -> tuple[SearchRows, bool, Bools]:

@@ -1,4 +1,4 @@
-"""Models that compare rows in pairs, as in `verified.model_rows`: Cox's and the conditional one."""
+"""Rows that compare two of a table's, and the pairs of the conditional model."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -21,20 +21,6 @@ from certron._support import (
     mpq,
 )
 from certron._tables.matrix import Matrix, joined_columns
-
-
-def cox_pairs(is_event: Bools, time: Indices, strata: Indices) -> tuple[Indices, Indices]:
-    """A chain through each stratum's event times, with every other row hung on its latest link."""
-    order = np.lexsort((~is_event, time, strata))  # among equal times: events, in the table's order
-    stratum, places = strata[order], np.arange(len(order))
-    is_new = (np.diff(stratum, prepend=-1) != 0) | (np.diff(time[order], prepend=-1) != 0)
-    leads = is_new & is_event[order]
-    latest = np.maximum.accumulate(np.where(leads, places, -1))
-    above = np.where(leads, np.append(-1, latest)[:-1], latest)
-    back = np.argsort(order)
-    head, has_head = order[above][back], ((above >= 0) & (stratum[above] == stratum))[back]
-    rows, is_return = np.nonzero(np.column_stack([has_head, is_event & ~leads[back]]))
-    return np.where(is_return, rows, head[rows]), np.where(is_return, head[rows], rows)
 
 
 def conditional_pairs(is_case: Bools, strata: Indices) -> tuple[Indices, Indices]:

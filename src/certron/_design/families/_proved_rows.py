@@ -36,4 +36,9 @@ def _rows(kind: str, classes: int, table: Variables) -> tuple[Vector, ...]:
         case "conditional":
             return model_rows.difference_rows(X, model_rows.conditional_pairs(is_one, strata))
     times = tuple(map(mpq, sides["time"]))
+    if "entry" in sides:
+        entry = tuple(map(mpq, sides["entry"]))
+        return model_rows.difference_rows(
+            X, model_rows.late_entry_pairs(is_one, entry, times, strata)
+        )
     return model_rows.difference_rows(X, model_rows.cox_pairs(is_one, times, strata))

@@ -10,8 +10,9 @@ from certron._cone.rows import SearchQuestion
 from certron._design.families import _inequalities as inequalities
 from certron._design.families._family import Family, Variables
 from certron._design.families._inequalities import Chain, Inequalities
-from certron._design.families._pairs import conditional_pairs, cox_pairs
+from certron._design.families._pairs import conditional_pairs
 from certron._design.families._proved_rows import proved_rows
+from certron._design.families._risk_sets import RiskSets
 from certron._support import InputError, option, show
 
 FamilyName: TypeAlias = Literal[
@@ -23,13 +24,14 @@ TWO_CLASSES = ("binary", "cox", "conditional")
 MANY_CLASSES = ("multinomial", "ordinal")
 WITHOUT_INTERCEPT = ("ordinal", "cox", "conditional")  # the cuts take its place, or it cancels
 _NEEDS = {"binomial": "failures", "cox": "time", "conditional": "strata"}
+_TAKES = (("cox", "strata"), ("cox", "entry"))
 
 
 def require_sides(kind: str, sides: Sequence[str]) -> None:
     if (needed := _NEEDS.get(kind)) and needed not in sides:
         raise InputError(f"the family {kind!r} needs {option(needed)}: give it")
     for side in sides:
-        takers = [k for k, wanted in (*_NEEDS.items(), ("cox", "strata")) if wanted == side]
+        takers = [k for k, wanted in (*_NEEDS.items(), *_TAKES) if wanted == side]
         if takers and kind not in takers:
             raise InputError(
                 f"{option(side)} does not apply to the family {kind!r}: leave it out, or give "
@@ -97,9 +99,10 @@ class Regression(Family):
         if self.kind == "conditional":
             pairs = conditional_pairs(y[used] == 1, strata[used])
             return inequalities.conditional(design, *(used[each] for each in pairs))
-        pairs = cox_pairs(y[used] == 1, sides["time"][used], strata[used])
-        links = inequalities.conditional(design, *(used[each] for each in pairs))
-        return Chain(**vars(links), is_event=y == 1, time=sides["time"], strata=strata)
+        entry = sides.get("entry", np.full(len(y), -1))
+        risk_sets = RiskSets.of(y[used] == 1, entry[used], sides["time"][used], strata[used])
+        links = inequalities.conditional(design, *(used[each] for each in risk_sets.pairs()))
+        return Chain(**vars(links), used=used, risk_sets=risk_sets)
 
     def reference_question(self, table: Variables) -> SearchQuestion:
         width = self.width(table.intercept + table.x.shape[1])

@@ -1,5 +1,6 @@
 """From a file's bytes to a `Table`, in whichever format it has."""
 
+import re
 from dataclasses import replace
 from functools import partial
 
@@ -12,6 +13,7 @@ from certron._tables.formats._authors import looks_like_authors, read_authors
 from certron._tables.formats._delimited import read_delimited
 from certron._tables.formats._libsvm import looks_like_libsvm, read_libsvm
 from certron._tables.formats._parquet import read_parquet
+from certron._tables.formats._statistical import read_statistical
 from certron._tables.formats._xlsx import read_xlsx
 from certron._tables.grid import Grid, typed_table
 from certron._tables.names import by_number, name_at
@@ -25,8 +27,15 @@ _READERS = {
     "arff": read_arff,
     "xlsx": read_xlsx,
     "parquet": read_parquet,
+    **dict.fromkeys(("stata", "spss", "sas"), read_statistical),
 }
-_BINARY = {b"PK\3\4": "xlsx", b"PAR1\x15": "parquet"}
+_BINARY = {  # how the files of each start
+    "xlsx": rb"PK\x03\x04",
+    "parquet": rb"PAR1\x15",
+    "stata": rb"<stata_dta>|[h-s][\x01\x02]\x01",
+    "spss": rb"\$FL[23]",
+    "sas": rb"\x00{12}\xc2\xea\x81\x60|HEADER RECORD\*{7}LIB",
+}
 _TEXT = {"arff": looks_like_arff, "authors": looks_like_authors, "libsvm": looks_like_libsvm}
 
 # The options that only files have, and the formats that have each. All but the last are guessed.
@@ -57,10 +66,10 @@ def read_table(file: File, request: Request) -> Table:
 
 def _read_grid(content: bytes, request: Request) -> Grid:
     reading, skipped = request.reading, list[int]()
-    format = reading.format or next((f for m, f in _BINARY.items() if content.startswith(m)), None)
+    format = reading.format or next((f for f in _BINARY if re.match(_BINARY[f], content)), None)
     if content.startswith(b"\xd0\xcf\x11\xe0"):
         raise InputError("this is an old or encrypted Office file: save it as xlsx or CSV")
-    if format not in _BINARY.values():
+    if format not in _BINARY:
         content, encoding = to_utf8(content, reading.encoding)
         content, skipped = skip_lines(content, reading.skip_rows or 0)
         reading = replace(reading, encoding=encoding)

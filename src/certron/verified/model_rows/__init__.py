@@ -158,3 +158,41 @@ def cox_pairs(is_event: Flags, time: Vector, strata: Ints) -> Pairs:
     return tuple(
         pair for j in range(len(is_event)) for pair in chain_links(j, is_event, time, strata)
     )
+
+
+def is_at_risk(i: int, j: int, entry: Vector, time: Vector, strata: Ints) -> bool:
+    """Whether row j is of row i's stratum, and has entered and not yet left at row i's time."""
+    return strata[j] == strata[i] and entry[j] < time[i] <= time[j]
+
+
+def unlinked_leaders(j: int, leaders: Ints, entry: Vector, time: Vector, strata: Ints) -> Ints:
+    """The leaders at whose time row j is at risk, and no later one of those is."""
+    faced = tuple(i for i in leaders if i != j and is_at_risk(i, j, entry, time, strata))
+    return tuple(
+        i
+        for i in faced
+        if not any(time[i] < time[k] and is_at_risk(i, k, entry, time, strata) for k in faced)
+    )
+
+
+@exact
+@require(lambda is_event, time, strata: len(is_event) == len(time) == len(strata), enabled=True)
+@require(lambda entry, time: len(entry) == len(time), enabled=True)
+def late_entry_pairs(is_event: Flags, entry: Vector, time: Vector, strata: Ints) -> Pairs:
+    """Pairs that imply those of each event with all then at risk, where rows may enter late.
+
+    The first event at each time of a stratum leads. Row j hangs from each leader at whose time it
+    is at risk, unless a later one of those is at risk then too, and so already links the two.
+    """
+    events = tuple(i for i in range(len(is_event)) if is_event[i])
+    leaders = tuple(
+        i
+        for i in events
+        if not any(k < i and strata[k] == strata[i] and time[k] == time[i] for k in events)
+    )
+    return tuple(
+        pair
+        for j in range(len(is_event))
+        for i in unlinked_leaders(j, leaders, entry, time, strata)
+        for pair in (((i, j), (j, i)) if is_event[j] and time[i] == time[j] else ((i, j),))
+    )
