@@ -1,6 +1,6 @@
-(** The pairs of Cox's model do not raise. For the other families the tactic needs no help. *)
+(** The pairs of Cox's model and of fixed effects do not raise. For the other families the tactic needs no help. *)
 
-From Certron Require Export Lengths.
+From Certron Require Export Lengths FixedEffects.
 
 #[global] Instance latest_is_safe rows time :
   Yields (returns_latest rows time) (forall i, In i rows -> 0 <= i < len time)%Z (eq true).
@@ -18,4 +18,21 @@ Proof.
 Qed.
 
 Theorem late_entry_pairs_returns : goal_late_entry_pairs_returns.
+Proof. returns. Qed.
+
+#[global] Instance members_with_yields flags group groups :
+  Yields (py_members_with flags group groups) True (fun r => forall k, In k r -> 0 <= k < len flags)%Z.
+Proof. intros _ k. unfold py_members_with. rewrite map_id. now intros [?%in_range _]%filter_In. Qed.
+
+#[global] Instance group_pairs_yields up down groups :
+  Yields (py_group_pairs up down groups) (len up = len down)
+    (fun r => forall p, In p r -> 0 <= fst p < len up /\ 0 <= snd p < len up)%Z.
+Proof.
+  intros L [a b] (g & [? _]%in_ups & [? _]%(in_downs up _ _ L))%(pair_is_opposed _ _ _ L). easy.
+Qed.
+
+Theorem group_pairs_returns : goal_group_pairs_returns.
+Proof. returns. Qed.
+
+Theorem absorbed_rows_returns : goal_absorbed_rows_returns.
 Proof. returns. Qed.

@@ -66,4 +66,11 @@ Section Conditions.
 
   Definition late_entry_condition is_event entry time strata : Prop :=
     forall i j, at_risk_after_entry is_event entry time strata i j -> row_score j <= row_score i.
+
+  (** With the effect - c g for each group g, the rows that are [up] score at least 0, and those
+      that are [down] at most 0. *)
+  Definition effects_condition (up down : list bool) (groups : list Z) (c : Z -> K) : Prop :=
+    forall i, is_position up i ->
+    (item up i = true -> c (item groups i) <= row_score i) /\
+    (item down i = true -> row_score i <= c (item groups i)).
 End Conditions.

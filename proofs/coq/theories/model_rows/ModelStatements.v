@@ -93,3 +93,29 @@ Module LateEntry.
     (forall i j, at_risk_after_entry is_event entry time strata i j -> i <> j -> outscores i j) <->
     (forall a b, In (a, b) (py_late_entry_pairs is_event entry time strata) -> outscores a b).
 End LateEntry.
+
+Module FixedEffects.
+  (** The pairs allow just the w that some effects complete to a direction of the whole model. *)
+  Definition absorbed_cone := forall K X up down groups w, len up = len down ->
+    cone K (py_difference_rows X (py_group_pairs up down groups)) w <->
+    exists c, effects_condition K X w up down groups c.
+
+  (** Some such effects separate a row exactly when each pair that has it is strict. *)
+  Definition absorbed_separated_rows := forall K X up down groups w i,
+    let pairs := py_group_pairs up down groups in
+    len up = len down -> cone K (py_difference_rows X pairs) w ->
+    is_position up i -> item up i || item down i = true ->
+    (exists c, effects_condition K X w up down groups c /\ c (item groups i) <> row_score K X w i) <->
+    (forall a b, In (a, b) pairs -> a = i \/ b = i -> (row_score K X w b < row_score K X w a)%K).
+
+  Definition unopposed_rows_have_no_pair := forall up down groups i,
+    len up = len down -> is_position up i -> item up i || item down i = true ->
+    py_is_unopposed i up down groups = true <->
+    forall a b, In (a, b) (py_group_pairs up down groups) -> a <> i /\ b <> i.
+
+  (** So the first weight, which no pair reads, makes the row of each unopposed one strict. *)
+  Definition absorbed_scores := forall (K : ordered_ring) X up down groups (v : K) w,
+    map (ring_dot (v :: w)) (py_absorbed_rows X up down groups) =
+    map (ring_dot w) (py_difference_rows X (py_group_pairs up down groups)) ++
+    map (fun _ => v) (filter (fun i => py_is_unopposed i up down groups) (range (len up))).
+End FixedEffects.
