@@ -14,6 +14,8 @@ from certron._kernel.rows import Rows
 from certron._support import Floats, Signs, mpq
 from certron._support.csr import Csr
 
+MAX_TIED_COLUMNS = 5000  # that a dense search takes of a sparse table
+
 
 class Packed(NamedTuple):
     """All rows as doubles, without a copy: row i is flips[i] times (1,) * lead + cells[i]."""

@@ -1,12 +1,21 @@
 """What a factor of a formula means, read from its text. Nothing in that is evaluated."""
 
 import ast
+import re
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import accumulate
 from typing import Any
 
+from certron._design._formula_size import MAX_LENGTH
+from certron._support import InputError, show
+
 _TREATMENT = ("Treatment", "contr.treatment")
+_QUOTED = re.compile(r"""`[^`]*`|'[^']*'|"[^"]*\"""")
+_NAME = r"(?:`[^`]+`|[\w.]++)"
+_FACTOR = rf"{_NAME}(?:\s*+\^\s*+{_NAME})*+"
+_EFFECTS = re.compile(rf"\s*+{_FACTOR}(?:\s*+\+\s*+{_FACTOR})*+\s*+")
 
 
 @dataclass(frozen=True)
@@ -34,6 +43,24 @@ def exact_factor(factor: Any) -> ExactFactor | None:
         return ExactFactor(((name, 1),), None)
     powers = _powers(node, quoted)
     return ExactFactor(tuple(powers.items())) if powers else _category(node, quoted)
+
+
+def split_off_effects(text: str) -> tuple[str, list[tuple[str, ...]]]:
+    """As in fixest, "y ~ x | a + b^c" is "y ~ x" with an effect for each a, and each b and c."""
+    if not isinstance(text, str) or len(text) > MAX_LENGTH:
+        return text, []  # which is then refused
+    blanked = _QUOTED.sub(lambda found: " " * len(found[0]), text)
+    depths = accumulate((mark in "([{") - (mark in ")]}") for mark in blanked)
+    bars = [k for k, depth in enumerate(depths) if blanked[k] == "|" and not depth]
+    if not bars:
+        return text, []
+    if not _EFFECTS.fullmatch(effects := text[bars[0] + 1 :]):
+        raise InputError(
+            f"after | the formula has {show(effects.strip())}: give columns, as in 'firm + year' "
+            "or 'exporter^year'. Write a slope for each level before the |, as in 'x:C(firm)'"
+        )
+    factors = (re.findall(_NAME, factor) for factor in re.findall(_FACTOR, effects))
+    return text[: bars[0]], [*dict.fromkeys(tuple(n.strip("`") for n in f) for f in factors)]
 
 
 def _category(node: ast.expr, quoted: Mapping[str, str]) -> ExactFactor | None:

@@ -156,7 +156,9 @@ class Dataset:
     def question(self) -> SearchQuestion:
         """The rows z. It is always the same object, so a checked claim can be traced to it."""
         refuse_flushed(self.design.stored)
-        table = Variables(self.design, self.spec.intercept, self.cells.y, self.cells.sides)
+        groups = {"groups": self.cells.groups(self.spec.absorbed)} if self.spec.absorbed else {}
+        sides = {**self.cells.sides, **groups}
+        table = Variables(self.design, self.spec.intercept, self.cells.y, sides)
         family = self.spec.family
         return (family.reference_question if self.storage == "reference" else family.question)(
             table

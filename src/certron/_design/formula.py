@@ -6,11 +6,11 @@ by formulaic, in doubles, and only for a caller in Python.
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import product
+from itertools import chain, product
 from math import prod
 from typing import Any
 
-from certron._design._factors import ExactFactor, exact_factor
+from certron._design._factors import ExactFactor, exact_factor, split_off_effects
 from certron._design._formula_size import MAX_TERMS, parse_small_formula
 from certron._design.summary import Levels
 from certron._design.terms import Factor, Term, require_small_degree
@@ -36,6 +36,8 @@ class Formula:
         import formulaic
 
         self.table = table
+        text, self.effects = split_off_effects(text)
+        sides = {*sides, *(self._place(name) for factor in self.effects for name in factor)}
         left_out = {*sides, *table.row_names, *table.positions(table.request.drop, "drop")}
         parsed, self.has_dot = parse_small_formula(
             text, [*map(table.name, table.without(left_out))]
@@ -48,7 +50,7 @@ class Formula:
         self.responses, self.terms = [_response(term) for term in halves[0]], halves[1]
         factors = {f.expr: f for term in self.terms if str(term) != "1" for f in term.factors}
         self.factors = {expr: exact_factor(factor) for expr, factor in factors.items()}
-        self.intercept = any(str(term) == "1" for term in self.terms)
+        self.intercept = bool(self.effects) or any(str(term) == "1" for term in self.terms)
         self.computed: Any = None  # formulaic's account of the terms, once it has computed some
 
     @property
@@ -101,11 +103,16 @@ class Formula:
     def features(self) -> list[int]:
         """The columns that its terms read, in the table's order."""
         names = [name for factor in self._exact_factors() for name, _ in factor.powers]
-        return sorted(set(map(self._place, [*names, *self._computed_names()])))
+        return sorted({*map(self._place, [*names, *self._computed_names()]), *self.categories()})
 
     def categories(self) -> set[int]:
-        """The columns that stand in `C(...)`."""
-        return {self._place(f.powers[0][0]) for f in self._exact_factors() if f.is_category}
+        """The columns that stand in `C(...)`, or after the bar."""
+        names = [f.powers[0][0] for f in self._exact_factors() if f.is_category]
+        return {*map(self._place, chain(names, *self.effects))}
+
+    def fixed_effects(self) -> list[tuple[str, ...]]:
+        """The factors after the bar, under the table's own names."""
+        return [tuple(self.table.name(self._place(n)) for n in names) for names in self.effects]
 
     def _place(self, name: str) -> int:
         if (j := self.table.find(name)) is None:

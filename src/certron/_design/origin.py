@@ -51,6 +51,7 @@ def origin_of(
     categories = (each for j, each in summary.categories.items() if used.name(j) in levels)
     notes += [note for each in categories for note in level_notes(each)]
     notes += indicator_notes(levels)
+    notes += [f"took out the effects of {show('^'.join(spec.absorbed))}"] * bool(spec.absorbed)
     notes += level_notes(summary.labels) if summary.labels else []
     numbers = used.rows.numbers if in_memory else None
     return Origin(

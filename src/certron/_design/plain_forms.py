@@ -40,8 +40,9 @@ def _family_state(spec: Spec) -> dict[str, Any]:
             return {"name": "multiclass", "classes": classes}
         case Polynomial(_, degree, supports):
             return {"name": "kernel", "degree": degree, "supports": supports}
-        case Regression(classes, kind):
-            model = {"name": "regression", "model": kind, "classes": classes}
+        case Regression(classes, kind, effects, absorbed):
+            model: dict[str, Any] = {"name": "regression", "model": kind, "classes": classes}
+            model |= {"effects": effects, "absorbed": absorbed} if effects or absorbed else {}
             return model | {"sides": dict(spec.sides), "terms": spec.terms}
     return {"name": "binary"}
 
@@ -71,7 +72,8 @@ def _family_from(state: dict[str, Any], two_classes: tuple[object, object]) -> F
         case "kernel":
             return Polynomial(two_classes, state["degree"], state["supports"])
         case "regression":
-            return Regression(state["classes"], state["model"])
+            effects = state.get("effects", 0), state.get("absorbed", ())
+            return Regression(state["classes"], state["model"], *effects)
     return Binary(two_classes)
 
 

@@ -1,6 +1,6 @@
 """From what a caller gives to a data set, with a `Spec` that is inferred from it."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from certron._design.dataset import Dataset
+from certron._design.effects import with_effects
 from certron._design.families import require_sides
 from certron._design.formula import Formula
 from certron._design.origin import Origin, origin_of
@@ -73,6 +74,7 @@ def read_data(given: Input, asked: Asked, *, guesses_label: bool = False) -> Dat
             takes_one_class=asked.takes_one_class and not (is_guess and asked.family == "binary"),
         )
         spec = Spec.infer(source.head, summary, asked, formula)
+        spec = with_effects(spec, formula.fixed_effects() if formula else (), source)
         origin = origin_of(head, places, source.head, summary, spec, is_guess)
         origin = replace(origin, has_chosen_positive=asked.positive is not None)
         spec, origin = with_history(_with_layout(spec, head, places), origin, given.loaded)
@@ -94,7 +96,9 @@ def encoded(spec: Spec, source: Source, summary: Summary, origin: Origin) -> Dat
     return data
 
 
-def require_row_by_row(source: Source, family: str) -> None:
+def require_row_by_row(source: Source, family: str, absorbed: Sequence[str] = ()) -> None:
+    if isinstance(source, Shards) and absorbed:
+        raise refusal("a certificate that takes out a factor")
     if isinstance(source, Shards) and family in ("cox", "conditional"):
         raise refusal(f"the family {family!r}, which compares rows with one another,")
 

@@ -45,7 +45,7 @@ class Located:
 
 def locate_in(source: Source, spec: Spec, given: Input) -> Located:
     if isinstance(spec.family, Regression):
-        require_row_by_row(source, spec.family.kind)
+        require_row_by_row(source, spec.family.kind, spec.absorbed)
     head = source.head
     spec, places = locate(spec, head, given.columns, with_outcome=True)
     source = source.map(partial(model_columns, places))

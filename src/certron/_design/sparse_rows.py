@@ -11,10 +11,11 @@ import numpy as np
 from certron._cone.rows import SearchRows
 from certron._design.rows import DenseRows
 from certron._kernel.primitives import grouped_products, rounded_entry_sums, short_decimals
-from certron._support import Bools, Floats, Indices, Integers, Signs, Vector, mpq
+from certron._support import Bools, Floats, Indices, Integers, Signs, Vector, mpq, to_float
 from certron._support.csr import Csr, entry_rows, filled_columns, make_csr, row_blocks, with_values
 from certron._support.rationals import over_one_denominator
 from certron._support.wide import shared_fractions, spread
+from certron._tables.cells import objects
 from certron._tables.limits import check_size
 from certron._tables.matrix import Matrix
 from certron._tables.sparse_matrix import SparseMatrix
@@ -170,6 +171,27 @@ def signed_copies(
     csr = make_csr(values * flips, columns, starts, matrix.shape[1] + intercept)
     long = None if long is None else long * flips.astype(object)
     return SparseRows(SparseMatrix(csr, long, matrix.max_cells))
+
+
+def row_differences(matrix: SparseMatrix, first: Indices, second: Indices) -> SparseRows:
+    """Row first[k] less row second[k], for each k, exactly."""
+    base = matrix.csr.nnz + 1
+    numbered = with_values(matrix.csr, np.arange(1, base))  # so 0 stands for no entry
+    both = numbered[first] * base + numbered[second]
+    plus, minus = np.divmod(both.data, base)
+    decimals = short_decimals(matrix.stored) if matrix.long is None else None
+    if decimals and 2 * np.abs(decimals[0]).max(initial=0) < 10**15:  # they stay short decimals
+        whole = np.append(0, decimals[0])
+        values, long = (whole[plus] - whole[minus]) / 10.0 ** decimals[1], None
+    else:
+        cells, doubles = objects([0, *matrix.cells()]), np.append(0, matrix.stored)
+        is_long = np.isin(np.arange(-1, base - 1), [*matrix.long_cells()])
+        hard = np.flatnonzero(((plus > 0) & (minus > 0)) | is_long[plus] | is_long[minus])
+        values, long = np.where(plus, doubles[plus], -doubles[minus]), np.zeros(len(plus), object)
+        long[hard] = cells[plus[hard]] - cells[minus[hard]]
+        values[hard] = list(map(to_float, long[hard]))
+    cells_at = entry_rows(both), both.indices, values, long
+    return SparseRows(SparseMatrix.of_cells(both.shape, *cells_at, matrix.max_cells))
 
 
 def placed_blocks(

@@ -46,6 +46,13 @@ class Encoded(NamedTuple):
     sides: Mapping[str, Indices]  # as `read_sides` gives them
     labels: Category | None  # the outcome's own values, before any were set against the rest
 
+    def groups(self, categories: Sequence[str]) -> Indices:
+        """Numbers from 0 that rows share if they have the same level of all these categories."""
+        groups = np.zeros(len(self.y), np.intp)
+        for codes in (self.codes[name] for name in categories if name in self.codes):
+            groups = np.unique(groups * (codes.max(initial=0) + 1) + codes, return_inverse=True)[1]
+        return groups
+
 
 @dataclass(frozen=True, kw_only=True)
 class Spec:
@@ -194,6 +201,21 @@ class Spec:
         own = len(self.columns if self.terms is None else self.terms)
         return self.family.width(self.intercept + own)
 
+    @property
+    def absorbed(self) -> tuple[str, ...]:
+        """The categories of the factor that is taken out, if one is."""
+        return self.family.absorbed if isinstance(self.family, Regression) else ()
+
+    def shown_weights(self) -> Sequence[int]:
+        """All the weights, but for fixed effects and the intercept that goes with them."""
+        effects = self.family.effects if isinstance(self.family, Regression) else 0
+        if not (effects or self.absorbed):
+            return range(self.width)
+        entries = self.intercept + len(self.terms or ())
+        shown, entry_of = range(self.intercept, entries - effects), self.family.entry_of
+        places = ((j, entry_of(j, entries)) for j in range(self.width))
+        return [j for j, k in places if k in shown or (k < 0 and not self.absorbed)]
+
     def weight_names(self, places: Iterable[int] | None = None) -> tuple[str, ...]:
         """A name for each weight, or for some of them."""
         entries = self.intercept + len(self.columns if self.terms is None else self.terms)
@@ -211,6 +233,7 @@ class Spec:
         """A regression's family, classes and sides, in words."""
         parts = [str(self.family)]
         parts += [f"{role.replace('_', ' ')} in {show(name)}" for role, name in self.sides]
+        parts += [f"an effect for each {show('^'.join(self.absorbed))}"] * bool(self.absorbed)
         if with_terms and self.terms is not None:
             terms = listing(map(term_text, self.terms), len(self.terms), 30)
             parts.append(f"the terms {terms or 'none'}")
@@ -230,6 +253,8 @@ class Spec:
             raise InputError("the columns are not those of the remembered categories")
         if isinstance(self.family, Regression):
             require_sides(self.family.kind, [role for role, _ in self.sides])
+            if self.family.effects > len(self.terms or ()) or {*self.absorbed} - levels.keys():
+                raise InputError("the fixed effects are not among the terms and the categories")
         known = {name: {*found} for name, found in levels.items()}
         for name, factors in map(require_small_degree, self.terms or ()):
             for column, k in factors:
@@ -239,6 +264,7 @@ class Spec:
                     )
         if self.terms is not None and self.reading.drop_missing:  # its gaps would hide rows
             used = {column for _, factors in self.terms for column, _ in factors}
+            used.update(self.absorbed)
             if idle := [name for name in spelt_out(self.features) if name not in used]:
                 raise InputError(f"the column {show(idle[0])} is in none of the terms")
 

@@ -90,6 +90,8 @@ class SavedRegression(Saved, tag_field="name", tag="regression"):
     classes: tuple[Scalar, ...]
     sides: dict[Literal["failures", "time", "entry", "strata", "example_weights"], Text]
     terms: tuple[tuple[Text, tuple[tuple[Text, Count | Text], ...]], ...] | None
+    effects: Count = 0
+    absorbed: SavedTexts = ()
 
 
 SavedFamily: TypeAlias = SavedBinary | SavedMulticlass | SavedPolynomial | SavedRegression

@@ -50,7 +50,7 @@ def diagnosis(
     hint = [_HINT] * (result.verdict != "overlap" or result.fragile)
     if isinstance(data, Dataset):  # on shards they would take further passes
         lines += _culprits(result, data)
-    elif family and result.verdict == "quasi-complete":
+    elif family and result.verdict == "quasi-complete" and not family.effects:
         lines.append(_enough_columns(result))
     return lines + (_fates(result) if with_fates else hint)
 

@@ -89,7 +89,9 @@ def _findings(
         wants_witness = as_json or (width <= WITNESS_COLUMNS + 1 and not is_regression)
         witness = result.witness if wants_witness and not no_witness else None
         is_telling = is_regression or result.verdict == "quasi-complete" or result.fragile
-        shows_fates |= is_telling and max(width, len(data.spec.columns)) <= FATE_COLUMNS
+        shown = len(data.spec.shown_weights())
+        columns = shown if shown < data.spec.width else max(width, len(data.spec.columns))
+        shows_fates |= is_telling and columns <= FATE_COLUMNS
         fields = {name: getattr(result, name) for name in fields}
     else:
         fields["passes"] = result.passes

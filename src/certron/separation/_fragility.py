@@ -35,10 +35,13 @@ class Fragility(NamedTuple):
         return cls(rows, spec.weight_names(found.columns), found.unsure, found.spare)
 
 
-def fragility_of(data: Dataset, claims: Iterable[Claim], is_single: bool) -> Fragility:
+def fragility_of(data: Dataset, claims: Sequence[Claim], is_single: bool) -> Fragility:
     if (found := suspects_in(data, claims, is_single)) is None:
         return Fragility()
-    return Fragility.of(found, data.spec, data.question.examples(found.rows))
+    examples, ties = data.question.examples, tie_claim(claims)
+    separated = ties.rows if ties and found.rows else ()
+    jointly = {*examples([*separated, *found.rows])} - {*examples(separated)}  # a row may need both
+    return Fragility.of(found, data.spec, tuple(sorted(jointly.union(examples(found.rows)))))
 
 
 def suspects_in(data: Dataset, claims: Iterable[Claim], is_single: bool) -> Suspects | None:

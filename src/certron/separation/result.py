@@ -12,6 +12,7 @@ from certron._cone.algebra import independent_columns
 from certron._cone.decide import witness_among
 from certron._cone.evidence import fates_claim, renumbered, tie_claim
 from certron._design.dataset import Dataset
+from certron._design.effects import in_full
 from certron._design.families import MANY_CLASSES
 from certron._design.sharded import Data, ShardedDataset, refusal
 from certron._kernel.claims import Claim, Fate, Inseparable, Overlap
@@ -25,10 +26,18 @@ from certron.separation._culprits import separating_columns
 from certron.separation._fragility import fragility_of
 from certron.separation._pool import Pool, answer_in_shards
 from certron.separation._refitting import frames_for_fit
-from certron.separation.answer import Verdict, fates_of
+from certron.separation.answer import Verdict, answer_for, fates_of
 
 _CHANGED = "the table has changed since it was given to separate: call separate again, on a copy"
-_LATE = ("witness", "coefficients", "index", "separating_columns", "contradictions", "passes")
+_LATE = (
+    "witness",
+    "coefficients",
+    "effects",
+    "index",
+    "separating_columns",
+    "contradictions",
+    "passes",
+)
 
 
 class _LateWitness:
@@ -70,7 +79,7 @@ class Separation(Result):
     @property
     def columns(self) -> tuple[str, ...]:
         """A name for each of `coefficients` and `weights`."""
-        return self.certificate.spec.weight_names()
+        return self.certificate.spec.weight_names(self.certificate.spec.shown_weights())
 
     @cached_property
     def index(self) -> Sequence[object]:
@@ -90,13 +99,15 @@ class Separation(Result):
     @cached_property
     def separating_columns(self) -> tuple[str, ...]:
         """Each column or level that separates some rows on its own, as a leaked label would."""
-        return separating_columns(self._at_hand()[0]) if self.separated_rows else ()
+        return separating_columns(in_full(self._at_hand()[0])) if self.separated_rows else ()
 
     @cached_property
     def contradictions(self) -> tuple[Sequence[int], ...]:
         """In a model of classes, each group of equal rows whose labels differ."""
         has_classes = self._kind in ("binary", *MANY_CLASSES) and self.verdict != "complete"
-        return contradictions(self._unchanged()) if has_classes else ()
+        if not has_classes:
+            return ()
+        return contradictions(self._data if self._pool else in_full(self._at_hand()[0]))
 
     @property
     def refit(self) -> tuple[list[object], list[str]] | None:
@@ -111,15 +122,19 @@ class Separation(Result):
                 "the frame's index repeats, so its labels do not pick out rows: use refit_data, or "
                 "call separate again, and fit, on frame.reset_index(drop=True)"
             )
-        names = self.certificate.spec.weight_names(self._fitted_columns())
+        spec = self.certificate.spec
+        names = spec.weight_names(sorted({*self._fitted_columns()} & {*spec.shown_weights()}))
         return [index[i] for i in rows.tolist()], [*names]
 
     @property
     def refit_data(self) -> tuple[Any, Any] | None:
         """The outcome and the design on the rows and columns of `refit`, as pandas objects.
 
-        They are picked by position, hold doubles, and can go straight to statsmodels.
+        They are picked by position, hold doubles, and can go straight to statsmodels. So the design
+        has the indicators of any fixed effects.
         """
+        if self.certificate.spec.absorbed:
+            return self._with_all_effects.refit_data
         if (rows := self._fitted_rows()) is None:
             return None
         index = [self.index[i] for i in rows.tolist()]
@@ -132,7 +147,7 @@ class Separation(Result):
         if left_out and self._kind not in ("binary", "binomial", "poisson"):
             return None
         data, is_paired = self._at_hand()[0], self._kind in ("cox", "conditional")
-        members = np.flatnonzero(data.cells.y >= 0) if is_paired else data.owners()
+        members = np.flatnonzero(data.cells.y >= 0) if is_paired else in_full(data).owners()
         return np.setdiff1d(members, np.array(left_out, np.intp))
 
     def _fitted_columns(self) -> list[int]:
@@ -144,8 +159,12 @@ class Separation(Result):
     @cached_property
     def unique(self) -> bool:
         """Whether the estimate exists and no columns are collinear, even up to rounding."""
-        is_possible = self.verdict == "overlap" and not self.fragile
-        return is_possible and len(self._fitted_columns()) == self.certificate.spec.width
+        spec = self.certificate.spec
+        if self.verdict != "overlap" or self.fragile:
+            return False
+        if len(spec.shown_weights()) < spec.width:  # fixed effects may be collinear with each other
+            return {*self.coefficients} <= {"finite"}
+        return len(self._fitted_columns()) == spec.width
 
     @cached_property
     def coefficients(self) -> tuple[Fate | Literal["fragile"], ...]:
@@ -153,6 +172,27 @@ class Separation(Result):
 
         One that is finite only by the last digits is "fragile", and "finite" in the certificate.
         """
+        return tuple(map(self._all_fates.__getitem__, self.certificate.spec.shown_weights()))
+
+    @cached_property
+    def effects(self) -> Mapping[str, Fate | Literal["fragile"]]:
+        """The fate of each fixed effect by its name, against its factor's first level."""
+        full = self._with_all_effects if self.certificate.spec.absorbed else self
+        spec = full.certificate.spec
+        hidden = sorted({*range(spec.width)} - {*spec.shown_weights()})
+        return dict(
+            zip(spec.weight_names(hidden), (full._all_fates[j] for j in hidden), strict=True)
+        )
+
+    @cached_property
+    def _with_all_effects(self) -> "Separation":
+        """The answer with a column for each level of the factor that was taken out."""
+        answer = answer_for(data := in_full(self._at_hand()[0]), with_fates=False)
+        found = fragility_of(data, answer.certificate.claims, is_single=False)
+        return Separation(*answer, (), *found, _data=data)
+
+    @cached_property
+    def _all_fates(self) -> tuple[Fate | Literal["fragile"], ...]:
         claim = fates_claim(self.certificate.claims) or fates_claim(self._find_fates().claims)
         assert claim is not None
         return tuple(
@@ -227,7 +267,7 @@ class Separation(Result):
         """Shards are not pickled. So whatever would be asked of them later is asked now."""
         if not self._pool:
             return vars(self)
-        late = {name: getattr(self, name) for name in ("unique", *_LATE)}
+        late = {name: getattr(self, name) for name in ("unique", "effects", *_LATE)}
         return {k: v for k, v in vars(self).items() if k != "_data"} | late | {"_pool": None}
 
     def __setstate__(self, state: dict[str, Any]) -> None:

@@ -48,7 +48,8 @@ def separate(
         intercept: False if X has a constant column of its own.
         coefficients: Whether the certificate is also to hold each coefficient's fate.
         family: "binary", "binomial", "multinomial", "ordinal", "poisson", "cox" or "conditional".
-        formula: Such as "y ~ a * b + C(g)". Any function in it is run, so it must be your own.
+        formula: Such as "y ~ a * b + C(g)", or with fixed effects "y ~ x | firm + year". Any
+            function in it is run, so it must be your own.
         example_weights: A row of weight 0 is left out. This and the next four may name columns.
         failures: For "binomial", where y counts the successes.
         time: For "cox", where y says whether the event happened.
@@ -92,6 +93,8 @@ def separation_of(
         answer = answer._replace(verdict="uninformative")
     elif answer.verdict == "overlap" and found.fragile_rows:
         answer = answer._replace(verdict="fragile")
+    if answer.weights and len(shown := data.spec.shown_weights()) < len(answer.weights):
+        answer = answer._replace(weights=tuple(answer.weights[j] for j in shown))
     return Separation(*answer, notes, *found, _data=data, _pool=pool)
 
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from certron._cone.algebra import Sparse
 from certron._cone.decide import Witness
-from certron._cone.rows import SearchRows
+from certron._cone.rows import MAX_TIED_COLUMNS, SearchRows
 from certron._kernel.claims import Overlap, SeparatedRows, TieClaim, evidence_rows
 from certron._support import Indices, InputError, Vector, mpq, plural
 from certron._support.wide import spread
@@ -17,7 +17,6 @@ from certron.verified.claims.overlap import leads
 
 Names: TypeAlias = Mapping[int, int] | Sequence[int]  # the new number of each row or column
 
-MAX_TIED_COLUMNS = 5000
 FEW_CELLS = 2_000_000  # so few tied rows may span more columns
 
 

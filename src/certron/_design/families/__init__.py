@@ -7,6 +7,7 @@ from certron._design.families._polynomial import MAX_DEGREE, Polynomial
 from certron._design.families._regression import (
     FAMILIES,
     MANY_CLASSES,
+    SIGNED,
     TWO_CLASSES,
     WITHOUT_INTERCEPT,
     FamilyName,
@@ -16,4 +17,4 @@ from certron._design.families._regression import (
 
 __all__ = ["Binary", "Family", "Inequalities", "Multiclass", "Polynomial", "Regression"]
 __all__ += ["FamilyName", "Variables", "all_but", "is_against_rest", "require_sides"]
-__all__ += ["FAMILIES", "MANY_CLASSES", "MAX_DEGREE", "TWO_CLASSES", "WITHOUT_INTERCEPT"]
+__all__ += ["FAMILIES", "MANY_CLASSES", "MAX_DEGREE", "SIGNED", "TWO_CLASSES", "WITHOUT_INTERCEPT"]

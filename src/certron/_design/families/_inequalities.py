@@ -7,7 +7,7 @@ import numpy as np
 
 from certron._cone.rows import SearchQuestion, SearchRows
 from certron._design.families._multiclass import kesler_rows, require_few_classes
-from certron._design.families._pairs import DifferenceRows
+from certron._design.families._pairs import difference_rows
 from certron._design.families._risk_sets import RiskSets
 from certron._design.sparse_rows import placed_blocks, signed_copies, table_rows
 from certron._kernel.claims import Multipliers
@@ -102,7 +102,7 @@ def ordinal(design: Matrix, labels: Indices, count: int) -> Inequalities:
 
 
 def conditional(design: Matrix, first: Indices, second: Indices) -> Inequalities:
-    rows = DifferenceRows(design, np.arange(design.shape[1]), first, second)
+    rows = difference_rows(design, first, second)
     return Inequalities(
         *_question_fields(rows),
         design=design,

@@ -6,9 +6,10 @@ from typing import Self
 
 import numpy as np
 
+from certron._cone.rows import SearchRows
 from certron._design.families._family import MAX_COMPARISONS, DerivedRows
 from certron._design.rows import DenseRows
-from certron._design.sparse_rows import table_rows
+from certron._design.sparse_rows import row_differences, table_rows
 from certron._support import (
     Bools,
     Floats,
@@ -20,7 +21,9 @@ from certron._support import (
     blocks,
     mpq,
 )
+from certron._tables.limits import stays_sparse
 from certron._tables.matrix import Matrix, joined_columns
+from certron._tables.sparse_matrix import SparseMatrix
 
 
 def conditional_pairs(is_case: Bools, strata: Indices) -> tuple[Indices, Indices]:
@@ -35,6 +38,15 @@ def conditional_pairs(is_case: Bools, strata: Indices) -> tuple[Indices, Indices
         )
     places = np.arange(total) + np.repeat(starts - (np.cumsum(counts) - counts), counts)
     return np.repeat(cases, counts), controls[np.argsort(strata[controls], kind="stable")][places]
+
+
+def difference_rows(table: Matrix, first: Indices, second: Indices) -> SearchRows:
+    """x_i - x_j for each pair, which stay sparse if the table is."""
+    if isinstance(table, SparseMatrix):
+        entries = int(np.diff(table.csr.indptr)[np.append(first, second)].sum())
+        if stays_sparse(len(first), table.shape[1], entries, table.max_cells):
+            return row_differences(table, first, second)
+    return DifferenceRows(table, np.arange(table.shape[1]), first, second)
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,6 +7,7 @@ from certron._design.rows import DenseRows
 from certron._support import Vector, mpq, to_float
 from certron._tables.matrix import DenseMatrix
 from certron.verified import model_rows
+from certron.verified.model_rows.fixed_effects import absorbed_rows
 
 
 def proved_rows(kind: str, classes: int, table: Variables, width: int) -> DenseRows:
@@ -22,6 +23,9 @@ def _rows(kind: str, classes: int, table: Variables) -> tuple[Vector, ...]:
     y = tuple(table.y[used].tolist())
     sides = {role: tuple(values[used].tolist()) for role, values in table.sides.items()}
     is_one, strata = tuple(k == 1 for k in y), sides.get("strata", (0,) * len(y))
+    if "groups" in sides:
+        down = sides["failures"] if kind == "binomial" else (kind == "poisson" or 1 - k for k in y)
+        return absorbed_rows(X, is_one, tuple(map(bool, down)), sides["groups"])
     match kind:
         case "binary":
             return model_rows.binomial_rows(X, (*map(mpq, y),), tuple(mpq(1 - k) for k in y))
