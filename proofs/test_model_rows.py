@@ -23,6 +23,7 @@ from certron.verified.model_rows import (
     ordinal_rows,
     poisson_rows,
 )
+from certron.verified.model_rows.fixed_effects import group_pairs
 from proofs.gallery import model_rows as wrong
 
 # A theorem is an equivalence. Each function below yields the truth of its two sides.
@@ -30,6 +31,7 @@ Sides: TypeAlias = Iterator[tuple[bool, bool]]
 CountRows: TypeAlias = Callable[..., Vectors]
 ClassRows: TypeAlias = Callable[[Vectors, Ints, int], Vectors]
 Chain: TypeAlias = Callable[[Flags, Vector, Ints], Pairs]
+GroupPairs: TypeAlias = Callable[[Flags, Flags, Ints], Pairs]
 LatePairs: TypeAlias = Callable[[Flags, Vector, Vector, Ints], Pairs]
 
 
@@ -183,11 +185,40 @@ def late_entry_complete(t: Table, make: LatePairs = late_entry_pairs) -> Sides:
     yield all(s[a] > s[b] for a, b in pairs), all(s[i] > s[j] for i, j in late_risks(t) if i != j)
 
 
+def up_and_down(t: Table) -> tuple[Flags, Flags]:
+    return tuple(won > 0 for won in t.successes), tuple(lost > 0 for lost in t.failures)
+
+
+def thresholds(t: Table, i: int) -> list[mpq]:
+    """Those that row i's group allows, of the scores and of a number beyond each end."""
+    s, (up, down) = t.scores, up_and_down(t)
+    group = [k for k in range(len(s)) if t.strata[k] == t.strata[i]]
+    return [
+        c
+        for c in (min(s) - 1, *s, max(s) + 1)
+        if not any((up[k] and s[k] < c) or (down[k] and s[k] > c) for k in group)
+    ]
+
+
+def absorbed_cone(t: Table, make: GroupPairs = group_pairs) -> Sides:
+    rows = difference_rows(t.X, make(*up_and_down(t), t.strata))
+    yield in_cone(rows, t.w), all(thresholds(t, i) for i in range(len(t.X)))
+
+
+def absorbed_separated_rows(t: Table, make: GroupPairs = group_pairs) -> Sides:
+    s, pairs = t.scores, make(*up_and_down(t), t.strata)
+    if in_cone(difference_rows(t.X, pairs), t.w):
+        for i in (i for i in range(len(s)) if t.successes[i] or t.failures[i]):
+            by_pairs = all(s[a] > s[b] for a, b in pairs if i in (a, b))
+            yield by_pairs, any(c != s[i] for c in thresholds(t, i))
+
+
 Theorem: TypeAlias = Callable[..., Sides]
 THEOREMS: dict[Theorem, st.SearchStrategy[Table]] = {
     **dict.fromkeys((binomial_cone, poisson_cone, multinomial_cone, ordinal_cone), tables(3)),
     **dict.fromkeys((conditional_cone, cox_cone, cox_separated_events, cox_complete), tables(7)),
     **dict.fromkeys((late_entry_cone, late_entry_ties, late_entry_complete), tables(7)),
+    **dict.fromkeys((absorbed_cone, absorbed_separated_rows), tables(5)),
 }
 GALLERY: list[tuple[Callable[..., object], Theorem]] = [
     (wrong.majority_taken_for_the_label, binomial_cone),
@@ -203,6 +234,8 @@ GALLERY: list[tuple[Callable[..., object], Theorem]] = [
     (wrong.at_risk_at_the_entry, late_entry_cone),
     (wrong.only_the_latest_leader, late_entry_ties),
     (wrong.entries_ignored, late_entry_complete),
+    (wrong.groups_without_an_anchor_dropped, absorbed_cone),
+    (wrong.anchor_not_paired_with_itself, absorbed_separated_rows),
 ]
 
 

@@ -13,6 +13,7 @@ from certron.verified.model_rows import (
     ordinal_rows,
     poisson_rows,
 )
+from certron.verified.model_rows.fixed_effects import group_pairs
 from certron.verified.shapes import Vector
 
 
@@ -87,3 +88,14 @@ def only_the_latest_leader(is_event: Flags, entry: Vector, time: Vector, strata:
 def entries_ignored(is_event: Flags, entry: Vector, time: Vector, strata: Ints) -> Pairs:
     """A row cannot be compared with an event that came before it did."""
     return cox_pairs(is_event, time, strata)
+
+
+def groups_without_an_anchor_dropped(up: Flags, down: Flags, groups: Ints) -> Pairs:
+    """Right for counts, where such a group has only zeros. Of two classes no row is an anchor."""
+    pairs = group_pairs(up, down, groups)
+    return tuple(pair for pair in pairs if any(up[i] and down[i] for i in pair))
+
+
+def anchor_not_paired_with_itself(up: Flags, down: Flags, groups: Ints) -> Pairs:
+    """The cone is right, but a count above 0 that is alone in its group would seem separated."""
+    return tuple((i, j) for i, j in group_pairs(up, down, groups) if i != j)

@@ -9,7 +9,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
+from certron._design.rows import DenseRows
 from certron._kernel import primitives
+from certron._support import mpq
+from certron._tables.matrix import DenseMatrix
 
 doubles = st.floats(allow_nan=False, allow_infinity=False) | st.floats(-10, 10)
 tables = arrays(np.float64, st.tuples(st.integers(0, 4), st.integers(0, 40)), elements=doubles)
@@ -96,3 +99,13 @@ def test_short_decimals(values, late):
 def test_equal_rows(keys):
     first, group = primitives.equal_rows(keys)
     assert first[group].tolist() == [keys.tolist().index(row) for row in keys.tolist()]
+
+
+def test_many_long_decimals_are_read_in_bulk_as_they_are_one_by_one():
+    random = np.random.default_rng(0)
+    cells = random.integers(2**64, size=(300, 70), dtype=np.uint64).view(np.float64)
+    cells[:100] = random.normal(size=(100, 70)) * 10.0 ** random.integers(-9, 25, (100, 70))
+    cells[0, :8] = 0, -0.0, 5e-324, 1e22, 1e23, 2.0**63, 1e-7, 100
+    rows = DenseRows(DenseMatrix(np.nan_to_num(cells)), random.random(300) < 0.5, True)
+    for i, (numerators, below) in enumerate(rows.named(range(300))):
+        assert tuple(mpq(a, below) for a in numerators) == rows.z(i)

@@ -194,18 +194,21 @@ class _ExactRows:
         """For each axis a unit, and the rows' scores over their sizes in it. None if all are 0."""
         used, weights, below = whole_weights([tuple(axis.items()) for axis in axes])
         found: list[tuple[mpq, Floats] | None] = []
-        for scores, common in zip(long_products(weights, self.on(used)), below, strict=True):
+        all_scores, bit_lengths = (
+            long_products(weights, self.on(used)),
+            np.frompyfunc(int.bit_length, 1, 1),
+        )
+        scales = bit_lengths(denominators := np.array(self.denominators, object))
+        for scores, common in zip(all_scores, below, strict=True):
             if not scores.any():
                 found.append(None)
                 continue
             checkpoint("choosing columns")
-            pairs = list(zip(scores.tolist(), self.denominators, strict=True))
-            top = max(
-                pairs, key=lambda p: p[0].bit_length() - p[1].bit_length() if p[0] else -np.inf
-            )
-            unit = mpq(10) ** magnitude(mpq(*top))
-            up, down = int(unit.denominator), int(unit.numerator)
-            found.append((unit / common, np.array([a * up / (b * down) for a, b in pairs]) / sizes))
+            exact = scores.astype(object)
+            top = int((bit_lengths(exact) - scales)[nonzero := np.flatnonzero(exact)].argmax())
+            unit = mpq(10) ** magnitude(mpq(exact[nonzero[top]], denominators[nonzero[top]]))
+            quotients = exact * int(unit.denominator) / (denominators * int(unit.numerator))
+            found.append((unit / common, quotients.astype(np.float64) / sizes))
         return found
 
     def normals(self, columns: list[int]) -> dict[int, Sparse]:

@@ -14,6 +14,8 @@ from certron._support.rationals import over_one_denominator
 from certron._tables.matrix import DenseMatrix, Matrix
 from certron.verified.boundary.number import rational
 
+_MANY_CELLS = 20_000  # reading so many long decimals in bulk repays the import of pyarrow
+
 
 @dataclass(frozen=True, eq=False)
 class DenseRows(SearchRows):
@@ -52,15 +54,24 @@ class DenseRows(SearchRows):
         return type(self)(self.matrix.select(features), self.positive, len(features) < len(columns))
 
     def whole(self) -> tuple[Integers, list[int]]:
-        if self.matrix.exact or not (decimals := short_decimals(self.matrix.floats)):
+        floats = self.matrix.floats
+        if not self.matrix.exact and (decimals := short_decimals(floats)):
+            cells, unit = decimals[0], 10 ** decimals[1]
+            units = np.full(len(self), unit, np.int64 if unit < 2**63 else object)
+        elif not self.matrix.exact and floats.size > _MANY_CELLS:
+            from certron._tables.arrow import decimal_digits
+
+            digits, places = decimal_digits(floats)
+            most = places.max(axis=1, initial=0)
+            powers = 10 ** np.arange(most.max() - min(0, places.min()) + 1).astype(object)
+            cells, units = digits.astype(object) * powers[most[:, None] - places], powers[most]
+        else:
             rows = [over_one_denominator(self.z(i)) for i in range(len(self))]
             cells = np.array([row for row, _ in rows], dtype=object).reshape(len(self), self.width)
             return cells, [denominator for _, denominator in rows]
-        cells, unit = decimals[0], 10 ** decimals[1]
         if self.intercept:
-            ones = np.full(len(self), unit, np.int64 if unit < 2**63 else object)
-            cells = np.column_stack([ones, cells])
-        return cells * self.labels[:, None], [unit] * len(self)
+            cells = np.column_stack([units, cells])
+        return cells * self.labels[:, None], units.tolist()
 
     def groups(self) -> tuple[Indices, Indices]:
         plain = [j for j in range(self.matrix.shape[1]) if j not in self.matrix.exact]

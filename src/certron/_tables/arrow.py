@@ -31,6 +31,19 @@ def to_bytes(texts: pa.ChunkedArray) -> NDArray[Any]:
     return np.concatenate(parts or [np.empty(0, "S1")])
 
 
+def decimal_digits(doubles: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any]]:
+    """(N, k) such that N / 10**k is each finite double's shortest decimal. A k may be negative."""
+    texts = to_arrow(doubles.ravel()).cast("string")
+    parts = pc.split_pattern(pc.replace_substring(texts, "+", ""), "e")
+    plain, has_power = pc.list_element(parts, 0), to_numpy(pc.list_value_length(parts)) > 1
+    digits = to_numpy(pc.replace_substring(plain, ".", "").cast("int64"))
+    point = to_numpy(pc.find_substring(plain, "."))
+    places = np.where(point < 0, 0, to_numpy(pc.binary_length(plain)) - point - 1)
+    powers = pc.list_element(parts.take(to_arrow(np.flatnonzero(has_power))), 1)
+    places[has_power] -= to_numpy(powers.cast("int32")).astype(np.int32)
+    return digits.reshape(doubles.shape), places.reshape(doubles.shape)
+
+
 def longest(texts: pa.ChunkedArray) -> int:
     return pc.max(pc.binary_length(texts)).as_py() or 1
 
