@@ -144,7 +144,8 @@ def test_code_in_a_name_runs_nothing(frame, tmp_path):
     ("formula", "reason"),
     [
         ("x + g", "needs one outcome"),
-        ("y ~ x | g", "needs one outcome"),
+        ("y | g ~ x", "give columns"),
+        ("y ~ x ~ g", "cannot be read|needs one outcome"),
         ("y ~ x +* g", "cannot be read"),
         ("y ~ age", "needs 'age'"),
         ("np.log(y) ~ x", "is not a column"),
