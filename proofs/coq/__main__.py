@@ -10,9 +10,9 @@ import click
 
 from certron._design.dataset import Dataset
 from certron._design.reading import as_input
-from certron._kernel.claims import NAMES
 from certron.certificates import load_certificate
 from certron.certificates.checking import Accepted, check_input
+from certron.certificates.codec import claim_name
 from certron.certificates.issue import CheckFailed
 from certron.cli.check import caveat, scope_lines
 from certron.cli.terminal import say
@@ -104,7 +104,7 @@ def check(source: Path, data: str, file: str) -> None:
         )
     but = caveat(checked)
     say(*(f"Coq checked that {question.words}{but}." for question in asked))
-    names = [NAMES[type(claim)] for claim in certificate.claims]
+    names = [claim_name(claim) for claim in certificate.claims]
     if others := [name for name in names if name not in ("separates", "inseparable")]:
         print(f"Not checked by Coq: {', '.join(others)}. `certron check` accepts that.")
     say(*scope_lines(checked))

@@ -298,3 +298,18 @@ def test_a_rank_that_vanishes_modulo_the_checkers_prime_is_still_found():
         [0, 0, p, p, 7], [0, 1, 0, 1, 1], None, "separated-rows", balance=balance, **claim
     )
     assert certron.check(X, y, certificate=saved)
+
+
+@pytest.mark.parametrize(
+    ("name", "model", "message"),
+    [
+        ("ensemble", {"votes": ["1"]}, "3 voters and 1 votes"),
+        ("voted", {"survivals": [1]}, "2 steps and 1 survivals"),
+        ("voted", {"sequence": [0, 9]}, "an update beyond"),
+        ("voted", {"survivals": [0, 2**52, 1]}, "total is not below"),
+    ],
+)
+def test_a_vote_of_the_wrong_shape_is_malformed(name, model, message):
+    X, y, document = TRUE[name]
+    with pytest.raises(certron.InputError, match=message):
+        certron.check(X, y, certificate=document | {"model": document["model"] | model})

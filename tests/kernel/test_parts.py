@@ -10,9 +10,9 @@ import numpy as np
 import pytest
 
 import certron
-from certron._cone.evidence import with_rows
+from certron._cone.evidence import evidence_rows, with_rows
 from certron._kernel import primitives
-from certron._kernel.claims import NAMES, Counted, LowerBound, Margin, listed_rows
+from certron._kernel.claims import Counted, listed_rows
 from certron._kernel.gate import Checked, EvidenceRows, Parts, Question, Rejected
 from certron.certificates._explain import explain
 from certron.certificates.certificate import question_in
@@ -30,7 +30,8 @@ class Cut(Parts):
         rows = np.array(rows, np.intp)
         return Question(self.whole.rows.take(rows), self.whole.bias, self.whole.ties[rows])
 
-    def gather(self, named, work, merge):
+    def gather(self, held, work, merge):
+        named = sorted(set().union(*map(evidence_rows, held)))
         height = len(self.whole.rows)
         found = [work(self.only(range(a, b)), a) for a, b in pairwise((0, *self.ends, height))]
         numbers = [i for i in named if 0 <= i < height]
@@ -60,12 +61,12 @@ def objection(parts, model, claim, reference=False):
     try:
         Checked(parts, model, (claim,), reference)
     except Rejected as rejection:
-        return explain(rejection, None)[0]
+        return explain(rejection)[0]
     return None
 
 
 def is_split(name):
-    return TRUE[name][2]["claims"][0]["claim"] not in (NAMES[Margin], NAMES[LowerBound])
+    return TRUE[name][2]["claims"][0]["claim"] not in ("margin", "lower-bound")
 
 
 CASES = [(name, {}) for name in TRUE if is_split(name)]

@@ -1,4 +1,4 @@
-"""Finding and renumbering the evidence in claims, for a search that works on some of the rows."""
+"""Finding and renumbering the evidence in claims, for work on only some of the rows."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
@@ -17,6 +17,24 @@ def fates_claim(held: Sequence[Claim]) -> claims.Coefficients | claims.OverlapFa
     """The one that gives the coefficients' fates. It comes last."""
     last = bare(held[-1])
     return last if isinstance(last, claims.Coefficients | claims.OverlapFates) else None
+
+
+def evidence_rows(evidence: Claim | claims.Coefficient | claims.Ray | claims.Blocked) -> set[int]:
+    """The rows that a clause on the evidence reads, where it does not need them all."""
+    match evidence:
+        case claims.Inseparable(m) | claims.SeparatedRows(balance=m):
+            return set(m)
+        case claims.Overlap() | claims.Blocked():
+            return set(evidence.multipliers)
+        case claims.Coefficient(_, positive, negative):
+            return evidence_rows(positive) | evidence_rows(negative)
+        case claims.Coefficients(fates):
+            return set[int]().union(*map(evidence_rows, fates))
+        case claims.OverlapFates(overlap, fates):
+            return evidence_rows(overlap).union(*map(evidence_rows, fates))
+        case claims.Counted(_, claim):
+            return evidence_rows(claim)
+    return set()
 
 
 def with_rows(claim: Listing, rows: tuple[int, ...]) -> Listing:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from certron._kernel.claims import Multipliers
 from certron._kernel.gate import Question
 from certron._kernel.rows import Rows
 from certron._support import Floats, Signs, mpq
@@ -62,3 +63,10 @@ class SearchQuestion(Question):
     """A question for the kernel whose rows can also be searched."""
 
     rows: SearchRows
+
+    def by_example(self, multipliers: Multipliers) -> Multipliers:
+        """For each row of the table, the sum of the multipliers of the rows that come from it."""
+        sums: dict[int, mpq] = {}
+        for i, multiplier in multipliers.items():
+            sums[i // self.rows_per_example] = sums.get(i // self.rows_per_example, 0) + multiplier
+        return sums

@@ -3,10 +3,9 @@
 Nothing here is validated: the gate decides. docs/certificates.md has the rule for each.
 """
 
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Literal, TypeAlias, TypeVar, get_args
+from typing import Literal, TypeAlias, TypeVar
 
 from certron._support import Vector, mpq
 from certron.verified.claims.span_oracle import Terms as Terms
@@ -169,10 +168,6 @@ AboutModel: TypeAlias = Separates | Errors | ErrorBound | Margin
 Claim: TypeAlias = AboutModel | Listing | Inseparable | Coefficients | LowerBound | Counted
 C = TypeVar("C", bound=Claim)
 
-NAMES: Mapping[type[Claim], str] = {  # for messages: `ErrorBound` is "error-bound"
-    kind: re.sub(r"\B([A-Z])", r"-\1", kind.__name__).lower() for kind in get_args(Claim)
-}
-
 
 def bare(claim: Claim) -> Claim:
     """The claim that is counted, or else the claim itself."""
@@ -186,19 +181,3 @@ def without_fates(claim: C | OverlapFates) -> C | Overlap:
 def listed_rows(claim: Claim) -> tuple[int, ...]:
     """The claim's list of errors or of separated rows. Other claims list none."""
     return without_fates(claim).rows if isinstance(claim, Listing) else ()
-
-
-def evidence_rows(evidence: Claim | Coefficient | Ray | Blocked) -> set[int]:
-    """The rows that a clause on the evidence reads, where it does not need them all."""
-    match evidence:
-        case Inseparable(m) | SeparatedRows(balance=m) | Overlap(multipliers=m) | Blocked(m):
-            return set(m)
-        case Coefficient(_, positive, negative):
-            return evidence_rows(positive) | evidence_rows(negative)
-        case Coefficients(fates):
-            return set[int]().union(*map(evidence_rows, fates))
-        case OverlapFates(overlap, fates):
-            return evidence_rows(overlap).union(*map(evidence_rows, fates))
-        case Counted(_, claim):
-            return evidence_rows(claim)
-    return set()

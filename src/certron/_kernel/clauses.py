@@ -48,13 +48,13 @@ def _errors(Z: Oracle, ties: Bools, model: Model | None, listed: Ints | None) ->
             return listed if model_errors.linear_errors(Z, w, listed) else None
         case Linear(w):
             found = model_errors.linear_errors_found(Z, w)
-        case Ensemble(voters, votes):
+        case Ensemble(voters, votes) if len(voters) == len(votes):
             pairs = tuple(zip(voters, votes, strict=True))
             found = model_errors.ensemble_errors_found(Z, tuple(ties.tolist()), pairs)
         case Voted(initial, updates, sequence, survivals):
             lineage = initial, updates, tuple(sequence.tolist()), tuple(survivals.tolist())
             found = model_errors.voted_errors_found(Z, tuple(ties.tolist()), lineage)
-        case None:
+        case _:
             return None
     return found if listed is None or model_errors.is_listed(found, listed) else None
 

@@ -8,19 +8,20 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple, TypeAlias, TypeVar
 
 from certron._kernel import claims, clauses
-from certron._kernel.claims import NAMES, Claim, Counted, ErrorBound, Multipliers, bare, listed_rows
+from certron._kernel.claims import Claim, Counted, ErrorBound, bare, listed_rows
 from certron._kernel.models import Model
 from certron._kernel.oracles import evidence_oracles, oracles
 from certron._kernel.rows import Rows
-from certron._support import Bools, CertronError, InputError, mpq
+from certron._support import Bools, CertronError, InputError
 from certron.verified.claims.parts import rows_within
 from certron.verified.claims.separability import is_row_list
 from certron.verified.new_rows import true_error_bound
 
 T = TypeVar("T")
+Work: TypeAlias = Callable[["Question", int], T]  # takes a part, and its first row's number
 
 
 class EvidenceRows(NamedTuple):
@@ -35,11 +36,14 @@ class Parts(ABC):
 
     @abstractmethod
     def gather(
-        self, named: Sequence[int], work: Callable[["Question", int], T], merge: Callable[[T, T], T]
+        self,
+        held: Sequence[Claim],
+        work: Work[T],
+        merge: Callable[[T, T], T],
     ) -> tuple[T, EvidenceRows]:
-        """Do `work` once on each part, with the number of its first row, and merge in order.
+        """Do `work` once on each part, and merge the answers in order.
 
-        The evidence has each of the `named` rows that exists, and may have others.
+        The evidence has each row that these claims name, if it exists, and may have others.
         """
 
 
@@ -53,20 +57,16 @@ class Question(Parts):
     rows_per_example: int = 1  # so many in a row come from each row of the table
 
     def gather(
-        self, named: Sequence[int], work: Callable[["Question", int], T], merge: Callable[[T, T], T]
+        self,
+        held: Sequence[Claim],
+        work: Work[T],
+        merge: Callable[[T, T], T],
     ) -> tuple[T, EvidenceRows]:
         return work(self, 0), EvidenceRows(self, range(len(self.rows)))
 
     def examples(self, rows: Iterable[int]) -> tuple[int, ...]:
         """The rows of the table from which these rows come."""
         return tuple(sorted({i // self.rows_per_example for i in rows}))
-
-    def by_example(self, multipliers: Multipliers) -> Multipliers:
-        """For each row of the table, the sum of the multipliers of the rows that come from it."""
-        sums: dict[int, mpq] = {}
-        for i, multiplier in multipliers.items():
-            sums[i // self.rows_per_example] = sums.get(i // self.rows_per_example, 0) + multiplier
-        return sums
 
     def may_witness(self, row: int) -> bool:
         """Whether a witness with this row rules out every model of the family."""
@@ -86,7 +86,7 @@ class Rejected(CertronError):
     """A claim does not hold. The attributes are for whoever explains why."""
 
     def __init__(self, claim: Claim, model: Model | None, found: Examined, rows: EvidenceRows):
-        super().__init__(f"claim '{NAMES[type(bare(claim))]}' fails")
+        super().__init__("a claim fails")
         self.claim, self.model, self.found, self.evidence = claim, model, found, rows
 
 
@@ -100,10 +100,9 @@ class Checked:
     reference: bool = False
 
     def __post_init__(self) -> None:
-        named = sorted(set[int]().union(*map(claims.evidence_rows, self.claims)))
         is_whole = isinstance(self.parts, Question)
         examine = partial(_examine, self.model, self.claims, self.reference, is_whole)
-        findings, evidence = self.parts.gather(named, examine, _merge)
+        findings, evidence = self.parts.gather(self.claims, examine, _merge)
         for claim, found in zip(self.claims, findings, strict=True):
             if found.false_on or not self._holds(claim, found, evidence, is_whole):
                 raise Rejected(claim, self.model, found, evidence)
@@ -112,7 +111,7 @@ class Checked:
         """All that is left to ask of a claim once every part has passed."""
         claim, (question, numbers) = bare(given), evidence
         if isinstance(claim, claims.Margin | claims.LowerBound) and len(numbers) < found.rows:
-            raise InputError(f"claim '{NAMES[type(claim)]}' needs the whole table in memory")
+            raise InputError("a margin or a lower bound needs the whole table in memory")
         Z, S = evidence_oracles(question.rows, numbers, found.rows, self.reference)
         if not (is_whole or is_row_list(Z, listed_rows(claim))):
             return False

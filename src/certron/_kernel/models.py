@@ -1,4 +1,4 @@
-"""The classifiers that a certificate can hold, as plain data."""
+"""The classifiers that a certificate can hold, as plain data. The gate judges their shapes too."""
 
 from dataclasses import dataclass
 from typing import TypeAlias
@@ -6,7 +6,7 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from certron._support import InputError, Vector, mpq
+from certron._support import Vector, mpq
 
 
 @dataclass(frozen=True)
@@ -23,10 +23,6 @@ class Ensemble:
     voters: tuple[Vector, ...]
     votes: tuple[mpq, ...]
 
-    def __post_init__(self) -> None:
-        if len(self.voters) != len(self.votes):
-            raise InputError(f"{len(self.voters)} voters have {len(self.votes)} votes")
-
 
 @dataclass(frozen=True, eq=False)
 class Voted:
@@ -40,14 +36,6 @@ class Voted:
     updates: tuple[Vector, ...]
     sequence: NDArray[np.int64]
     survivals: NDArray[np.int64]
-
-    def __post_init__(self) -> None:
-        if len(self.survivals) != len(self.sequence) + 1:
-            raise InputError(f"{len(self.sequence)} steps have {len(self.survivals)} survivals")
-        if ((self.sequence < 0) | (self.sequence >= len(self.updates))).any():
-            raise InputError(f"the sequence names an update beyond the {len(self.updates)} listed")
-        if (self.survivals < 0).any() or self.survivals.sum(dtype=np.float64) >= 2**52:
-            raise InputError("survivals are counts, with a total below 2**52")
 
     def __eq__(self, other: object) -> bool:
         return (

@@ -9,7 +9,7 @@ from certron._kernel.rows import Rows
 from certron._support import Floats, Indices, Integers, blocks, over_one_denominator, to_float
 from certron._support.arrays import as_integers
 from certron._support.hints import near_root
-from certron.verified.claims.oracle import Ints, IntVectors
+from certron.verified.claims.oracle import Ints
 from certron.verified.claims.separability import Combination
 from certron.verified.claims.span_oracle import Frame, Moments, SpanOracle, Terms
 
@@ -17,8 +17,6 @@ _RANGE = 2.0**300  # with factors between this and its inverse, an underflow cos
 
 
 def fast_spans(rows: Rows) -> SpanOracle:
-    grams = list[Integers]()  # the latest, as an array: a hint may assume that it is the one meant
-
     def unlisted(apart: Ints) -> Indices:
         return np.delete(np.arange(len(rows)), list(apart))
 
@@ -41,13 +39,9 @@ def fast_spans(rows: Rows) -> SpanOracle:
     def moments(multipliers: Combination, axes: Frame) -> Moments:
         lines = rounded_coordinates(rows, multipliers, axes).T
         sums = long_products(lines, np.ones((1, len(multipliers)), np.int64))[:, 0]
-        grams[:] = [long_products(lines, lines)]
-        return tuple(sums.tolist()), tuple(map(tuple, grams[0].tolist()))
+        return tuple(sums.tolist()), tuple(map(tuple, long_products(lines, lines).tolist()))
 
-    def root(_: IntVectors, floor: int) -> tuple[int, IntVectors]:
-        return near_root(grams[0], floor)
-
-    return SpanOracle(len(rows), rows.width, confined, orthogonal, moments, root)
+    return SpanOracle(len(rows), rows.width, confined, orthogonal, moments, near_root)
 
 
 def whole_weights(frame: Sequence[Terms]) -> tuple[list[int], Integers, list[int]]:

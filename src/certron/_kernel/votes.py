@@ -7,7 +7,15 @@ import numpy as np
 from certron._kernel.models import Voted
 from certron._kernel.primitives import beyond, products, round_in_place, running_sums
 from certron._kernel.rows import Rows
-from certron._support import Bools, Floats, Integers, Signs, blocks, over_one_denominator
+from certron._support import (
+    Bools,
+    Floats,
+    InputError,
+    Integers,
+    Signs,
+    blocks,
+    over_one_denominator,
+)
 from certron.verified.claims.sign_filter import doubt, thresholds
 
 _BATCH = 512  # voters at a time
@@ -15,6 +23,8 @@ _BATCH = 512  # voters at a time
 
 def voted_tallies(model: Voted, rows: Rows, ties: Bools) -> Integers:
     """On each row, the votes that are right less the others. At a score of 0, `ties` decides."""
+    if model.survivals.sum(dtype=np.float64) >= 2**52 or model.survivals.min() < 0:
+        raise InputError("survivals are counts, with a total below 2**52")
     vectors = (*model.updates, model.initial)
     entries, _ = over_one_denominator([x for vector in vectors for x in vector])
     steps = np.array(entries, dtype=object).reshape(len(vectors), rows.width)

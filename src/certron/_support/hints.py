@@ -41,7 +41,7 @@ def _invert(cells: Integers, p: int) -> Integers | None:
     return inverse
 
 
-def near_root(gram: IntVectors | Integers, floor: int) -> tuple[int, IntVectors]:
+def near_root(gram: IntVectors, floor: int) -> tuple[int, IntVectors]:
     """A level that clears the floor and the rounding, and L with L Lᵀ near gram - level · I."""
     size = len(gram)
     try:

@@ -40,23 +40,9 @@ class _Excerpt(NamedTuple):
         return self.only(multipliers).combine(dict(enumerate(multipliers.values())))
 
 
-def explain(rejection: Rejected, table_row: Callable[[int], int] | None) -> Fault:
-    """Why a claim was rejected, and the table's row to blame if there is one.
-
-    `table_row` gives the row of the table from which a row z comes, or is None if those are one.
-    """
-    reason, row = next(_faults(rejection), ("its predicate is false", None))
-    if row is None or table_row is None:
-        return reason, row
-    example = table_row(row)
-    return f"{reason} (that is one of the inequalities on the table's row {example})", example
-
-
-def table_rows_of(question: Question) -> Callable[[int], int] | None:
-    """What `explain` needs to know of a whole question."""
-    if type(question).by_example is Question.by_example and question.rows_per_example == 1:
-        return None
-    return lambda row: min(question.by_example({row: mpq(1)}))
+def explain(rejection: Rejected) -> Fault:
+    """Why a claim was rejected, and the row z to blame if there is one."""
+    return next(_faults(rejection), ("its predicate is false", None))
 
 
 def _faults(rejection: Rejected) -> Faults:

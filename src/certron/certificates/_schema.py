@@ -118,12 +118,25 @@ class SavedEnsemble(Saved, tag_field="kind", tag="ensemble"):
     voters: tuple[SavedVector, ...]
     votes: SavedVector
 
+    def __post_init__(self) -> None:
+        votes = self.votes.length if isinstance(self.votes, Short) else len(self.votes)
+        if len(self.voters) != votes:
+            raise ValueError(f"has {len(self.voters)} voters and {votes} votes")
+
 
 class SavedVoted(Saved, tag_field="kind", tag="voted"):
     initial: SavedVector
     updates: tuple[SavedVector, ...]
     sequence: SavedCounts
     survivals: SavedCounts
+
+    def __post_init__(self) -> None:
+        if len(self.survivals) != len(self.sequence) + 1:
+            raise ValueError(f"has {len(self.sequence)} steps and {len(self.survivals)} survivals")
+        if max(self.sequence, default=-1) >= len(self.updates):
+            raise ValueError(f"names an update beyond the {len(self.updates)} listed")
+        if sum(self.survivals) >= 2**52:
+            raise ValueError("has survivals whose total is not below 2**52")
 
 
 class SavedSeparates(Saved, tag_field="claim", tag="separates"): ...

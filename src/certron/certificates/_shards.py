@@ -7,11 +7,13 @@ from typing import TypeVar
 
 import numpy as np
 
+from certron._cone.evidence import evidence_rows
 from certron._design.dataset import Dataset
 from certron._design.digest import RowHashes
 from certron._design.sample import Sample
 from certron._design.sharded import ShardedDataset
-from certron._kernel.gate import EvidenceRows, Parts, Question
+from certron._kernel.claims import Claim
+from certron._kernel.gate import EvidenceRows, Parts, Work
 
 T = TypeVar("T")
 
@@ -24,9 +26,9 @@ class ShardedParts(Parts):
         self.digest: str | None = None
 
     def gather(
-        self, named: Sequence[int], work: Callable[[Question, int], T], merge: Callable[[T, T], T]
+        self, held: Sequence[Claim], work: Work[T], merge: Callable[[T, T], T]
     ) -> tuple[T, EvidenceRows]:
-        ask = partial(_ask_part, named, work)
+        ask = partial(_ask_part, sorted(set[int]().union(*map(evidence_rows, held))), work)
         found, sample, hashes = self.data.fold(ask, partial(_merged, merge), "checking")
         self.digest = hashes.digest()
         return found, EvidenceRows(sample.data.question, sample.numbers_of_z())
@@ -43,9 +45,7 @@ def _sample_of(named: Sequence[int], part: Dataset) -> Sample:
     return Sample.of(part, np.unique(part.owners()[here]))
 
 
-def _ask_part(
-    named: Sequence[int], work: Callable[[Question, int], T], part: Dataset
-) -> tuple[T, Sample, RowHashes]:
+def _ask_part(named: Sequence[int], work: Work[T], part: Dataset) -> tuple[T, Sample, RowHashes]:
     return work(part.question, part.start), _sample_of(named, part), part.row_hashes()
 
 

@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from certron._cone.rows import SearchQuestion
 from certron._design.families import Multiclass, Polynomial, Regression
 from certron._design.plain_forms import spec_from, spec_state
 from certron._design.reading import as_input
@@ -17,8 +18,8 @@ from certron._design.rows import DenseRows
 from certron._design.sparse_rows import table_rows
 from certron._design.spec import Spec
 from certron._kernel import claims
-from certron._kernel.claims import NAMES, Claim, Errors, bare
-from certron._kernel.gate import Checked, Question
+from certron._kernel.claims import Claim, Errors, bare
+from certron._kernel.gate import Checked
 from certron._kernel.models import Linear, Model, Voted
 from certron._released import upgraded_certificate
 from certron._support import InputError, public, write_atomically
@@ -27,7 +28,14 @@ from certron._support.records import OnDemand
 from certron._tables.matrix import Matrix
 from certron.certificates._saved_data import saved_data
 from certron.certificates._schema import FORMAT, VERSION, SavedClaim, SavedModel
-from certron.certificates.codec import from_json, from_record, scalar, to_json, to_record
+from certron.certificates.codec import (
+    claim_name,
+    from_json,
+    from_record,
+    scalar,
+    to_json,
+    to_record,
+)
 from certron.certificates.decisions import decisions, widths
 
 T = TypeVar("T")
@@ -63,7 +71,7 @@ class Certificate:
             vars(self).update(model=from_record(model), claims=from_record(claims))
 
     def __repr__(self) -> str:
-        claims = ", ".join(NAMES[type(bare(claim))] for claim in self.claims)
+        claims = ", ".join(map(claim_name, self.claims))
         return f"<Certificate about {self.rows:,} x {len(self.spec.columns):,} data: {claims}>"
 
     def save(
@@ -158,10 +166,10 @@ def predict_rows(certificate: Certificate, matrix: Matrix) -> NDArray[Any]:
     return labels[(decisions(model, rows, np.ones(len(rows), np.bool_)) >= 0).astype(np.intp)]
 
 
-def question_in(certificate: Certificate) -> Question:
+def question_in(certificate: Certificate) -> SearchQuestion:
     """The rows on which a certificate was issued, which must have been in memory."""
     question = certificate.checked[0].parts
-    assert isinstance(question, Question)
+    assert isinstance(question, SearchQuestion)
     return question
 
 

@@ -12,7 +12,7 @@ from certron._design.reading import as_input
 from certron._design.rereading import Located, locate_in, read_plainly
 from certron._design.sharded import Data, ShardedDataset, refusal
 from certron._design.spec import Misfit, Spec
-from certron._kernel.claims import NAMES, LowerBound, Margin
+from certron._kernel.claims import LowerBound, Margin
 from certron._support import InputError, plural, public, show, some
 from certron._support.records import OnDemand
 from certron._tables.names import spelt_out
@@ -22,6 +22,7 @@ from certron._tables.tally import MOST_LISTED
 from certron.certificates import matching
 from certron.certificates._statements import statement
 from certron.certificates.certificate import Certificate, is_about_new_rows
+from certron.certificates.codec import claim_name
 from certron.certificates.file import load_certificate, reparsed
 from certron.certificates.issue import CheckFailed, check_claims, parts_of, refuse_huge
 from certron.certificates.result import Result, Shown
@@ -178,7 +179,7 @@ def _check(
     data = replace(state.data, storage="reference") if reference else state.data
     for claim in saved.claims if isinstance(data, ShardedDataset) else ():
         if isinstance(claim, Margin | LowerBound):
-            raise refusal(f"the claim '{NAMES[type(claim)]}'")
+            raise refusal(f"the claim '{claim_name(claim)}'")
     matching.require_no_missing_label(found)
     if not is_about_new_rows(saved):
         matching.require_same_values(found, accepted.order)

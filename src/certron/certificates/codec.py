@@ -49,6 +49,11 @@ _RECORDS: dict[type, tuple[Any, ...]] = {
 _SHORT_FORMS: dict[type, type] = {mpq: schema.ShortVector, claims.Coefficient: schema.ShortFates}
 
 
+def claim_name(claim: claims.Claim) -> str:
+    """What the file calls the claim, or the one that it counts."""
+    return str(_RECORDS[type(claims.bare(claim))][0].__struct_config__.tag)
+
+
 def to_json(value: object) -> Any:
     """A value as JSON holds it, with exact numbers as strings."""
 

@@ -19,7 +19,7 @@ from certron.certificates._saved_data import spec_of
 from certron.certificates._schema import FORMAT, VERSION, Document
 from certron.certificates._short_forms import listed_names, require_short_enough, short_lengths
 from certron.certificates.certificate import Certificate, document_of
-from certron.certificates.codec import from_json, from_record
+from certron.certificates.codec import claim_name, from_json, from_record
 
 _ABOUT_THE_CONE = claims.Inseparable | claims.TieClaim | claims.Coefficients | claims.OverlapFates
 _ABOUT_A_MODEL = claims.Separates | claims.Errors | claims.ErrorBound | claims.Inseparable
@@ -122,4 +122,4 @@ def _require_fit(spec: Spec, rows: int, model: Model | None, held: Iterable[clai
         if not (
             len(listed) == rows * (len(family.classes) - 1) or isinstance(claim, _ABOUT_A_MODEL)
         ):
-            raise InputError(f"data.family does not take this claim '{claims.NAMES[type(claim)]}'")
+            raise InputError(f"data.family does not take this claim '{claim_name(claim)}'")

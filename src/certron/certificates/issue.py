@@ -4,16 +4,19 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import is_dataclass
 from typing import Any
 
+from certron._cone.rows import SearchQuestion
 from certron._design.dataset import Dataset
+from certron._design.families import Inequalities
 from certron._design.sharded import Data
 from certron._kernel.claims import AboutModel, Claim, bare
-from certron._kernel.gate import Checked, Parts, Rejected
+from certron._kernel.gate import Checked, Parts, Question, Rejected
 from certron._kernel.models import Model
 from certron._support import CertronError, mpq
 from certron._support.rationals import bounded_denominator
-from certron.certificates._explain import explain, table_rows_of
+from certron.certificates._explain import explain
 from certron.certificates._shards import ShardedParts
 from certron.certificates.certificate import Certificate
+from certron.certificates.codec import claim_name
 
 
 class CheckFailed(CertronError):
@@ -75,11 +78,20 @@ def _checked(
     try:
         return Checked(parts, model, held, reference)
     except Rejected as rejection:
-        table_row = table_rows_of(rejection.evidence.question)
-        if table_row and isinstance(parts, ShardedParts):
-            table_row = parts.table_row
-        reason, row = explain(rejection, table_row)
-        raise CheckFailed(f"{rejection}: {reason}", row) from None
+        reason, row = explain(rejection)
+        question = rejection.evidence.question
+        if row is not None and (
+            isinstance(question, Inequalities) or question.rows_per_example > 1
+        ):
+            row = parts.table_row(row) if isinstance(parts, ShardedParts) else _owner(question, row)
+            reason += f" (that is one of the inequalities on the table's row {row})"
+        raise CheckFailed(f"claim '{claim_name(rejection.claim)}' fails: {reason}", row) from None
+
+
+def _owner(question: Question, row: int) -> int:
+    """The table's row from which a row z comes. Of a pair, it is the earlier."""
+    assert isinstance(question, SearchQuestion)
+    return min(question.by_example({row: mpq(1)}))
 
 
 def refuse_huge(evidence: Any) -> None:

@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from certron._cone.evidence import tie_claim
+from certron._cone.evidence import evidence_rows, tie_claim
 from certron._cone.fragility import DOUBLE, SINGLE, Suspects, is_plainly_robust
 from certron._cone.routes import fragile_ties
 from certron._design.dataset import Dataset
 from certron._design.families import Inequalities
 from certron._design.spec import Spec
-from certron._kernel.claims import Claim, evidence_rows
+from certron._kernel.claims import Claim
 from certron._support import Floats, Indices, blocks, mpq, sample_rows
 from certron._tables.matrix import Matrix, read_cell
 from certron._tables.names import spelt_out

@@ -12,8 +12,8 @@ import numpy as np
 
 from certron._cone import algebra
 from certron._cone.algebra import Sparse
-from certron._cone.rows import SearchRows
-from certron._cone.sparse.parts import MAX_TIED_COLUMNS, Part, evidence_columns, renamed
+from certron._cone.rows import MAX_TIED_COLUMNS, SearchRows
+from certron._cone.sparse.parts import Part, evidence_columns, renamed
 from certron._cone.watch import checkpoint
 from certron._kernel.claims import Overlap, TieClaim
 from certron._support import Floats, Indices, Vector, mpq

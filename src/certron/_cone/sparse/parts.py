@@ -9,8 +9,9 @@ import numpy as np
 
 from certron._cone.algebra import Sparse
 from certron._cone.decide import Witness
+from certron._cone.evidence import evidence_rows
 from certron._cone.rows import MAX_TIED_COLUMNS, SearchRows
-from certron._kernel.claims import Overlap, SeparatedRows, TieClaim, evidence_rows
+from certron._kernel.claims import Overlap, SeparatedRows, TieClaim
 from certron._support import Indices, InputError, Vector, mpq, plural
 from certron._support.wide import spread
 from certron.verified.claims.overlap import leads
