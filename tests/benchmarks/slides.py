@@ -69,8 +69,9 @@ def resampled_averaged(rng):
 def contestants(X, y, rng):
     """Each learner's name, algorithm and epochs."""
     svm = tuned_svm(X, y)
-    bases = (RCD(start="zero"), Pocket(), resampled_averaged(rng), svm)
-    yield from zip(SINGLE, (RCD(), Pocket(), "averaged", svm), [EPOCHS] * 4, strict=True)
+    bases = (RCD(directions="rcd-bias", start="zero"), Pocket(), resampled_averaged(rng), svm)
+    singles = RCD(directions="rcd-bias"), Pocket(), "averaged", svm
+    yield from zip(SINGLE, singles, [EPOCHS] * 4, strict=True)
     for name, base in zip(BOOSTED, bases, strict=True):
         epochs = EPOCHS if base is svm else EPOCHS_PER_ROUND
         yield name, AdaBoost(learner=base, rounds=ROUNDS), epochs

@@ -11,6 +11,7 @@ import highspy
 import numpy as np
 
 from certron import load, minimize_errors, train
+from certron.zero_one import RCD
 from certron.zero_one.distinct_rows import DistinctRows
 from certron.zero_one.learners.rcd import fisher
 from tests.benchmarks.harness import best_time, header, row, seconds
@@ -74,16 +75,17 @@ def big_m(z, sizes):
 
 
 def rcd_table(folder):
-    header("RCD-bias", "errors", "Li's", "ours", "NumPy", "faster by", "target")
+    header("RCD", "errors", "time", "rcd-bias", "time", "Li's", "NumPy", "faster by", "target")
     for name, li in LI_RCD.items():
-        data = find(folder, name)
-        fit = partial(train, data, algorithm="rcd", epochs=EPOCHS)
-        errors = np.mean([fit(seed=seed).errors for seed in range(20)])
+        data, cells = find(folder, name), []
+        for settings in (RCD(), RCD(directions="rcd-bias")):
+            fit = partial(train, data, algorithm=settings, epochs=EPOCHS)
+            errors = np.mean([fit(seed=seed).errors for seed in range(20)])
+            ours, _ = best_time(fit)
+            cells += f"{errors:.1f}", seconds(ours)
         problem, rng = DistinctRows.of(data.examples(True)), np.random.default_rng(0)
-        ours, _ = best_time(fit)
         peer, _ = best_time(partial(numpy_rcd, problem.z, problem.sizes, fisher(problem), rng))
-        target = f"≤ {li + 2:.1f} errors, 2x"
-        row(name, f"{errors:.1f}", li, seconds(ours), seconds(peer), f"{peer / ours:.1f}x", target)
+        row(name, *cells, li, seconds(peer), f"{peer / ours:.1f}x", f"≤ {li + 2:.1f} errors, 2x")
 
 
 def scaling_table():

@@ -18,7 +18,7 @@ CALLS = {
     "certify": lambda: certron.certify(X, y, model=[0, 1, 0, 0]),
     "max_margin": lambda: certron.max_margin(X, y),
     "train": lambda: certron.train(X, y, epochs=2),
-    "estimator": lambda: CertifiedPerceptron(epochs=2).fit(X, y),
+    "estimator": lambda: CertifiedPerceptron(epochs=2, shuffle=False).fit(X, y),
 }
 
 

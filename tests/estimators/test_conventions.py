@@ -41,9 +41,10 @@ def test_scikit_learn_checks_that_take_long(estimator, check):
     check(estimator)
 
 
-def test_rcd_needs_its_poor_score_tag_only_under_extreme_class_weights(monkeypatch):
-    monkeypatch.delattr(RCDClassifier, "__sklearn_tags__")
-    check_classifiers_train("RCDClassifier", RCDClassifier())
+@pytest.mark.parametrize("model", [RCDClassifier(), AdaBoostRCD()])
+def test_rcd_needs_its_poor_score_tag_only_under_extreme_class_weights(model, monkeypatch):
+    monkeypatch.delattr("certron.estimators._inseparable.Descending.__sklearn_tags__")
+    check_classifiers_train(type(model).__name__, model)
 
 
 @pytest.fixture(scope="module")

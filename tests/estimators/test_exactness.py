@@ -47,7 +47,7 @@ def test_where_scikit_learns_perceptron_gives_up():
     assert Perceptron().fit(X, Y).score(X, Y) == 0.5
     model = CertifiedPerceptron().fit(X, Y)
     assert (model.score(X, Y), model.status_, model.witness_) == (1, "converged", None)
-    assert model.weights_ == certron.train(X, Y).weights
+    assert model.weights_ == certron.train(X, Y, shuffle=True).weights
 
 
 def test_the_fallback_is_announced():
@@ -58,7 +58,7 @@ def test_the_fallback_is_announced():
 
 
 def test_not_finished_is_told_from_impossible():
-    with pytest.warns(ConvergenceWarning, match="is separable"):
+    with pytest.warns(ConvergenceWarning, match="A hyperplane separates"):
         model = AveragedPerceptron(epochs=2).fit([[10], [11], [12], [13]], Y)
     assert (model.status_, model.witness_) == ("out-of-fuel", None)
 
@@ -153,7 +153,7 @@ def test_any_labels(pair):
 
 
 def test_without_an_intercept():
-    model = CertifiedPerceptron(fit_intercept=False).fit([[-2], [-1], [1], [2]], Y)
+    model = CertifiedPerceptron(fit_intercept=False, shuffle=False).fit([[-2], [-1], [1], [2]], Y)
     assert (model.weights_, model.intercept_.tolist()) == ((2,), [0])
 
 

@@ -35,7 +35,7 @@ def test_a_bad_class_weight_is_named(class_weight):
 
 
 def test_batches_make_the_updates_of_whole_epochs():
-    (X, y), model = LINE, CertifiedPerceptron()
+    (X, y), model = LINE, CertifiedPerceptron(shuffle=False)
     for _ in range(7):
         for batch in (slice(0, 2), slice(2, 3), slice(3, 6)):  # two of them have one class
             model.partial_fit(X[batch], y[batch], classes=list("cab"))
@@ -62,7 +62,7 @@ def test_not_finished_is_told_from_impossible(kind, table):
 
 
 def test_the_highest_score_is_found_where_doubles_tie():
-    model = MulticlassPerceptron().fit(*LINE)
+    model = MulticlassPerceptron(shuffle=False).fit(*LINE)
     edge, tiny = (
         certron.verified.mpq(43, 12),
         certron.verified.mpq(1, 10**40),

@@ -23,6 +23,8 @@ LINE = [[1, 5], [2, 3], [4, 4], [5, 1]], [0, 0, 1, 1]
 XOR = [[0, 0], [1, 1], [0, 1], [1, 0], [1, 1], [2, 0], [3, 3], [0, 3]], [0, 0, 1, 1, 1, 0, 1, 0]
 QUASI = [[x, int(x > 47), 2 * x] for x in range(50)], [*[0, 1] * 24, 1, 1]
 THREE = [[0, 0], [1, 0], [5, 5], [6, 5], [0, 9], [1, 9]], list("aabbcc")
+RCD_BIAS = zero_one.RCD(directions="rcd-bias")  # the default of that release
+BOOSTED = zero_one.AdaBoost(learner=RCD_BIAS, rounds=3)
 STAMPS = [[1_700_000_000 + k] for k in range(4)], [0.5, 0.5, 1.5, 1.5]
 
 
@@ -38,8 +40,8 @@ RESULTS = {
     "inseparable": (XOR, certron.train, {}),
     "out-of-fuel": (STAMPS, certron.train, {}),
     "pocket": (XOR, certron.train, {"algorithm": "pocket", "epochs": 5}),
-    "rcd": (XOR, certron.train, {"algorithm": "rcd", "epochs": 20}),
-    "adaboost": (XOR, certron.train, {"algorithm": zero_one.AdaBoost(rounds=3), "epochs": 5}),
+    "rcd": (XOR, certron.train, {"algorithm": RCD_BIAS, "epochs": 20}),
+    "adaboost": (XOR, certron.train, {"algorithm": BOOSTED, "epochs": 5}),
     "complete": (LINE, certron.separate, {}),
     "quasi-complete": (QUASI, certron.separate, {}),
     "fates": (QUASI, certron.separate, {"coefficients": True}),

@@ -8,6 +8,7 @@ import subprocess
 import sys
 
 import pytest
+from sklearn.base import clone
 
 import certron
 from tests.released.second import command_facts, estimator_facts, plain, result_facts
@@ -101,7 +102,7 @@ def test_an_estimator_still_holds_and_predicts(name):
 
 
 def test_an_estimator_goes_on_from_where_it_was():
-    expected = type(opened("partly-fitted"))().partial_fit(*XOR, classes=[0, 1]).partial_fit(*XOR)
+    expected = clone(opened("partly-fitted")).partial_fit(*XOR, classes=[0, 1]).partial_fit(*XOR)
     assert opened("partly-fitted").partial_fit(*XOR).weights_ == expected.weights_
 
 

@@ -10,7 +10,7 @@ from hypothesis import given
 from certron import verified
 from certron._design.rows import DenseRows
 from certron._tables.matrix import DenseMatrix
-from certron.training import _decide_then_run, _doubles, bound, engine, train
+from certron.training import _doubles, _train, bound, engine, train
 from certron.training._ledger import Ledger
 from certron.training._lemmas import PerceptronRun
 from certron.training.engine import run_perceptron
@@ -76,7 +76,7 @@ def test_a_drift_bound_that_is_too_small_is_caught():
 
 def test_a_run_that_outlasts_the_theorems_fuel_is_refused():
     with (
-        patch.object(_decide_then_run, "mistake_bound", return_value=50),
+        patch.object(_train, "mistake_bound", return_value=50),
         pytest.raises(LemmaViolation, match=r"^mistakes_bounded "),
     ):
         train([[100], [101], [102], [103]], [0, 0, 1, 1])

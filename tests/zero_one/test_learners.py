@@ -6,20 +6,27 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from numpy.random import default_rng
 
+import certron
 from certron._cone.compilation import Loop
+from certron._design.reading import as_dataset
 from certron._kernel.models import Linear
 from certron.data import load
+from certron.estimators import RCDClassifier
 from certron.verified import qvec
 from certron.verified.errors import InputError
 from certron.zero_one import RCD, AdaBoost, LinearSVM, Pocket
 from certron.zero_one._lines import NOISE
+from certron.zero_one.bracket._search import search
 from certron.zero_one.distinct_rows import DistinctRows, normalised
 from certron.zero_one.learners import _pocket
 from certron.zero_one.learners.fit import fit
 from certron.zero_one.learners.rcd import fisher, rcd
 from certron.zero_one.learners.settings import Directions
+from tests.benchmarks.zero_one import LI_RCD
 from tests.cases import CASES
+from tests.shared import public_data
 from tests.zero_one.small import errors_after, errors_of, examples, noisy, tables
 
 LEARNERS = [RCD(), Pocket(), LinearSVM(), AdaBoost(rounds=3), AdaBoost(learner=Pocket(), rounds=3)]
@@ -193,7 +200,7 @@ def test_progress_counts_epochs():
 @pytest.mark.parametrize(
     ("make", "message"),
     [
-        (lambda: RCD(directions="random"), "choose from 'rcd-bias'"),
+        (lambda: RCD(directions="random"), "choose from 'adaptive'"),
         (lambda: Pocket(start=None), "choose from 'fisher'"),
         (lambda: LinearSVM(C=0), "above 0"),
         (lambda: LinearSVM(C=float("nan")), "above 0"),
@@ -223,3 +230,40 @@ def test_bad_settings(make, message):
 def test_bad_options(options, message):
     with pytest.raises(InputError, match=message):
         fit(LinearSVM(), examples([[0], [1]], [0, 1]), **options)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_the_default_directions_reach_the_optimum_that_rcd_bias_cannot(seed):
+    X, y = [[15], [6], [9], [0], [14], [19], [14]], [0, 1, 0, 0, 1, 0, 1]
+    assert certron.train(X, y, algorithm=RCD(directions="rcd-bias"), seed=seed).errors == 3
+    assert certron.train(X, y, algorithm="rcd", seed=seed).errors == 2
+    assert RCDClassifier(random_state=seed).fit(X, y).errors_ == 2
+    problem = DistinctRows.of(as_dataset(X, y).question.rows)
+    assert problem.error(next(search(problem, default_rng(seed)))) == 2  # `minimize_errors`'s first
+
+
+def test_every_fourth_adaptive_direction_is_spherical_whatever_the_weights(monkeypatch):
+    """That is the premise of the convergence theorem."""
+    problem, seen = DistinctRows.of(certron.load("breast").question.rows), []
+
+    def record(w, scores, directions, *_):
+        seen.append(directions.copy())
+        return len(directions)
+
+    monkeypatch.setattr("certron.zero_one.learners.rcd.descend.for_work", lambda _: record)
+    for w in (np.ones(10), np.arange(10.0)):
+        list(rcd(problem, w, "adaptive", 12, default_rng(0)))
+    list(rcd(problem, np.ones(10), "spherical", 12, default_rng(0)))
+    for adaptive in seen[:2]:
+        assert (adaptive == seen[2]).all(axis=1).tolist() == [True, False, False, False] * 3
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", LI_RCD)
+def test_the_default_directions_err_no_more_than_the_published_ones(name):
+    data = load(public_data(f"rcd/{name}.csv"))
+    default, published = (
+        sum(certron.train(data, algorithm=settings, seed=seed).errors for seed in range(40))
+        for settings in (RCD(), RCD(directions="rcd-bias"))
+    )
+    assert default <= published

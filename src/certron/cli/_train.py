@@ -14,7 +14,7 @@ from certron.cli._job import Job, takes_job
 from certron.cli._phrases import classes, error_count, weight_lines, witness_line
 from certron.cli.terminal import Exit, progress_bar
 from certron.data import Dataset
-from certron.training import Algorithm, Kernel, Training
+from certron.training import MANY_CLASSES, Algorithm, Kernel, Training
 from certron.zero_one.learners import settings as zero_one
 
 LEARNERS = {"rcd": zero_one.RCD, "pocket": zero_one.Pocket, "svm": zero_one.LinearSVM}
@@ -25,6 +25,7 @@ LEARNERS = {"rcd": zero_one.RCD, "pocket": zero_one.Pocket, "svm": zero_one.Line
 @common.choice("--algorithm", get_args(Algorithm), "{}. [default: perceptron]", "perceptron")
 @common.EPOCHS
 @common.INITIAL_WEIGHTS
+@click.option("--shuffle", is_flag=True, help="Visit the rows in one order drawn from --seed.")
 @common.choice("--directions", get_args(zero_one.Directions), "For rcd: {}.")
 @click.option("--start", type=click.Choice(get_args(zero_one.Start)), help="For rcd and pocket.")
 @click.option("--learner", type=click.Choice(list(LEARNERS)), help="For adaboost. [default: rcd]")
@@ -38,12 +39,12 @@ def train(job: Job, /, algorithm: Any, **settings: Any) -> Exit:
     Without --epochs, the perceptrons converge, or show that the data is inseparable, or stop
     after about ten seconds' worth of work.
     """
-    run = {name: settings.pop(name) for name in ("epochs", "initial_weights", "proved")}
+    run = {name: settings.pop(name) for name in ("epochs", "initial_weights", "shuffle", "proved")}
     chosen = _settings(algorithm, {k: v for k, v in settings.items() if v is not None})
-    if algorithm == "multiclass" and job.positive is not None:
+    if algorithm in MANY_CLASSES and job.positive is not None:
         raise click.UsageError("--positive does not apply to multiclass: leave it out")
     job.require_consent(algorithm in ("voted", "kernel"))
-    data = job.load(Asked("multiclass") if algorithm == "multiclass" else None)
+    data = job.load(Asked("multiclass") if algorithm in MANY_CLASSES else None)
     with progress_bar() as progress:
         result = certron.train(data, algorithm=chosen, progress=progress, **run, **job.search)
     names = "status weights epochs mistakes errors witness separator reason classes support_rows"
@@ -84,7 +85,7 @@ def _text(result: Training, data: Dataset, algorithm: str) -> list[str]:
     work = plural(result.epochs, "epoch")
     if result.mistakes is not None:
         work += f" and {plural(result.mistakes, 'mistake')}"
-    name = {"averaged": "the average"}.get(algorithm, "the model")
+    name = "the average" if algorithm.startswith("averaged") else "the model"
     name = name if isinstance(model, Linear) else "the vote"
     outcome = f"separates {parted}"
     if result.errors:
@@ -96,7 +97,7 @@ def _text(result: Training, data: Dataset, algorithm: str) -> list[str]:
         most = result.mistake_bound
         bound = f"{most:,}" if most < 10**15 else number(mpq(most))
         lines.append(f"By the best separator at hand, the theorem allows {bound} mistakes.")
-        if is_binary:
+        if algorithm in ("perceptron", "averaged", "voted"):
             lines.append("A wider one allows fewer: certron plot --kind ac-bound seeks the widest.")
     if not is_binary:
         return lines + _family_lines(result, data)

@@ -1,6 +1,5 @@
 """scikit-learn classifiers whose fits come with certificates."""
 
-from certron.estimators._families import KernelPerceptron, MulticlassPerceptron
 from certron.estimators._inseparable import (
     AdaBoostRCD,
     MinimumErrorClassifier,
@@ -11,7 +10,9 @@ from certron.estimators._separable import (
     AveragedPerceptron,
     CertifiedPerceptron,
     InseparableWarning,
+    KernelPerceptron,
     MaxMarginClassifier,
+    MulticlassPerceptron,
     VotedPerceptron,
 )
 

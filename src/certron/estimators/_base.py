@@ -16,7 +16,7 @@ from sklearn.utils.validation import check_is_fitted
 from certron._design.dataset import Dataset
 from certron._design.families import Binary, Multiclass
 from certron._kernel.models import Linear
-from certron._support import Floats, InputError, Vector
+from certron._support import Floats, InputError, Vector, require_count
 from certron._support.rationals import to_doubles
 from certron._tables.memory import label_name, refuse_reordered
 from certron._tables.names import by_number
@@ -25,6 +25,7 @@ from certron.estimators._conventions import decision_scores, features, labels
 
 T = TypeVar("T")
 Seed: TypeAlias = int | RandomState | None
+Solver: TypeAlias = Callable[[Dataset, int], Certificate]  # of one problem, given a seed
 
 
 class _Certificates(tuple[Certificate, ...]):
@@ -45,9 +46,9 @@ def per_class(values: Sequence[T]) -> T | tuple[T, ...]:
     return values[0] if len(values) == 1 else tuple(values)
 
 
-def seed_of(random_state: Seed) -> int:
+def _seed_of(random_state: Seed) -> int:
     if isinstance(random_state, Integral):
-        return int(random_state)
+        return require_count("random_state", random_state)
     return int(check_random_state(random_state).randint(2**31 - 1))
 
 
@@ -69,14 +70,12 @@ class Classifier(ClassifierMixin, BaseEstimator, ABC):
     @abstractmethod
     def fit(self, X: Any, y: Any) -> Self: ...
 
-    def _fit(self, X: Any, y: Any, solve: Callable[[Dataset], Certificate]) -> list[Certificate]:
+    def _fit(self, X: Any, y: Any, solve: Solver) -> list[Certificate]:
         for stale in [name for name in vars(self) if name.endswith("_")]:
             delattr(self, stale)  # or a refit that fails would pair new columns with the old model
         return self._fit_rows(X, y, solve, None)
 
-    def _fit_rows(
-        self, X: Any, y: Any, solve: Callable[[Dataset], Certificate], known: Any
-    ) -> list[Certificate]:
+    def _fit_rows(self, X: Any, y: Any, solve: Solver, known: Any) -> list[Certificate]:
         """`known` lists the classes, if y need not have them all."""
         matrix = features(self, X, reset=not hasattr(self, "certificate_"))
         classes, category = labels(self, y, matrix.shape[0], known)
@@ -87,8 +86,9 @@ class Classifier(ClassifierMixin, BaseEstimator, ABC):
         facts["intercept"] = bool(getattr(self, "fit_intercept", True))
         every = range(len(classes))
         positives = every[-1:] if len(classes) == 2 or self._is_one_model else every
+        seed = _seed_of(getattr(self, "random_state", 0))
         certificates = [
-            solve(Dataset.of_matrix(matrix, category, k, columns, **facts)) for k in positives
+            solve(Dataset.of_matrix(matrix, category, k, columns, **facts), seed) for k in positives
         ]
         self.classes_: NDArray[Any] = classes
         self.certificate_ = certificates[0] if len(positives) == 1 else _Certificates(certificates)

@@ -17,7 +17,7 @@ from certron._support.arguments import given_example_weights
 from certron._tables.memory import refuse_reordered
 from certron._tables.spelling import find_level
 from certron.certificates.certificate import Certificate, claims_of
-from certron.estimators._base import Classifier, Seed, per_class, seed_of
+from certron.estimators._base import Classifier, Seed, per_class
 from certron.training import train
 from certron.zero_one import RCD, AdaBoost, Pocket, minimize_errors
 from certron.zero_one.learners.settings import Directions, Settings, Start
@@ -49,22 +49,23 @@ def _with_class_weights(class_weight: ClassWeight, data: Dataset, costs: object)
     return costs * factors[codes]
 
 
+@dataclass(kw_only=True, eq=False, repr=False)
 class Weighted(Classifier):
     """A learner that takes a cost for each row's error."""
 
     epochs: int
-    class_weight: ClassWeight
-    random_state: Seed
+    class_weight: ClassWeight = None
+    fit_intercept: bool = True
+    random_state: Seed = 0
 
     @abstractmethod
     def _settings(self) -> Settings: ...
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         refuse_reordered(X=X, y=y, sample_weight=sample_weight)
-        seed = seed_of(self.random_state)
         costs = None if sample_weight is None else np.asarray(sample_weight)
 
-        def solve(data: Dataset) -> Certificate:
+        def solve(data: Dataset, seed: int) -> Certificate:
             each = costs if costs is None or costs.ndim else np.full(len(data), costs)
             if self.class_weight is not None:
                 each = _with_class_weights(self.class_weight, data, each)
@@ -82,28 +83,17 @@ class PocketPerceptron(Weighted):
 
     epochs: int = 200
     start: Start = "zero"
-    class_weight: ClassWeight = None
-    fit_intercept: bool = True
-    random_state: Seed = 0
 
     def _settings(self) -> Settings:
         return Pocket(start=self.start)
 
 
-@public("certron.estimators")
 @dataclass(kw_only=True, eq=False, repr=False)
-class RCDClassifier(Weighted):
-    """Random coordinate descent on the number of errors. An epoch is one line search."""
+class Descending(Weighted):
+    """A learner that is built on random coordinate descent."""
 
-    epochs: int = 1000
-    directions: Directions = "rcd-bias"
+    directions: Directions = "adaptive"
     start: Start = "fisher"
-    class_weight: ClassWeight = None
-    fit_intercept: bool = True
-    random_state: Seed = 0
-
-    def _settings(self) -> Settings:
-        return RCD(directions=self.directions, start=self.start)
 
     def __sklearn_tags__(self) -> Tags:
         """However light a class, every row of it that costs no other row is won. That overfits."""
@@ -114,16 +104,22 @@ class RCDClassifier(Weighted):
 
 @public("certron.estimators")
 @dataclass(kw_only=True, eq=False, repr=False)
-class AdaBoostRCD(Weighted):
+class RCDClassifier(Descending):
+    """Random coordinate descent on the number of errors. An epoch is one line search."""
+
+    epochs: int = 1000
+
+    def _settings(self) -> Settings:
+        return RCD(directions=self.directions, start=self.start)
+
+
+@public("certron.estimators")
+@dataclass(kw_only=True, eq=False, repr=False)
+class AdaBoostRCD(Descending):
     """AdaBoost for at most `rounds` rounds, each of `epochs` epochs of coordinate descent."""
 
     rounds: int = 30
     epochs: int = 100
-    directions: Directions = "rcd-bias"
-    start: Start = "fisher"
-    class_weight: ClassWeight = None
-    fit_intercept: bool = True
-    random_state: Seed = 0
 
     def _settings(self) -> Settings:
         learner = RCD(directions=self.directions, start=self.start)
@@ -140,9 +136,7 @@ class MinimumErrorClassifier(Classifier):
     random_state: Seed = 0
 
     def fit(self, X: Any, y: Any) -> Self:
-        seed = seed_of(self.random_state)
-
-        def solve(data: Dataset) -> Certificate:
+        def solve(data: Dataset, seed: int) -> Certificate:
             found = minimize_errors(data, steps=self.steps, seed=seed, intercept=self.fit_intercept)
             if found.interrupted:
                 raise KeyboardInterrupt  # or Ctrl-C would skip one fit of a grid search

@@ -2,6 +2,7 @@
 
 from certron.training._polynomial import Kernel
 from certron.training._result import Training
+from certron.training._train import MANY_CLASSES as MANY_CLASSES
 from certron.training._train import Algorithm as Algorithm
 from certron.training._train import train
 

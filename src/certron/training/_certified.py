@@ -1,13 +1,15 @@
 """From where a run ended to a result whose claims the kernel has checked."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field
 
-from certron._cone.rows import SearchQuestion
+import numpy as np
+
+from certron._cone.rows import SearchQuestion, SearchRows
 from certron._design.dataset import Dataset
-from certron._design.families import Multiclass, Polynomial
+from certron._design.families import Multiclass
 from certron._kernel.claims import Claim, Errors, Inseparable, SeparatedRows, Separates
 from certron._kernel.models import Ensemble, Linear, Model
-from certron._support import Vector, hyperplane, mpq, number, plural
+from certron._support import Indices, Vector, hyperplane, mpq, number, plural
 from certron.certificates.decisions import errors_of
 from certron.certificates.issue import issue
 from certron.training._decide_then_run import Outcome
@@ -20,10 +22,27 @@ class Task:
 
     algorithm: str
     data: Dataset  # whose spec has the family, and says whether there is a bias
+    shuffle_seed: int | None = None  # without one, rows are visited in the table's order
+    settings: dict[str, str | int] = field(default_factory=dict)  # to report in the certificate
 
     @property
     def question(self) -> SearchQuestion:
         return self.data.question
+
+    def order(self) -> Indices:
+        """The numbers of the rows z as a perceptron visits them. An example's stay together."""
+        numbers = np.arange(len(self.question.rows))
+        if self.shuffle_seed is None:
+            return numbers
+        by_example = numbers.reshape(-1, self.question.rows_per_example)
+        return by_example[
+            np.random.default_rng(self.shuffle_seed).permutation(len(by_example))
+        ].ravel()
+
+    def visited_rows(self) -> SearchRows:
+        """The rows z in that order."""
+        rows = self.question.rows
+        return rows if self.shuffle_seed is None else rows.take(self.order())
 
     def finished(self, model: Linear | Ensemble, epochs: int, mistakes: int | None) -> Training:
         """The result of a learner that has no way to converge."""
@@ -52,15 +71,8 @@ class Task:
             separator=None if run.converged else outcome.separator,
             reason=reason,
             classes=family.classes if isinstance(family, Multiclass) else None,
+            last_weights=run.weights if self.algorithm.startswith("averaged") else None,
         )
-
-    def ended_on_supports(
-        self, outcome: Outcome, family: Polynomial, rows: tuple[int, ...]
-    ) -> Training:
-        """The result of the kernel perceptron, whose family is known only at the end."""
-        data = self.data.for_model(family=replace(family, classes=self.data.spec.family.classes))
-        result = replace(self, data=data).ended(outcome, Linear(outcome.run.weights))
-        return replace(result, support_rows=rows)
 
     def _ending(self, outcome: Outcome, named: int) -> tuple[Status, str | None, list[Claim]]:
         """The status, the reason for it, and the claims that back the reason."""
@@ -77,8 +89,9 @@ class Task:
         reason = (
             "The data is separable, but the default budget ran out: the margin is so thin beside "
             f"the rows' lengths that the theorem allows {number(mpq(outcome.bound))} mistakes. "
-            "Use the separator, centre and scale the columns, or give a number of epochs."
+            "Use the separator, or centre and scale the columns."
         )
+        reason += " A number of epochs lifts the budget." * (self.algorithm != "mira")
         every_row = tuple(range(len(self.question.rows)))
         return "out-of-fuel", reason, [SeparatedRows(every_row, outcome.separator, {})]
 
@@ -91,7 +104,8 @@ class Task:
 
     def _reported(self, status: Status, epochs: int, mistakes: int | None) -> dict[str, str | int]:
         facts: dict[str, str | int] = {"algorithm": self.algorithm, "status": status}
-        return facts | {"epochs": epochs} | ({} if mistakes is None else {"mistakes": mistakes})
+        counts = {"epochs": epochs, "mistakes": mistakes, "shuffle_seed": self.shuffle_seed}
+        return facts | self.settings | {name: k for name, k in counts.items() if k is not None}
 
 
 def _strongest(model: Linear | Ensemble) -> Vector:

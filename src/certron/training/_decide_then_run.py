@@ -1,8 +1,7 @@
-"""The perceptron without a number of epochs, made total by the decision procedure."""
+"""A perceptron's run, which without a number of epochs is made total by the decision procedure."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from functools import partial
 
 from icontract import ensure
 
@@ -12,10 +11,7 @@ from certron._cone.rows import SearchRows
 from certron._cone.watch import reporting_to
 from certron._support import Vector, mpq
 from certron._support.progress import Reporter
-from certron.training._ledger import Recorder
 from certron.training._lemmas import PerceptronRun
-from certron.training.bound import mistake_bound
-from certron.training.engine import run_perceptron
 from certron.verified.boundary.contracts import explained
 
 BUDGET = 8e9  # ticks
@@ -30,7 +26,7 @@ class Outcome:
     run: PerceptronRun
     witness: Mapping[int, mpq] | None = None
     separator: Vector | None = None
-    bound: int | None = None  # on the mistakes, by that separator
+    bound: int | None = None  # on the mistakes, by the best separator at hand
 
 
 def mistakes_bounded(result: Outcome) -> bool:
@@ -42,19 +38,30 @@ def mistakes_bounded(result: Outcome) -> bool:
 @explained
 @ensure(mistakes_bounded)
 def run_to_an_answer(
-    rows: SearchRows, initial: Vector, recorder: Recorder, progress: Reporter, proved: bool = False
+    rows: SearchRows,
+    run_for: Callable[..., PerceptronRun],
+    bound_by: Callable[[Vector], int],
+    epochs: int | None,
+    progress: Reporter,
 ) -> Outcome:
-    """A short trial, which easy data needs no more than. Then a witness, or the theorem's fuel."""
-    epochs = max(1, min(TRIAL_EPOCHS, _TRIAL_CELLS // max(1, len(rows) * rows.width)))
-    run_for = partial(run_perceptron, rows, initial, recorder=recorder, proved=proved)
-    trial = run_for(epochs)
-    if trial.converged:
-        return Outcome(trial)
+    """Run so many epochs. Without them: a short trial, then a witness or the theorem's fuel.
 
-    with reporting_to(progress):
-        found = decide(rows)
-    if isinstance(found, Witness):
-        return Outcome(trial, witness=found.multipliers)
-    bound = mistake_bound(rows, initial, found.weights)
-    run = run_for(bound + 1, budget=BUDGET, progress=progress)
-    return Outcome(run, separator=found.weights, bound=bound)
+    `run_for(epochs, budget=, progress=)` runs the learner on the rows, in any one order, and
+    `bound_by(separator)` gives the most mistakes that its theorem allows.
+    """
+    separator, bounds = None, []
+    if epochs is not None:
+        run = run_for(epochs, progress=progress)
+    else:
+        trial = max(1, min(TRIAL_EPOCHS, _TRIAL_CELLS // max(1, len(rows) * rows.width)))
+        run = run_for(trial, budget=BUDGET, progress=None)
+    if epochs is None and not run.converged:
+        with reporting_to(progress):
+            found = decide(rows)
+        if isinstance(found, Witness):
+            return Outcome(run, witness=found.multipliers)
+        separator, bounds = found.weights, [bound_by(found.weights)]
+        run = run_for(bounds[0] + 1, budget=BUDGET, progress=progress)
+    if run.converged:
+        bounds.append(bound_by(run.weights))
+    return Outcome(run, separator=separator, bound=min(bounds, default=None))

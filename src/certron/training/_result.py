@@ -30,8 +30,9 @@ class Training(Result):
             each is the sum of those that the certificate has for the row's rivals.
         separator: For "out-of-fuel" without `epochs`, weights that do separate the data.
         reason: Why the run stopped short of convergence.
-        classes: For "multiclass", the classes in the order of their weights.
+        classes: For a multiclass model, the classes in the order of their weights.
         support_rows: For "kernel", the rows v whose (1 + x·v)^degree the weights multiply.
+        last_weights: For an average, the perceptron's own last weights, from which it can go on.
     """
 
     status: Status
@@ -45,3 +46,4 @@ class Training(Result):
     reason: str | None = None
     classes: tuple[object, ...] | None = None
     support_rows: tuple[int, ...] | None = None
+    last_weights: Vector | None = None

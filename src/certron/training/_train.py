@@ -1,32 +1,45 @@
 """`train`: from the caller's options to a run of the algorithm that they choose."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import replace
 from functools import partial
 from typing import Literal, TypeAlias, get_args
 
 import numpy as np
 
-from certron._cone.rows import SearchRows
+from certron._design.dataset import Dataset
 from certron._design.families import Multiclass
 from certron._design.outcome import Asked
 from certron._design.reading import as_dataset, as_input, given_weights, read_in_memory
+from certron._design.spec import Spec
 from certron._support import InputError, Progress, Reporter, Vector, excerpt, mpq, require_count
 from certron._tables.memory import refuse_reordered
 from certron.training._certified import Task
-from certron.training._decide_then_run import Outcome, run_to_an_answer
+from certron.training._decide_then_run import run_to_an_answer
+from certron.training._mira import mira_bound, run_mira
 from certron.training._own_learner import ask_learner
-from certron.training._polynomial import Kernel, run_kernel
+from certron.training._polynomial import Kernel
 from certron.training._result import Training
 from certron.training._variants import VARIANTS, Last
 from certron.training.bound import mistake_bound
 from certron.training.engine import run_perceptron
+from certron.training.kernel import train_kernel
 from certron.zero_one.learners.fit import fit
 from certron.zero_one.learners.settings import RCD, AdaBoost, LinearSVM, Pocket, Settings
 
 Algorithm: TypeAlias = Literal[
-    "perceptron", "averaged", "voted", "pocket", "rcd", "adaboost", "multiclass", "kernel"
+    "perceptron",
+    "averaged",
+    "voted",
+    "mira",
+    "multiclass",
+    "averaged-multiclass",
+    "kernel",
+    "pocket",
+    "rcd",
+    "adaboost",
 ]
+MANY_CLASSES = ("multiclass", "averaged-multiclass")
+_DRAWING = ("pocket", "rcd", "adaboost", "linear-svm")  # these take rows in no order
 
 _DEFAULTS: dict[str, Settings | Kernel] = {
     "pocket": Pocket(),
@@ -42,11 +55,12 @@ _NAMES = {
     Kernel: "kernel",
 }
 _REFUSED_BY = {
-    "example_weights": (*VARIANTS, "multiclass", "kernel"),
-    "proved": ("pocket", "rcd", "adaboost", "linear-svm"),
+    "example_weights": (*VARIANTS, *MANY_CLASSES, "mira", "kernel"),
+    "proved": _DRAWING,
+    "shuffle": _DRAWING,
     "initial_weights": ("kernel",),
-    "positive": ("multiclass",),
-    "intercept=False": ("kernel",),
+    "positive": MANY_CLASSES,
+    "intercept=False": ("kernel", "mira"),
 }
 
 
@@ -58,6 +72,7 @@ def train(
     epochs: int | None = None,
     initial_weights: Iterable[object] | None = None,
     example_weights: Iterable[object] | None = None,
+    shuffle: bool = False,
     seed: int = 0,
     positive: object = None,
     intercept: bool = True,
@@ -78,7 +93,9 @@ def train(
             witness that the data is inseparable, or stop after about ten seconds' worth of work.
         initial_weights: Where to start, bias first. The perceptrons start from zero by default.
         example_weights: What an error on each row costs. The perceptrons take none.
-        seed: For the algorithms that draw at random. The perceptrons do not.
+        shuffle: Whether a perceptron visits the rows in one random order, the same in every epoch,
+            and not in the table's. Results still give the table's own row numbers.
+        seed: For that order, and for the algorithms that draw at random.
         positive: The positive class. By default the later of two, as declared or sorted.
         intercept: Whether rows get a leading 1, and weights a bias.
         progress: Called several times a second during a long run.
@@ -91,66 +108,54 @@ def train(
     given = {
         "example_weights": example_weights is not None,
         "proved": bool(proved),
+        "shuffle": bool(shuffle),
         "initial_weights": initial_weights is not None,
         "positive": positive is not None,
         "intercept=False": not intercept,
     }
     _refuse_misplaced(name, [option for option, is_given in given.items() if is_given])
     refuse_reordered(X=X, y=y, example_weights=example_weights)
-    if name == "multiclass":
-        task = Task(name, read_in_memory(as_input(X, y), Asked(name, intercept=intercept)))
-    else:
-        task = Task(name, as_dataset(X, y, positive, intercept))
-    if name not in ("perceptron", "averaged") or proved:  # the others read every cell
-        task = replace(task, data=task.data.dense())
-    rows = task.question.rows
+    is_ready = isinstance(X, Dataset) and isinstance(X.spec.family, Multiclass)
+    if name in MANY_CLASSES and not is_ready:
+        X, y = read_in_memory(as_input(X, y), Asked("multiclass", intercept=intercept)), None
+    data, shuffle_seed = as_dataset(X, y, positive, intercept), seed if shuffle else None
     if isinstance(settings, Kernel):
-        return task.ended_on_supports(*run_kernel(rows, settings.degree, epochs, progress))
-
-    initial = None
-    if initial_weights is not None:
-        initial = _initial_weights(initial_weights, task)
+        return train_kernel(data, settings, epochs, shuffle_seed, progress)
+    if name in ("voted", *_DRAWING) or proved:  # these read every cell
+        data = data.dense()
+    task = Task(name, data, shuffle_seed)
+    initial = None if initial_weights is None else _initial_weights(initial_weights, data.spec)
     if settings is None:
-        initial = initial or (mpq(0),) * rows.width
-        return _perceptron(task, rows, initial, epochs, progress, bool(proved))
+        initial = initial or (mpq(0),) * task.question.rows.width
+        return _perceptron(task, initial, epochs, progress, bool(proved))
     found = fit(
         settings,
-        rows,
+        task.question.rows,
         epochs=epochs,
         seed=seed,
         example_weights=example_weights,
         initial_weights=initial,
         progress=progress,
-        ask_learner=partial(ask_learner, task.data.examples(intercept)),
+        ask_learner=partial(ask_learner, data.examples(intercept)),
     )
     return task.finished(found.model, found.epochs, found.mistakes)
 
 
 def _perceptron(
-    task: Task,
-    rows: SearchRows,
-    initial: Vector,
-    epochs: int | None,
-    progress: Reporter,
-    proved: bool,
+    task: Task, initial: Vector, epochs: int | None, progress: Reporter, proved: bool
 ) -> Training:
-    variant = VARIANTS.get(task.algorithm, Last)()
-    if epochs is None:
-        outcome = run_to_an_answer(rows, initial, variant, progress, proved)
-    else:
-        run_for = partial(run_perceptron, recorder=variant, progress=progress, proved=proved)
-        outcome = Outcome(run_for(rows, initial, epochs))
-    if outcome.run.converged:
-        bound = mistake_bound(rows, initial, outcome.run.weights)
-        outcome = replace(
-            outcome, bound=bound if outcome.bound is None else min(bound, outcome.bound)
-        )
+    rows, visited = task.question.rows, task.visited_rows()
+    variant = VARIANTS.get(task.algorithm.removesuffix("-multiclass"), Last)()
+    run_for = partial(run_perceptron, visited, initial, recorder=variant, proved=proved)
+    bound_by = partial(mistake_bound, rows, initial)
+    if task.algorithm == "mira":
+        run_for, bound_by = partial(run_mira, visited, initial), partial(mira_bound, rows, initial)
+    outcome = run_to_an_answer(rows, run_for, bound_by, epochs, progress)
     return task.ended(outcome, variant.model(outcome.run))
 
 
-def _initial_weights(values: Iterable[object], task: Task) -> Vector:
+def _initial_weights(values: Iterable[object], spec: Spec) -> Vector:
     """With many classes, a vector for each: end to end, or as a list of them."""
-    spec = task.data.spec
     read = partial(given_weights, "initial_weights", spec=spec)
     if not isinstance(spec.family, Multiclass):
         return read(values)

@@ -8,11 +8,12 @@ import numpy as np
 
 from certron._cone.rows import SearchQuestion, SearchRows
 from certron._design.families._family import MAX_COMPARISONS, DerivedRows, Family, Variables
-from certron._design.sparse_rows import table_rows
+from certron._design.sparse_rows import SparseRows, placed_blocks, signed_copies, table_rows
 from certron._support import Floats, Indices, InputError, Integers, Signs, Vector, mpq
 from certron._tables.limits import MAX_CELLS
 
 MAX_CLASSES = 200
+MAX_ENTRIES = 100_000_000  # of Kesler's rows for a sparse table
 
 
 @dataclass(frozen=True)
@@ -24,7 +25,7 @@ class Multiclass(Family):
     def question(self, table: Variables) -> SearchQuestion:
         count = len(self.classes)
         rows = kesler_rows(table_rows(table.x, table.intercept), table.y, count)
-        return SearchQuestion(rows, False, np.ones(len(rows), np.bool_), count - 1)
+        return SearchQuestion(rows.as_stored(), False, np.ones(len(rows), np.bool_), count - 1)
 
     def width(self, entries: int) -> int:
         return len(self.classes) * entries
@@ -115,6 +116,23 @@ class KeslerRows(DerivedRows):
         vectors[self.block, self.entry] = u
         values = np.array([self.features.scores(vector) for vector in vectors])
         return np.asarray(values[self.own, self.source] - values[self.rival, self.source])
+
+    def as_stored(self) -> SearchRows:
+        """The same rows, written out sparse if the features are. Each has twice their entries."""
+        if not isinstance(features := self.features, SparseRows):
+            return self
+        entries = 2 * int(np.diff(features.csr().indptr)[self.source].sum())
+        if entries > MAX_ENTRIES:
+            raise InputError(
+                f"comparing each row with each rival class takes {entries:,} non-zeros, and the "
+                f"limit is {MAX_ENTRIES:,}: use fewer classes or rows, or a model for each class"
+            )
+        every, parts = np.arange(len(self)), []
+        for sign, classes in ((1, self.own), (-1, self.rival)):
+            signs = np.full(len(self), sign, np.int8)
+            copies = signed_copies(features.matrix, signs, intercept=False, sources=self.source)
+            parts.append((copies, every, classes * features.width))
+        return placed_blocks((len(self), self.width), *parts)
 
     def _class_count(self) -> int:
         return 1 + max(int(part.max(initial=0)) for part in (self.own, self.rival, self.block))

@@ -1,12 +1,14 @@
 """The ways in, and the one loop without fuel. Trusted: none of this is translated to Coq."""
 
 from collections.abc import Iterable, Mapping, Set
+from typing import Any, overload
 
 from certron.verified.boundary.number import excerpt, rational
 from certron.verified.errors import InputError
 from certron.verified.gmp import mpq
 from certron.verified.guards import exact
 from certron.verified.layers import perceptron
+from certron.verified.learners.multiclass import MulticlassSet
 from certron.verified.shapes import TrainingSet, Vector
 
 _MISSING = {"", "?", "na", "n/a", "nan", "nat", "<na>", "null"}
@@ -21,15 +23,29 @@ def qvec(values: Iterable[object]) -> Vector:
     return _vector("the vector", values)
 
 
-def training_set(X: object, y: object, *, positive: object = None) -> TrainingSet:
-    """Rows and labels as exact examples.
+@overload
+def training_set(X: object, y: object = None, *, positive: object = None) -> TrainingSet: ...
+@overload
+def training_set(X: object, y: object = None, *, classes: Iterable[object]) -> MulticlassSet: ...
+def training_set(
+    X: object, y: object = None, *, positive: object = None, classes: Iterable[object] | None = None
+) -> TrainingSet | MulticlassSet:
+    """Rows and labels, or a `Dataset` alone, as exact examples.
 
-    Without `positive`, the later label in sorted order is the positive one. Labels that are all
-    bools, all 0 or 1, or all -1 or 1 speak for themselves, even if only one of them occurs.
+    Without `positive`, the later label in sorted order is the positive one, or else the one that
+    the `Dataset` has. Labels that are all bools, all 0 or 1, or all -1 or 1 speak for themselves,
+    even if only one of them occurs. With `classes`, a label becomes its position among them, as
+    `multiclass_perceptron` wants.
 
     >>> training_set([[2], [1]], ["yes", "no"])
     (((mpq(2,1),), True), ((mpq(1,1),), False))
+    >>> training_set([[2], [1]], ["c", "a"], classes=["a", "b", "c"])
+    (((mpq(2,1),), 2), ((mpq(1,1),), 0))
     """
+    if positive is not None and classes is not None:
+        raise InputError("positive is for two classes, and classes for many: give only one")
+    if callable(getattr(X, "labels", None)):  # a `Dataset`, which this package cannot import
+        X, y = _unpacked(X, y, is_two_sided=positive is None and classes is None)
     rows = [_vector(f"row {i}", row) for i, row in enumerate(_rows(X))]
     labels = [_label(f"label {i}", label) for i, label in enumerate(_items("y", y))]
     if len(rows) != len(labels):
@@ -40,6 +56,8 @@ def training_set(X: object, y: object, *, positive: object = None) -> TrainingSe
                 f"row {i} has length {len(row)} and row 0 has length {len(rows[0])}: "
                 "give every row the same length"
             )
+    if classes is not None:
+        return tuple(zip(rows, _positions(labels, classes), strict=True))
     chosen = _positive(set(labels), positive)
     return tuple((row, label == chosen) for row, label in zip(rows, labels, strict=True))
 
@@ -54,6 +72,27 @@ def fueled_perceptron(T: TrainingSet, w: Vector) -> Vector:
     while (result := perceptron(E, T, w)) is None:
         E *= 2
     return result
+
+
+def _unpacked(data: Any, y: object, *, is_two_sided: bool) -> tuple[object, object]:
+    """A data set's rows, and its labels: as +1 and -1, or as they were read."""
+    if y is not None:
+        raise InputError("a Dataset has its own labels: leave out y")
+    if is_two_sided:
+        return data.rows(), data.labels()
+    codes = data.cells.labels.codes if data.cells.labels else data.cells.y
+    return data.rows(), [data.classes[k] for k in codes]
+
+
+def _positions(labels: list[mpq | str], classes: object) -> list[int]:
+    listed = [_label("a class", label) for label in _items("classes", classes)]
+    positions = {label: k for k, label in enumerate(listed)}
+    if len(positions) < len(listed):
+        raise InputError("two of the classes are the same number or text: list each once")
+    for i, label in enumerate(labels):
+        if label not in positions:
+            raise InputError(f"label {i} is {excerpt(str(label))}: add it to classes")
+    return [positions[label] for label in labels]
 
 
 def _items(place: str, values: object) -> list[object]:

@@ -33,12 +33,12 @@ def _candidates(problem: DistinctRows, rng: np.random.Generator, best: Floats) -
 
     The caller keeps `best` up to date.
     """
-    yield from (w for _, w in rcd(problem, best, "rcd-bias", 256, rng))
+    yield from (w for _, w in rcd(problem, best, "adaptive", 256, rng))
     yield from drop_worst_rows(problem, rng)
     for restart in count():
         w, epochs = (best * 0, 2048) if restart % 3 == 2 else (best, 256)
         yield w  # a step ends even when nothing can move
-        for _, reached in rcd(problem, w, "rcd-bias", epochs, rng):
+        for _, reached in rcd(problem, w, "adaptive", epochs, rng):
             yield (w := reached)
         if len(w) <= len(problem.sizes):  # or else the planes meet in no vertex
             moves = 200 * len(w) * min(restart + 1, 12)

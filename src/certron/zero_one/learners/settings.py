@@ -8,7 +8,9 @@ from typing import Literal, TypeAlias, get_args
 
 from certron._support import Floats, InputError, Signs, public, require_count
 
-Directions: TypeAlias = Literal["rcd-bias", "coordinate", "example", "uniform", "spherical"]
+Directions: TypeAlias = Literal[
+    "adaptive", "rcd-bias", "coordinate", "example", "uniform", "spherical"
+]
 Start: TypeAlias = Literal["fisher", "zero"]
 
 # (X, labels as +1 and -1, example weights) -> weights, bias first, or a fitted linear model
@@ -20,7 +22,7 @@ WeightedLearner: TypeAlias = Callable[[Floats, Signs, Floats], object]
 class RCD:
     """Random coordinate descent (Li and Lin, 2007). An epoch is one optimal step along a line."""
 
-    directions: Directions = "rcd-bias"
+    directions: Directions = "adaptive"
     start: Start = "fisher"
 
     def __post_init__(self) -> None:
