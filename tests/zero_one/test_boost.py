@@ -9,9 +9,12 @@ from hypothesis import strategies as st
 from sklearn.linear_model import LogisticRegression
 
 from certron._kernel.models import Ensemble
-from certron.verified import qvec
+from certron.verified import LemmaViolation, qvec
 from certron.verified.errors import InputError
+from certron.verified.zero_one.boosting import normaliser
 from certron.zero_one import RCD, AdaBoost, LinearSVM, Pocket
+from certron.zero_one.distinct_rows import DistinctRows
+from certron.zero_one.learners import _boost
 from tests.zero_one.small import errors_after, errors_of, examples, fit, noisy, tables
 
 XOR = examples([[0, 0], [1, 1], [0, 1], [1, 0]], [0, 0, 1, 1])
@@ -56,6 +59,29 @@ def test_a_learner_no_better_than_chance_is_dropped_unless_it_is_the_first():
     assert fit(scripted([1, 0, 0], None), XOR).model == Ensemble((qvec([1, 0, 0]),), qvec([1]))
     model = fit(scripted([-1, 2, 2], [-1, 2, 2], None), XOR).model
     assert model == Ensemble((qvec([-1, 2, 2]),), qvec(["0.549"]))
+
+
+def test_a_vote_is_the_whole_number_that_the_proved_adaboost_would_choose():
+    (vote,) = fit(scripted([-1, 2, 2]), XOR).model.votes
+    (quarter,) = qvec(["1/4"])
+    best = min(range(500, 600), key=lambda votes: normaliser(_boost.BASE, votes, quarter))
+    assert vote * _boost.VOTE_UNIT == best
+    assert float(_boost.BASE**_boost.VOTE_UNIT) == pytest.approx(np.e, rel=1e-14, abs=0)
+
+
+def test_a_run_that_reweights_the_wrong_rows_breaks_the_bound(monkeypatch):
+    """Here the rows that are wrong never gain weight, so one voter seems good again and again."""
+    monkeypatch.setattr(_boost.np, "exp", np.ones_like)
+    problem = DistinctRows.of(XOR)
+    with pytest.raises(LemmaViolation, match=r"^training_error_bounded fails"):
+        _boost.boost(problem, 12, lambda round_, factors: qvec([-1, 2, 2]))
+
+
+@pytest.mark.parametrize("heavy", [1e9, pytest.param(1e200, marks=pytest.mark.slow)])
+def test_the_bound_holds_however_far_apart_the_example_weights_are(heavy):
+    settings = AdaBoost(learner=lambda X, y, weights: [-1, 2, 2], rounds=5)
+    (vote,) = fit(settings, XOR, example_weights=[heavy, 1, 1, 1]).model.votes
+    assert float(vote) == pytest.approx(np.log(heavy) / 2, abs=0.000501)
 
 
 def test_a_function_sees_the_rows_in_order_with_boosted_weights():

@@ -5,8 +5,8 @@
 (mpq(-3,1), mpq(2,1))
 
 The paper is `vectors`, `definitions`, `layers`, `bounds`, `lemmas` and `variants`, in that order.
-Beyond it are more `learners` and `line_search`, the `claims` of certificates and `new_rows`, and
-each regression's `model_rows`. All of these are translated to Coq, where every contract is proved.
+Beyond it are more `learners`, Li and Lin's `line_search` and `zero_one`, the `claims` of
+certificates, `new_rows` and `model_rows`. All are translated to Coq, and every contract is proved.
 `boundary`, `guards`, `gmp` and `errors` are not translated.
 """
 
@@ -47,11 +47,16 @@ from certron.verified.learners.rounded import rounded_perceptron
 from certron.verified.shapes import Example, Run, TrainingSet, Vector, Votes
 from certron.verified.variants import averaged_perceptron, voted_perceptron, voted_tally
 from certron.verified.vectors import add, dot, normsq, scale, zero
+from certron.verified.zero_one.boosting import AdaBoost
+from certron.verified.zero_one.descent import RCD
+from certron.verified.zero_one.pocket import pocket
 
 __all__ = [
     "ABC",
     "MCE",
     "MIRA",
+    "RCD",
+    "AdaBoost",
     "Example",
     "LemmaViolation",
     "Run",
@@ -84,6 +89,7 @@ __all__ = [
     "perceptron",
     "perceptron_MCE",
     "perceptron_criterion",
+    "pocket",
     "qvec",
     "rounded_perceptron",
     "scale",
