@@ -25,10 +25,12 @@ def show(tab, tmp_path):
     def heard(event):
         events.append(getattr(event, "url", event))
 
-    def opened(html, width=1280, height=720):
+    def opened(html, width=1280, height=720, why=True):
         tab.set_viewport_size({"width": width, "height": height})
         path.write_text(html, encoding="utf-8")
         tab.goto(path.as_uri())
+        if why and tab.locator("#why").count():
+            tab.locator("#why").evaluate("box => box.click()")  # the focus stays where it is
         return tab
 
     for kind in ("request", "pageerror", "console"):

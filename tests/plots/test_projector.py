@@ -69,8 +69,9 @@ def arrow(page, selector):
     "size", [(1280, 720), *(pytest.param(size, marks=pytest.mark.slow) for size in OTHER_SLIDES)]
 )
 @pytest.mark.parametrize("name", ["chapter 1", "iris", SONAR])
-def test_the_whole_page_fits_a_projector(show, name, size):
-    page = show(html(name), *size)
+@pytest.mark.parametrize("why", [True, False])
+def test_the_whole_page_fits_a_projector(show, name, size, why):
+    page = show(html(name), *size, why)
     parts = "html, body, main, section, #proof .scroll" + ", #values .scroll" * (name != "sonar")
     for _ in each_step(page):
         assert page.evaluate(OUT_OF_SIGHT, parts) == []

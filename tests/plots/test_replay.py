@@ -3,6 +3,7 @@
 from dataclasses import replace
 from fractions import Fraction
 
+import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
@@ -53,7 +54,7 @@ def test_every_value_of_a_run_by_hand(show):
         b, w, k = b + one, w + x, k + 1
         square, gain = b * b + w * w, -3 * b + 2 * w  # w* = (-3, 2), so a = 1, A = 1/13, C = 5
         expected = {
-            "The row was misclassified": [score, 0],
+            "The row was a mistake": [score, 0],
             "AC_upper_bound": [square, 5 * k],
             "Each update gains on w*": [k, gain],
             "Cauchy_Schwarz": [gain**2, 13 * square],
@@ -68,8 +69,26 @@ def test_every_value_of_a_run_by_hand(show):
         assert f"Mistake {k} of 13, in epoch {visit // 2 + 1}, on row {visit % 2}" in status(page)
     assert status(page).endswith("Every row is right: converged.")
     assert page.locator(".verdict").all_inner_texts() == ["✓ holds"] * 9
-    assert page.locator("#weights tr").last.inner_text().split() == ["x1", "3", "-1", "2", "2"]
+    assert page.locator("#weights tr").last.inner_text().split()[1:] == ["x1", "3", "-1", "2", "2"]
     assert all(hasattr(verified.lemmas, name) for name in expected if " " not in name)
+
+
+def test_at_first_the_page_has_only_the_algorithm(show):
+    page = show(plots.replay(*PAIR).html, why=False)
+    page.keyboard.press("End")
+    assert lemmas(page) == {"The row was a mistake": [-1, 0], "soundness": [0, 1]}
+    later = ("w*", "AC", "lemma", "Cauchy", "constants", "C k")
+    assert [word for word in later if word in page.inner_text("body")] == []
+    page.get_by_label("Why it stops").check()
+    assert all(word in page.inner_text("body") for word in later)
+    assert status(page).startswith("Mistake 13 ")
+
+
+def test_a_column_is_not_taken_for_a_constant(show):
+    page = show(plots.replay(pd.DataFrame({"a": [1, 2], "C": [3, 1]}), [1, 0]).html)
+    names = page.locator("#values tbody th").all_inner_texts()
+    assert names[:5] == ["bias", "feature a", "feature C", "C", "a"]
+    assert not {"a", "C"} & {*page.locator("svg text").all_text_contents()}
 
 
 def test_buttons_slider_and_keys(show):

@@ -39,7 +39,7 @@ def _plane(
 ) -> tuple[Floats, tuple[str, str], str]:
     """Two directions as columns, their names, and a remark on what the picture leaves out."""
     width, intercept = run.rows.width, run.rows.intercept
-    names = [f"weight of {term}" for term in terms]
+    names = [term if term == "bias" else f"weight of {term}" for term in terms]
     if width <= 2:
         names = [*names, "", ""]
         return np.eye(width, 2), (names[0], names[1]), ""
@@ -48,7 +48,7 @@ def _plane(
     first = _ahead(weights) if run.separator is None else _unit(run.separator)
     second = _ahead(weights - np.outer(weights @ first, first))
     second -= (second @ first) * first  # in case the run has no second direction
-    along = "the run's main direction" if run.separator is None else "along w*"
+    along = "the run's main direction" if run.separator is None else "along a separator"
     return np.column_stack([first, second]), (along, "across it"), f"{width:,} weights, projected"
 
 

@@ -22,6 +22,7 @@ class Lemma(NamedTuple):
     terms: tuple[str, ...]
     values: tuple[mpq, ...]
     relation: str = "≤"
+    is_a_score: bool = False  # and so is shown with the algorithm, before any proof
 
 
 def lemmas_at(run: SampledRun, a: mpq | None, step: Step | None) -> list[Lemma]:
@@ -30,8 +31,8 @@ def lemmas_at(run: SampledRun, a: mpq | None, step: Step | None) -> list[Lemma]:
     distance = run.distance(weights)
     found = []
     if step:
-        score = dot(step.before, run.rows.z(step.row))
-        found.append(Lemma("The row was misclassified", None, ("wₖ₋₁·z", "0"), (score, mpq(0))))
+        score = dot(step.before, run.rows.z(step.row)), mpq(0)
+        found.append(Lemma("The row was a mistake", None, ("wₖ₋₁·z", "0"), score, is_a_score=True))
     terms = ("|wₖ - w₀|²", "C k")
     found.append(Lemma("Upper bound", "AC_upper_bound", terms, (distance, run.C * k)))
     if run.separator is not None and a is not None:
@@ -65,5 +66,5 @@ def _at_the_end(run: SampledRun, weights: Vector) -> list[Lemma]:
     fuel, least = (mpq(run.epochs), mpq(run.bound + 1)), least_score(run.rows, weights, above=0)
     return [
         Lemma("Theorem 1", "perceptron_converges", ("epochs", "⌊C/A⌋ + 1"), fuel),
-        Lemma("The result separates", "soundness", ("0", "least wₖ·z"), (mpq(0), least), "<"),
+        Lemma("The result separates", "soundness", ("0", "least wₖ·z"), (mpq(0), least), "<", True),
     ]

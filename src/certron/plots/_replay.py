@@ -81,7 +81,7 @@ def replay(
 def _content(data: Dataset, run: SampledRun, steps: Sequence[Step]) -> dict[str, object]:
     scene, chart = Scene(data, run.rows, run.initial, steps), Chart.of(run, steps)
     a = None if run.separator is None else least_score(run.rows, run.separator, above=0)
-    terms = ["(intercept)"] * run.rows.intercept + [short_name(column) for column in data.columns]
+    terms = ["bias"] * run.rows.intercept + [f"feature {short_name(c)}" for c in data.columns]
     return {
         "subject": f"{plural(len(data), 'row')}, {plural(len(data.columns), 'feature')}",
         "rows": len(data),

@@ -5,7 +5,8 @@ function sceneIn(svg, { scene, classes }) {
   const { box, kind, sides } = scene;
   const wide = kind === "scores";
   const up = kind === "lanes" ? [[-1, "negative"], [1, "positive"]] : ticks(box[2], box[3], {});
-  label(svg, scene.labels);
+  const features = { plane: 2, lanes: 1, scores: 0 }[kind]; // a column may be called k, z or A too
+  label(svg, scene.labels.map((name, i) => (i < features ? `feature ${name}` : name)));
   const place = axes(svg, box, ticks(box[0], box[1], { whole: wide }), up);
   const draw = layers(svg, [
     "above", "below", "positive", "negative", "wrong", "previous", "line", "normal", "mistake",
@@ -70,6 +71,7 @@ function arrowsIn(svg, { arrows: { box, labels, before, after, separator } }) {
     ["trail", STROKE, "earlier w"],
     ...(separator ? [["goal", STROKE, "direction of w*"]] : []),
   ]);
+  if (separator) svg.nextElementSibling.lastChild.className = "why";
   return (_, index) => {
     const [from, tip] = [place(before[index]), tips[index]];
     draw("trail", through(tips.slice(0, index)));

@@ -17,6 +17,8 @@ function tableRow(heading, ...cells) {
   return element("tr", "", element("th", "", heading), ...cells.map((c) => element("td", "", c)));
 }
 
+const showsWhy = () => byId("why").checked;
+
 function lemmaRow({ title, name, terms, values, relation }) {
   const parts = terms.flatMap((term, i) => [
     element("span", "", relation),
@@ -31,7 +33,7 @@ function lemmaRow({ title, name, terms, values, relation }) {
 
 function showWeights({ before, z, after }) {
   const columns = [["wₖ₋₁", before], ["z", z], ["wₖ", after]];
-  if (content.separator) columns.push(["w*", content.separator]);
+  if (content.separator && showsWhy()) columns.push(["w*", content.separator]);
   const titles = ["weight", ...columns.map(([title]) => title)];
   const rows = content.terms.map((term, j) =>
     tableRow(term, ...columns.map(([, vector]) => (vector ? valueOf(vector[j]) : ""))),
@@ -58,7 +60,9 @@ function show(wanted) {
   byId("slider").value = index;
   byId("slider").setAttribute("aria-valuetext", `${counted(frame.k)} mistakes`);
   byId("status").textContent = statusOf(frame);
-  byId("lemmas").tBodies[0].replaceChildren(...frame.lemmas.map(lemmaRow));
+  document.body.classList.toggle("algorithm", !showsWhy());
+  const lemmas = frame.lemmas.filter((lemma) => showsWhy() || lemma.is_a_score);
+  byId("lemmas").tBodies[0].replaceChildren(...lemmas.map(lemmaRow));
   byId("scene-note").textContent = frame.scene.note ?? "";
   showWeights(frame);
   for (const draw of pictures) draw(frame, index);
@@ -96,7 +100,7 @@ const BUTTONS = {
 const KEYS = { Home: "first", ArrowLeft: "back", " ": "play", ArrowRight: "next", End: "last" };
 
 function onKey(event) {
-  const pressesButton = event.key === " " && event.target.matches("button, summary");
+  const pressesButton = event.key === " " && event.target.matches("button, summary, #why");
   if (!KEYS[event.key] || pressesButton || event.ctrlKey || event.metaKey || event.altKey) return;
   event.preventDefault();
   BUTTONS[KEYS[event.key]]();
@@ -129,6 +133,7 @@ for (const [id, action] of Object.entries(BUTTONS)) {
 }
 byId("slider").max = last;
 byId("slider").addEventListener("input", (event) => go(Number(event.target.value)));
+byId("why").addEventListener("change", () => show(index));
 document.addEventListener("keydown", onKey);
 showFixedParts();
 show(0);
