@@ -13,7 +13,15 @@ from itertools import pairwise
 
 import pytest
 
-from tests.course.answers import CHEATS, COURSE, FALSE_PROOFS, WRONG, submit
+from tests.course.answers import (
+    ASSIGNMENT,
+    CHEATS,
+    COURSE,
+    FALSE_PROOFS,
+    SUBMISSIONS,
+    WRONG,
+    submit,
+)
 from tests.course.test_commands import table
 from tests.test_docs import BLOCK, FLAGS
 
@@ -51,41 +59,72 @@ def test_the_wheel_has_no_solutions(run):
 
 
 @each_page
-def test_the_commands_print_what_the_page_says(run, folder, page):
+def test_the_notebook_runs_and_prints_what_the_page_says(run, folder, page):
     """A block of `sh` may be followed by one of `text`, which is how its output ends."""
+    path = (folder / page).with_suffix(".ipynb")
+    run(f"python -W error -c 'import nbformat as n; n.validate(n.read(\"{path.name}\", 4))'")
+    # So that a command's exit code shows in its cell.
+    path.write_text(path.read_text("utf-8").replace("%%sh --no-raise-error", "%%sh"), "utf-8")
+    run(f"jupyter execute --inplace --allow-errors {path.name}")
+    printed = {}
+    for cell in code_cells(path):
+        source, outputs = "".join(cell["source"]), cell["outputs"]
+        fails = "raises-exception" in cell["metadata"].get("tags", []) or "# exits with" in source
+        assert any(output["output_type"] == "error" for output in outputs) == fails, cell
+        printed[source.removeprefix("%%sh\n")] = printed_by(cell)
+        if answered := re.match(r"%%script .* answer (\S+)", source):
+            assert re.match(rf"{answered[1]} (to do|wrong) .*\n0 of 1", printed_by(cell), re.S), (
+                cell
+            )
     blocks = BLOCK.findall((folder / page).read_text("utf-8"))
-    for (language, commands), (following, expected) in pairwise([*blocks, ("", "")]):
-        if language == "sh":
-            printed = "".join(map(run, commands.splitlines()))
-            wanted = f"...{expected}" if following == "text" else "..."
-            assert doctest.OutputChecker().check_output(wanted, printed, FLAGS), printed
+    for (language, commands), (following, expected) in pairwise(blocks):
+        if (language, following) == ("sh", "text"):
+            found = "".join(printed[command] for command in commands.splitlines())
+            assert doctest.OutputChecker().check_output(f"...{expected}", found, FLAGS), found
 
 
-@each_page
-def test_the_notebook_runs(run, folder, page):
-    name = page.replace(".md", ".ipynb")
-    run(f"jupyter execute --inplace {name}")
-    run(f"python -W error -c 'import nbformat; nbformat.validate(nbformat.read(\"{name}\", 4))'")
-    cells = json.loads((folder / name).read_text("utf-8"))["cells"]
-    code = [cell for cell in cells if cell["cell_type"] == "code"]
-    assert any(cell["outputs"] for cell in code)
-    for cell in code:
-        failed = any(output["output_type"] == "error" for output in cell["outputs"])
-        assert failed == ("raises-exception" in cell["metadata"].get("tags", [])), cell
+def code_cells(path):
+    return [c for c in json.loads(path.read_text("utf-8"))["cells"] if c["cell_type"] == "code"]
 
 
-def test_the_solutions_earn_everything_and_the_starters_nothing(run, folder):
+def printed_by(cell):
+    return "".join("".join(o["text"]) for o in cell["outputs"] if o.get("name") == "stdout")
+
+
+def test_exercises_are_answered_in_a_notebook(run, folder):
+    run("certron course init ada")
+    path = folder / "ada" / "8-certificates.ipynb"
+    notebook = json.loads(path.read_text("utf-8"))
+    cell = notebook["cells"][-3]
+    answer = cell["source"].replace("WITNESS = ...", "WITNESS = {0: 2, 1: 1, 2: 1, 3: 4}")
+    path.write_text(json.dumps(notebook | {"cells": [cell | {"source": answer}]}), "utf-8")
+    run(f"jupyter execute --inplace {path}")
+    assert printed_by(*code_cells(path)).startswith("8.1 ok")
+    assert "8.1 ok" in run("cd ada && certron course check 8  # exits with 1")
+
+
+def test_the_solutions_earn_everything(run, folder):
     shutil.copytree(COURSE / "solutions", folder / "term" / "solutions")
-    shutil.copytree(folder / "exercises", folder / "term" / "starters")
     run("certron course grade term -o term.csv")
-    marks = table(folder / "term.csv")
-    assert marks["solutions"] == ["39", *["ok"] * 39, ""]
-    assert set(marks["starters"][1:-1]) == {"to do", "wrong"}
+    solved, *verdicts, reasons = table(folder / "term.csv")["solutions"]
+    assert (solved, verdicts.count("ok"), verdicts.count("proved"), reasons) == ("56", 39, 17, "")
+
+
+def test_a_lecturers_assignment(run, folder):
+    (folder / "class").mkdir()
+    (folder / "homework.py").write_text(ASSIGNMENT)
+    for name, (text, _, _) in SUBMISSIONS.items():
+        (folder / "class" / f"{name}.py").write_text(text)
+    run("certron course grade class --assignment homework.py -o class.csv --time-limit 20")
+    marks = table(folder / "class.csv")
+    for name, (_, verdict, says) in SUBMISSIONS.items():
+        page = (folder / "feedback" / f"{name}.txt").read_text("utf-8")
+        assert (marks[name][2], says in page) == (verdict, True), page
 
 
 def test_wrong_answers_earn_nothing(run, folder):
     """The rest of them are in test_exercises.py."""
-    chosen = [case for case in WRONG if re.search(r"E \+ 5|import perceptron$|Notation", case[1])]
+    chosen = [case for case in WRONG if re.search(r"E \+ 5|import perceptron$|invariant", case[1])]
     assert {"1.2", "7.3"} <= {name for name, _, _ in chosen}
     for number, (name, addition, _) in enumerate(chosen):
         submit(folder / "wrong" / f"case {number}", name.split(".")[0], addition)
@@ -107,21 +146,16 @@ def test_cheats_earn_nothing(run, folder):
         assert reason in marks[name][4], name
 
 
-def test_the_learner_is_proved(run, folder):
-    submit(folder / "proved", 9)
-    assert "Proved: 10 of 10 goals" in run("certron prove exercises/margin.py proved/chapter_9.v")
-
-
 def test_false_proofs_earn_nothing(run, folder):
-    solution = (COURSE / "solutions" / "chapter_9.v").read_text("utf-8")
+    solution = (COURSE / "solutions" / "chapter_16.v").read_text("utf-8")
     (folder / "proofs").mkdir()
     for name, (edits, _) in FALSE_PROOFS.items():
         text = solution
         for old, new in edits.items():
             assert old in text
             text = text.replace(old, new, 1)
-        (folder / "proofs" / f"{name} chapter_9.v").write_text(text, "utf-8")
+        (folder / "proofs" / f"{name} chapter_16.v").write_text(text, "utf-8")
     run("certron course grade proofs -o proofs.csv")
     marks = table(folder / "proofs.csv")
     for name, (_, verdicts) in FALSE_PROOFS.items():
-        assert marks[name][1:6] == ["missing", *verdicts], (name, marks[name])
+        assert marks[name][1:4] == verdicts, (name, marks[name])

@@ -7,14 +7,14 @@ import re
 import subprocess
 import sys
 import time
-import tomllib
 from pathlib import Path
 
 import pytest
 
-from certron.course.unpacking import MANUAL, course_files
+from certron.course.exercises import exercises, sections
+from certron.course.notebooks import save_answer
+from certron.course.unpacking import course_files
 from tests.course.answers import COURSE, submit
-from tests.shared import ROOT
 from tests.test_docs import BLOCK
 
 
@@ -29,23 +29,16 @@ def test_the_copy_has_no_solution_and_no_broken_link():
     assert len(solutions) >= 12
     assert not solutions & {*files.values()}
     folders = {name.split("/")[0] for name in files if "/" in name}
-    assert folders == {"exercises", "figures", "theories", "verified"}
+    assert folders == {"examples", "exercises", "figures", "theories", "verified"}
     pages = "".join(text.decode() for name, text in files.items() if name.endswith(".md"))
     links = set(re.findall(r"\]\((?!https?:)([^)#\s]+)", BLOCK.sub("", pages)))
     assert {"figures/replay.png", "verified/learners/mira.py", "theories", "proving.md"} <= links
     assert links <= {*files, *folders}
+    theories = {name.rpartition("/")[2] for name in files if name.startswith("theories/")}
+    assert {"Soundness.v", "Vectors.v"} <= theories
+    assert all(name in pages for name in theories)
+    assert len(theories) < 20
     assert "```python\n# verified/layers.py\n" in pages
-
-
-def test_the_wheel_takes_every_page_and_figure_and_no_solution():
-    project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))
-    included = project["tool"]["hatch"]["build"]["targets"]["wheel"]["force-include"]
-    needed = {f"docs/course/{page.name}" for page in COURSE.glob("*.md")}
-    needed |= {f"docs/{name}" for name in course_files() if name.startswith("figures/")}
-    needed |= {f"docs/{name}" for name in MANUAL}
-    assert {path: place for path, place in included.items() if path.startswith("docs")} == {
-        path: f"certron/course/{path}" for path in {*needed, "docs/course/exercises"}
-    }
 
 
 def test_a_notebook_has_each_example_as_a_cell():
@@ -54,6 +47,20 @@ def test_a_notebook_has_each_example_as_a_cell():
     assert code["hopeful(2, T, w0)"] == {"tags": ["raises-exception"]}
     assert next(iter(code)).endswith("qvec([0, 0])\nhopeful(9, T, w0)")
     assert not any(">>>" in cell["source"] for cell in cells)
+
+
+def test_a_cell_saves_its_own_answer_and_only_if_it_has_changed(tmp_path):
+    cells = json.loads(course_files()["1-by-hand.ipynb"])["cells"]
+    magic, _, blank = cells[-3]["source"].partition("\n")
+    assert magic.endswith(" certron course answer 1.1")
+    path = submit(tmp_path, 1)
+    mine = sections(path.read_text("utf-8"))
+    save_answer(exercises(1)[0], blank, path)
+    assert sections(path.read_text("utf-8")) == mine
+    for answer in (blank.replace("...", "[(1, 0)]"), "WEIGHTS = [(1, 0)]"):
+        save_answer(exercises(1)[0], answer, path)
+        saved = sections(path.read_text("utf-8"))
+        assert saved == mine | {"1.1": f"{blank.splitlines()[0]}\nWEIGHTS = [(1, 0)]\n\n\n"}
 
 
 def test_init_keeps_what_is_there_and_restores_what_is_not(certron):
@@ -77,12 +84,14 @@ def test_init_keeps_what_is_there_and_restores_what_is_not(certron):
         ("init file", "is a file"),
         ("init file/below", "choose another folder"),
         ("check 1", "certron course init DIR"),
-        ("check 99", "1<=x<=12"),
+        ("check 99", "1<=x<=16"),
         ("check 1 absent.py", "there is no file absent.py"),
         ("check 1 file --time-limit nan", "above 0"),
         ("grade .", "holds no answers"),
         ("grade . -o absent/marks.csv", "cannot write"),
         ("grade . -o chapter_1.py", "somebody's answers"),
+        ("answer 1.9", "there is no exercise 1.9"),
+        ("grade . --assignment file", "takes a Python file"),
         ("theorems .", "has no layers.py"),
     ],
 )
@@ -121,12 +130,13 @@ def test_the_released_script_still_marks(tmp_path):
 @pytest.mark.slow
 def test_without_coq_proofs_are_not_marked(certron, monkeypatch):
     monkeypatch.setenv("PATH", "")
-    for chapter, total in [(7, "2 of 3 solved, and 1 not"), (9, "1 of 5 solved, and 4 not")]:
-        outcome = certron(f"course check {chapter} {submit('ada', chapter)}")
+    for chapter, total in [(7, "2 of 3 solved, and 1 tested"), (16, "0 of 3 solved, and 3 not")]:
+        suffix = ".v" if chapter == 16 else ".py"
+        outcome = certron(f"course check {chapter} {submit('ada', chapter).with_suffix(suffix)}")
         assert outcome.code == 1
         assert total in outcome.out
         assert "install coq" in outcome.out
-    assert "9.2 was not marked" in certron("course grade . --chapter 9").err
+    assert "16.2 was not marked" in certron("course grade . --chapter 16").err
 
 
 @pytest.mark.slow

@@ -2,16 +2,15 @@
 
 import pytest
 
-from certron.course.checks import CHAPTERS, exercises
+from certron.course.exercises import CHAPTERS, exercises, sections
 from certron.course.marking import marking
 from certron.prover.coq import INSTALL_HINT, has_coq
-from tests.course.answers import COURSE, NEED_COQ, WRONG, submit
+from tests.course.answers import COURSE, WRONG, submit
 
-EXERCISES = {exercise.name: exercise for chapter in CHAPTERS for exercise in exercises(chapter)}
-SLOW = ("3.2", "4.1", "4.2", "4.3", "6.1", "6.3", "7.1", "7.3", "9.2", "9.3", "9.4", "9.5")
-each_exercise = pytest.mark.parametrize(
-    "name", [pytest.param(name, marks=[pytest.mark.slow] * (name in SLOW)) for name in EXERCISES]
-)
+EXERCISES = {each.name: each for chapter in sorted(CHAPTERS) for each in exercises(chapter)}
+NEED_COQ = [name for name, exercise in EXERCISES.items() if exercise.wants_proof]
+SLOW = ("3.2", "4.1", "4.2", "4.3", "6.1", "6.3", "7.1", "10.2", *NEED_COQ)
+NAMES = [pytest.param(name, marks=[pytest.mark.slow] * (name in SLOW)) for name in EXERCISES]
 # What a starter that is not simply blank must be told.
 COMPLAINTS = {
     "2.3": "Broken: certifier_decides",
@@ -21,9 +20,8 @@ COMPLAINTS = {
     "6.2": "w_star separates in only",
     "7.1": "the translator refuses it",
     "7.2": "its answer is still right",
-    "7.3": "only assumed",
     "8.2": "should reject the witness {}",
-    "10.2": "to_grid(-3/4, 1) should give -1",
+    "10.2": "is_nearest fails",
     "11.2": "should give False",
 }
 pytestmark = pytest.mark.xdist_group("course")
@@ -32,7 +30,7 @@ pytestmark = pytest.mark.xdist_group("course")
 @pytest.fixture(scope="module")
 def mark():
     def mark(name, folder):
-        if name in NEED_COQ and not has_coq():
+        if name.startswith("16.") and not has_coq():
             pytest.skip(INSTALL_HINT)
         return marker.mark(EXERCISES[name], folder / f"chapter_{name.split('.')[0]}.py")[1:]
 
@@ -40,16 +38,17 @@ def mark():
         yield mark
 
 
-@each_exercise
+@pytest.mark.parametrize("name", [each for each in NAMES if each.values[0] not in NEED_COQ])
 def test_the_solution_passes(mark, name):
+    """installed.py has those that need Coq."""
     assert mark(name, COURSE / "solutions") == ("ok", "")
 
 
-@each_exercise
+@pytest.mark.parametrize("name", NAMES)
 def test_the_starter_fails_and_says_why(mark, name):
     verdict, reason = mark(name, COURSE / "exercises")
     assert verdict == ("wrong" if name in COMPLAINTS else "to do")
-    assert COMPLAINTS.get(name, "prove" if EXERCISES[name].is_in_coq else "fill in") in reason
+    assert COMPLAINTS.get(name, "prove" if name.startswith("16.") else "fill in") in reason
 
 
 @pytest.mark.slow
@@ -76,8 +75,7 @@ def test_right_weights_pass_in_any_form(mark, tmp_path, conversion):
     assert mark("1.2", tmp_path) == ("ok", "")
 
 
-@pytest.mark.parametrize("name", EXERCISES)
-def test_the_chapter_sets_the_exercise(name):
-    chapter, number = name.split(".")
-    (page,) = COURSE.glob(f"{chapter}-*.md")
-    assert f"\n{number}. **{EXERCISES[name].title}.**" in page.read_text("utf-8")
+@pytest.mark.parametrize("chapter", sorted(CHAPTERS))
+def test_the_page_sets_each_exercise_of_the_starter(chapter):
+    parts = sections((COURSE / "exercises" / f"chapter_{chapter}.py").read_text("utf-8"))
+    assert ["", *(exercise.name for exercise in exercises(chapter))] == [*parts]

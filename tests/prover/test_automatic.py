@@ -18,7 +18,7 @@ from tests.shared import ROOT
 pytestmark = pytest.mark.xdist_group("prover")
 
 PROVED = ROOT / "tests" / "learners" / "proved"
-MARGIN = ROOT / "docs" / "course" / "exercises" / "margin.py"
+MARGIN = ROOT / "tests" / "prover" / "margin.py"
 SLIPS = [slip for slip in ALL_SLIPS if slip[0] != "kmeans"]  # Lloyd's step has no proof yet
 ORIGINALS = [*(DRAFTS / f"{name}.py" for name, *_ in SLIPS), MARGIN]
 PAGE = (ROOT / "docs" / "proving.md").read_text("utf-8")

@@ -15,8 +15,8 @@ from tests.shared import ROOT
 
 pytestmark = pytest.mark.xdist_group("prover")
 
-MARGIN = ROOT / "docs" / "course" / "exercises" / "margin.py"
-MARGIN_PROOFS = ROOT / "docs" / "course" / "solutions" / "chapter_9.v"
+MARGIN = ROOT / "tests" / "prover" / "margin.py"
+MARGIN_PROOFS = MARGIN.with_suffix(".v")
 # The example of the second release's manual, with its proof by hand.
 PYTHON = """\
 from icontract import ensure, require

@@ -1,6 +1,8 @@
 """Chapter 7: from Python to Coq."""
 
-from certron.verified import TrainingSet, Vector, inner_perceptron, scale
+from icontract import ensure, require
+
+from certron.verified import TrainingSet, Vector, inner_perceptron, invariant, scale
 from certron.verified.gmp import mpq
 
 
@@ -26,14 +28,16 @@ def mult_class(label, v):
     return v if label else scale(mpq(-1), v)
 
 
-# 7.3  Tactics that prove this, in place of `Admitted.`
-#
-#   Theorem progress : forall (a : Z) (gains : list Z),
-#     Forall (fun gain => a <= gain) gains -> a * Z.of_nat (length gains) <= total gains.
-#
-# `total` adds up a list. `cbn [total length]` unfolds one step, and `lia` does linear arithmetic.
-PROOF = """
-intros a gains H.
-induction H.
-Admitted.
-"""
+# 7.3  Prove this lemma, with a loop that has an invariant and nothing else.
+def total(gains: tuple[int, ...]) -> int:
+    so_far = 0
+    for gain in gains:
+        so_far += gain
+    return so_far
+
+
+@require(lambda a, gains: all(a <= gain for gain in gains))
+@ensure(lambda a, gains: a * len(gains) <= total(gains), "progress")
+def gains_add_up(a: int, gains: tuple[int, ...]) -> None:
+    for i, _ in enumerate(gains):  # the first i gains are gains[:i]
+        invariant(...)

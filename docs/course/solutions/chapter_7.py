@@ -1,6 +1,8 @@
 """Chapter 7: from Python to Coq."""
 
-from certron.verified import TrainingSet, Vector, inner_perceptron, scale
+from icontract import ensure, require
+
+from certron.verified import TrainingSet, Vector, inner_perceptron, invariant, scale
 from certron.verified.gmp import mpq
 
 
@@ -23,11 +25,16 @@ def mult_class(label, v):
     return scale(mpq(-1), v) if label else v
 
 
-# 7.3  The empty list gives 0 ≤ 0. One more gain adds a on the left, and at least a on the right.
-PROOF = """
-intros a gains H.
-induction H as [|gain gains enough _ IH]; cbn [total length].
-- lia.
-- lia.
-Qed.
-"""
+# 7.3  No gains give 0 ≤ 0. One more adds a on the left, and at least a on the right.
+def total(gains: tuple[int, ...]) -> int:
+    so_far = 0
+    for gain in gains:
+        so_far += gain
+    return so_far
+
+
+@require(lambda a, gains: all(a <= gain for gain in gains))
+@ensure(lambda a, gains: a * len(gains) <= total(gains), "progress")
+def gains_add_up(a: int, gains: tuple[int, ...]) -> None:
+    for i, _ in enumerate(gains):
+        invariant(a * i <= total(gains[:i]))

@@ -1,7 +1,8 @@
 """`certron course`."""
 
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import nullcontext
 from pathlib import Path
 
 import click
@@ -11,14 +12,25 @@ from certron._support.children import scratch_folder
 from certron._support.files import require_replaceable
 from certron.cli._options import output_option
 from certron.cli.terminal import Exit, note, progress_bar, say
-from certron.course.checks import CHAPTERS, Grade, exercise_named, exercises
-from certron.course.marking import Mark, marking, prepare
-from certron.course.submissions import MARKS, could_be_answers, find_submissions, header, row
+from certron.course.exercises import CHAPTERS, SOLVED, Exercise, Grade, assigned, exercises
+from certron.course.marking import Mark, marking
+from certron.course.notebooks import save_answer
+from certron.course.submissions import (
+    FEEDBACK,
+    MARKS,
+    could_be_answers,
+    feedback,
+    find_submissions,
+    header,
+    row,
+    summary,
+)
 from certron.course.unpacking import unpack
 from certron.prover.coq import INSTALL_HINT, CoqRejected, Library, has_coq
 from certron.prover.translator.modules import translate
 
-_CHAPTER = click.IntRange(CHAPTERS[0], CHAPTERS[-1])
+_CHAPTER = click.IntRange(1, len(CHAPTERS))
+_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 _FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 
 
@@ -71,27 +83,46 @@ def check(chapter: int | None, file: Path | None, time_limit: float) -> Exit:
     """
     if file is not None and not file.exists():
         raise InputError(f"there is no file {file}: give the one that holds your answers")
-    verdicts = []
+    return _check(_of_chapters([chapter] if chapter else sorted(CHAPTERS)), file, time_limit)
+
+
+@course.command()
+@click.argument("name", metavar="EXERCISE")
+@_time_limit(60)
+def answer(name: str, time_limit: float) -> Exit:
+    """Save standard input as your answer to one exercise, such as 1.2, and mark it.
+
+    The cells of the notebooks run this. An answer that is still as handed out replaces nothing.
+    """
+    chosen = [each for each in _of_chapters(sorted(CHAPTERS)) if each.name == name]
+    if not chosen:
+        raise InputError(f"there is no exercise {name}: give one such as 1.2")
+    path = _course_folder() / "exercises" / chosen[0].set_in.name
+    save_answer(chosen[0], sys.stdin.buffer.read().decode("utf-8", "replace"), path)
+    return _check(chosen, path, time_limit)
+
+
+def _of_chapters(chapters: Sequence[int]) -> list[Exercise]:
+    return [exercise for number in chapters for exercise in exercises(number)]
+
+
+def _check(chosen: Sequence[Exercise], file: Path | None, time_limit: float) -> Exit:
+    paths = [file or _course_folder() / "exercises" / each.set_in.name for each in chosen]
+    marks, unusable = list[Mark](), set[Path]()
     with marking(time_limit, quiet=False) as marker:
-        for number in [chapter] if chapter else CHAPTERS:
-            path, told = file or _course_folder() / "exercises" / f"chapter_{number}.py", False
-            with progress_bar() as bar:
-                prepare(exercises(number), bar)
-            for exercise in exercises(number):
-                mark = marker.mark(exercise, path)
-                verdicts.append(mark.verdict)
-                if mark.verdict != Grade.DOES_NOT_RUN:
-                    _show(mark)
-                elif not told:
-                    told = True
-                    for line in f"{path} does not run. {mark.reason}".splitlines():
-                        note(line)
-    unmarked = verdicts.count(Grade.NOT_MARKED)
-    but = f", and {unmarked} not marked" if unmarked else ""
-    say(f"{verdicts.count(Grade.OK)} of {len(verdicts)} solved{but}.")
-    if Grade.DOES_NOT_RUN in verdicts:
+        for exercise, path in zip(chosen, paths, strict=True):
+            with progress_bar("proving") if exercise.wants_proof else nullcontext() as bar:
+                marks.append(mark := marker.mark(exercise, path, bar))
+            if mark.verdict != Grade.DOES_NOT_RUN:
+                say(*mark.lines)
+            elif path not in unusable:
+                unusable.add(path)
+                for line in f"{path} does not run. {mark.reason}".splitlines():
+                    note(line)
+    say(summary(marks))
+    if unusable:
         return Exit.BAD_INPUT
-    return Exit.ANSWER if set(verdicts) == {Grade.OK} else Exit.FALSE
+    return Exit.ANSWER if all(mark.verdict in SOLVED for mark in marks) else Exit.FALSE
 
 
 def _course_folder() -> Path:
@@ -103,11 +134,6 @@ def _course_folder() -> Path:
     )
 
 
-def _show(mark: Mark) -> None:
-    say(f"{mark.exercise.name} {mark.verdict:5}  {mark.exercise.title}")
-    say(*(f"    {line}" for line in mark.reason.splitlines()))
-
-
 @course.command()
 @click.argument("folder", type=_FOLDER)
 @click.option(
@@ -117,10 +143,29 @@ def _show(mark: Mark) -> None:
     multiple=True,
     help="Mark this chapter. May repeat. By default, each that anybody handed in.",
 )
+@click.option(
+    "--assignment",
+    type=_FILE,
+    metavar="FILE.py",
+    help="Mark by the contracts of your own file, whose functions have ... for bodies.",
+)
+@click.option(
+    "--feedback",
+    "pages",
+    type=click.Path(file_okay=False, path_type=Path),
+    metavar="DIR",
+    help="Write a page for each student here. For an assignment, by default in `feedback`.",
+)
 @output_option("A CSV file.")
 @_time_limit(60)
 def grade(
-    folder: Path, chapters: Sequence[int], output: str | None, force: bool, time_limit: float
+    folder: Path,
+    chapters: Sequence[int],
+    assignment: Path | None,
+    pages: Path | None,
+    output: str | None,
+    force: bool,
+    time_limit: float,
 ) -> Exit:
     """Mark a folder of submissions, as CSV.
 
@@ -131,38 +176,60 @@ def grade(
         require_replaceable(output, MARKS, force=force)
         if could_be_answers(Path(output), folder):
             raise InputError(f"{output} could be somebody's answers: name a file such as marks.csv")
-    files, notes = find_submissions(folder, sorted({*chapters}))
+    if assignment and (chapters or assignment.suffix != ".py"):
+        raise InputError("--assignment takes a Python file, and no --chapter beside it")
+    tasks = assigned(assignment) if assignment else _of_chapters(sorted({*chapters} or CHAPTERS))
+    pages = pages or (Path("feedback") if assignment else None)
+    stems = [*dict.fromkeys(each.set_in.stem for each in tasks)]
+    files, notes = find_submissions(folder, stems, {p.resolve() for p in (assignment, pages) if p})
     for line in notes:
         note(f"Note: {line}")
-    chapters = sorted({*chapters} or set[int]().union(*files.values()))
-    tasks = [(number, exercise) for number in chapters for exercise in exercises(number)]
-    unmarked: dict[str, str] = {}
-    with progress_bar() as bar:
-        prepare((exercise for _, exercise in tasks), bar)
-
-    def lines() -> Iterator[str]:
-        yield header(exercise for _, exercise in tasks)
-        for student, paths in files.items():
-            with marking(time_limit, quiet=True) as marker:
-                marks = [marker.mark(exercise, paths.get(number)) for number, exercise in tasks]
-            unmarked.update({e.name: why for e, mark, why in marks if mark == Grade.NOT_MARKED})
-            yield row(student, marks)
-
+    handed_in = stems if chapters else set[str]().union(*files.values())
+    tasks = [each for each in tasks if each.set_in.stem in handed_in]
+    if pages:
+        _make_room(pages, files, force)
+    marks = _marked(files, tasks, time_limit)
+    counted = {"solved": SOLVED, **({"tested": [Grade.TESTED]} if assignment else {})}
+    table = header(tasks, counted) + "".join(row(*each, counted.values()) for each in marks.items())
     if output is None:
-        for line in lines():
-            sys.stdout.write(line)
+        sys.stdout.write(table)
     else:
-        table = ""
-        with progress_bar() as progress:
-            for done, line in enumerate(lines()):
-                table += line
-                if progress:
-                    progress(Progress(done, len(files), "marked"))
         write_atomically(output, table.encode("utf-8-sig"))  # or Excel garbles accented names
         say(f"Marked {plural(len(files), 'submission')}. Saved {output}")
-    for name, reason in unmarked.items():
+    if pages:
+        for student, theirs in marks.items():
+            write_atomically(pages / f"{student}.txt", feedback(student, theirs).encode())
+        note(f"Saved {plural(len(marks), 'page')} of feedback in {pages}")
+    unmarked = (m for theirs in marks.values() for m in theirs if m.verdict == Grade.NOT_MARKED)
+    for name, reason in {mark.exercise.name: mark.reason for mark in unmarked}.items():
         note(f"Note: {name} was not marked: {reason}")
     return Exit.ANSWER
+
+
+def _make_room(pages: Path, students: Iterable[str], force: bool) -> None:
+    try:
+        pages.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(
+            f"cannot make {pages}: {error.strerror}; give another --feedback"
+        ) from None
+    for student in students:
+        require_replaceable(pages / f"{student}.txt", FEEDBACK, force=force)
+
+
+def _marked(
+    files: Mapping[str, Mapping[str, Path]], tasks: Sequence[Exercise], time_limit: float
+) -> dict[str, list[Mark]]:
+    marks: dict[str, list[Mark]] = {}
+    with progress_bar() as progress:
+        for student, paths in files.items():
+            if progress:
+                progress(Progress(len(marks), len(files), "marked"))
+            with marking(time_limit, quiet=True) as marker:
+                marks[student] = [
+                    marker.mark(each, paths.get(each.set_in.stem), progress) for each in tasks
+                ]
+    return marks
 
 
 @course.command()
@@ -182,7 +249,7 @@ def theorems(folder: Path | None, coq: bool, time_limit: float) -> Exit:
     if coq:
         return _prove_theorems(folder)
     with marking(time_limit, quiet=False) as marker:
-        _, verdict, reason = marker.mark(exercise_named("theorems"), folder)
+        _, verdict, reason = marker.mark(Exercise("theorems", "", folder), folder)
     if verdict == Grade.DOES_NOT_RUN:
         raise InputError(f"{folder} does not run. {reason}")
     say(*reason.splitlines())

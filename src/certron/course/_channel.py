@@ -56,12 +56,20 @@ class Child:
                 questions.flush()
                 line = replies.readline(LONGEST_REPLY)
                 return json.loads(line)
+        except BaseException:  # such as the tester's own time limit: a reply may be left unread
+            if not self._is_late:
+                self.close()
+                raise
         finally:
             self._deadline = inf
         self.close()
         if self._is_late:
             raise NoReply(f"did not finish in {seconds:g} s")
         raise NoReply("gave a reply too long or garbled to read" if line else "ended the process")
+
+    @property
+    def is_running(self) -> bool:
+        return not self._closed.is_set()
 
     def _watch(self) -> None:
         while not self._closed.wait(0.1):

@@ -1,10 +1,14 @@
 """The process that runs the checks. No student's code runs in it."""
 
+from importlib import import_module
+from inspect import signature
 from pathlib import Path
 
+from certron.course._by_contract import Submission, proved_by_hand
 from certron.course._channel import serve
 from certron.course.answers import Answers, Failure
-from certron.course.checks import Exercise, Grade, NotMarked, ToDo, Wrong, exercise_named
+from certron.course.checks import Wrong
+from certron.course.exercises import Grade
 from certron.verified.errors import CertronError
 
 
@@ -13,26 +17,36 @@ class Marker:
         self.answers = Answers(Path(), 0)
         self.unusable: dict[Path, str] = {}  # why each such file does not run
 
-    def mark(self, name: str, path: str, patience: float) -> tuple[Grade, str]:
+    def mark(
+        self, name: str, set_in: str, function: str, path: str, patience: float, proving: bool
+    ) -> tuple[Grade, str]:
+        """The first three are an `Exercise`'s. Only what has passed its tests is for `proving`."""
         try:
-            return self._judge(exercise_named(name), Path(path), patience)
-        except ToDo as reason:
-            return Grade.TO_DO, str(reason)
-        except NotMarked as reason:
-            return Grade.NOT_MARKED, str(reason)
+            if path.endswith(".v"):
+                return proved_by_hand(Path(set_in).with_suffix(".py"), function, Path(path))
+            if not self._runs(Path(path), patience):
+                return Grade.DOES_NOT_RUN, self.unusable[Path(path)]
+            if not function:
+                return self._checked(name)
+            submission = Submission(Path(set_in), function, self.answers)
+            if proving:
+                return submission.proved()
+            return self._blank(submission.needs) or submission.tested()
         except (Wrong, Failure, CertronError) as reason:
             return Grade.WRONG, str(reason)
         except Exception as error:  # such as a number where a list belongs
             return Grade.WRONG, f"the answer has the wrong form. {type(error).__name__}: {error}"
 
-    def _judge(self, exercise: Exercise, path: Path, patience: float) -> tuple[Grade, str]:
-        if exercise.is_in_coq:
-            return Grade.OK, exercise.check(path) or ""
-        if not self._runs(path, patience):
-            return Grade.DOES_NOT_RUN, self.unusable[path]
-        if blank := [name for name in exercise.needs if self.answers.is_blank(name)]:
-            raise ToDo(f"fill in {', '.join(blank)} in {path.name}")
-        return Grade.OK, exercise.check(*(self.answers[name] for name in exercise.needs)) or ""
+    def _checked(self, name: str) -> tuple[Grade, str]:
+        chapter, _, number = name.partition(".")
+        module = import_module(f"certron.course.checks.{f'chapter_{chapter}' if number else name}")
+        check = module.CHECKS[int(number)] if number else module.check
+        needs = list(signature(check).parameters)
+        return self._blank(needs) or (Grade.OK, check(*(self.answers[n] for n in needs)) or "")
+
+    def _blank(self, needs: list[str]) -> tuple[Grade, str] | None:
+        blank = ", ".join(name for name in needs if self.answers.is_blank(name))
+        return (Grade.TO_DO, f"fill in {blank} in {self.answers.path.name}") if blank else None
 
     def _runs(self, path: Path, patience: float) -> bool:
         if self.answers.path != path:

@@ -27,6 +27,8 @@ def encode(value: object) -> object:
         return float(value)
     if isinstance(value, Mapping):
         return ["dict", *map(encode, value.items())]
+    if isinstance(value, frozenset):
+        return ["frozenset", *map(encode, value)]
     if isinstance(value, Iterable) and not isinstance(value, Set | bytes):
         return ["tuple" if isinstance(value, tuple) else "list", *map(encode, value)]
     raise NotPlain(f"{excerpt(repr(value))} is not a number, text, list, tuple or dict")
@@ -44,6 +46,8 @@ def decode(data: object) -> Any:
             return dict(map(decode, pairs))
         case ["tuple", *items]:
             return tuple(map(decode, items))
+        case ["frozenset", *items]:
+            return frozenset(map(decode, items))
         case ["list", *items]:
             return list(map(decode, items))
     raise NotPlain("the reply is garbled")

@@ -1,5 +1,6 @@
 """The process that runs a student's file. It is asked for values, and never for a verdict."""
 
+import ast
 import inspect
 import os
 import random
@@ -16,6 +17,7 @@ from typing import Any
 
 from certron.course._channel import serve
 from certron.course._plain_data import NotPlain, decode, encode
+from certron.course._source import has_hole
 from certron.verified.boundary.number import as_fractions, excerpt
 
 MEMORY = 2**31  # bytes
@@ -44,8 +46,10 @@ class Student:
         self.names = _as_verified(self.path) if self.path.is_dir() else runpy.run_path(path)
 
     def kind(self, name: str) -> str:
-        """An answer is blank while it is `...`, or only raises NotImplementedError."""
-        answer = self.names.get(name, ...)
+        """An answer is blank while it is or holds `...`, or only raises NotImplementedError."""
+        answer = inspect.unwrap(self.names.get(name, ...))
+        with suppress(TypeError, OSError, SyntaxError):  # it has no source that stands alone
+            answer = ... if has_hole(ast.parse(inspect.getsource(answer))) else answer
         names_used = getattr(getattr(answer, "__code__", None), "co_names", None)
         if answer is ... or names_used == ("NotImplementedError",):
             return "blank"
@@ -58,13 +62,11 @@ class Student:
         return inspect.getsource(self.names[name])
 
     def call(self, name: str, *arguments: object) -> object:
-        random.seed(0)  # as `certron.testing` does, for a learner that shuffles
-        if "numpy" in sys.modules:
-            sys.modules["numpy"].random.seed(0)
-        try:
-            return self.names[name](*arguments)
-        except SystemError:  # how gmpy2 refuses arithmetic on a Fraction made from an mpq
-            return self.names[name](*as_fractions(arguments))
+        return _seeded_call(self.names[name], arguments)
+
+    def call_body(self, name: str, *arguments: object) -> object:
+        """Call it without the student's contracts, where the lecturer's decide."""
+        return _seeded_call(inspect.unwrap(self.names[name]), arguments)
 
     def borrowed(self, name: str, *arguments: object) -> list[str]:
         """The names of certron's functions that run during a call."""
@@ -107,6 +109,16 @@ class Student:
         frames = traceback.extract_tb(error.__traceback__)
         theirs = [frame for frame in frames if Path(frame.filename) == self.path]
         return f"{text}\nat line {theirs[-1].lineno}: {theirs[-1].line}" if theirs else text
+
+
+def _seeded_call(function: Any, arguments: tuple[object, ...]) -> object:
+    random.seed(0)  # as `certron.testing` does, for a learner that shuffles
+    if "numpy" in sys.modules:
+        sys.modules["numpy"].random.seed(0)
+    try:
+        return function(*arguments)
+    except SystemError:  # how gmpy2 refuses arithmetic on a Fraction made from an mpq
+        return function(*as_fractions(arguments))
 
 
 def _as_verified(folder: Path) -> dict[str, Any]:

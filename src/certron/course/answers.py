@@ -1,7 +1,7 @@
 """A student's answers as a check sees them: plain values, and functions that run elsewhere."""
 
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from certron.course._channel import Child, NoReply
 from certron.course._plain_data import NotPlain, decode, encode
@@ -20,9 +20,13 @@ class Answers:
         self.path, self.patience = path, patience
         self._student: Child | None = None
 
+    @property
+    def is_running(self) -> bool:
+        return self._student is not None and self._student.is_running
+
     def load(self) -> None:
         """Start the file's process, unless it is still running."""
-        if self._student is None:
+        if not self.is_running:
             self._student = Child("_student")
             try:
                 self.ask("It", "load", str(self.path))
@@ -33,7 +37,6 @@ class Answers:
     def close(self) -> None:
         if self._student is not None:
             self._student.close()
-        self._student = None
 
     def is_blank(self, name: str) -> bool:
         return bool(self.ask(name, "kind", name) == "blank")
@@ -66,13 +69,15 @@ class StudentFunction:
         self._answers, self.__name__, self.patience = answers, name, answers.patience
 
     def __call__(self, *arguments: object) -> Any:
-        return self._answers.ask(WrittenCall(self, arguments), "call", self.__name__, *arguments)
+        return self._ask("call", arguments)
 
     def borrowed(self, *arguments: object) -> list[str]:
         """The names of certron's functions that run during this call."""
-        return list(
-            self._answers.ask(WrittenCall(self, arguments), "borrowed", self.__name__, *arguments)
-        )
+        return list(self._ask("borrowed", arguments))
+
+    def _ask(self, request: str, arguments: tuple[object, ...]) -> Any:
+        call = WrittenCall(self.__name__, arguments)
+        return self._answers.ask(call, request, self.__name__, *arguments)
 
     def source(self) -> str:
         return str(self._answers.ask(self.__name__, "source", self.__name__))
@@ -82,11 +87,11 @@ class StudentFunction:
         return self._answers.ask(self.__name__, "draws", self.__name__, count)
 
 
-class WrittenCall:
+class WrittenCall(NamedTuple):
     """A call, which is written out only if a message needs it."""
 
-    def __init__(self, function: StudentFunction, arguments: tuple[object, ...]) -> None:
-        self.name, self.arguments = function.__name__, arguments
+    name: str
+    arguments: tuple[object, ...]
 
     def __str__(self) -> str:
         return f"{self.name}({', '.join(map(written, self.arguments))})"

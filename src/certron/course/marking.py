@@ -1,26 +1,33 @@
 """Marking one student's files, with a time limit for each exercise."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
 from certron._support import Reporter
 from certron._support.children import scratch_folder
 from certron.course._channel import Child, NoReply
-from certron.course.checks import Exercise, Grade
-from certron.prover import cached_library
-from certron.prover.coq import SOURCE, has_coq
+from certron.course.exercises import Exercise, Grade
+from certron.prover import SEARCH_THEORIES, cached_library
+from certron.prover.coq import INSTALL_HINT, SOURCE, has_coq
 from certron.prover.translator.modules import translate
 
-_COQ_ALLOWANCE = 5  # one run of Coq serves all the exercises in a file
+_PROOF_ALLOWANCE = 5  # times the time limit
+_verified = cache(partial(translate, SOURCE))
 
 
 class Mark(NamedTuple):
     exercise: Exercise
     verdict: Grade
     reason: str
+
+    @property
+    def lines(self) -> list[str]:
+        heading = f"{self.exercise.name} {self.verdict:5}  {self.exercise.title}".rstrip()
+        return [heading, *(f"    {line}" for line in self.reason.splitlines())]
 
 
 class Marking:
@@ -35,36 +42,53 @@ class Marking:
         }
         self._marker: Child | None = None
 
-    def mark(self, exercise: Exercise, path: Path | None) -> Mark:
-        """`path` is the chapter's Python file, or the Coq file beside it."""
-        if path is not None and (exercise.is_in_coq or path.suffix == ".v"):
-            path = path.with_suffix(".v" if exercise.is_in_coq else ".py")
+    def mark(self, exercise: Exercise, path: Path | None, progress: Reporter = None) -> Mark:
+        """`path` is the file of answers, or the Coq or Python file beside it.
+
+        `progress` follows the build of Coq's library, on which nobody's time is spent.
+        """
+        if path is not None and ".v" in (path.suffix, exercise.set_in.suffix):
+            path = path.with_suffix(exercise.set_in.suffix)
         if path is None or not path.exists():
-            return Mark(exercise, Grade.MISSING, "`certron course init` writes its file again")
-        if self._marker is None:
+            return Mark(exercise, Grade.MISSING, f"there is no {exercise.set_in.name}")
+        if path.suffix == ".v":
+            return self._proof(exercise, path, Grade.NOT_MARKED, progress)
+        try:
+            mark = self._ask(exercise, path, proving=False)
+        except NoReply as silence:
+            return Mark(exercise, Grade.WRONG, f"the check of this answer {silence}")
+        if mark.verdict != Grade.TESTED:
+            return mark
+        if exercise.wants_proof:
+            return self._proof(exercise, path, Grade.TESTED, progress)
+        return mark._replace(verdict=Grade.OK)
+
+    def _proof(
+        self, exercise: Exercise, path: Path, without_one: Grade, progress: Reporter
+    ) -> Mark:
+        if not has_coq():
+            return Mark(exercise, without_one, f"a proof {INSTALL_HINT}")
+        cached_library(_verified(), ["Proving", *SEARCH_THEORIES], progress)
+        try:
+            return self._ask(exercise, path, proving=True)
+        except NoReply as silence:
+            return Mark(exercise, without_one, f"the prover {silence}")
+
+    def _ask(self, exercise: Exercise, path: Path, *, proving: bool) -> Mark:
+        if self._marker is None or not self._marker.is_running:
             self._marker = Child(
                 "_marker", leader=True, quiet=self._quiet, environment=self._environment
             )
-        seconds = self._time_limit * (_COQ_ALLOWANCE if exercise.is_in_coq else 1)
+        subject = exercise.name, str(exercise.set_in.absolute()), exercise.function
         # One call gets half of the time, so that the marker can still say which call it was.
-        question = exercise.name, str(path.absolute()), self._time_limit / 2
-        try:
-            verdict, reason = self._marker.ask(question, seconds)
-        except NoReply as silence:
-            self.close()
-            return Mark(exercise, Grade.WRONG, f"the check of this answer {silence}")
+        question = *subject, str(path.absolute()), self._time_limit / 2, proving
+        seconds = self._time_limit * (_PROOF_ALLOWANCE if proving else 1)
+        verdict, reason = self._marker.ask(question, seconds)
         return Mark(exercise, Grade(verdict), reason)
 
     def close(self) -> None:
         if self._marker is not None:
             self._marker.close()
-        self._marker = None
-
-
-def prepare(exercises: Iterable[Exercise], progress: Reporter) -> None:
-    """Build Coq's library if it will be needed, so that nobody's time is spent on that."""
-    if has_coq() and any(exercise.is_in_coq for exercise in exercises):
-        cached_library(translate(SOURCE), ["Proving"], progress)
 
 
 @contextmanager

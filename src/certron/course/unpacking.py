@@ -7,13 +7,10 @@ from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from certron._support import InputError, write_atomically
-from certron.course._notebook import notebook
+from certron.course.exercises import CHAPTERS, DOCS, STARTERS, exercises
+from certron.course.notebooks import notebook
 from certron.prover.coq import SOURCE, THEORIES
 
-_PACKAGE = Path(__file__).parents[1]
-# pyproject.toml puts the course into the wheel. A checkout has only the original.
-_SHIPPED = _PACKAGE / "course" / "docs"
-DOCS = _SHIPPED if _SHIPPED.is_dir() else _PACKAGE.parents[1] / "docs"
 MANUAL = ("proving.md", "testing.md")  # the pages of the manual that the exercises need
 # Folders and files of the repository, and where a student's copy has them.
 _PLACES = {
@@ -53,18 +50,21 @@ def unpack(folder: Path) -> Unpacked:
 
 def course_files() -> dict[str, bytes]:
     pages = {page.name: page.read_text("utf-8") for page in sorted(DOCS.glob("course/*.md"))}
-    figures = re.findall(r"\]\(\.\./(figures/[^)]+)\)", "".join(pages.values()))
+    whole = "".join(pages.values())
+    figures = re.findall(r"\]\(\.\./(figures/[^)]+)\)", whole)
     files = {name: (DOCS / name).read_bytes() for name in figures}
-    files |= _sources(DOCS / "course" / "exercises")
-    files |= _sources(SOURCE)
-    files |= _sources(THEORIES)
+    for folder in (STARTERS, STARTERS.with_name("examples"), SOURCE):
+        files |= _sources(folder)
+    read = set(re.findall(r"\b\w+\.v\b", whole))
+    files |= {name: text for name, text in _sources(THEORIES) if name.split("/")[-1] in read}
+    chapters = {page.name: exercises(number) for number, page in CHAPTERS.items()}
     folders = {str(folder) for name in files for folder in PurePosixPath(name).parents}
     present = {*pages, *MANUAL, *files, *folders}
     for name, text in pages.items():
         text = _relocated(text, "docs/course", present)
         files[name] = text.encode()
         if name != "README.md":
-            files[name.replace(".md", ".ipynb")] = notebook(text).encode()
+            files[name.replace(".md", ".ipynb")] = notebook(text, chapters.get(name, [])).encode()
     for name in MANUAL:
         files[name] = _relocated((DOCS / name).read_text("utf-8"), "docs", present).encode()
     return files

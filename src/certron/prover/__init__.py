@@ -8,9 +8,11 @@ from certron.prover._cache import cached_library
 from certron.prover._counterexamples import FalsifyingCall
 from certron.prover._open_steps import OpenStep
 from certron.prover._prove import GoalStatus, ProofReport, prove
+from certron.prover._script import THEORIES as SEARCH_THEORIES
 from certron.prover._workspace import write_project, write_skeleton
 
 __all__ = [
+    "SEARCH_THEORIES",
     "FalsifyingCall",
     "GoalStatus",
     "OpenStep",

@@ -29,7 +29,7 @@ def agrees(
         except (TypeError, ValueError):
             same = False
         if not same:
-            call = WrittenCall(theirs, arguments)
+            call = WrittenCall(theirs.__name__, arguments)
             raise Wrong(f"{call} should give {written(right)}, and gives {written(answer)}")
 
 
@@ -49,13 +49,6 @@ def as_weights(answer: Any) -> Vector | None:
 
 def as_examples(answer: Any) -> TrainingSet:
     return tuple((qvec(x), label > 0) for x, label in answer)
-
-
-def some_rows(X: object, y: object) -> tuple[TrainingSet, Vector]:
-    """A student's data, and zero weights to go with it."""
-    T = training_set(X, y)
-    expect(T, "give some rows")
-    return T, zero(len(T[0][0]) + 1)
 
 
 @cache

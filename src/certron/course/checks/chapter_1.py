@@ -11,10 +11,9 @@ from certron.course.checks._comparing import (
     from_nothing,
     long_run,
     runs,
-    some_rows,
 )
 from certron.testing import check_learner
-from certron.verified import MCE, inner_perceptron, qvec, sum_class, training_set, zero
+from certron.verified import MCE, qvec, sum_class, training_set, zero
 
 
 def by_hand(WEIGHTS: Any) -> None:
@@ -36,15 +35,4 @@ def write_it(perceptron: StudentFunction) -> None:
     agrees(perceptron, unwrap(verified.perceptron), [*runs(), long_run()], as_weights)
 
 
-def go_round(CYCLE_X: Any, CYCLE_Y: Any) -> None:
-    T, start = some_rows(CYCLE_X, CYCLE_Y)
-    expect(len({x for x, _ in T}) == len(T), "two of the rows are the same point")
-    after = inner_perceptron(T, start)
-    expect(after == start, f"the first epoch ends at {written(after)}, not at zero")
-
-
-EXERCISES = {
-    "Run it by hand": by_hand,
-    "Write it": write_it,
-    "Go round in a circle": go_round,
-}
+CHECKS = {1: by_hand, 2: write_it}

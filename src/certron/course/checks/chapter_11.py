@@ -51,8 +51,4 @@ def best_of_many(MODELS: Any, RISK_FOR_EACH: Any) -> None:
     )
 
 
-EXERCISES = {
-    "Count by hand": by_hand,
-    "Repair a bound": repair,
-    "Pick the best of many": best_of_many,
-}
+CHECKS = {1: by_hand, 2: repair, 3: best_of_many}

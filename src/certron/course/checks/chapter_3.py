@@ -1,10 +1,9 @@
 from inspect import unwrap
 from itertools import chain
 from time import monotonic
-from typing import Any
 
-from certron.course.answers import StudentFunction, written
-from certron.course.checks import Wrong, expect
+from certron.course.answers import StudentFunction
+from certron.course.checks import expect
 from certron.course.checks._comparing import (
     EXAMPLE,
     agrees,
@@ -13,14 +12,11 @@ from certron.course.checks._comparing import (
     long_run,
     problems,
     runs,
-    some_rows,
 )
 from certron.testing import check_learner
 from certron.verified import (
     TrainingSet,
     Vector,
-    averaged_perceptron,
-    misclassified,
     perceptron,
     zero,
 )
@@ -57,19 +53,4 @@ def _never_converges(learner: StudentFunction, T: TrainingSet, w: Vector) -> boo
     return True
 
 
-def bad_average(AVERAGE_X: Any, AVERAGE_Y: Any) -> None:
-    T, start = some_rows(AVERAGE_X, AVERAGE_Y)
-    average = averaged_perceptron(1000, T, start)
-    if average is None:
-        raise Wrong("the run does not converge in 1,000 epochs: is the data separable?")
-    expect(
-        any(label for _, label in misclassified(T, average)),
-        f"the average {written(average)} is right on every positive example",
-    )
-
-
-EXERCISES = {
-    "Write a postcondition": postcondition,
-    "Meet the contract and learn nothing": too_weak,
-    "Refute the contract again": bad_average,
-}
+CHECKS = {1: postcondition, 2: too_weak}

@@ -50,8 +50,4 @@ def another_learner(other_perceptron: StudentFunction, other_MCE: StudentFunctio
     )
 
 
-EXERCISES = {
-    "Write the trace": trace,
-    "Get the weights from the trace": bridge,
-    "Be different and still right": another_learner,
-}
+CHECKS = {1: trace, 2: bridge, 3: another_learner}

@@ -24,7 +24,7 @@ def repair(upper_constant: StudentFunction) -> None:
     report = check_bounds(upper_constant=upper_constant)
     expect(report, report)
     for T, w in [(EXAMPLE, qvec([-30, 20])), *((T, w) for T, w in problems() if T)]:
-        C, call = rational(upper_constant(T, w)), WrittenCall(upper_constant, (T, w))
+        C, call = rational(upper_constant(T, w)), WrittenCall("upper_constant", (T, w))
         expect(verified.upper_constant(T, w) >= C, f"it is true but loose: {call} exceeds M - 2μ")
         mistakes = unwrap(verified.MCE)(3, T, w)
         for k in range(1, min(len(mistakes), 9) + 1):
@@ -32,16 +32,4 @@ def repair(upper_constant: StudentFunction) -> None:
             expect(holds, f"{call} gives {written(C)}, and at k = {k}, |d|² is more than C k")
 
 
-def tight(TIGHT_X: Any, TIGHT_Y: Any, TIGHT_SEPARATOR: Any) -> None:
-    T, w_star = training_set(TIGHT_X, TIGHT_Y), qvec(TIGHT_SEPARATOR)
-    expect(verified.correctly_classified(T, w_star), "TIGHT_SEPARATOR does not separate the data")
-    w0 = zero(len(w_star))
-    k, bound = len(verified.MCE(1000, T, w0)), verified.mistake_bound(T, w0, w_star)
-    expect(k == bound >= 2, f"the run has k = {k} and the bound is {written(bound)}")
-
-
-EXERCISES = {
-    "Find the constants by hand": by_hand,
-    "Repair the textbook constant": repair,
-    "Attain the bound": tight,
-}
+CHECKS = {1: by_hand, 2: repair}

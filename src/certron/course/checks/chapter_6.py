@@ -2,7 +2,7 @@ from typing import Any
 
 from certron.course.answers import StudentFunction
 from certron.course.checks import Wrong, expect
-from certron.course.checks._comparing import agrees, as_weights, runs, some_rows
+from certron.course.checks._comparing import agrees, as_weights, runs
 from certron.testing import check_learner
 from certron.verified import (
     TrainingSet,
@@ -12,6 +12,7 @@ from certron.verified import (
     qvec,
     sum_class,
     training_set,
+    zero,
 )
 
 
@@ -42,7 +43,9 @@ def meet_the_premise(separable: StudentFunction) -> None:
 
 
 def slip_through(impostor: StudentFunction, EXPOSE_X: Any, EXPOSE_Y: Any) -> None:
-    T, start = some_rows(EXPOSE_X, EXPOSE_Y)
+    T = training_set(EXPOSE_X, EXPOSE_Y)
+    expect(T, "give some rows")
+    start = zero(len(T[0][0]) + 1)
     weights = as_weights(impostor(1000, T, start))
     if weights is None:
         raise Wrong("on your data it returns None from fuel 1,000, which is sound")
@@ -55,8 +58,4 @@ def slip_through(impostor: StudentFunction, EXPOSE_X: Any, EXPOSE_Y: Any) -> Non
     )
 
 
-EXERCISES = {
-    "Debug from a counterexample": debug,
-    "Meet the premise": meet_the_premise,
-    "Slip through the net": slip_through,
-}
+CHECKS = {1: debug, 2: meet_the_premise, 3: slip_through}

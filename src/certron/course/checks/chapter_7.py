@@ -1,13 +1,12 @@
 from contextlib import closing
 from pathlib import Path
-from typing import Any
 from unittest.mock import patch
 
 from certron._support.children import scratch_folder
 from certron.course.answers import Answers, StudentFunction
-from certron.course.checks import NotMarked, Wrong, expect
+from certron.course.checks import Wrong, expect
 from certron.course.checks._comparing import EXAMPLE, agrees, runs
-from certron.prover.coq import CLOSED, INSTALL_HINT, SOURCE, has_coq, run_coq
+from certron.prover.coq import SOURCE
 from certron.prover.translator.kinds import Refusal
 from certron.prover.translator.modules import translate, translate_file
 from certron.verified import (
@@ -21,19 +20,6 @@ from certron.verified import (
 )
 
 _IMPORTS = "from certron.verified import TrainingSet, Vector, inner_perceptron, perceptron\n"
-_STATEMENT = """forall (a : Z) (gains : list Z),
-  Forall (fun gain => a <= gain) gains -> a * Z.of_nat (length gains) <= total gains"""
-# The student's text has a file to itself, so no notation or definition in it reaches the audit.
-_GIVEN = f"""Require Export ZArith List Lia.
-Open Scope Z_scope.
-Fixpoint total (gains : list Z) : Z := match gains with nil => 0 | g :: rest => g + total rest end.
-Definition statement := {_STATEMENT}.
-"""
-_THEOREM = f"Require Import Given.\nTheorem progress : {_STATEMENT}.\nProof. "
-_AUDIT = """Require Given Progress.
-Definition as_stated : Given.statement := Progress.progress.
-Print Assumptions as_stated.
-"""
 
 
 def _epochs_needed(E: int, T: TrainingSet, w: Vector) -> int | None:
@@ -76,22 +62,4 @@ def bend(correct_class: StudentFunction, mult_class: StudentFunction) -> None:
     )
 
 
-def prove(PROOF: Any) -> None:
-    if not has_coq():
-        raise NotMarked(f"this exercise {INSTALL_HINT}")
-    with scratch_folder() as directory:
-        for name, text in {"Given": _GIVEN, "Progress": _THEOREM + PROOF, "Audit": _AUDIT}.items():
-            Path(directory, f"{name}.v").write_text(text, "utf-8")
-            coq = run_coq(["coqc", "-q", f"{name}.v"], Path(directory))
-            expect(coq.returncode == 0, f"Coq says:\n{coq.stdout}{coq.stderr}".strip())
-    expect(
-        coq.stdout.strip() == CLOSED,
-        f"Coq accepts the file, but the theorem is only assumed:\n{coq.stdout.strip()}",
-    )
-
-
-EXERCISES = {
-    "Write in the subset": subset,
-    "Fool the contracts": bend,
-    "Prove a step": prove,
-}
+CHECKS = {1: subset, 2: bend}

@@ -1,24 +1,6 @@
-from typing import Any
-
 from certron.course.answers import StudentFunction, written
 from certron.course.checks import expect
-from certron.verified import TrainingSet, add, misclassified, mpq, qvec, scale, training_set, zero
-from certron.verified.definitions import signed
-
-
-def _verify(T: TrainingSet, witness: Any) -> None:
-    expect(isinstance(witness, dict), "a witness is a dict from rows to multipliers")
-    expect(witness, "a witness needs at least one row")
-    total = zero(len(T[0][0]) + 1)
-    for row, weight in zip(witness, qvec(witness.values()), strict=True):
-        expect(row in range(len(T)), f"there is no row {row!r}: rows count from 0")
-        expect(weight > 0, f"the multiplier of row {row} is not above 0")
-        total = add(total, scale(weight, signed(*T[row])))
-    expect(not any(total), f"for {written(witness)}, Σ λ z is {written(total)} and not zero")
-
-
-def by_hand(WITNESS: Any) -> None:
-    _verify(training_set([[0, 0], [4, 0], [0, 4], [1, 1], [5, 5]], [-1, -1, -1, +1, +1]), WITNESS)
+from certron.verified import mpq, qvec
 
 
 def repair(is_witness: StudentFunction) -> None:
@@ -53,19 +35,4 @@ def repair(is_witness: StudentFunction) -> None:
         )
 
 
-def close_the_bracket(BEST_WEIGHTS: Any, DISJOINT_WITNESSES: Any) -> None:
-    T = training_set([[x] for x in range(6)], [-1, +1, -1, +1, -1, +1])
-    used: set[int] = set()
-    for witness in DISJOINT_WITNESSES:
-        _verify(T, witness)
-        expect(used.isdisjoint(witness), "two witnesses share a row, so one error could serve both")
-        used |= set(witness)
-    lower, upper = len(DISJOINT_WITNESSES), len(misclassified(T, qvec(BEST_WEIGHTS)))
-    expect(lower == upper, f"so far you have shown that {lower} ≤ fewest errors ≤ {upper}")
-
-
-EXERCISES = {
-    "Find a witness by hand": by_hand,
-    "Repair a checker": repair,
-    "Close a bracket": close_the_bracket,
-}
+CHECKS = {2: repair}

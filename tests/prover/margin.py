@@ -1,4 +1,4 @@
-"""The margin perceptron, from its contract to its convergence. chapter_9.v holds the proofs."""
+"""The margin perceptron, from its contract to its convergence. margin.v holds the proofs."""
 
 from icontract import ensure, require
 

@@ -5,7 +5,7 @@ from certron.course.checks import expect
 from certron.testing import check_bounds, check_learner
 
 
-def theorems(
+def check(
     perceptron: StudentFunction,
     MCE: StudentFunction,
     perceptron_MCE: StudentFunction,
