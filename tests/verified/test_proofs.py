@@ -49,7 +49,7 @@ HARMFUL = {
     "pocket keeps the worst": ("zero_one/pocket", "w)) < len(", "w)) > len(", "Pocket"),
     "RCD steps by 1": ("zero_one/descent", "line_search(rows, w, d), d", "mpq(1), d", "Descent"),
     "right rows gain weight": ("zero_one/boosting", "** -net_votes", "** net_votes", "Boosting"),
-    "a network's bias dropped": ("learners/network", "(w[0], *", "(mpq(0), *", "Network"),
+    "a network's bias dropped": ("learners/network", "(w[0], *", "(0 * w[0], *", "Network"),
     "a lemma that is always true": ("lemmas", SOUNDNESS, "True", "Meanings"),
     "a weaker lemma": ("lemmas", "A > 0 and B > 0 and C > 0 and ", "", "Meanings"),
     "a weaker precondition": ("bounds", "correctly_classified(T, w_star)", "True", "Meanings"),
