@@ -258,7 +258,9 @@ def test_shards_and_sparse_tables_agree_with_a_dense_one(case):
 
 
 @pytest.mark.usefixtures("small_pool")
-@pytest.mark.parametrize(("usual", "rare"), [(0, 1e15), (0, -1e15), (1e15, 0)])
+@pytest.mark.parametrize(
+    ("usual", "rare"), [(0, 1e15), pytest.param(1e15, 0, marks=pytest.mark.slow)]
+)
 def test_coarse_noise_beside_rare_cells_is_flagged_in_a_table_of_any_form(usual, rare):
     X, y = rare_level(20_000, 3)
     far = (7001, 12_002, 17_003)

@@ -11,6 +11,7 @@ import pytest
 from scipy import sparse
 
 import certron
+from certron._cone import fates
 from certron._cone.sparse import parts
 from certron._cone.watch import watching
 from certron.estimators import AveragedPerceptron, CertifiedPerceptron, InseparableWarning
@@ -93,8 +94,8 @@ def test_its_perceptrons_and_its_fates(text):
         assert CertifiedPerceptron().fit(X, y).score(X, y) > 0.99
     many = AveragedPerceptron(epochs=300).fit(X[:3000], np.arange(3000) % 3)
     assert certron.evaluate(X[3000:], np.arange(1000) % 3, model=many).errors > 500
-    fates = np.array(certron.separate(X, y, coefficients=True).coefficients)
-    assert set(fates[1:][X.sum(axis=0) == 0]) == {"undetermined"}
+    found = np.array(certron.separate(X, y, coefficients=True).coefficients)
+    assert set(found[1:][X.sum(axis=0) == 0]) == {"undetermined"}
 
 
 @pytest.mark.parametrize(
@@ -119,7 +120,7 @@ def test_tied_rows_that_span_too_many_columns():
 @pytest.mark.slow
 def test_an_estimator_past_that_limit_says_that_it_cannot_tell():
     X = words(20_000, parts.MAX_TIED_COLUMNS + 500, 10, zipf=False)
-    with pytest.warns(UserWarning, match="may or may not be separable"):
+    with pytest.warns(UserWarning, match="It is not known whether"):
         assert AveragedPerceptron(epochs=2).fit(X, random_labels(X)).status_ == "undecided"
 
 
@@ -129,6 +130,37 @@ def test_contradictions_on_the_commonest_words_leave_the_descent_quick():
         result = certron.separate(*with_contradictions(X, planted_labels(X), 10))
     assert result.separated_rows == tuple(range(10, 7990))
     assert len(steps) < 500
+
+
+@pytest.mark.parametrize("ticks", [None, 20])
+def test_a_chain_of_nearly_independent_rows_needs_no_dense_search(ticks):
+    """Two events with no feature tie all the events between them."""
+    random, steps = np.random.default_rng(0), []
+    X = sparse.random_array((300, 1200), density=5 / 1200, random_state=random).tocsr()
+    X = sparse.diags_array(1.0 * ~np.isin(np.arange(300), (100, 200))) @ X
+    time = np.arange(300) if ticks is None else np.arange(300) // ticks
+    with watching(steps.append):
+        result = certron.separate(X, np.ones(300, int), family="cox", time=time)
+    assert result.verdict == "quasi-complete"
+    assert "searching in doubles" not in steps
+
+
+@pytest.mark.parametrize("reference", ["mixed", "separated"])
+def test_the_fates_of_rare_levels_need_no_search_each(reference, monkeypatch):
+    """Of 240 levels with four rows, 80 are all positive and 80 all negative."""
+    g, random = np.arange(960) // 4, np.random.default_rng(0)
+    kinds = (np.arange(240) + (reference == "separated")) % 3
+    y = np.choose(kinds[g], [np.arange(960) % 2, 1, 0])
+    frame = pd.DataFrame({"x": random.normal(size=960).round(2), "g": g, "y": y})
+    result, searches = certron.separate(frame, formula="y ~ x + C(g)"), []
+    search = fates.float_search
+    monkeypatch.setattr(fates, "float_search", lambda *a: searches.append(a) or search(*a))
+    intercept, *by_kind = {
+        "mixed": ("finite", "finite", "+inf", "-inf"),
+        "separated": ("+inf", "-inf", "undetermined", "-inf"),
+    }[reference]
+    assert result.coefficients == (intercept, "finite", *(by_kind[k] for k in kinds[1:]))
+    assert len(searches) < 30
 
 
 @pytest.mark.slow

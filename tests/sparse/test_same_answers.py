@@ -6,14 +6,18 @@ import warnings
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 import certron
 from certron._cone.compilation import Loop
-from certron._cone.decide import Witness
+from certron._cone.decide import Separator, Witness
 from certron._cone.routes import decide
+from certron._cone.sparse.elimination import split_by_elimination
 from certron._design.reading import as_dataset
+from certron._kernel.claims import Inseparable, Separates
+from certron._kernel.gate import Checked
+from certron._kernel.models import Linear
 from certron._tables.sparse_matrix import SparseMatrix
 from certron.certificates.certificate import certificate_text
 from certron.estimators import AveragedPerceptron, CertifiedPerceptron
@@ -48,6 +52,21 @@ def test_verdicts_separated_rows_fates_and_digests(data, intercept, descends):
         saved = json.loads(certificate_text(found.certificate))
     assert certron.check(cells, y, certificate=saved, reference=True)
     assert pickle.dumps(X.copy()) == before
+
+
+@given(untidy_matrices(most_columns=12), st.booleans())
+def test_elimination_finds_the_separated_rows_or_gives_up(data, intercept):
+    expected = certron.separate(data[0].toarray(), data[1], intercept=intercept)
+    with as_if_large():
+        question = as_dataset(*data).for_model(intercept=intercept).question
+    assume(found := split_by_elimination(question.rows))
+    if isinstance(found, Separator):
+        assert expected.verdict == "complete"
+        Checked(question, Linear(found.weights), (Separates(),))
+    else:
+        assert found.claim.rows == expected.separated_rows
+        assert len(found.witness.multipliers) <= question.rows.width + 1
+        Checked(question, None, (found.claim, Inseparable(found.witness.multipliers)))
 
 
 weights = st.sampled_from([0, 0, 1, -1, 3, -10, 0.1, "1/3", 1e-300, "1e400"])

@@ -17,6 +17,8 @@ from certron._cone.watch import checkpoint
 from certron._support import Floats, Indices, Vector, mpq, sample_rows
 from certron._support.rationals import dot, largest_size, primitive, scale_to_doubles
 
+_CELLS_PER_STEP = 100_000  # a look at so many cells costs about what a step does
+
 
 class Guess(NamedTuple):
     """Where a floating-point search ended."""
@@ -42,9 +44,13 @@ def lowest(scores: Floats, count: int) -> Indices:
     return np.argpartition(scores, count)[:count] if len(scores) > count else np.arange(len(scores))
 
 
-def approach_target(cone: FloatCone[int], atoms: Floats, slack: float = 0) -> bool:
-    """Step until the target is reached or no atom is worth a step. False if the steps stall."""
-    for _ in range(100 + 30 * min(atoms.shape)):
+def approach_target(cone: FloatCone[int], atoms: Floats, slack: float = 0, looks: int = 0) -> bool:
+    """Step until the target is reached or no atom is worth a step. False if the steps stall.
+
+    A look at many atoms costs more than a step, so the best few of one look serve for some steps.
+    `looks` limits the looks, which by default are more than it should ever need.
+    """
+    for _ in range(looks or 100 + 30 * min(atoms.shape)):
         checkpoint("searching in doubles")
         gains = atoms.dot(cone.residual)
         best = int(gains.argmax())
@@ -52,6 +58,14 @@ def approach_target(cone: FloatCone[int], atoms: Floats, slack: float = 0) -> bo
             return True
         if not cone.enter(best, atoms[best]):
             break
+        if more := atoms.size // _CELLS_PER_STEP:
+            few = atoms[places := lowest(-gains, 3 * more + 1)]
+            for _ in range(more):
+                k = int((gains := few.dot(cone.residual)).argmax())
+                if cone.reached or gains[k] <= cone.enough(slack):
+                    break
+                if not cone.enter(int(places[k]), few[k]):
+                    return False
     return False
 
 

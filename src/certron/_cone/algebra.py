@@ -21,6 +21,10 @@ def dense(vector: Mapping[int, mpq], width: int) -> Vector:
     return tuple(map(vector.get, range(width), repeat(mpq(0))))
 
 
+def without_zeros(vector: Vector) -> Sparse:
+    return dict(compress(enumerate(vector), vector))
+
+
 def random_mix(vectors: Collection[Sparse]) -> Sparse:
     """One vector that stands for all: a row that any scores other than 0, it almost surely does."""
     if len(vectors) == 1:
@@ -84,11 +88,18 @@ def express(
 
 
 def express_along(
-    rows: SearchRows, listed: Sequence[int], target: Vector, weights: Sequence[Sparse]
+    vectors: Mapping[int, Sparse], target: Sparse, weights: Sequence[Sparse]
 ) -> Sparse | None:
-    """λ of any sign on the listed rows, for which the weights score Σ λ z like the target."""
-    vectors = [*map(rows.z, listed), target]
-    lines = ([sum((z[j] * x for j, x in w.items()), mpq(0)) for z in vectors] for w in weights)
+    """λ of any sign for the vectors z, such that the weights score Σ λ z like the target."""
+    listed, filled = list(vectors), set(target).union(*vectors.values())
+    lines = [
+        [
+            sum((z[j] * w[j] for j in z.keys() & w.keys()), mpq(0))
+            for z in (*vectors.values(), target)
+        ]
+        for w in weights
+        if not w.keys().isdisjoint(filled)
+    ]
     form = echelon([over_one_denominator(line)[0] for line in lines])
     if len(listed) not in form.free:
         return None
@@ -151,4 +162,8 @@ def independent_columns(rows: SearchRows, ties: TieClaim, modulus: int | None = 
         return []
     matrix = fmpz_mat(spanning.select(filled).whole()[0].tolist())
     reduced, *_, rank = (nmod_mat(matrix, modulus) if modulus else matrix).rref()
-    return [next(compress(filled, row)) for row in reduced.tolist()[:rank]]
+    pivots: list[int] = []
+    for k, j in enumerate(filled):
+        if len(pivots) < rank and reduced[len(pivots), k]:
+            pivots.append(j)
+    return pivots

@@ -14,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from certron._cone._newton import near_balance
-from certron._cone.algebra import Sparse, dense, independent_columns
+from certron._cone.algebra import Sparse, dense
 from certron._cone.rows import SearchRows
 from certron._cone.subspace import Scaling, scaling_of
 from certron._kernel.claims import Overlap, TieClaim
@@ -22,7 +22,6 @@ from certron._support import Bools, Floats, Indices, Vector, mpq, sample_rows, t
 from certron._support.rationals import to_doubles
 
 DOUBLE, SINGLE = 1e-12, 1e-6  # the changes to withstand, for cells of 64 and of 32 bits
-_PRIME = 2**61 - 1  # a rank modulo this is quick to find, and all but surely the true one
 _FEW_COLUMNS = 40
 SEEN = 1000  # rows in a sample
 
@@ -49,13 +48,14 @@ class _Weak(NamedTuple):
 
 
 @np.errstate(all="ignore")
-def fragile_ties(rows: SearchRows, claim: TieClaim, change: float) -> Suspects | None:
+def fragile_ties(
+    rows: SearchRows, claim: TieClaim, columns: list[int], change: float
+) -> Suspects | None:
     """None if the claim's ties withstand changes of that share of the columns' spreads.
 
-    Robust rows tie all the rest, so samples go first. Each has the evidence and the outliers.
+    The `columns` span the others on the tied rows. Robust rows tie all the rest, so samples go
+    first. Each has the evidence and the outliers.
     """
-    if not (columns := independent_columns(rows, claim, modulus=_PRIME)):
-        return None
     listed, shares = _shares(claim)
     names = np.union1d(listed, sample_rows(len(rows), SEEN))
     while True:

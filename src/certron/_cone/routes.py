@@ -3,6 +3,7 @@
 from certron._cone import decide as dense_decide
 from certron._cone import fates as dense_fates
 from certron._cone import fragility, split
+from certron._cone.algebra import independent_columns
 from certron._cone.decide import Separator, Witness, witness_among
 from certron._cone.rows import SearchRows
 from certron._cone.separated_rows import Split, split_exactly
@@ -14,6 +15,7 @@ from certron._cone.sparse.reduction import split_sparse
 from certron._kernel.claims import Coefficients, Overlap, OverlapFates, TieClaim
 
 NARROW = 40  # up to this width an exact witness costs next to nothing
+_PRIME = 2**61 - 1  # a rank modulo this is quick to find, and all but surely the true one
 
 
 def split_rows(rows: SearchRows, *, exactly: bool = False) -> Separator | Split:
@@ -54,4 +56,5 @@ def fates(rows: SearchRows, ties: TieClaim) -> Coefficients | OverlapFates:
 def fragile_ties(rows: SearchRows, ties: TieClaim, change: float) -> fragility.Suspects | None:
     """None if the claim's ties withstand changes of that share of the columns' spreads."""
     search = sparse_fragility.fragile_ties if rows.is_sparse else fragility.fragile_ties
-    return search(rows, ties, change)
+    columns = independent_columns(rows, ties, modulus=_PRIME)
+    return search(rows, ties, columns, change) if columns else None

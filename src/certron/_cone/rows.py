@@ -12,7 +12,7 @@ import numpy as np
 from certron._kernel.claims import Multipliers
 from certron._kernel.gate import Question
 from certron._kernel.rows import Rows
-from certron._support import Floats, Signs, mpq
+from certron._support import Floats, Integers, Signs, mpq
 from certron._support.csr import Csr
 
 MAX_TIED_COLUMNS = 5000  # that a dense search takes of a sparse table
@@ -31,6 +31,10 @@ class SearchRows(Rows):
 
     def csr(self) -> Csr:
         """The rows in doubles, as SciPy's matrix. Only rows that say `is_sparse` have one."""
+        raise TypeError(f"{type(self).__name__} is not stored sparse")
+
+    def whole_entries(self) -> tuple[Integers, list[int]]:
+        """The numerator of each entry of `csr`, and each row's denominator."""
         raise TypeError(f"{type(self).__name__} is not stored sparse")
 
     def dense(self) -> "SearchRows":

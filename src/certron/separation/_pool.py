@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from certron._cone.algebra import dense, normals, normals_of, random_mix
+from certron._cone.algebra import dense, normals, normals_of, random_mix, without_zeros
 from certron._cone.evidence import fates_claim, renumbered, tie_claim, with_rows
 from certron._cone.rows import SearchRows
 from certron._design.sample import Sample
@@ -118,5 +118,5 @@ def _proposal(result: Answer, held: list[Claim]) -> Proposal:
     if isinstance(ties, Overlap):
         basis = normals_of(ties)
     else:
-        basis = [{j: x for j, x in enumerate(normal) if x} for normal in ties.normals]
+        basis = list(map(without_zeros, ties.normals))
     return Proposal(ties.direction, dense(random_mix(basis), len(ties.direction)), rays)

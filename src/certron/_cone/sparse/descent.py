@@ -60,12 +60,12 @@ class Descent(NamedTuple):
 
 
 @np.errstate(all="ignore")
-def descend(rows: SearchRows, span: Span) -> Descent:
+def descend(rows: SearchRows, span: Span, steps: int = 0) -> Descent:
     """Search the weights that score 0 on the span. Rows and columns are scaled to length 1."""
     if not len(rows):
         return Descent(algebra.dense({}, rows.width), np.zeros(0))
-    # It runs for longer where the dense search could not take over.
-    steps = 500 if len(rows.filled_columns()) <= MAX_TIED_COLUMNS // 5 else 10_000
+    # By default it runs for longer where the dense search could not take over.
+    steps = steps or (500 if len(rows.filled_columns()) <= MAX_TIED_COLUMNS // 5 else 10_000)
     space = _Orthogonal(filled_columns(rows.csr()), span)
     Z = rows.csr()[:, space.columns]
     Z.data = np.clip(Z.data, -1e100, 1e100)

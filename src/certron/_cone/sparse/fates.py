@@ -6,6 +6,7 @@ that core, and a column that the core does not fill can have either sign.
 """
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from certron._cone import fates as dense
 from certron._cone.rows import SearchRows
 from certron._cone.sparse.parts import Part, TooWide, evidence_columns, renamed, require_narrow
 from certron._cone.sparse.peeling import Peeling, lift, peel
+from certron._cone.subspace import SAMPLE
 from certron._kernel.claims import (
     Blocked,
     Coefficient,
@@ -22,7 +24,7 @@ from certron._kernel.claims import (
     Ray,
     TieClaim,
 )
-from certron._support import Indices, Vector, mpq
+from certron._support import Indices, Vector, mpq, sample_rows
 
 SPARE_COLUMNS = 200  # that a core may have beyond a quarter more than the table's own
 MAX_RAY_ENTRIES = 100_000_000
@@ -32,22 +34,21 @@ def fates(rows: SearchRows, ties: TieClaim) -> Coefficients | OverlapFates:
     """The claim about all coefficients, from a checked claim about which rows are separated."""
     found, filled = _FatesSoFar(rows), np.array(rows.filled_columns(), np.intp)
     found.set_free(np.delete(np.arange(rows.width), filled), Peeling([], filled[:0]))
-    for columns, peeling, part in _cores(rows, filled, evidence_columns(ties)):
+    needed = replace(ties, multipliers={}) if isinstance(ties, Overlap) else ties
+    for columns, peeling, part in _cores(rows, filled, ties):
         found.set_free(np.setdiff1d(columns, part.columns), peeling)
         if len(wanted := np.flatnonzero(np.isin(part.columns, columns))):
-            claim = dense.fates(part.rows, part.narrow_claim(ties))
+            claim = dense.fates(part.rows, part.narrow_claim(needed))
             found.set_searched(part, wanted.tolist(), claim, peeling)
     both = tuple(found.fates.tolist()), tuple(found.rays)
     return OverlapFates(ties, *both) if isinstance(ties, Overlap) else Coefficients(*both)
 
 
 def _cores(
-    rows: SearchRows, filled: Indices, needed: list[int]
+    rows: SearchRows, filled: Indices, ties: TieClaim
 ) -> Iterator[tuple[Indices, Peeling, Part]]:
-    """Sets of columns that cover the filled ones, each small enough to leave a small core.
-
-    Every core comes with the `needed` columns.
-    """
+    """Sets of columns that cover the filled ones, each small enough to leave a small core."""
+    needed = evidence_columns(ties)
     least = Part.of(rows, peel(rows).core, needed)
     require_narrow(len(least.names), len(least.columns), "bear on the coefficients' fates")
     pending = [filled]
@@ -58,7 +59,15 @@ def _cores(
         if len(barred) > 1 and len(part.columns) > 1.25 * len(least.columns) + SPARE_COLUMNS:
             pending += [barred[1::2], barred[::2]]
         else:
-            yield barred, peeling, part
+            yield barred, peeling, _without_tied_rows(part, ties)
+
+
+def _without_tied_rows(part: Part, ties: TieClaim) -> Part:
+    """An overlap's normals stand for its tied rows. A few stay, to give the columns a scale."""
+    if not isinstance(ties, Overlap):
+        return part
+    few = part.names[sample_rows(len(part.names), SAMPLE)]
+    return replace(part, names=np.union1d(few, part.names[np.isin(part.names, ties.rows)]))
 
 
 class _FatesSoFar:

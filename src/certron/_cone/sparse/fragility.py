@@ -13,22 +13,23 @@ from certron._support import sample_rows
 from certron._support.wide import spread
 
 
-def fragile_ties(rows: SearchRows, claim: TieClaim, change: float) -> Suspects | None:
+def fragile_ties(
+    rows: SearchRows, claim: TieClaim, columns: list[int], change: float
+) -> Suspects | None:
     """The dense search on a sample, which rows join until its weak directions are the table's.
 
     The sample has each column's outliers, beside which its other cells may be only noise.
     """
     part = Part.of_evidence(rows, claim)
-    if not part.columns:
-        return None
-    sizes = abs(rows.select(part.columns).csr())
+    places = np.searchsorted(part.columns, columns).tolist()
+    sizes = abs(rows.select(columns).csr())
     more = np.concatenate(
         [sample_rows(len(rows), SEEN), sizes.argmin(axis=0), sizes.argmax(axis=0)]
     )
     while True:
         part = replace(part, names=np.union1d(part.names, more))
         try:
-            found = fragility.fragile_ties(part.rows, part.narrow_claim(claim), change)
+            found = fragility.fragile_ties(part.rows, part.narrow_claim(claim), places, change)
         except TooWide:  # only equal rows with opposite labels get so far, and no digit is to blame
             return None
         if found is None:

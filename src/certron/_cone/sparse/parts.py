@@ -29,8 +29,9 @@ def require_narrow(rows: int, columns: int, which: str = "seem tied") -> None:
     if columns > MAX_TIED_COLUMNS and rows * columns > FEW_CELLS:
         raise TooWide(
             f"{plural(rows, 'row')} {which}, and they span {columns:,} columns, which is over the "
-            f"limit of {MAX_TIED_COLUMNS:,}: use fewer features or levels. The perceptron has no "
-            "such limit if it is given a number of epochs"
+            f"limit of {MAX_TIED_COLUMNS:,}: use fewer features or levels, or put the largest "
+            "factor after | in a formula. The perceptron has no such limit if it is given a "
+            "number of epochs"
         )
 
 

@@ -3,6 +3,7 @@
 Peeling leaves a core, in which opposite rows are tied at sight. A descent either separates the
 others, or points at rows that seem tied. A dense search shows which of a sample of those are, and
 so is every row in their span. The descent goes on among the weights that score 0 there.
+Rows that are nearly independent are eliminated instead, if a short descent fails.
 Where it makes no headway, the dense search takes the whole core.
 """
 
@@ -17,6 +18,7 @@ from certron._cone.evidence import renumbered
 from certron._cone.rows import SearchRows
 from certron._cone.separated_rows import Split, covering
 from certron._cone.sparse.descent import Span, descend
+from certron._cone.sparse.elimination import split_by_elimination
 from certron._cone.sparse.opposites import likely_opposites, opposite_balance, opposite_pair
 from certron._cone.sparse.parts import Part, require_narrow
 from certron._cone.sparse.peeling import lift, peel
@@ -28,6 +30,7 @@ DenseSearch = Callable[[SearchRows], Separator | Split]
 
 NARROW, NARROW_CELLS = 150, 20_000_000  # a core within both goes straight to the dense search
 _ROUNDS = 6
+_SHORT_DESCENT = 300  # steps
 
 
 def split_sparse(rows: SearchRows, search: DenseSearch) -> Separator | Split:
@@ -73,17 +76,20 @@ def _split_wide(core: SearchRows, search: DenseSearch) -> Separator | Split | No
         is_sampled = np.isin(matched, _sample(core, matched[hashes >= 0], 1))
         chosen = matched[np.isin(np.abs(hashes), hashes[is_sampled])]
         return _widen_span(core, chosen, _split_part(core, chosen, search), search)
-    pair = opposite_pair(core, matched, hashes)
-    if not (pair and (balance := opposite_balance(core, matched, hashes))):
-        return _widen_span(core, matched[:0], None, search)
-    ties, outside = (
-        Split(SeparatedRows((), (), balance), pair),
-        np.delete(range(len(core)), matched),
-    )
-    # The normals of opposite rows are dear, and weights that leave their columns alone may do.
-    if weights := descend(core.take(outside), Span(columns, {})).weights:
-        return _separating(ties, outside, weights)
-    return _widen_span(core, matched, ties, search)
+    pair, ties = opposite_pair(core, matched, hashes), None
+    if pair and (balance := opposite_balance(core, matched, hashes)):
+        ties = Split(SeparatedRows((), (), balance), pair)
+        # The normals of opposite rows are dear, and weights that leave their columns alone may do.
+        outside = np.delete(np.arange(len(core)), matched)
+        if weights := descend(core.take(outside), Span(columns, {})).weights:
+            return _separating(ties, outside, weights)
+    if len(core) <= 2 * len(core.filled_columns()):
+        # Elimination costs as much as some hundreds of steps, and most separators take fewer.
+        if not ties and (weights := descend(core, Span(columns[:0], {}), _SHORT_DESCENT).weights):
+            return Separator(weights)
+        if found := split_by_elimination(core):
+            return found
+    return _widen_span(core, matched if ties else matched[:0], ties, search)
 
 
 def _widen_span(
