@@ -3,7 +3,8 @@
 import re
 from collections.abc import Collection, Iterable, Iterator
 
-from certron.prover.coq import CLOSED, THEOREM, BuildFailure, CoqRejected, Library
+from certron.prover._script import by_theorem
+from certron.prover.coq import CLOSED, THEOREM, BuildFailure, CoqRejected, Library, proof_of
 
 _MODULE = re.compile(r"^Module (\w+)\.(.*?)^End \1\.", re.MULTILINE | re.DOTALL)
 _CLAUSE = re.compile(r"_(on_rows|on_evidence|found)$")
@@ -34,21 +35,18 @@ class Build(Library):
 
     def _checks(self, names: list[str]) -> Iterator[tuple[str, str]]:
         """Each statement that needs a proof, with the theorem or the tactic that must be one."""
-        proofs = {goal: self._proof_of(goal) for goal in self.translation.obligations}
+        proofs = {goal: proof_of(goal, self.texts) for goal in self.translation.obligations}
         for goal, proof in proofs.items():
             stated = f"Certron.Generated.goal_{goal}"
-            if proof:  # it may prove more: the same without the preconditions
-                tactic = (
-                    f"exact Certron.{proof} || (red; intros; apply Certron.{proof}; assumption)"
-                )
-                yield f"contract_{goal}", f"{stated} := ltac:({tactic})"
+            if proof:
+                yield f"contract_{goal}", f"{stated} := ltac:({by_theorem(proof)})"
             elif goal in self.translation.lemmas:
                 raise _no_proof(goal)
             else:
                 yield f"routine_{goal}", f"{stated} := ltac:(Certron.Builtins.by_defaults)"
         for goal in self.translation.must_return:
             stated = f"Certron.Hazards.goal_{goal}"
-            if proof := self._proof_of(goal):
+            if proof := proof_of(goal, self.texts):
                 yield f"contract_{goal}", f"{stated} := Certron.{proof}"
             else:
                 yield f"routine_{goal}", f"{stated} := ltac:({self._routine(goal)})"
@@ -66,14 +64,6 @@ class Build(Library):
         if self.translation.functions[name].has_invariants:
             return by_steps
         return f"solve [Certron.Returning.returns] || {by_steps}"
-
-    def _proof_of(self, goal: str) -> str | None:
-        """The theorem of that name which is stated as the goal, or as its own pin."""
-        for file, text in self.texts.items():
-            statement = rf"goal_{goal}|\w*Statements\.{file}\.{goal}"
-            if re.search(rf"^(?:Theorem|Example) {goal} :\s+(?:{statement})\.", text, re.MULTILINE):
-                return f"{file}.{goal}"
-        return None
 
     def _require_pins(self, pins: Collection[str], proofs: Iterable[str]) -> None:
         """A predicate that is always true meets any contract, and one that never is, is sound."""

@@ -181,6 +181,65 @@ def test_each_kind_of_step_is_proved(folder):
 
 
 @pytest.mark.slow
+def test_a_call_of_the_library_gives_its_postconditions(folder):
+    goals = goals_of("""
+from certron.verified import correctly_classified, perceptron
+from certron.verified.definitions import fits
+
+def soundness(w: Vector) -> bool:  # hides the library's predicate
+    return len(w) >= 0
+
+@require(fits)
+@ensure(lambda T, w, result: result == w or correctly_classified(T, result), "kept_or_sound")
+@ensure(lambda T, result: correctly_classified(T, result), "always_sound")
+def trained(T: TrainingSet, w: Vector) -> Vector:
+    found = perceptron(2, T, w)
+    return w if found is None else found
+""")
+    assert (goals["kept_or_sound"].status, goals["always_sound"].status) == ("automatic", "false")
+
+
+@pytest.mark.slow
+def test_a_name_may_start_as_the_generated_ones_do(folder):
+    goals = goals_of("""
+@ensure(lambda result: result >= 0)
+def f(n: int) -> int:
+    return 6 // (abs(n) + 1)
+
+@ensure(lambda n, result: result >= 2 * n)
+def returns_f(n: int) -> int:
+    k = 0
+    for i in range(n):
+        invariant(k >= 2 * i)
+        k += 2
+    return k
+""")
+    assert {goal.status for goal in goals.values()} == {"automatic"}
+
+
+@pytest.mark.slow
+def test_a_failing_assert_hides_no_false_postcondition_and_a_failure_no_later_proof(folder):
+    goals = goals_of("""
+@ensure(lambda result: result >= 0, "natural")
+@ensure(lambda n, result: result == n, "same")
+def itself(n: int) -> int:
+    assert n >= 0
+    return n
+
+@ensure(lambda n, result: result > n, "grows")
+def successor(n: int) -> int:
+    return n + 1
+""")
+    assert {name: goal.status for name, goal in goals.items()} == {
+        "natural": "false",
+        "same": "automatic",
+        "grows": "automatic",
+        "itself_returns": "false",
+    }
+    assert goals["natural"].counterexample.arguments == {"n": "-1"}
+
+
+@pytest.mark.slow
 def test_only_the_translated_files_are_run(folder):
     Path("helpers.py").write_text("def twice(n: int) -> int:\n    return 2 * n\n")
     Path("hypothesis.py").write_text("open('ran', 'w')\n")

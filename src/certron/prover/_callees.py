@@ -40,6 +40,13 @@ def with_callees(functions: Iterable[Function], code: Translation) -> list[Funct
     return list(found.values())
 
 
+def library_callees(code: Translation) -> list[Function]:
+    """The functions of the library that a file names, and that have postconditions."""
+    named = (each for function in code.functions.values() for each in callees(function, code))
+    found = {each.signature.name: each for each in named if not is_own(each, code)}
+    return [each for each in found.values() if each.contracts.postconditions]
+
+
 def has_rules(function: Function, code: Translation) -> bool:
     in_library = code.library is None or not is_own(function, code)
     return in_library and function.signature.name in _WITH_RULES

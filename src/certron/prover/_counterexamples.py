@@ -1,17 +1,13 @@
 """Test the goals that were not proved, to tell the false ones from those that are only open."""
 
 import ast
-import linecache
 import sys
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from importlib import import_module
-from importlib.abc import Loader, MetaPathFinder
-from importlib.machinery import ModuleSpec
-from pathlib import Path
 from types import ModuleType
 
+from certron.prover._callees import is_own, with_callees
 from certron.prover.translator.functions import Function
 from certron.prover.translator.modules import Translation
 
@@ -31,54 +27,45 @@ def counterexamples(code: Translation, goals: Collection[str]) -> dict[str, Fals
 
     That there is a translation means that each statement of the file is pure.
     """
-    suspects = [each for each in code.functions.values() if _goals_of(each) & set(goals)]
     found: dict[str, FalsifyingCall] = {}
-    if suspects and __debug__:  # python -O removes the contracts
-        with _modules(code) as modules:
-            for function in suspects:
-                for goal, example in _refuted(function, modules[function.file]):
-                    found.setdefault(goal, example)
+    suspects = [*code.functions.values()] if __debug__ else []  # python -O removes the contracts
+    # An assert that fails hides the postconditions behind it, so those get a run without asserts.
+    for with_asserts in (True, False):
+        if suspects := [each for each in suspects if _goals_of(each) & ({*goals} - {*found})]:
+            with _modules(code, with_asserts) as modules:
+                for function in suspects:
+                    for goal, example in _refuted(function, modules[function.file]):
+                        found.setdefault(goal, example)
+        suspects = [each for each in suspects if _may_stop_at_an_assert(each, code, found)]
     return {goal: example for goal, example in found.items() if goal in goals}
 
 
+def _may_stop_at_an_assert(function: Function, code: Translation, false: Collection[str]) -> bool:
+    own = (each.node for each in with_callees([function], code) if is_own(each, code))
+    has_assert = any(isinstance(part, ast.Assert) for node in own for part in ast.walk(node))
+    return has_assert and f"{function.signature.name}_returns" in false
+
+
 @contextmanager
-def _modules(code: Translation) -> Iterator[dict[str, ModuleType]]:
+def _modules(code: Translation, with_asserts: bool) -> Iterator[dict[str, ModuleType]]:
     """Each translated file, run. Their folder stays off the path, so no other file there is."""
-    finder = _Translated(
-        {stem: code.source.with_name(f"{stem}.py") for stem in [*code.modules][1:]}
-    )
-    hidden = {stem: sys.modules.pop(stem) for stem in finder.paths if stem in sys.modules}
-    sys.meta_path.insert(0, finder)
+    from certron.testing.contracts import run_source  # it loads Hypothesis, which is slow
+
+    *imported, _ = code.modules  # each is after those that it imports
+    hidden = {stem: sys.modules.pop(stem) for stem in imported if stem in sys.modules}
+    modules = {}
     try:
-        first = ModuleType("proved_file")  # its own name may be __main__, or a library's
-        _run(code.source, first)
-        yield {code.source.name: first} | {
-            path.name: import_module(stem) for stem, path in finder.paths.items()
-        }
+        for stem in imported:
+            path = code.source.with_name(f"{stem}.py")
+            modules[path.name] = sys.modules[stem] = run_source(
+                path, ModuleType(stem), with_asserts
+            )
+        last = ModuleType("proved_file")  # its own name may be __main__, or a library's
+        yield modules | {code.source.name: run_source(code.source, last, with_asserts)}
     finally:
-        sys.meta_path.remove(finder)
-        for stem in finder.paths:
+        for stem in imported:
             sys.modules.pop(stem, None)
         sys.modules |= hidden
-
-
-class _Translated(MetaPathFinder, Loader):
-    """Imports these files from their source, and leaves no bytecode beside them."""
-
-    def __init__(self, paths: Mapping[str, Path]) -> None:
-        self.paths = paths
-
-    def find_spec(self, name: str, *_: object, **__: object) -> ModuleSpec | None:
-        return ModuleSpec(name, self) if name in self.paths else None
-
-    def exec_module(self, module: ModuleType) -> None:
-        _run(self.paths[module.__name__], module)
-
-
-def _run(path: Path, module: ModuleType) -> None:
-    module.__file__ = str(path)
-    linecache.checkcache(str(path))  # or the source of an earlier version would be read
-    exec(compile(path.read_bytes(), path, "exec", dont_inherit=True), vars(module))
 
 
 def _goals_of(function: Function) -> set[str]:
@@ -87,7 +74,7 @@ def _goals_of(function: Function) -> set[str]:
 
 
 def _refuted(function: Function, module: ModuleType) -> Iterator[tuple[str, FalsifyingCall]]:
-    from certron.testing.contracts import try_contracts  # it loads Hypothesis, which is slow
+    from certron.testing.contracts import try_contracts
 
     name = function.signature.name
     for contract, call in try_contracts(getattr(module, name)).broken.items():

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from certron.prover.translator.functions import Function
 from certron.prover.translator.loops import is_invariant
+from certron.verified.boundary.conditions import inline_claims
 
 _UNPROVED = re.compile(r"UNPROVED\s+(\w+)\s+(\d+)\S*\s+(.*?)\s*\[(.*?)\]\s+END", re.DOTALL)
 _EVENT = re.compile(r"(Line|Turning|Finished|Skipped)\s+(\w+)")
@@ -33,10 +34,15 @@ class OpenStep:
     known: tuple[str, ...]
 
 
-def open_steps(report: str, function: Function) -> Iterator[OpenStep]:
-    """Read what the tactic `report` printed. An assert or a lemma that it left out counts too."""
+def open_steps(report: str, function: Function, postcondition: int) -> Iterator[OpenStep]:
+    """Read what the tactic `report` printed, but for the postconditions on other lines.
+
+    An assert or a lemma that it left out counts too.
+    """
     source = _Statements(function)
     for step, line, detail, way in _UNPROVED.findall(report):
+        if step == "Exit" and int(line) != postcondition:
+            continue
         events = _EVENT.findall(way)[::-1]
         for i, (kind, skipped) in enumerate(events):
             if kind == "Skipped":
@@ -94,10 +100,7 @@ class _Statements:
 
 def _claimed(statement: ast.stmt) -> str:
     """The test of an invariant or an assert. Any other statement stands for itself."""
-    match statement:
-        case ast.Assert(test) | ast.Expr(ast.Call(ast.Name("invariant"), [test, *_])):
-            return _text(test)
-    return _text(statement)
+    return _text(next((claim.condition for claim in inline_claims(statement)), statement))
 
 
 def _hazard(operation: str) -> str:

@@ -12,13 +12,15 @@ from certron._support.children import scratch_folder
 from certron.prover import _script
 from certron.prover._attempt import MODULE, Stop, compile_proofs
 from certron.prover._cache import cached_library
+from certron.prover._callees import library_callees
 from certron.prover._counterexamples import FalsifyingCall, counterexamples
 from certron.prover._goals import ROOT, Goals, read_goals
 from certron.prover._open_steps import OpenStep, open_steps
-from certron.prover.coq import CLOSED, SOURCE, CoqRejected, run_coq
-from certron.prover.translator.modules import translate
+from certron.prover.coq import CLOSED, SOURCE, CoqRejected, proof_of, read_theories, run_coq
+from certron.prover.translator.modules import Translation, translate
 
-# A search can take long to fail. So it is cut short, and run in full only if tests find no fault.
+# A search can take long to fail. So tests follow the first that does, and what they refute is never
+# searched again. The longer limit is for a file in which they find no fault.
 _FIRST_SECONDS, _MOST_SECONDS = 20, 120
 _CHATTER = re.compile(r"^Fetching opaque proofs from disk for\s+\S+", re.MULTILINE)
 
@@ -86,8 +88,8 @@ def prove(
         text = b"" if proofs is None else Path(proofs).read_bytes()
     except OSError as error:
         raise InputError(f"cannot read {proofs}: {error.strerror}") from None
-    theories = {"Proving", *_required(text), *(_script.THEORIES if automatic else ())}
-    library = cached_library(package, theories, progress)
+    theories, facts = _library_facts(goals.code) if automatic else ([], [])
+    library = cached_library(package, {"Proving", *_required(text), *theories}, progress)
     with scratch_folder() as scratch:
         folder = Path(scratch)
         flags = ["-Q", str(library), "Certron", "-Q", str(folder / "goals"), ROOT]
@@ -100,22 +102,36 @@ def prove(
             given = _ask(_audit(goals), folder, flags)
         by_hand = {name for name in goals.words if given.get(f"{name}.rests") == CLOSED}
 
-        def attempt(limit: int) -> dict[str, GoalStatus]:
+        def attempt(limit: int, skipped: Collection[str] | None) -> dict[str, GoalStatus]:
             script = [*_statements(goals)]
             if automatic and by_hand != goals.words.keys():
-                script += _attempts(goals, by_hand, lemmas or {}, limit)
+                script += _attempts(goals, by_hand, facts, lemmas or {}, limit, skipped)
             found = _ask(script, folder, flags)
             return {name: _verdict(name, goals, given, found) for name in goals.words}
 
-        verdicts = attempt(_FIRST_SECONDS)
+        verdicts = attempt(_FIRST_SECONDS, None)
         left = [name for name, verdict in verdicts.items() if automatic and not verdict.proved]
         examples = counterexamples(goals.code, left)
-        unfinished = (name for name in left if not verdicts[name].steps)
-        if not examples and any(_script.reports(name, goals.code) for name in unfinished):
-            verdicts = attempt(_MOST_SECONDS)
+        unsettled = (name for name in left if name not in examples and not verdicts[name].steps)
+        if again := {name for name in unsettled if _script.reports(name, goals.code)}:
+            needed = again | (goals.code.lemmas - set(left))  # callers use those that are proved
+            limit = _FIRST_SECONDS if examples else _MOST_SECONDS
+            second = attempt(limit, goals.words.keys() - needed)
+            verdicts |= {name: second[name] for name in again}
     for name, example in examples.items():
         verdicts[name] = replace(verdicts[name], counterexample=example, steps=(), reason="")
     return ProofReport(verdicts, tuple(stops), goals.module, library, files)
+
+
+def _library_facts(code: Translation) -> tuple[list[str], list[str]]:
+    """The theories that an automatic proof needs, and the script that loads them."""
+    called, texts = library_callees(code), read_theories()
+    goals = (clause.name for function in called for clause in function.contracts.postconditions)
+    proofs = {goal: proof_of(goal, texts) or goal for goal in goals}
+    theories = sorted({theorem.partition(".")[0] for theorem in proofs.values()})
+    script = [f"From Certron Require Import Proving {' '.join(_script.THEORIES)}."]
+    script += [f"From Certron Require {theory}." for theory in theories]
+    return [*_script.THEORIES, *theories], [*script, *_script.library_facts(called, proofs)]
 
 
 def _required(proofs: bytes) -> list[str]:
@@ -162,17 +178,22 @@ def _statements(goals: Goals) -> Iterable[str]:
 
 
 def _attempts(
-    goals: Goals, by_hand: Collection[str], lemmas: Iterable[str], seconds: int
+    goals: Goals,
+    by_hand: Collection[str],
+    facts: Iterable[str],
+    lemmas: Iterable[str],
+    seconds: int,
+    skipped: Collection[str] | None,
 ) -> Iterable[str]:
     """The library has no axiom. The user's proofs may, so if they are loaded, Coq is asked."""
     yield from _wanted(goals)
     if by_hand:  # first, as they may load Marked.v, which redefines the same tactics
         yield f"Require {MODULE}."
-    yield f"From Certron Require Import Proving {' '.join(_script.THEORIES)}."
+    yield from facts
     yield from _script.preamble(goals.code.functions.values(), goals.code, f"{ROOT}.{goals.module}")
     theorems = {name: f"@{MODULE}.{name}" for name in by_hand}
-    yield from _script.attempts(goals.code, theorems, seconds)
-    for name in lemmas:
+    yield from _script.attempts(goals.code, theorems, seconds, skipped)
+    for name in lemmas if skipped is None else ():
         yield from _script.by_unaided(f"automatic_{name}", f"wanted_{name}")
     for name in goals.words:
         if by_hand:
@@ -208,7 +229,8 @@ def _verdict(
     else:
         reason = ""
     steps: dict[tuple[str, int, str], OpenStep] = {}
-    for part, function in _script.reports(name, goals.code).items():
-        for step in open_steps(found.get(f"{part}.open", ""), function):
+    for report in _script.reports(name, goals.code):
+        printed = " ".join(found.get(file, "") for file in report.files)
+        for step in open_steps(printed, report.function, report.line):
             steps.setdefault((step.file, step.line, step.step), step)
     return GoalStatus(name, words, statement, False, False, reason, assumed, (*steps.values(),))

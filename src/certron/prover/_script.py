@@ -6,7 +6,8 @@ ways, of which the first to succeed defines it, and a lemma that is missing is s
 """
 
 import ast
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple
 
 from certron.prover._callees import callees, has_rules, is_own, is_plain, with_callees
 from certron.prover.translator.contracts import Clause
@@ -57,36 +58,87 @@ def preamble(wanted: Iterable[Function], code: Translation, module: str) -> Iter
 _LIBRARY = ("Generated.", "Hazards.", "Library.")
 
 
-def attempts(code: Translation, by_hand: Mapping[str, str], seconds: int) -> Iterator[str]:
+def by_theorem(theorem: str) -> str:
+    """The tactic that gets a goal from its theorem, which may do without the preconditions."""
+    return f"exact Certron.{theorem} || (red; intros; apply Certron.{theorem}; assumption)"
+
+
+def library_facts(functions: Iterable[Function], proofs: Mapping[str, str]) -> Iterator[str]:
+    """The postconditions of these functions of the library, from its theorems by goal.
+
+    They are stated before the user's file is imported, as its names may hide the library's.
+    """
+    yield "Module Proved."
+    for function in functions:
+        for part, clause in _parts(function).items():
+            given = f"assert (H : goal_{clause.name}) by ({by_theorem(proofs[clause.name])})."
+            yield from _lemma(
+                part, _promise(function, clause), given, "hnf in H. red. first [exact H|apply H]."
+            )
+    yield "End Proved."
+
+
+def attempts(
+    code: Translation, by_hand: Mapping[str, str], seconds: int, skipped: Collection[str] | None
+) -> Iterator[str]:
     """Try to prove `automatic_NAME : wanted_NAME` for each goal that has no theorem by hand.
 
-    `seconds` limits each attempt. Open steps go to the files that `reports` names.
+    `seconds` limits each search. With no `skipped` this is a first try, in which no search follows
+    one that has failed. Open steps go to the files that `reports` names.
     """
+
+    def stop_unless(*lemmas: str) -> Iterator[str]:
+        if skipped is None and lemmas:  # Coq refuses the second sentence if a lemma is missing
+            yield "Ltac go_on ::= fail."
+            yield f"Ltac go_on ::= let _ := constr:(({', '.join(lemmas)})) in idtac."
+
+    yield "Ltac go_on := idtac."
+    left_out = {*by_hand, *(skipped or ())}
     for name, function in code.functions.items():
-        yield from _postconditions(function, code, by_hand, seconds)
-        if (goal := f"{name}_returns") in code.must_return and goal not in by_hand:
+        for part, clause in _parts(function).items():
+            if theorem := by_hand.get(clause.name):
+                proof = f"pose proof ({theorem} : wanted_{clause.name}) as H. hnf in H."
+                yield from _lemma(part, function.stated(clause), proof, "first [exact H|apply H].")
+        left = {part: each for part, each in _parts(function).items() if each.name not in left_out}
+        yield from _postconditions(function, code, left, seconds, one_by_one=skipped is not None)
+        yield from stop_unless(*left)
+        if (goal := f"{name}_returns") in code.must_return and goal not in left_out:
             steps = _by_steps(function, code, seconds, report=goal, knows_itself=True)
             yield from _lemma(f"automatic_{goal}", f"wanted_{goal}", "do 2 red.", *steps)
             yield from _unaided(f"automatic_{goal}", f"wanted_{goal}", function)
-        if function.premises and (goal := f"{name}_is_callable") not in by_hand:
+            yield from stop_unless(f"automatic_{goal}")
+        if function.premises and (goal := f"{name}_is_callable") not in left_out:
             tactic = f"first [by_example constr:([{_numbers(function)}]%Z : list Z)|small_values]"
             proof = f"hnf. Timeout {_UNAIDED_SECONDS} {tactic}."
             yield from _lemma(f"automatic_{goal}", f"wanted_{goal}", proof)
-    for goal in sorted(code.lemmas - by_hand.keys()):
-        parts = _conjunction([*reports(goal, code)])
+    for goal in sorted(code.lemmas - left_out):
+        parts = _conjunction([report.part for report in reports(goal, code)])
         yield f"Definition automatic_{goal} : wanted_{goal} := {parts}."
+    yield "Ltac go_on ::= idtac."
 
 
-def reports(goal: str, code: Translation) -> dict[str, Function]:
-    """For each part of a goal, the name of its lemma and of its report, and its function."""
+class Report(NamedTuple):
+    """Where to find the open steps of one part of a goal."""
+
+    part: str  # the name of its lemma, and of its own report
+    function: Function
+    line: int = 0  # of the postcondition, if it is one
+
+    @property
+    def files(self) -> list[str]:
+        together = [f"all_of_{self.function.signature.name}"] if self.line else []
+        return [f"{name}.open" for name in (self.part, *together)]
+
+
+def reports(goal: str, code: Translation) -> list[Report]:
     if goal in code.must_return:
-        return {goal: code.functions[goal.removesuffix("_returns")]}
-    return {
-        part: function
+        return [Report(goal, code.functions[goal.removesuffix("_returns")])]
+    return [
+        Report(part, function, clause.body.lineno)
         for function in code.functions.values()
         for part, clause in _parts(function).items()
         if clause.name == goal
-    }
+    ]
 
 
 def _parts(function: Function) -> dict[str, Clause]:
@@ -95,28 +147,24 @@ def _parts(function: Function) -> dict[str, Clause]:
 
 
 def _postconditions(
-    function: Function, code: Translation, by_hand: Mapping[str, str], seconds: int
+    function: Function,
+    code: Translation,
+    left: Mapping[str, Clause],
+    seconds: int,
+    one_by_one: bool,
 ) -> Iterator[str]:
     """The postconditions share the function's invariants, so they are first tried together."""
-    parts = _parts(function)
-    left = {part: clause for part, clause in parts.items() if clause.name not in by_hand}
-    for part, clause in parts.items():
-        if theorem := by_hand.get(clause.name):
-            proof = f"pose proof ({theorem} : wanted_{clause.name}) as H. hnf in H."
-            yield from _lemma(part, function.stated(clause), proof, "first [exact H|apply H].")
     together = f"all_of_{function.signature.name}"
-    if len(left) > 1:
-        yield from _lemma(
-            together, _claim(function, left.values()), *_by_steps(function, code, seconds)
-        )
+    if left:
+        steps = _by_steps(function, code, seconds, report=together)
+        yield from _lemma(together, _claim(function, left.values()), *steps)
     for i, (part, clause) in enumerate(left.items()):
         stated = function.stated(clause)
-        if len(left) > 1:
-            yield from _lemma(part, stated, f"exact {_projection(function, together, i)}.")
-        alone = (
-            f"enough (H : {_claim(function, [clause])}) by exact {_projection(function, 'H', 0)}."
-        )
-        yield from _lemma(part, stated, alone, *_by_steps(function, code, seconds, report=part))
+        yield from _lemma(part, stated, f"exact {_projection(function, together, i)}.")
+        if one_by_one and len(left) > 1:
+            claim, projection = _claim(function, [clause]), _projection(function, "H", 0)
+            alone = f"enough (H : {claim}) by exact {projection}."
+            yield from _lemma(part, stated, alone, *_by_steps(function, code, seconds, report=part))
         yield from _unaided(part, stated, function)
 
 
@@ -134,25 +182,25 @@ def _unaided(name: str, statement: str, function: Function) -> Iterator[str]:
 
 def by_unaided(name: str, statement: str) -> Iterator[str]:
     is_named = "lazymatch goal with |- ?goal => is_const goal end"
-    return _lemma(name, statement, f"try ({is_named}; red). Timeout {_UNAIDED_SECONDS} unaided.")
+    proof = f"try ({is_named}; red). Timeout {_UNAIDED_SECONDS} (go_on; unaided)."
+    return _lemma(name, statement, proof)
 
 
 def _by_steps(
-    function: Function,
-    code: Translation,
-    seconds: int,
-    *,
-    report: str = "",
-    knows_itself: bool = False,
+    function: Function, code: Translation, seconds: int, *, report: str, knows_itself: bool = False
 ) -> Iterator[str]:
     for callee in with_callees([function], code):
-        if is_own(callee, code) and (knows_itself or callee is not function):
-            for part, clause in _parts(callee).items():
-                promise = f"promises py_{callee.signature.name} {callee.stated(clause)}"
-                yield f"pose proof ({part} : {promise})."
-    yield f"Timeout {seconds} by_steps py_{function.signature.name}."
-    if report:
-        yield f'Redirect "{report}.open" all: report.'
+        for part, clause in _parts(callee).items():
+            if not is_own(callee, code):
+                yield f"pose proof Proved.{part}."
+            elif knows_itself or callee is not function:
+                yield f"pose proof ({part} : {_promise(callee, clause)})."
+    yield f"Timeout {seconds} (go_on; by_steps py_{function.signature.name})."
+    yield f'Redirect "{report}.open" all: report.'
+
+
+def _promise(function: Function, clause: Clause) -> str:
+    return f"promises py_{function.signature.name} {function.stated(clause)}"
 
 
 def _claim(function: Function, clauses: Iterable[Clause]) -> str:

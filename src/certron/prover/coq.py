@@ -6,10 +6,9 @@ import re
 import shutil
 import subprocess
 from collections.abc import Iterable, Mapping
-from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
-from graphlib import TopologicalSorter
-from itertools import takewhile
+from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
+from threading import Event, Semaphore
 
 from certron import verified
 from certron._support import Progress, Reporter, excerpt
@@ -74,7 +73,7 @@ class Library:
     def __init__(self, directory: Path, translation: Translation, theories: Path = THEORIES):
         self.directory = directory
         self.translation = translation
-        self.texts = {path.stem: path.read_text("utf-8") for path in sorted(theories.rglob("*.v"))}
+        self.texts = read_theories(theories)
         self.texts["Generated"] = translation.gallina
         self.texts["Hazards"] = translation.hazards
         self.texts["Marked"] = marked_library(translation)
@@ -86,33 +85,26 @@ class Library:
             for name, digest in self._digests(names).items()
             if not self._is_compiled(name, digest)
         }
-        if failure := self._build_side_by_side(stale, progress):
-            failed, error = failure
-            for name in takewhile(failed.__ne__, stale):  # so that no race picks the file to blame
-                if not self._is_compiled(name, stale[name]):
-                    self._build(name, stale[name])
-            raise error
+        files: dict[str, Future[None]] = {}
+        turns, stopped = Semaphore(min(_MOST_AT_ONCE, os.cpu_count() or 1)), Event()
 
-    def _build_side_by_side(
-        self, digests: Mapping[str, str], progress: Reporter
-    ) -> tuple[str, BaseException] | None:
-        """Stops at a file that fails, and gives it with its error."""
-        order = TopologicalSorter({n: digests.keys() & _required(self.texts[n]) for n in digests})
-        order.prepare()
-        running: dict[Future[None], str] = {}
-        pool = ThreadPoolExecutor(min(_MOST_AT_ONCE, os.cpu_count() or 1))
-        try:
-            for done in range(len(digests)):
-                running |= {pool.submit(self._build, n, digests[n]): n for n in order.get_ready()}
-                if progress:
-                    progress(Progress(done, len(digests), "files", next(iter(running.values()))))
-                finished = wait(running, return_when=FIRST_COMPLETED).done.pop()
-                if error := finished.exception():
-                    return running[finished], error
-                order.done(running.pop(finished))
-        finally:
-            pool.shutdown(cancel_futures=True)
-        return None
+        def build(name: str) -> None:
+            for required in stale.keys() & _required(self.texts[name]):
+                files[required].result()
+            with turns:
+                if not stopped.is_set():
+                    self._build(name, stale[name])
+
+        with ThreadPoolExecutor(len(stale) or 1) as pool:
+            try:
+                for name in stale:
+                    files[name] = pool.submit(build, name)
+                for done, name in enumerate(files):  # in order, so no race picks the file to blame
+                    if progress:
+                        progress(Progress(done, len(files), "files", name))
+                    files[name].result()
+            finally:
+                stopped.set()
 
     def run(self, text: str) -> str:
         """What Coq prints for a script that uses the theories."""
@@ -149,6 +141,19 @@ class Library:
         if done.returncode:
             raise CoqRejected(name, text, done.stderr)
         return done.stdout
+
+
+def proof_of(goal: str, texts: Mapping[str, str]) -> str | None:
+    """The theorem of that name which is stated as the goal, or as its own pin."""
+    for file, text in texts.items():
+        statement = rf"goal_{goal}|\w*Statements\.{file}\.{goal}"
+        if re.search(rf"^(?:Theorem|Example) {goal} :\s+(?:{statement})\.", text, re.MULTILINE):
+            return f"{file}.{goal}"
+    return None
+
+
+def read_theories(folder: Path = THEORIES) -> dict[str, str]:
+    return {path.stem: path.read_text("utf-8") for path in sorted(folder.rglob("*.v"))}
 
 
 def _required(text: str) -> list[str]:

@@ -133,18 +133,24 @@ def _functions(given: Function | ModuleType) -> list[Function]:
     return functions
 
 
+def run_source(path: Path, module: ModuleType, with_asserts: bool = True) -> ModuleType:
+    """The module, once a file has run in it. No bytecode is read or left."""
+    module.__file__, level = str(path), -1 if with_asserts else 1
+    linecache.checkcache(str(path))  # or the source of an earlier version would be read
+    exec(compile(path.read_bytes(), path, "exec", dont_inherit=True, optimize=level), vars(module))
+    return module
+
+
 @contextmanager
 def load_file(path: Path) -> Iterator[ModuleType]:
     """Run a Python file as a module. Meanwhile it can import the files beside it."""
     module, folder = ModuleType(path.stem), str(path.resolve().parent)
-    module.__file__ = str(path)
-    linecache.checkcache(str(path))  # or the source of an earlier version would be read
     sys.path.insert(0, folder)
     sys.modules.setdefault(path.stem, module)  # dataclasses look for it there
     try:
         try:
             with redirect_stdout(StringIO()):
-                exec(compile(path.read_bytes(), path, "exec"), vars(module))
+                run_source(path, module)
         except (Exception, SystemExit) as error:
             raise InputError(f"running {path} {describe_crash(error)}") from None
         yield module

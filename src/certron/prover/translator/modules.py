@@ -145,6 +145,7 @@ def _module(translation: Translation, name: str, path: Path) -> Scope | None:
         scope = Scope(file, {}, {}, translation.findings)
         for node in _parsed(path):
             scope = _declare(translation, node, scope)
+        del translation.modules[name]  # so that it follows those that it imports
         translation.modules[name] = scope
     return translation.modules[name]
 
