@@ -68,9 +68,14 @@ class Build(Library):
     def _require_pins(self, pins: Collection[str], proofs: Iterable[str]) -> None:
         """A predicate that is always true meets any contract, and one that never is, is sound."""
         code = self.translation
+        contracts = (function.contracts for function in code.functions.values())
+        clauses = (c for each in contracts for c in (*each.preconditions, *each.postconditions))
+        conditions = {c.predicate for c in clauses if c.predicate} | (
+            code.lemmas & {*code.functions}
+        )
         demanded = [
             *proofs,
-            *(f"{name}_means" for name in sorted(code.conditions)),
+            *(f"{name}_means" for name in sorted(conditions)),
             *(f"{name}_sound" for name in predicates(code.claims)),
             *(f"{name}_accepts" for name in predicates(code.claims)),
             *(_CLAUSE.sub("_by_parts", name) for name in code.claims if _CLAUSE.search(name)),

@@ -74,17 +74,6 @@ def seed_generators() -> None:
     np.random.seed(0)
 
 
-@contextmanager
-def random_state_kept() -> Iterator[None]:
-    """Give the caller back the global generators, which `seed_generators` changes."""
-    python_state, numpy_state = random.getstate(), np.random.get_state()
-    try:
-        yield
-    finally:
-        random.setstate(python_state)
-        np.random.set_state(numpy_state)
-
-
 class Overdue(BaseException):
     """The patience ran out. Not an Exception, which the learner's own handlers could swallow."""
 
@@ -92,12 +81,14 @@ class Overdue(BaseException):
 class Watchdog:
     """While entered, raises Overdue in any `timing` block that outlasts the patience.
 
-    A signal would need Unix, and the main thread.
+    A signal would need Unix, and the main thread. On leaving, it gives the caller back the global
+    generators, which `seed_generators` changes.
     """
 
     def __init__(self) -> None:
         self._deadlines: tuple[float, float] | None = None  # by the processor, and by the clock
         self._closed, self._lock = threading.Event(), threading.Lock()
+        self._python_state, self._numpy_state = random.getstate(), np.random.get_state()
 
     def __enter__(self) -> Self:
         threading.Thread(target=self._watch, args=(threading.get_ident(),), daemon=True).start()
@@ -105,6 +96,8 @@ class Watchdog:
 
     def __exit__(self, *_: object) -> None:
         self._closed.set()
+        random.setstate(self._python_state)
+        np.random.set_state(self._numpy_state)
 
     @contextmanager
     def timing(self, seconds: float | None = None) -> Iterator[None]:

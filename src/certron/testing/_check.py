@@ -7,7 +7,7 @@ from inspect import signature
 from certron import verified
 from certron._support import InputError, excerpt, plural
 from certron.testing import _classifier_checks as classes
-from certron.testing._candidate import Candidate, Function, Watchdog, random_state_kept
+from certron.testing._candidate import Candidate, Function, Watchdog
 from certron.testing._classifier import (
     CLASSIFIER,
     ClassUnderTest,
@@ -119,7 +119,7 @@ def _check(
     candidate = Candidate(_functions(given), {role: getattr(verified, role) for role in ours})
     statements = _chosen(_statements(candidate), only)
     sizes = {"max_rows": 20, "max_features": 6} if deep else {}
-    with random_state_kept(), Watchdog() as watchdog:
+    with Watchdog() as watchdog:
         cases = stages(**sizes)
         if isinstance(classifier := candidate.tested.get(CLASSIFIER), ClassUnderTest):
             classes.choose_convention(candidate, classifier, watchdog)

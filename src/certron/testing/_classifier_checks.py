@@ -1,6 +1,5 @@
 """What a class is asked: first how it wants its data, and then whether it learns."""
 
-from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from itertools import product
@@ -10,30 +9,27 @@ from hypothesis import strategies as st
 from certron.testing._candidate import Candidate, Overdue, Watchdog, seed_generators
 from certron.testing._classifier import CLASSIFIER, ClassUnderTest, Convention, fitted
 from certron.testing._report import RULE, Counterexample
-from certron.testing._search import Stages, cases
-from certron.testing._strategies import Problem
+from certron.testing._search import LONG_RUN, Stages, cases, problem_of
 from certron.testing._theorems import AFFORDABLE_FUEL, Broken
 from certron.testing._trial import Case, Malformed, Trial
-from certron.verified import qvec, sufficient_fuel, training_set, zero
+from certron.verified import sufficient_fuel, training_set, zero
 
 _PROBE_SECONDS = 1.0  # under the wrong labels, a loop that waits for a clean epoch never ends
 _PROBE_FUEL = 300
 _PROBES = (-1e9, -4.0, -2.0, 1e9)  # one update on the row x = 1 puts the boundary at x = -1
 
 
-def _problem(X: Sequence[Sequence[int]], y: Sequence[int], separator: Sequence[int]) -> Problem:
-    return Problem(training_set(X, y), zero(len(X[0]) + 1), qvec(separator) if separator else None)
-
-
 _SQUARE = [[0, 0], [0, 1], [1, 0], [1, 1]]
 _EASY = [
-    _problem([[1], [-1]], [1, 0], [0, 1]),
-    _problem([[0], [1]], [1, 0], [1, -2]),
-    _problem([[2], [1]], [1, 0], [-3, 2]),
-    _problem(_SQUARE, [0, 0, 0, 1], [-3, 2, 2]),
+    problem_of([[1], [-1]], [1, 0], [0, 0], [0, 1]),
+    problem_of([[0], [1]], [1, 0], [0, 0], [1, -2]),
+    problem_of([[2], [1]], [1, 0], [0, 0], [-3, 2]),
+    problem_of(_SQUARE, [0, 0, 0, 1], [0, 0, 0], [-3, 2, 2]),
 ]
-_INSEPARABLE = [_problem([[0], [0]], [1, 0], []), _problem(_SQUARE, [0, 1, 1, 0], [])]
-_LONG_RUN = Case(15_000, _problem([[7], [8]], [0, 1], [-15, 2]))
+_INSEPARABLE = [
+    problem_of([[0], [0]], [1, 0], [0, 0], []),
+    problem_of(_SQUARE, [0, 1, 1, 0], [0, 0, 0], []),
+]
 
 
 def soundness(t: Trial) -> bool:
@@ -57,7 +53,7 @@ def stages(classifier: ClassUnderTest, **sizes: int) -> Stages:
 
     fixed = [Case(E, problem) for problem in _EASY + _INSEPARABLE for E in (1, 40)]
     generated: st.SearchStrategy[Case] = cases(**sizes).map(_from_zero).filter(suits)
-    return Stages(list(filter(suits, fixed)), generated, _LONG_RUN, suits)
+    return Stages(list(filter(suits, fixed)), generated, LONG_RUN, suits)
 
 
 def _from_zero(case: Case) -> Case:
@@ -125,7 +121,8 @@ def departure(classifier: ClassUnderTest, watchdog: Watchdog) -> Counterexample 
                 code = (
                     "\n".join([*first[:-1], f"{first[-1]}  # {narrow}", *second]) + f"  # {widened}"
                 )
-                return Counterexample(RULE, _problem([wide], [label], []), reason, code)
+                problem = problem_of([wide], [label], [0] * (len(wide) + 1), [])
+                return Counterexample(RULE, problem, reason, code)
     return None
 
 

@@ -21,7 +21,7 @@ from certron.testing._arguments import (
 from certron.testing._candidate import Overdue, Watchdog
 from certron.testing._contracted import Contract, Contracted, Verdicts, behind_a_guard
 from certron.testing._repair import repaired
-from certron.testing._search import run_hypothesis
+from certron.testing._search import SearchEnds, run_hypothesis, shrunk
 
 # In seconds of processor time. A call that outlasts the first is put aside, and only the smallest
 # such call is given the second.
@@ -33,10 +33,6 @@ MOST_SLOW_CALLS = 10
 class FailingCall(NamedTuple):
     arguments: Arguments
     reason: Callable[[], str]
-
-
-class _SearchEnds(BaseException):
-    """Passes through Hypothesis, and ends its run."""
 
 
 class ContractSearch:
@@ -62,14 +58,15 @@ class ContractSearch:
         def test(drawn: Arguments) -> None:
             self._record(drawn)
             if self.slow >= MOST_SLOW_CALLS * self._effort or time.process_time() > deadline:
-                raise _SearchEnds
+                raise SearchEnds
 
-        with suppress(_SearchEnds):
+        with suppress(SearchEnds):
             run_hypothesis(
                 test, drawn_arguments(self._annotations, mentioned, longest), examples, seed
             )
         for contract, failure in self.broken.items():
-            self.broken[contract] = self._shrunk(contract, failure)
+            end = time.process_time() + SHRINK_SECONDS * self._effort
+            self.broken[contract] = shrunk(failure, partial(self._smaller_failures, contract, end))
         if smallest := self.broken.get(self._timeout):
             arguments, verdicts = self._try(smallest.arguments, LONG_WAIT)
             del self.broken[self._timeout]
@@ -117,20 +114,17 @@ class ContractSearch:
             if contract not in self.broken or _size(arguments) < _size(self.broken[contract][0]):
                 self.broken[contract] = FailingCall(arguments, reason)
 
-    def _shrunk(self, contract: Contract, failure: FailingCall) -> FailingCall:
-        """Hypothesis would shrink what it drew. This shrinks the call, as repaired."""
-        deadline = time.process_time() + SHRINK_SECONDS * self._effort
-        while True:
-            for smaller in sorted(self._simpler(failure.arguments), key=_size):
-                if _size(smaller) >= _size(failure.arguments) or time.process_time() > deadline:
-                    return failure
-                smaller, verdicts = self._try(smaller, SHORT_WAIT)
-                still = not isinstance(verdicts, str) and verdicts.broken.get(contract)
-                if still and _size(smaller) < _size(failure.arguments):
-                    failure = FailingCall(smaller, still)
-                    break
-            else:
-                return failure
+    def _smaller_failures(
+        self, contract: Contract, deadline: float, failure: FailingCall
+    ) -> Iterator[FailingCall]:
+        """Hypothesis would shrink what it drew. These are smaller than the call, as repaired."""
+        for smaller in sorted(self._simpler(failure.arguments), key=_size):
+            if _size(smaller) >= _size(failure.arguments) or time.process_time() > deadline:
+                return
+            smaller, verdicts = self._try(smaller, SHORT_WAIT)
+            still = not isinstance(verdicts, str) and verdicts.broken.get(contract)
+            if still and _size(smaller) < _size(failure.arguments):
+                yield FailingCall(smaller, still)
 
     def _simpler(self, arguments: Arguments) -> Iterator[Arguments]:
         """With a simpler number, or an item fewer in one argument or in all that are alike."""

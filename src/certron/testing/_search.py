@@ -3,8 +3,9 @@
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
+from functools import partial
 from numbers import Integral
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple, TypeAlias, TypeVar
 
 import hypothesis
 from hypothesis import strategies as st
@@ -28,32 +29,33 @@ from certron.testing._trial import Case, Malformed, Trial
 from certron.verified import qvec, training_set
 
 T = TypeVar("T")
+Failure: TypeAlias = tuple[Case, Counterexample]
 
 
-def _on_a_line(
-    xs: Sequence[float], labels: Sequence[int], w0: Sequence[float], separator: Sequence[int] | None
+def problem_of(
+    X: Sequence[Sequence[float]], y: Sequence[int], w0: Sequence[float], separator: Sequence[int]
 ) -> Problem:
-    T = training_set([[x] for x in xs], labels)
-    return Problem(T, qvec(w0), None if separator is None else qvec(separator))
+    """A problem from plain numbers. An empty `separator` says that there is none."""
+    return Problem(training_set(X, y), qvec(w0), qvec(separator) or None)
 
 
 _LANDMARKS = [
     Case(E, problem)
     for problem, fuels in (
-        (_on_a_line([0], [1], [0, 0], [1, 0]), (2, 1, 0)),  # the bounds are tight here
-        (_on_a_line([0], [-1], [0, 0], [-1, 0]), (2, 1)),
-        (_on_a_line([0], [1], [2, 0], [1, 0]), (1,)),  # w0 separates already, and C < 0
-        (_on_a_line([0], [-1], [2, 0], [-1, 0]), (1, 4)),
-        (_on_a_line([], [], [0, 0], [0, 0]), (1, 0)),
-        (_on_a_line([0, 0], [1, -1], [0, 0], None), (1, 2)),  # the two updates cancel
-        (_on_a_line([2, 1], [1, -1], [0, 0], [-3, 2]), (8, 9)),
-        (_on_a_line([0], [1], [1e-30, 0], [1, 0]), (1,)),  # right, by less than any tolerance
-        (_on_a_line([0.1], [1], [-0.01, 0.1], [1, 0]), (1, 2)),  # doubles miss this score of 0
+        (problem_of([[0]], [1], [0, 0], [1, 0]), (2, 1, 0)),  # the bounds are tight here
+        (problem_of([[0]], [-1], [0, 0], [-1, 0]), (2, 1)),
+        (problem_of([[0]], [1], [2, 0], [1, 0]), (1,)),  # w0 separates already, and C < 0
+        (problem_of([[0]], [-1], [2, 0], [-1, 0]), (1, 4)),
+        (problem_of([], [], [0, 0], [0, 0]), (1, 0)),
+        (problem_of([[0], [0]], [1, -1], [0, 0], []), (1, 2)),  # the two updates cancel
+        (problem_of([[2], [1]], [1, -1], [0, 0], [-3, 2]), (8, 9)),
+        (problem_of([[0]], [1], [1e-30, 0], [1, 0]), (1,)),  # right, by less than any tolerance
+        (problem_of([[0.1]], [1], [-0.01, 0.1], [1, 0]), (1, 2)),  # doubles miss this score of 0
     )
     for E in fuels
 ]
 # Over a hundred epochs. Its fuel is dear, so only a candidate that has passed all else gets it.
-_LONG_RUN = Case(15_000, _on_a_line([7, 8], [-1, 1], [0, 0], [-15, 2]))
+LONG_RUN = Case(15_000, problem_of([[7], [8]], [-1, 1], [0, 0], [-15, 2]))
 _REPEAT_SECONDS = 0.2  # for repeating long runs, to see whether their answers vary
 
 
@@ -74,18 +76,15 @@ class Stages(NamedTuple):
 
 def stages(**sizes: int) -> Stages:
     """For functions, which must take any case."""
-    return Stages(_LANDMARKS, cases(**sizes), _LONG_RUN, lambda _: True)
+    return Stages(_LANDMARKS, cases(**sizes), LONG_RUN, lambda _: True)
 
 
 class _ShrinkThis(Exception):
     """Tells Hypothesis to shrink."""
 
 
-class _Stuck(BaseException):
-    """Passes through Hypothesis, as shrinking a call that never returns would take hours."""
-
-    def __init__(self, counterexample: Counterexample) -> None:
-        self.counterexample = counterexample
+class SearchEnds(BaseException):
+    """Passes through Hypothesis, which would shrink an Exception."""
 
 
 @contextmanager
@@ -121,6 +120,13 @@ def run_hypothesis(
         hypothesis.seed(int(seed) if isinstance(seed, Integral) else seed)(settings(given(test)))()
 
 
+def shrunk(failure: T, simpler_failures: Callable[[T], Iterator[T]]) -> T:
+    """The failure at which taking the first simpler one, again and again, comes to an end."""
+    while simpler := next(simpler_failures(failure), None):
+        failure = simpler
+    return failure
+
+
 def _counterexample(lemma: str, trial: Trial, reason: str) -> Counterexample:
     return Counterexample(
         lemma, Problem(trial.T, trial.w0, trial.w_star), reason, replay_code(trial)
@@ -142,17 +148,15 @@ class CounterexampleSearch:
         self.cases = 0
 
     def run(self, stages: Stages, examples: int, seed: int) -> None:
-        try:
+        with suppress(SearchEnds):
             for case in stages.by_hand:
                 self._try_whole(case)
             while self._goes_on and (found := self._generate(stages.generated, examples, seed)):
-                case, failure = self._simplify(*found, stages.suits)
+                case, failure = shrunk(found, partial(self._simpler_failures, stages.suits))
                 self._record(case, failure)
                 self._try_whole(case)
             if self._goes_on:
                 self._try_whole(stages.long_run)
-        except _Stuck as stuck:
-            self.broken[WELL_FORMED] = stuck.counterexample
 
     @property
     def _standing(self) -> list[str]:
@@ -167,9 +171,10 @@ class CounterexampleSearch:
         try:
             with self._watchdog.timing():
                 yield
-        except Overdue:
+        except Overdue:  # shrinking a call that never returns would take hours
             reason = "the last call did not return in time: does it stop after E epochs?"
-            raise _Stuck(_counterexample(WELL_FORMED, trial, reason)) from None
+            self.broken[WELL_FORMED] = _counterexample(WELL_FORMED, trial, reason)
+            raise SearchEnds from None
 
     def _try_whole(self, case: Case) -> None:
         while WELL_FORMED not in self.broken:
@@ -177,34 +182,28 @@ class CounterexampleSearch:
                 return
             self._record(case, failure)
 
-    def _generate(
-        self, strategy: st.SearchStrategy[Case], examples: int, seed: int
-    ) -> tuple[Case, Counterexample] | None:
+    def _generate(self, cases: st.SearchStrategy[Case], examples: int, seed: int) -> Failure | None:
         """The shrunk counterexample of the first theorem that fails, if one does."""
-        found: list[tuple[Case, Counterexample]] = []
+        found: list[Failure] = []
 
         def all_hold(case: Case) -> None:
-            # While shrinking, keep to the lemma that failed first.
-            target = found[0][1].lemma if found else None
-            names = [target] if target and target in self._statements else self._standing
-            failure = self._first_failure(case, names)
-            if failure is not None and target in (None, failure.lemma):
-                found.append((case, failure))
+            if failure := self._failure(case, found[0] if found else None):
+                found.append(failure)
                 raise _ShrinkThis
 
         with suppress(_ShrinkThis, Flaky):
-            run_hypothesis(all_hold, strategy, examples, seed)
+            run_hypothesis(all_hold, cases, examples, seed)
         return found[-1] if found else None  # Hypothesis ends by replaying its smallest case
 
-    def _simplify(
-        self, case: Case, failure: Counterexample, suits: Callable[[Case], bool]
-    ) -> tuple[Case, Counterexample]:
-        names = [failure.lemma] if failure.lemma in self._statements else self._standing
-        for simpler in filter(suits, (Case(case.E, p) for p in simpler_problems(case.problem))):
-            still = self._first_failure(simpler, names)
-            if still is not None and still.lemma == failure.lemma:
-                return self._simplify(simpler, still, suits)
-        return case, failure
+    def _simpler_failures(self, suits: Callable[[Case], bool], last: Failure) -> Iterator[Failure]:
+        cases = (Case(last[0].E, problem) for problem in simpler_problems(last[0].problem))
+        return filter(None, (self._failure(case, last) for case in cases if suits(case)))
+
+    def _failure(self, case: Case, earlier: Failure | None) -> Failure | None:
+        """While a failure is being shrunk, only one of the same lemma counts."""
+        lemma = earlier[1].lemma if earlier else ""
+        found = self._first_failure(case, [lemma] if lemma in self._statements else self._standing)
+        return (case, found) if found and lemma in ("", found.lemma) else None
 
     def _first_failure(self, case: Case, names: Sequence[str]) -> Counterexample | None:
         trial = Trial(self.candidate, case)

@@ -14,7 +14,7 @@ from hypothesis.errors import InvalidArgument, Unsatisfiable
 
 from certron._support import InputError, excerpt, plural
 from certron.testing._arguments import as_python
-from certron.testing._candidate import Function, Watchdog, describe_crash, random_state_kept
+from certron.testing._candidate import Function, Watchdog, describe_crash
 from certron.testing._contract_search import ContractSearch, FailingCall
 from certron.testing._contracted import Contract, Contracted
 from certron.testing._report import BrokenContract, ContractReport, logged
@@ -67,7 +67,7 @@ def try_contracts(function: Function, *, deep: bool = False, seed: int = 0) -> C
     """For each contract of a function, a small call that breaks it, or how often it was tried."""
     subject, effort = Contracted(function), 20 if deep else 1
     try:
-        with random_state_kept(), Watchdog() as watchdog, redirect_stdout(StringIO()):
+        with Watchdog() as watchdog, redirect_stdout(StringIO()):
             search = ContractSearch(subject, watchdog, effort)
             search.run(_EXAMPLES * effort, 20 if deep else 0, seed)
     except (InputError, InvalidArgument, Unsatisfiable) as error:

@@ -72,7 +72,6 @@ class Translation:
     definitions: dict[str, str] = field(default_factory=dict)
     obligations: dict[str, list[str]] = field(default_factory=dict)  # theorem: its statements
     lemmas: set[str] = field(default_factory=set)  # the obligations that are postconditions
-    conditions: set[str] = field(default_factory=set)  # the predicates that contracts name
     claims: list[str] = field(default_factory=list)  # the @typed functions of the claim modules
     returnings: dict[str, Returning] = field(default_factory=dict)
     used: set[str] = field(default_factory=set)  # the functions that translated code names
@@ -117,7 +116,6 @@ def translate(source: Path) -> Translation:
         if name not in BOUNDARY:
             _module(translation, name, module_file(source, name))
     _require_no_refusals(translation)
-    translation.conditions |= translation.lemmas & set(translation.signatures)
     if not translation.definitions:
         raise Refusal(f"{source} holds no functions: name a copy of src/certron/verified")
     return translation
@@ -338,6 +336,3 @@ def _state(translation: Translation, translated: Function) -> None:
         translation.obligations.setdefault(f"{function.name}_is_callable", []).append(statement)
         words = f"some arguments meet the preconditions of {function.name}"
         translation.promises.setdefault(f"{function.name}_is_callable", []).append(words)
-    for condition in *contracts.preconditions, *contracts.postconditions:
-        if condition.predicate:
-            translation.conditions.add(condition.predicate)

@@ -5,8 +5,7 @@ import linecache
 import sys
 from collections.abc import Callable, Mapping
 from contextvars import ContextVar
-from functools import cache
-from inspect import Parameter, cleandoc, signature, unwrap
+from inspect import cleandoc, signature, unwrap
 from pathlib import Path
 from types import FrameType
 from typing import ParamSpec, TypeAlias, TypeVar
@@ -59,8 +58,9 @@ def _explained(
     name = name_of(plain)
 
     def report(args: Arguments, kwargs: Values, **outcome: object) -> Exception:
-        values = {**_bind(function, args, kwargs), **outcome}
-        return failure(failed_condition(name, condition, function, values))
+        bound = signature(function).bind(*args, **kwargs)
+        bound.apply_defaults()
+        return failure(failed_condition(name, condition, function, bound.arguments | outcome))
 
     def before(_ARGS: Arguments, _KWARGS: Values) -> Exception:
         return report(_ARGS, _KWARGS)
@@ -107,24 +107,6 @@ def failed_statement(name: str, frame: FrameType) -> str:
     return "\n".join([f"{heading}: {ast.unparse(claim.condition)}", *values])
 
 
-@cache
-def _parameters(function: Condition) -> Mapping[str, Parameter]:
-    return signature(function).parameters
-
-
-@cache
-def _defaults(function: Condition) -> Values:
-    return {n: p.default for n, p in _parameters(function).items() if p.default is not p.empty}
-
-
-def _bind(function: Condition, args: Arguments, kwargs: Values) -> Values:
-    return {**_defaults(function), **dict(zip(_parameters(function), args, strict=False)), **kwargs}
-
-
-def _select(function: Condition, values: Values) -> Values:
-    return {name: values[name] for name in _parameters(function) if name in values}
-
-
 def _name(function: Condition) -> str:
     return getattr(function, "__name__", None) or repr(function)
 
@@ -147,7 +129,8 @@ def failed_condition(name: str, condition: Condition, function: Condition, value
     """The condition, the comparison in it that is false, and the values."""
     statement = _statement(predicate_of(condition))
     lines = [f"{name or 'A condition'} fails in {_name(function)}: {statement}"]
-    if false := false_comparison(condition, _select(condition, values)):
+    read = {key: values[key] for key in signature(condition).parameters if key in values}
+    if false := false_comparison(condition, read):
         sides = f"{show(false.left)} {false.sign} {show(false.right)}"
         lines.append(f"  {sides} is false, in {false.source}")
     return "\n".join([*lines, *(f"  {key} = {show(value)}" for key, value in values.items())])
