@@ -70,12 +70,10 @@ class Build(Library):
         code = self.translation
         contracts = (function.contracts for function in code.functions.values())
         clauses = (c for each in contracts for c in (*each.preconditions, *each.postconditions))
-        conditions = {c.predicate for c in clauses if c.predicate} | (
-            code.lemmas & {*code.functions}
-        )
+        conditions = {name for c in clauses for name in (c.name, c.predicate) if name}
         demanded = [
             *proofs,
-            *(f"{name}_means" for name in sorted(conditions)),
+            *(f"{name}_means" for name in sorted(conditions & code.functions.keys())),
             *(f"{name}_sound" for name in predicates(code.claims)),
             *(f"{name}_accepts" for name in predicates(code.claims)),
             *(_CLAUSE.sub("_by_parts", name) for name in code.claims if _CLAUSE.search(name)),

@@ -11,7 +11,6 @@ from functools import cache
 from types import SimpleNamespace
 
 import pytest
-from icontract import ViolationError
 
 from certron.prover.translator.kinds import INT, MPQ, RecordKind, Refusal, product, sequence
 from certron.prover.translator.modules import translate
@@ -279,7 +278,7 @@ def runs(function, signature, wanted):
         arguments = {name: inputs.value(name, k) for name, k in signature.parameters.items()}
         try:
             found.append(run(function, signature, arguments))
-        except (ValueError, IndexError, ZeroDivisionError, ViolationError):
+        except (ValueError, IndexError, ZeroDivisionError, AssertionError):  # a contract's too
             continue
         if len(found) == wanted:
             return found
