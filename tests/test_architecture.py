@@ -117,7 +117,11 @@ def test_the_check_command_loads_no_search_code(tmp_path):
     loaded = output.splitlines()[-1].split()
     assert "certron.verified.claims.separated_rows" in loaded
     searches = (*(f"certron.{name}" for name in SEARCHES), "numba", "flint", "highspy", "scipy")
-    hints = ["certron._cone", "certron._cone.rows"]  # their interface, which holds no search
+    hints = [
+        "certron._cone",
+        "certron._cone.evidence",
+        "certron._cone.rows",
+    ]  # these hold no search
     assert sorted(name for name in loaded if name.startswith(searches)) == hints
 
 

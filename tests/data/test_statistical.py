@@ -82,3 +82,28 @@ def test_a_missing_extra_gives_the_install_hint(tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "pyreadstat", None)
     with pytest.raises(MissingExtraError, match="formats"):
         certron.load(tmp_path / "d")
+
+
+def test_a_saved_model_decides_between_codes_and_labels(tmp_path):
+    frame, labels = pd.DataFrame({"g": [1, 2, 3, 4], "y": [0, 0, 1, 1]}), {1: "10", 2: "b", 3: "30"}
+    for name, rows in (("all", frame), ("three", frame[:3])):
+        pyreadstat.write_dta(rows, tmp_path / name, variable_value_labels={"g": labels})
+    on_codes, on_labels = (certron.train(certron.load(tmp_path / n)) for n in ("all", "three"))
+    assert on_codes.predict(tmp_path / "three").tolist() == [0, 0, 1]
+    assert certron.check(
+        tmp_path / "three", certificate=certron.evaluate(tmp_path / "three", model=on_codes)
+    )
+    with pytest.raises(certron.InputError, match=r"row 4, .* not seen the category '4'"):
+        on_labels.predict(tmp_path / "all")
+
+
+def test_text_that_is_always_empty_is_missing(tmp_path):
+    pyreadstat.write_dta(FRAME.assign(note=""), tmp_path / "d")
+    assert certron.load(tmp_path / "d", drop="note").columns == ("dose", "site")
+
+
+def test_a_transport_file_that_has_lost_a_whole_record_is_refused(tmp_path):
+    pyreadstat.write_xport(pd.concat([FRAME] * 5), path := tmp_path / "d")
+    path.write_bytes(path.read_bytes()[:-80])
+    with pytest.raises(certron.InputError, match="cut short"):
+        certron.load(path)

@@ -188,3 +188,34 @@ def test_a_certificate_whose_effects_make_no_sense_is_malformed(edit, tmp_path):
     saved["data"]["family"] |= edit
     with pytest.raises(certron.InputError, match="not well formed"):
         certron.check(PANEL, certificate=saved)
+
+
+def test_a_result_shows_itself_and_its_claim_without_the_effects():
+    model = {"formula": "y ~ x | firm + year", "family": "poisson", "coefficients": True}
+    result = certron.separate(PANEL, **model)
+    assert ">x<" in result._repr_html_()
+    assert "year[" not in result._repr_html_()
+    (claim,) = certron.check(PANEL, certificate=result).claims[-1:]
+    assert claim.endswith("fixed effects aside, are finite")
+
+
+@pytest.mark.parametrize(
+    "model",
+    [{"formula": "y ~ v | g"}, {"formula": "y ~ v", "family": "conditional", "strata": "g"}],
+)
+def test_a_column_that_varies_in_its_groups_only_by_rounding_is_fragile(model):
+    frame = pd.DataFrame({"g": list("aaaabbbb"), "y": [1, 1, 0, 0, 0, 1, 0, 1]})
+    frame["v"] = [0.3, 0.1 + 0.2, 0.1 + 0.2, 0.3, 0.7, 0.7, 0.7, 0.7]
+    result = certron.separate(frame, **model)
+    assert (result.coefficients, result.unique) == (("fragile",), False)
+
+
+@pytest.mark.parametrize(("kind", "levels"), [("f8", [1e5, 7e5]), ("f4", [0.3, 0.7])])
+def test_rounding_hides_the_same_rows_as_it_does_from_indicators(kind, levels):
+    u, k = np.random.default_rng(0).random(12).astype(kind), np.array([1, 2, 0, 3, 1, 2] * 2)
+    frame = pd.DataFrame({"g": np.repeat(["a", "b"], 6), "u": u, "k": k})
+    frame["v"] = np.repeat(levels, 6).astype(kind) + u - (k == 0).astype(kind)
+    for formula in ("k ~ u + v | g", "k ~ u + v + g"):
+        result = certron.separate(frame, formula=formula, family="poisson")
+        assert (result.verdict, result.fragile_rows) == ("fragile", (2, 8))
+        assert len(result.refit_data[1]) == len(result.refit[0]) == 10

@@ -77,3 +77,13 @@ def test_the_pairs_are_the_proved_ones_and_show_who_outscores(rows):
             (strata == strata[i]) & (entry < time[i]) & (time >= time[i]) & (scores < scores[i])
         ).any()
     ]
+
+
+def test_times_may_be_durations_and_entries_must_be_of_their_type():
+    start, stop = (pd.to_timedelta(LATE[name], "D") for name in ("start", "stop"))
+    model = {"family": "cox", "time": stop}
+    assert (
+        certron.separate(LATE[["dose"]], LATE["died"], **model, entry=start).verdict == "complete"
+    )
+    with pytest.raises(certron.InputError, match="of different types"):
+        certron.separate(LATE[["dose"]], LATE["died"], **model, entry=LATE["start"])

@@ -88,3 +88,16 @@ def test_a_negative_binomial_model_asks_poissons_question(make):
 def test_a_spelling_from_r_is_answered_with_ours(formula, ours):
     with pytest.raises(certron.InputError, match=f"as in R: .*{re.escape(ours)}"):
         certron.separate(FRAME, formula=formula)
+
+
+@pytest.mark.parametrize(
+    ("outcome", "link"),
+    [
+        ([[9, 0], [0, 1], [1, 0], [0, 5], [2, 0], [0, 7]], sm.families.links.Logit()),
+        ([[1, 9], [2, 5], [1, 3], [9, 30], [2, 4], [3, 5]], sm.families.links.Log()),
+    ],
+)
+def test_a_glm_keeps_its_trials(outcome, link):
+    model = sm.GLM(np.array(outcome), sm.add_constant(np.arange(6.0)), sm.families.Binomial(link))
+    again = sm.GLM(*certron.separate(model).refit_data, model.family)
+    assert again.fit().params.to_numpy() == pytest.approx(model.fit().params)

@@ -49,12 +49,12 @@ class _Weak(NamedTuple):
 
 @np.errstate(all="ignore")
 def fragile_ties(
-    rows: SearchRows, claim: TieClaim, columns: list[int], change: float
+    rows: SearchRows, claim: TieClaim, columns: list[int], change: float, least: Floats
 ) -> Suspects | None:
     """None if the claim's ties withstand changes of that share of the columns' spreads.
 
     The `columns` span the others on the tied rows. Robust rows tie all the rest, so samples go
-    first. Each has the evidence and the outliers.
+    first. Each has the evidence and the outliers. No column's spread is below its entry in `least`.
     """
     listed, shares = _shares(claim)
     names = np.union1d(listed, sample_rows(len(rows), SEEN))
@@ -64,7 +64,8 @@ def fragile_ties(
             names = np.union1d(names, more)
             continue
         cells = np.clip(scaling.floats(np.arange(len(names))), -1e140, 1e140)
-        cells /= (spreads := _spreads(cells, change))
+        floors = np.fmin(least[columns] / to_doubles(scaling.units), 1e140)
+        cells /= (spreads := np.fmax(_spreads(cells, change), np.where(least[columns], floors, 0)))
         if _withstands(cells[np.searchsorted(names, listed)] * shares, change):
             return None
         is_tied = ~np.isin(names, claim.rows)
@@ -84,12 +85,13 @@ def fragile_ties(
 
 
 @np.errstate(all="ignore")
-def is_plainly_robust(rows: SearchRows, claim: TieClaim) -> bool:
+def is_plainly_robust(rows: SearchRows, claim: TieClaim, least: Floats) -> bool:
     """A quick, strict test for a small table, in which each column's size stands for its spread."""
     if len(rows) > SEEN or rows.width > _FEW_COLUMNS or rows.is_sparse:
         return False
     (listed, shares), cells = _shares(claim), rows.rough_floats()
-    return _withstands(cells[listed] / np.abs(cells).max(axis=0, initial=0) * shares, 10 * SINGLE)
+    sizes = np.maximum(np.abs(cells).max(axis=0, initial=0), least)
+    return _withstands(cells[listed] / sizes * shares, 10 * SINGLE)
 
 
 def _shares(claim: TieClaim) -> tuple[Indices, Floats]:

@@ -13,6 +13,7 @@ from certron._cone.sparse.opposites import likely_opposites, opposite_pair
 from certron._cone.sparse.parts import TooWide as TooWide
 from certron._cone.sparse.reduction import split_sparse
 from certron._kernel.claims import Coefficients, Overlap, OverlapFates, TieClaim
+from certron._support import Floats
 
 NARROW = 40  # up to this width an exact witness costs next to nothing
 _PRIME = 2**61 - 1  # a rank modulo this is quick to find, and all but surely the true one
@@ -53,8 +54,10 @@ def fates(rows: SearchRows, ties: TieClaim) -> Coefficients | OverlapFates:
     return sparse_fates.fates(rows, ties) if rows.is_sparse else dense_fates.fates(rows, ties)
 
 
-def fragile_ties(rows: SearchRows, ties: TieClaim, change: float) -> fragility.Suspects | None:
+def fragile_ties(
+    rows: SearchRows, ties: TieClaim, change: float, least: Floats
+) -> fragility.Suspects | None:
     """None if the claim's ties withstand changes of that share of the columns' spreads."""
     search = sparse_fragility.fragile_ties if rows.is_sparse else fragility.fragile_ties
     columns = independent_columns(rows, ties, modulus=_PRIME)
-    return search(rows, ties, columns, change) if columns else None
+    return search(rows, ties, columns, change, least) if columns else None

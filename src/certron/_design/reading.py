@@ -76,7 +76,9 @@ def read_data(given: Input, asked: Asked, *, guesses_label: bool = False) -> Dat
         spec = Spec.infer(source.head, summary, asked, formula)
         spec = with_effects(spec, formula.fixed_effects() if formula else (), source)
         origin = origin_of(head, places, source.head, summary, spec, is_guess)
-        origin = replace(origin, has_chosen_positive=asked.positive is not None)
+        origin = replace(
+            origin, has_chosen_positive=asked.positive is not None, counts=given.counts
+        )
         spec, origin = with_history(_with_layout(spec, head, places), origin, given.loaded)
         return encoded(spec, source, summary, origin)
 
@@ -87,7 +89,7 @@ def encoded(spec: Spec, source: Source, summary: Summary, origin: Origin) -> Dat
         classes = summary.labels.values if summary.labels else ()
         return ShardedDataset(spec, source, summary.heights, summary.incomplete, origin, classes)
     cells, apart = spec.apply(source.head), source.head.apart
-    if not spec.family.classes:
+    if not spec.family.classes and origin.counts is None:
         counts = [apart[role].numbers().floats for role in ("label", "failures") if role in apart]
         origin = replace(origin, counts=np.hstack(counts))
     data = Dataset(spec, cells, origin, source.head.request.max_cells)

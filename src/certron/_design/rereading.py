@@ -21,8 +21,9 @@ from certron._tables.cells import MARKERS
 from certron._tables.files import File
 from certron._tables.formats import FILE_OPTIONS
 from certron._tables.names import as_range, spelt_out
-from certron._tables.reading import Ambiguous, Reading, Request
+from certron._tables.reading import Ambiguous, ModelLevels, Reading, Request
 from certron._tables.source import Input, Source
+from certron._tables.spelling import level_name
 from certron._tables.table import Table
 
 T = TypeVar("T")
@@ -83,7 +84,10 @@ def read_as_remembered(given: Input, spec: Spec, use: Callable[[Source], T]) -> 
     A file may have been saved differently since. So if that fails, its dialect is guessed afresh.
     The error is that of the attempt that got furthest.
     """
-    saved, own = spec.reading, replace(given.request, indices=_indices(spec))
+    saved, own = (
+        spec.reading,
+        replace(given.request, indices=_indices(spec), levels=levels_of(spec)),
+    )
     saved = replace(saved, row_names=None)  # a new file need not have them, and `spec` skips them
     fresh = Request(saved).without(FILE_OPTIONS).reading
     bases = (
@@ -106,6 +110,14 @@ def read_as_remembered(given: Input, spec: Spec, use: Callable[[Source], T]) -> 
             except InputError as error:
                 failures[has_columns, not isinstance(error, Misfit)] = error
         raise failures[max(failures)]
+
+
+def levels_of(spec: Spec) -> ModelLevels:
+    """The levels of its categories, and the classes that it names."""
+    classes = spec.family.classes
+    named = classes[1:] if classes and is_against_rest(classes) else classes
+    pairs = (*spec.levels, (spec.label, tuple(map(level_name, named))))
+    return tuple((name, frozenset(known)) for name, known in pairs)
 
 
 def _indices(spec: Spec) -> range | None:

@@ -38,6 +38,11 @@ def above_zero(role: str, column: Column) -> Indices:
 def _ranks(time: Column, entry: Column | None) -> dict[str, Indices]:
     """Each time's rank, and for each entry that of the latest time that is no later, or -1."""
     if not time.holds_numbers and isinstance(time.cells[0], _TIMES):
+        if entry and type(entry.cells[0]) is not type(time.cells[0]):
+            raise InputError(
+                f"{entry.place(0)}: the entry {show(entry.cells[0])} and the time "
+                f"{show(time.cells[0])} are of different types: convert one of the columns"
+            )
         with suppress(TypeError):  # moments and durations, or zones and none, are refused below
             return _ranks_of(time.cells, entry, entry and entry.cells)
     values = [_numbers("time", time), *([_numbers("entry", entry)] if entry else [])]

@@ -22,7 +22,7 @@ from certron._design.outcome import Asked, family_of
 from certron._design.sides import above_zero, read_sides
 from certron._design.summary import Summary
 from certron._design.terms import Term, indicator_name, require_small_degree, term_text
-from certron._support import Bools, Indices, InputError, listing, show, some
+from certron._support import Bools, Indices, InputError, listing, plural, show, some
 from certron._tables.category import Category
 from certron._tables.cells import number_in
 from certron._tables.column import Column
@@ -234,6 +234,8 @@ class Spec:
         parts = [str(self.family)]
         parts += [f"{role.replace('_', ' ')} in {show(name)}" for role, name in self.sides]
         parts += [f"an effect for each {show('^'.join(self.absorbed))}"] * bool(self.absorbed)
+        if effects := getattr(self.family, "effects", 0):
+            parts.append(f"fixed effects in its last {plural(effects, 'term')}")
         if with_terms and self.terms is not None:
             terms = listing(map(term_text, self.terms), len(self.terms), 30)
             parts.append(f"the terms {terms or 'none'}")

@@ -73,6 +73,8 @@ class Notation:
         found: Meaning
         if isinstance(cell, str | bytes):
             found = self._read(text_of(cell))
+        elif isinstance(cell, np.timedelta64):  # which NumPy counts among the integers
+            found = None if np.isnat(cell) else str(cell)
         elif isinstance(cell, Rational | np.bool_):
             found = rational(cell)
         elif isinstance(cell, Real | Decimal):

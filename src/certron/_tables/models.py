@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from certron._support import InputError, either, some
+from certron._support import Floats, InputError, either, some
 from certron._tables.arrays import columns_grid
 from certron._tables.category import Category
 from certron._tables.floats import doubles
@@ -33,6 +33,7 @@ class ModelTable(NamedTuple):
     design: Grid  # it holds the model's constant, if there is one
     apart: dict[str, Any]  # by role: "label", "time", ...
     family: str
+    counts: Floats | None  # a GLM's own outcome, in one column or two
 
 
 def is_statsmodels(X: object) -> bool:
@@ -64,7 +65,8 @@ def model_table(given: Any) -> ModelTable:
     weights = getattr(model, "freq_weights", None)
     if weights is not None and not (weights := np.minimum(weights, model.var_weights)).all():
         sides["example_weights"] = weights
-    return ModelTable(design, {"label": y, **sides}, family)
+    own = np.asarray(model.data.endog, float).reshape(len(y), -1) if kinds[0] == "GLM" else None
+    return ModelTable(design, {"label": y, **sides}, family, own)
 
 
 def _outcome(kind: str, model: Any) -> tuple[Any, str, dict[str, Any]]:
@@ -78,8 +80,7 @@ def _outcome(kind: str, model: Any) -> tuple[Any, str, dict[str, Any]]:
                 return np.nan_to_num(y), family, weights
             if np.isin(y, (0, 1)).all():
                 return y.astype(int), "binary", {}
-            y, rest = np.nan_to_num([y, 1 - y]) * getattr(model, "n_trials", 1)
-            return y, family, {"failures": rest}
+            return np.nan_to_num(y), family, {"failures": np.nan_to_num(1 - y)}
         case "Poisson" | "NegativeBinomial" | "NegativeBinomialP":
             return y, "poisson", {}
         case "MNLogit":

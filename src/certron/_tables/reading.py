@@ -3,7 +3,7 @@
 import codecs
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, TypedDict
+from typing import Any, TypeAlias, TypedDict
 
 from certron._support import InputError, either, option, require_count, show
 from certron._tables.limits import MAX_CELLS
@@ -15,6 +15,8 @@ SPELLINGS = ("exact", "loose")
 
 # Python lists these as text encodings, but they are escapes, and some take quadratic time.
 _ESCAPES = {"idna", "punycode", "unicode-escape", "raw-unicode-escape", "utf-7", "undefined"}
+
+ModelLevels: TypeAlias = tuple[tuple[str, frozenset[str]], ...]  # each category's, by its name
 
 
 class Ambiguous(InputError):
@@ -118,6 +120,7 @@ class Request:
     max_cells: int = MAX_CELLS
     unmarked: frozenset[str] = frozenset()  # usual markers of a missing cell that are values here
     indices: range | None = None  # the features that a LIBSVM file has even if they are all 0
+    levels: ModelLevels | None = None  # which say where a saved model reads a code as its label
 
     @classmethod
     def of(cls, options: Options) -> "Request":

@@ -41,6 +41,7 @@ class Input:
     apart: Mapping[str, Any]  # or its values
     request: Request
     family: str | None = None  # if X was a model, which also has its own intercept
+    counts: Any = None  # and perhaps its own outcome, as `ModelTable` has it
     loaded: Any = None  # the `Dataset` whose table X is, if any
 
     @classmethod
@@ -53,8 +54,8 @@ class Input:
                 raise InputError(
                     "a statsmodels model has its own outcome and columns: give it alone"
                 )
-            design, apart, family = model_table(X)
-            return cls(design, {}, apart, Request.of(options), family)
+            design, apart, family, counts = model_table(X)
+            return cls(design, {}, apart, Request.of(options), family, counts)
         is_path = isinstance(X, str | os.PathLike)
         if apart and (is_path or isinstance(X, File)):
             raise InputError(

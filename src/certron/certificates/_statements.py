@@ -53,7 +53,7 @@ def _with_bound(errors: str, confidence: mpq, bound: mpq) -> str:
 
 def _listed(claim: claims.Claim, spec: Spec) -> str:
     if isinstance(spec.family, Regression):
-        return _about_inequalities(claim)
+        return _about_inequalities(claim, spec)
     origin = "" if spec.intercept else " through the origin"
     rivals = spec.rivals
     match claim:
@@ -88,16 +88,17 @@ def _listed(claim: claims.Claim, spec: Spec) -> str:
     raise TypeError("a counted claim lists no rows")
 
 
-def _about_inequalities(claim: claims.Claim) -> str:
+def _about_inequalities(claim: claims.Claim, spec: Spec) -> str:
     match claim:
         case claims.OverlapFates(overlap, fates, rays):
-            of_fates = _about_inequalities(claims.Coefficients(fates, rays))
-            return f"{_about_inequalities(overlap)}, and {of_fates}"
+            of_fates = _about_inequalities(claims.Coefficients(fates, rays), spec)
+            return f"{_about_inequalities(overlap, spec)}, and {of_fates}"
         case claims.SeparatedRows(()) | claims.Overlap(()):
             return "none of the inequalities can be strict"
         case claims.SeparatedRows(rows) | claims.Overlap(rows):
             return f"the data is separated: exactly {len(rows):,} of the inequalities can be strict"
         case claims.Coefficients(fates):
-            listed = listing((entry.fate for entry in fates), len(fates))
-            return f"the coefficients' fates are {listed}"
+            shown = [fates[j].fate for j in spec.shown_weights() if j < len(fates)]
+            aside = ", fixed effects aside," * (len(shown) < len(fates) == spec.width)
+            return f"the coefficients' fates{aside} are {listing(shown, len(shown)) or 'none'}"
     return "the inequalities cannot all be strict"

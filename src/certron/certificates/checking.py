@@ -9,7 +9,7 @@ from typing import Unpack
 from certron._design.families import Multiclass, Regression
 from certron._design.origin import Origin
 from certron._design.reading import as_input
-from certron._design.rereading import Located, locate_in, read_plainly
+from certron._design.rereading import Located, levels_of, locate_in, read_plainly
 from certron._design.sharded import Data, ShardedDataset, refusal
 from certron._design.spec import Misfit, Spec
 from certron._kernel.claims import LowerBound, Margin
@@ -129,6 +129,7 @@ def check_input(
     """The answer, and the data unless it did not fit. The claims are put to a plain reading."""
     intercept = saved.spec.intercept if accepted.intercept is None else bool(accepted.intercept)
     state = _CheckState(replace(saved.spec, intercept=intercept))
+    given = replace(given, request=replace(given.request, levels=levels_of(saved.spec)))
     failure: Exception | None = None
     try:
         found = read_plainly(

@@ -98,7 +98,8 @@ class Result(Shown):
             facts.append(("positive class", str(spec.positive)))
         tables = [html_table((type(self).__name__, ""), facts)]
         if by_column:
-            rows = list(zip(spec.weight_names(), *by_column.values(), strict=True))
+            names = spec.weight_names(spec.shown_weights())
+            rows = list(zip(names, *by_column.values(), strict=True))
             if len(rows) > TABLE_ROWS:  # the cut should fall on the columns that play no part
                 rows.sort(key=lambda row: all(value in (0, "finite") for value in row[1:]))
             tables.append(html_table(("column", *by_column), rows))

@@ -9,8 +9,10 @@ import numpy as np
 from certron._cone.evidence import evidence_rows, tie_claim
 from certron._cone.fragility import DOUBLE, SINGLE, Suspects, is_plainly_robust
 from certron._cone.routes import fragile_ties
+from certron._cone.subspace import SAMPLE
 from certron._design.dataset import Dataset
 from certron._design.families import Inequalities
+from certron._design.sparse_rows import table_rows
 from certron._design.spec import Spec
 from certron._kernel.claims import Claim
 from certron._support import Floats, Indices, blocks, mpq, sample_rows
@@ -46,7 +48,8 @@ def fragility_of(data: Dataset, claims: Sequence[Claim], is_single: bool) -> Fra
 
 def suspects_in(data: Dataset, claims: Iterable[Claim], is_single: bool) -> Suspects | None:
     """None if the ties are robust, or if their evidence has exact cells in the columns at issue."""
-    if (ties := tie_claim(claims)) is None or is_plainly_robust(data.question.rows, ties):
+    least = _spreads_before_pairing(data)
+    if (ties := tie_claim(claims)) is None or is_plainly_robust(data.question.rows, ties, least):
         return None
     question, listed = data.question, np.fromiter(evidence_rows(ties), np.intp)
     if isinstance(question, Inequalities):
@@ -56,10 +59,28 @@ def suspects_in(data: Dataset, claims: Iterable[Claim], is_single: bool) -> Susp
     change = SINGLE if is_single or _has_single_digits(numbers) else DOUBLE
     if not _has_rounded_cell(numbers, listed, _SHORT[change]):
         return None
-    if (found := fragile_ties(question.rows, ties, change)) is None:
+    if (found := fragile_ties(question.rows, ties, change, least)) is None:
         return None
     at_issue = numbers.select(_sources(data.spec, found.unsure))
     return found if _has_rounded_cell(at_issue, listed, _SHORT[change]) else None
+
+
+@np.errstate(all="ignore")
+def _spreads_before_pairing(data: Dataset) -> Floats:
+    """A difference has the rounding of its two cells. So give each column's typical distance.
+
+    It is 0 for rows that are no differences, which show their own spreads.
+    """
+    question, spreads = data.question, np.zeros(data.question.rows.width)
+    if isinstance(question, Inequalities) and question.seconds is not None:
+        sample = data.design.take(sample_rows(len(data), SAMPLE))
+        columns = np.array(table_rows(sample, False).filled_columns(), np.intp)
+        cells = sample.select(columns).dense().floats
+        distances = np.sort(np.abs(cells - np.median(cells, axis=0)), axis=0)
+        middles = ((distances == 0).sum(axis=0) + len(cells) - 1) // 2  # of those above 0
+        typical = np.nan_to_num(distances[middles, np.arange(len(columns))], posinf=0)
+        spreads[len(spreads) - sample.shape[1] + columns] = typical
+    return spreads
 
 
 def _sources(spec: Spec, weights: Sequence[int]) -> list[int]:

@@ -29,11 +29,11 @@ def frames_for_fit(
 def _outcome(data: Dataset) -> dict[str, Any]:
     """Classes and strata are positions, and times are ranks: a fit reads no more of them."""
     label, sides = data.spec.label, data.cells.sides
-    if not data.spec.family.classes:
-        if data.origin.counts is None:
-            raise InputError("this result was saved without its counts: call separate again")
-        names = (label, dict(data.spec.sides).get("failures", ""))
+    if data.origin.counts is not None:
+        names = (label, dict(data.spec.sides).get("failures", "failures"))
         return dict(zip(names, data.origin.counts.T, strict=False))
+    if not data.spec.family.classes:
+        raise InputError("this result was saved without its counts: call separate again")
     # An entry lies between two ranks, so it is no matter whether a row is at risk at its entry.
     shifts = {"time": 1, "entry": 1.5, "strata": 0}
     if others := {role: sides[role] + shift for role, shift in shifts.items() if role in sides}:

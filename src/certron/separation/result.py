@@ -73,6 +73,7 @@ class Separation(Result):
     fragile_columns: tuple[str, ...] = field(default=(), repr=False)
     _unsure: tuple[int, ...] = ()  # the coefficients that those digits bear on
     _spare: tuple[int, ...] = ()  # the columns that `refit` does without, on their account
+    _single: bool = field(default=False, compare=False, kw_only=True)  # if it came as float32
     _data: Data = field(compare=False, kw_only=True)
     _pool: Pool | None = field(default=None, compare=False, kw_only=True)  # if that is in shards
 
@@ -188,7 +189,7 @@ class Separation(Result):
     def _with_all_effects(self) -> "Separation":
         """The answer with a column for each level of the factor that was taken out."""
         answer = answer_for(data := in_full(self._at_hand()[0]), with_fates=False)
-        found = fragility_of(data, answer.certificate.claims, is_single=False)
+        found = fragility_of(data, answer.certificate.claims, self._single)
         return Separation(*answer, (), *found, _data=data)
 
     @cached_property
@@ -273,9 +274,7 @@ class Separation(Result):
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(upgraded_separation(state))
         if "fragile_rows" not in state:  # a release found these on first use, and did not heed them
-            found = fragility_of(
-                self._at_hand()[0], self.certificate.claims, state.get("_single", False)
-            )
+            found = fragility_of(self._at_hand()[0], self.certificate.claims, self._single)
             vars(self).update(fragile_rows=found[0], fragile_columns=found[1])
 
     def _shown(self) -> dict[str, object]:

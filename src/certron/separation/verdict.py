@@ -81,21 +81,22 @@ def separation_of(
 
     Shards have a search of their own, which would be several times slower on one table.
     """
+    is_single = has_single_type(X)
     if isinstance(data, Dataset):
         answer, pool, at_hand = answer_for(data, coefficients), None, data
-        found = fragility_of(data, answer.certificate.claims, has_single_type(X))
+        found = fragility_of(data, answer.certificate.claims, is_single)
         found = Fragility() if found.unsure and holds_fractions(X) else found
         notes = _notes(data) + notes
     else:
         answer, pool = answer_in_shards(data, coefficients)
-        found, at_hand = fragility_in_shards(data, pool, has_single_type(X)), pool.sample.data
+        found, at_hand = fragility_in_shards(data, pool, is_single), pool.sample.data
     if not len(at_hand.question.rows):
         answer = answer._replace(verdict="uninformative")
     elif answer.verdict == "overlap" and found.fragile_rows:
         answer = answer._replace(verdict="fragile")
     if answer.weights and len(shown := data.spec.shown_weights()) < len(answer.weights):
         answer = answer._replace(weights=tuple(answer.weights[j] for j in shown))
-    return Separation(*answer, notes, *found, _data=data, _pool=pool)
+    return Separation(*answer, notes, *found, _single=is_single, _data=data, _pool=pool)
 
 
 def _notes(data: Dataset) -> tuple[str, ...]:

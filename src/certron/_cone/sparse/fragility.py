@@ -9,12 +9,12 @@ from certron._cone.fragility import SEEN, Suspects, lifted_and_refuting
 from certron._cone.rows import SearchRows
 from certron._cone.sparse.parts import Part, TooWide, renamed
 from certron._kernel.claims import TieClaim
-from certron._support import sample_rows
+from certron._support import Floats, sample_rows
 from certron._support.wide import spread
 
 
 def fragile_ties(
-    rows: SearchRows, claim: TieClaim, columns: list[int], change: float
+    rows: SearchRows, claim: TieClaim, columns: list[int], change: float, least: Floats
 ) -> Suspects | None:
     """The dense search on a sample, which rows join until its weak directions are the table's.
 
@@ -29,7 +29,8 @@ def fragile_ties(
     while True:
         part = replace(part, names=np.union1d(part.names, more))
         try:
-            found = fragility.fragile_ties(part.rows, part.narrow_claim(claim), places, change)
+            narrow = part.narrow_claim(claim)
+            found = fragility.fragile_ties(part.rows, narrow, places, change, least[part.columns])
         except TooWide:  # only equal rows with opposite labels get so far, and no digit is to blame
             return None
         if found is None:

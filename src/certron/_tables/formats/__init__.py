@@ -1,6 +1,7 @@
 """From a file's bytes to a `Table`, in whichever format it has."""
 
 import re
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
@@ -20,7 +21,7 @@ from certron._tables.names import by_number, name_at
 from certron._tables.reading import SEPARATORS, Reading, Request
 from certron._tables.table import Table
 
-_READERS = {
+_READERS: dict[str, Callable[[bytes, Reading, int], Grid]] = {
     "delimited": read_delimited,
     "authors": read_authors,
     "libsvm": read_libsvm,
@@ -81,7 +82,11 @@ def _read_grid(content: bytes, request: Request) -> Grid:
                 f"another {option('format')}"
             )
     decimal = reading.decimal if format in _APPLIES["decimal"] else "."
-    read = partial(read_libsvm, indices=request.indices) if format == "libsvm" else _READERS[format]
+    read = _READERS[format]
+    if read is read_libsvm:
+        read = partial(read_libsvm, indices=request.indices)
+    elif read is read_statistical:
+        read = partial(read_statistical, levels=request.levels)
     grid = read(content, replace(reading, format=format, decimal=decimal), request.max_cells)
     if 0 in grid.numbers.shape:
         raise InputError("there are no rows: give a table with one row for each example")
