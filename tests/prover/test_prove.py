@@ -117,13 +117,10 @@ def test_from_the_skeleton_to_the_proof(cached, capsys):
 
 @pytest.mark.slow
 def test_the_margin_perceptron_is_proved_and_a_wrong_one_is_not(cached):
-    lemmas = {
-        "no_mistakes_clears": "forall T w t, snd (py_epoch T w t) = 0%Z -> py_clears T w t = true"
-    }
-    outcome = prove(MARGIN, MARGIN_PROOFS, lemmas=lemmas)
+    outcome = prove(MARGIN, MARGIN_PROOFS)
     assert outcome
     by_hand = {name for name, goal in outcome.goals.items() if not goal.automatic}
-    assert by_hand == {"clean_epoch", "sound", "converges", "no_mistakes_clears"}
+    assert by_hand == {"clean_epoch", "sound", "converges"}
 
     wrong = MARGIN.read_text().replace("w = add(w, z)", "w = add(z, z)")
     Path("margin.py").write_text(wrong)

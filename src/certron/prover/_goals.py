@@ -19,7 +19,7 @@ class Goals:
     code: Translation
 
 
-def read_goals(source: Path, library: Translation, lemmas: Mapping[str, str]) -> Goals:
+def read_goals(source: Path, library: Translation) -> Goals:
     try:
         code = translate_file(source, library)
     except OSError as error:
@@ -33,11 +33,9 @@ def read_goals(source: Path, library: Translation, lemmas: Mapping[str, str]) ->
         "From Certron Require Export Proving.\n",
         *code.declarations,
         *(each.gallina for each in code.returnings.values()),
-        *(f"Definition goal_{name} : Prop := {stated}.\n" for name, stated in lemmas.items()),
         _own_calls(code),
     ]
     module = re.sub(r"[^A-Za-z0-9]", "_", source.stem).lstrip("_0123456789")
-    words |= {name: f"the lemma {name}" for name in lemmas}
     return Goals(f"{module or 'my'}_goals", "\n".join(parts), words, code)
 
 

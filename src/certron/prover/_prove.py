@@ -70,7 +70,6 @@ def prove(
     source: str | PathLike[str],
     proofs: str | PathLike[str] | None = None,
     *,
-    lemmas: Mapping[str, str] | None = None,
     seconds: int = 60,
     automatic: bool = True,
     progress: Reporter = None,
@@ -78,12 +77,11 @@ def prove(
     """Prove the contracts of the Python file `source`, with the theorems of the Coq file `proofs`.
 
     If a goal is left, the file is run to test it: by then the translator has found it pure. Without
-    `automatic`, only the given theorems count, and nothing is run. `lemmas` adds goals, as names
-    with their statements in Coq. `seconds` limits each of the proofs' sentences. Nothing is
-    written but the cached library, whose build `progress` follows.
+    `automatic`, only the given theorems count, and nothing is run. `seconds` limits each of the
+    proofs' sentences. Nothing is written but the cached library, whose build `progress` follows.
     """
     package = translate(SOURCE)
-    goals = read_goals(Path(source), package, lemmas or {})
+    goals = read_goals(Path(source), package)
     try:
         text = b"" if proofs is None else Path(proofs).read_bytes()
     except OSError as error:
@@ -105,7 +103,7 @@ def prove(
         def attempt(limit: int, skipped: Collection[str] | None) -> dict[str, GoalStatus]:
             script = [*_statements(goals)]
             if automatic and by_hand != goals.words.keys():
-                script += _attempts(goals, by_hand, facts, lemmas or {}, limit, skipped)
+                script += _attempts(goals, by_hand, facts, limit, skipped)
             found = _ask(script, folder, flags)
             return {name: _verdict(name, goals, given, found) for name in goals.words}
 
@@ -181,7 +179,6 @@ def _attempts(
     goals: Goals,
     by_hand: Collection[str],
     facts: Iterable[str],
-    lemmas: Iterable[str],
     seconds: int,
     skipped: Collection[str] | None,
 ) -> Iterable[str]:
@@ -193,8 +190,6 @@ def _attempts(
     yield from _script.preamble(goals.code.functions.values(), goals.code, f"{ROOT}.{goals.module}")
     theorems = {name: f"@{MODULE}.{name}" for name in by_hand}
     yield from _script.attempts(goals.code, theorems, seconds, skipped)
-    for name in lemmas if skipped is None else ():
-        yield from _script.by_unaided(f"automatic_{name}", f"wanted_{name}")
     for name in goals.words:
         if by_hand:
             yield f'Redirect "{name}.audited" Print Assumptions automatic_{name}.'

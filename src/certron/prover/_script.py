@@ -114,7 +114,6 @@ def attempts(
     for goal in sorted(code.lemmas - left_out):
         parts = _conjunction([report.part for report in reports(goal, code)])
         yield f"Definition automatic_{goal} : wanted_{goal} := {parts}."
-    yield "Ltac go_on ::= idtac."
 
 
 class Report(NamedTuple):
@@ -177,13 +176,9 @@ def _lemma(name: str, statement: str, *proof: str) -> Iterator[str]:
 def _unaided(name: str, statement: str, function: Function) -> Iterator[str]:
     """The tactic of Proving.v guesses its own invariants, and reads none from the Python."""
     if not function.has_invariants:
-        yield from by_unaided(name, statement)
-
-
-def by_unaided(name: str, statement: str) -> Iterator[str]:
-    is_named = "lazymatch goal with |- ?goal => is_const goal end"
-    proof = f"try ({is_named}; red). Timeout {_UNAIDED_SECONDS} (go_on; unaided)."
-    return _lemma(name, statement, proof)
+        is_named = "lazymatch goal with |- ?goal => is_const goal end"
+        proof = f"try ({is_named}; red). Timeout {_UNAIDED_SECONDS} (go_on; unaided)."
+        yield from _lemma(name, statement, proof)
 
 
 def _by_steps(
