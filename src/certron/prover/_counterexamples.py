@@ -31,7 +31,7 @@ def counterexamples(code: Translation, goals: Collection[str]) -> dict[str, Fals
     suspects = [*code.functions.values()] if __debug__ else []  # python -O removes the contracts
     # An assert that fails hides the postconditions behind it, so those get a run without asserts.
     for with_asserts in (True, False):
-        if suspects := [each for each in suspects if _goals_of(each) & ({*goals} - {*found})]:
+        if suspects := [each for each in suspects if goals_of(each) & ({*goals} - {*found})]:
             with _modules(code, with_asserts) as modules:
                 for function in suspects:
                     for goal, example in _refuted(function, modules[function.file]):
@@ -68,7 +68,7 @@ def _modules(code: Translation, with_asserts: bool) -> Iterator[dict[str, Module
         sys.modules |= hidden
 
 
-def _goals_of(function: Function) -> set[str]:
+def goals_of(function: Function) -> set[str]:
     named = {clause.name for clause in function.contracts.postconditions}
     return {*named, f"{function.signature.name}_returns"}
 

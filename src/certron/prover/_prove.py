@@ -1,7 +1,7 @@
 """Which goals of a Python file are proved: by a theorem of the goal's name, or by the tactic."""
 
 import re
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from os import PathLike
 from pathlib import Path
@@ -13,14 +13,12 @@ from certron.prover import _script
 from certron.prover._attempt import MODULE, Stop, compile_proofs
 from certron.prover._cache import cached_library
 from certron.prover._callees import library_callees
-from certron.prover._counterexamples import FalsifyingCall, counterexamples
+from certron.prover._counterexamples import FalsifyingCall, counterexamples, goals_of
 from certron.prover._goals import ROOT, Goals, read_goals
 from certron.prover._open_steps import OpenStep, open_steps
 from certron.prover.coq import CLOSED, SOURCE, CoqRejected, proof_of, read_theories, run_coq
 from certron.prover.translator.modules import Translation, translate
 
-# A search can take long to fail. So tests follow the first that does, and what they refute is never
-# searched again. The longer limit is for a file in which they find no fault.
 _FIRST_SECONDS, _MOST_SECONDS = 20, 120
 _CHATTER = re.compile(r"^Fetching opaque proofs from disk for\s+\S+", re.MULTILINE)
 
@@ -107,18 +105,34 @@ def prove(
             found = _ask(script, folder, flags)
             return {name: _verdict(name, goals, given, found) for name in goals.words}
 
-        verdicts = attempt(_FIRST_SECONDS, None)
-        left = [name for name, verdict in verdicts.items() if automatic and not verdict.proved]
-        examples = counterexamples(goals.code, left)
-        unsettled = (name for name in left if name not in examples and not verdicts[name].steps)
-        if again := {name for name in unsettled if _script.reports(name, goals.code)}:
-            needed = again | (goals.code.lemmas - set(left))  # callers use those that are proved
-            limit = _FIRST_SECONDS if examples else _MOST_SECONDS
-            second = attempt(limit, goals.words.keys() - needed)
-            verdicts |= {name: second[name] for name in again}
-    for name, example in examples.items():
-        verdicts[name] = replace(verdicts[name], counterexample=example, steps=(), reason="")
+        verdicts = _searched(goals.code, attempt) if automatic else attempt(0, None)
     return ProofReport(verdicts, tuple(stops), goals.module, library, files)
+
+
+def _searched(
+    code: Translation, attempt: Callable[[int, Collection[str] | None], dict[str, GoalStatus]]
+) -> dict[str, GoalStatus]:
+    """A search can take long to fail, so tests come between the attempts.
+
+    The first attempt stops at the first search that fails. No later one looks at a goal that is
+    false or has an open step, and the longest is only for a file in which tests find no fault.
+    """
+    verdicts, tested = attempt(_FIRST_SECONDS, None), set[str]()
+    for seconds in (_FIRST_SECONDS, _MOST_SECONDS):
+        left = {name for name, verdict in verdicts.items() if not verdict.proved}
+        failed = [found for each in code.functions.values() if (found := goals_of(each) & left)]
+        suspects = set[str]().union(*(failed if tested else failed[:1])) - tested
+        for name, example in counterexamples(code, suspects).items():
+            verdicts[name] = replace(verdicts[name], counterexample=example, steps=(), reason="")
+        tested |= suspects
+        false = {name for name in left if verdicts[name].counterexample}
+        again = {name for name in set[str]().union(*failed) - false if not verdicts[name].steps}
+        if not again or (false and seconds == _MOST_SECONDS):
+            break
+        needed = again | (code.lemmas - left)  # callers use the postconditions that are proved
+        found_again = attempt(seconds, verdicts.keys() - needed)
+        verdicts |= {name: found_again[name] for name in again}
+    return verdicts
 
 
 def _library_facts(code: Translation) -> tuple[list[str], list[str]]:
