@@ -1,43 +1,32 @@
-"""The dual's lemmas as Hypothesis properties, and the wrong versions that each one catches.
+"""The lemmas of the dual and filtered layers as properties, and the wrong versions they catch.
 
 A statement takes the function under test, so that it judges the right one and the wrong ones alike.
 """
 
 from collections.abc import Callable
-from inspect import getmembers, isfunction, unwrap
+from inspect import getmembers, isfunction
 from itertools import product
 from math import prod
 from typing import Any, NamedTuple, TypeAlias
 
-import numpy as np
 import pytest
 from hypothesis import Phase, find, given, settings
 from hypothesis import strategies as st
 
 from certron.testing._strategies import Problem, problems, slow_problems
 from certron.verified import Example, dot, mpq, training_set, zero
-from certron.verified.claims.oracle import Ints, IntVectors
-from certron.verified.learners.dual import (
-    dual_loop,
-    dual_MCE,
-    dual_perceptron,
-    epochs_in_64_bits,
-    kernel_perceptron,
-)
+from certron.verified.learners.dual import dual_MCE, dual_perceptron, kernel_perceptron
+from certron.verified.learners.filtered import filtered_MCE
 from proofs.gallery import dual as gallery
+from proofs.gallery import filtered
 from proofs.gallery.loop import Learner
 
 Version: TypeAlias = Callable[..., Any]
-Matrix: TypeAlias = tuple[IntVectors, Ints]  # G, and the first scores
 
 
 class Verdict(NamedTuple):
     holds: bool
     telling: bool  # whether the case could have shown a fault that easy cases hide
-
-
-def _size(*vectors: Ints) -> int:
-    return max((abs(a) for v in vectors for a in v), default=0)
 
 
 def _same_mistakes(version: Version, E: int, p: Problem) -> Verdict:
@@ -51,26 +40,9 @@ def _same_weights(version: Version, E: int, p: Problem) -> Verdict:
     return Verdict(holds, converged and len(mistakes) >= 5)
 
 
-def _bounded_scores(version: Version, E: int, matrix: Matrix) -> Verdict:
-    G, start = matrix
-    visits, scores, _ = version(E, G, start)
-    return Verdict(_size(scores) <= _size(start) + len(visits) * _size(*G), len(visits) >= 3)
-
-
-def _room_for_every_visit(version: Version, matrix: Matrix) -> Verdict:
-    G, start = matrix
-    E = version(len(G), _size(*G), _size(start))
-    return Verdict(E == 0 or _size(start) + E * len(G) * max(1, _size(*G)) < 2**63, E > 0)
-
-
-def _wrapping_changes_nothing(version: Version, matrix: Matrix) -> Verdict:
-    G, start = matrix
-    E = min(40, version(len(G), _size(*G), _size(start)))
-    with np.errstate(over="ignore"):
-        wrapped = unwrap(dual_loop)(E, np.array(G, np.int64), np.array(start, np.int64))
-    visits, scores, converged = dual_loop(E, G, start)
-    holds = (wrapped[0], tuple(map(int, wrapped[1])), wrapped[2]) == (visits, scores, converged)
-    return Verdict(holds, len(visits) > 0 and _size(scores) > 2**62)
+def _at_any_precision(version: Version, E: int, p: Problem, bits: int) -> Verdict:
+    expected = Learner().MCE(E, p.T, p.w0)
+    return Verdict(version(E, p.T, p.w0, bits) == expected, len(expected) >= 10 and 0 < bits < 9)
 
 
 def _on_tensor_powers(version: Version, E: int, p: Problem, degree: int) -> Verdict:
@@ -86,17 +58,8 @@ def _on_tensor_powers(version: Version, E: int, p: Problem, degree: int) -> Verd
     return Verdict(holds, converged and degree > 1 and len(mistakes) >= 3)
 
 
-@st.composite
-def _matrices(draw: st.DrawFn, entries: st.SearchStrategy[int], unit: int) -> Matrix:
-    n = draw(st.integers(1, 3))
-    start = st.integers(-7, 7).map(lambda k: k * unit)
-    return draw(st.tuples(*[st.tuples(*[entries] * n)] * n)), draw(st.tuples(*[start] * n))
-
-
 FUEL = st.integers(0, 6) | st.just(60)
 DATA = problems(max_rows=5, max_features=2) | slow_problems(4)
-SMALL = _matrices(st.integers(-5, 5), 1)
-HUGE = _matrices(st.integers(-4, 2).map(lambda k: k * 2**58), 2**60)
 
 
 class Lemma(NamedTuple):
@@ -108,9 +71,11 @@ class Lemma(NamedTuple):
 LEMMAS = {
     "dual_MCE_eq_MCE": Lemma(_same_mistakes, st.tuples(FUEL, DATA), dual_MCE),
     "dual_perceptron_eq_perceptron": Lemma(_same_weights, st.tuples(FUEL, DATA), dual_perceptron),
-    "scores_bounded": Lemma(_bounded_scores, st.tuples(FUEL, SMALL), dual_loop),
-    "epochs_fit_64_bits": Lemma(_room_for_every_visit, st.tuples(HUGE), epochs_in_64_bits),
-    "dual_loop_in_64_bits": Lemma(_wrapping_changes_nothing, st.tuples(HUGE), epochs_in_64_bits),
+    "filtered_MCE_eq_MCE": Lemma(
+        _at_any_precision,
+        st.tuples(st.sampled_from([12, 12, 3, 0]), DATA, st.sampled_from([4, 2, 6, 8, 1, 0, 30])),
+        filtered_MCE,
+    ),
     "kernel_eq_lifted_perceptron": Lemma(
         _on_tensor_powers,
         st.tuples(st.sampled_from([20, 20, 3, 0]), DATA, st.sampled_from([2, 3, 1, 0])),
@@ -121,9 +86,9 @@ GALLERY: list[tuple[Version, str]] = [
     (gallery.gram_without_bias, "dual_MCE_eq_MCE"),
     (gallery.scores_rounded_down, "dual_MCE_eq_MCE"),
     (gallery.each_row_counted_once, "dual_perceptron_eq_perceptron"),
-    (gallery.only_the_last_mistake_logged, "scores_bounded"),
-    (gallery.one_mistake_an_epoch, "epochs_fit_64_bits"),
-    (gallery.first_scores_forgotten, "dual_loop_in_64_bits"),
+    (filtered.never_in_doubt, "filtered_MCE_eq_MCE"),
+    (filtered.drift_forgotten, "filtered_MCE_eq_MCE"),
+    (filtered.screen_taken_at_its_word, "filtered_MCE_eq_MCE"),
     (gallery.kernel_without_constant, "kernel_eq_lifted_perceptron"),
     (gallery.constant_outside_the_power, "kernel_eq_lifted_perceptron"),
 ]
@@ -155,19 +120,9 @@ def test_dual_perceptron_eq_perceptron() -> None:
     holds("dual_perceptron_eq_perceptron")
 
 
-def test_scores_bounded() -> None:
-    """After k mistakes, |score| ≤ max |start| + k max |G|."""
-    holds("scores_bounded")
-
-
-def test_epochs_fit_64_bits() -> None:
-    """E = epochs_in_64_bits n step start > 0  →  start + E n step < 2⁶³."""
-    holds("epochs_fit_64_bits")
-
-
-def test_dual_loop_in_64_bits() -> None:
-    """E ≤ epochs_in_64_bits  →  dual_loop in two's complement = dual_loop."""
-    holds("dual_loop_in_64_bits")
+def test_filtered_MCE_eq_MCE() -> None:
+    """filtered_MCE E T w bits = MCE E T w."""
+    holds("filtered_MCE_eq_MCE")
 
 
 def test_kernel_eq_lifted_perceptron() -> None:
@@ -187,8 +142,9 @@ def test_every_lemma_catches_something_and_every_exhibit_is_on_show() -> None:
     assert {name for _, name in GALLERY} == set(LEMMAS)
     assert {wrong for wrong, _ in GALLERY} == {
         function
-        for name, function in getmembers(gallery, isfunction)
-        if function.__module__ == gallery.__name__ and not name.startswith("_")
+        for module in (gallery, filtered)
+        for name, function in getmembers(module, isfunction)
+        if function.__module__ == module.__name__ and not name.startswith("_")
     }
 
 

@@ -1,13 +1,11 @@
-"""Wrong versions of the dual perceptron, of its range in 64 bits and of the polynomial kernel."""
+"""Wrong versions of the dual perceptron and of the polynomial kernel."""
 
 from collections.abc import Callable
 
 from certron.verified import TrainingSet, Vector, consb, dot, sum_class
-from certron.verified.claims.oracle import Ints, IntVectors
 from certron.verified.definitions import signed
 from certron.verified.gmp import mpq
-from certron.verified.learners.dual import dual_loop, dual_MCE
-from certron.verified.learners.dual_lemmas import DualRun
+from certron.verified.learners.dual import dual_MCE
 
 
 def _run(
@@ -44,19 +42,6 @@ def each_row_counted_once(E: int, T: TrainingSet, w: Vector) -> Vector | None:
     mistakes = dual_MCE(E, T, w)
     converged = E > 0 and mistakes == dual_MCE(E - 1, T, w)
     return sum_class(w, tuple(dict.fromkeys(mistakes))) if converged else None
-
-
-def only_the_last_mistake_logged(E: int, G: IntVectors, start: Ints) -> DualRun:
-    visits, scores, converged = dual_loop(E, G, start)
-    return visits[-1:], scores, converged
-
-
-def one_mistake_an_epoch(n: int, step: int, start: int) -> int:
-    return max(0, (2**63 - 1 - start) // max(1, step))
-
-
-def first_scores_forgotten(n: int, step: int, start: int) -> int:
-    return (2**63 - 1) // max(1, n * step)
 
 
 def kernel_without_constant(E: int, T: TrainingSet, degree: int) -> TrainingSet | None:

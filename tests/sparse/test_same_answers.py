@@ -115,7 +115,6 @@ starts = st.none() | st.lists(weights, min_size=8, max_size=8)
 @given(untidy_matrices(), runs, starts)
 def test_perceptron_weights_in_plain_python(data, options, start):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(Loop, "for_work", lambda loop, work: loop.function)
         patch.setattr(Loop, "is_warm", False)
         same_run(data, options, start)
 
@@ -125,7 +124,7 @@ def test_perceptron_weights_in_plain_python(data, options, start):
 @given(untidy_matrices(), runs, starts)
 def test_perceptron_weights_when_compiled(data, options, start):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(Loop, "for_work", lambda loop, work: loop.compiled)
+        patch.setattr("certron.training._run.python_allowance", lambda: 0)
         patch.setattr("certron.training._sums._FEW_CELLS", 0)
         same_run(data, options, start)
 

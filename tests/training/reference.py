@@ -8,14 +8,14 @@ import numpy as np
 from certron import verified
 from certron._design.rows import DenseRows
 from certron._tables.memory import exact_matrix
-from certron.training import _attempt, _doubles, _scans, _sums, engine
+from certron.training import _exact, _rounded, _run, _sums
 from certron.training._variants import Average, Voting
 from certron.training.engine import run_perceptron
 from certron.verified import qvec
 from certron.verified.gmp import mpq
 
-SCANS = {"plain": _scans.PlainScan, "coded": _scans.CodedScan, "gram": _scans.GramScan}
-PATHS = ["python", *SCANS, "every scan in turn", "doubles then python"]
+COMPILED = ["rows", "screened rows", "gram", "whole rows", "whole gram"]
+PATHS = ["exact", *COMPILED, "short calls"]
 
 
 def examples(X, y, intercept=True):
@@ -26,35 +26,38 @@ def examples(X, y, intercept=True):
 
 @contextmanager
 def forced(path):
-    """Whatever the prices say, run on `path`."""
+    """Run on `path`, however short the run is and however often it is in doubt."""
+    rounded, call = _exact.ExactWeights.rounded, _rounded.Rounded.run
 
-    def scan_for(tier):
-        wanted = SCANS.get(path) or list(SCANS.values())[tier.ledger.visit % 3]
-        return next((scan for scan in tier.scans if type(scan) is wanted), tier.scans[0])
+    def chosen(exact, visit, doubts):
+        exact.seeks_whole = "whole" in path
+        return rounded(exact, exact.n**2 if "gram" in path else 0, 0)
 
-    changes = [(engine, "python_allowance", lambda: np.inf if path == "python" else 0)]
-    changes.append((_sums, "_FEW_CELLS", np.inf if path == "python" else 0))
-    changes.append((_doubles.DoublesTier, "_cheapest", scan_for))
-    leaves = path == "doubles then python"
-    changes.append(
-        (_doubles.DoublesTier, "is_dearer_than_exact", lambda _, __, v: leaves and v > 2)
-    )
-    if path not in ("python", *SCANS):
-        changes += [(module, "LONGEST_SLICE", 1000) for module in (engine, _attempt)]
-        changes.append((_doubles, "LOG_LENGTH", 3))
+    changes = [(_run, "python_allowance", lambda: np.inf if path == "exact" else 0)]
+    changes.append((_sums, "_FEW_CELLS", np.inf if path == "exact" else 0))
+    changes += [(_run, "_CALL_TICKS", 0), (_run, "_ROUNDING_TICKS", 0)]
+    if path == "short calls":
+        changes += [(_run, "LONGEST_SLICE", 1000), (_run, "MOST_MISTAKES", 3)]
+    else:
+        changes += [(_exact.ExactWeights, "rounded", chosen), (_rounded, "_LEAST_SCREENED", 0)]
+        changes.append((_rounded.Rounded, "run", lambda *a: call(*a[:-1], "screened" in path)))
+    if "gram" not in path and path != "short calls":
+        changes.append((_exact, "_MOST_GRAM_ROWS", 0))
+    elif path == "gram":
+        changes.append((_exact, "denominator", lambda *_: 0))
     with ExitStack() as stack:
         for change in changes:
             stack.enter_context(patch.object(*change))
         yield
 
 
-def by_definition(rows, w, epochs):
+def by_definition(rows, w, epochs, threshold=0):
     """The mistakes' visits and the weights after each visit. It needs no intercept, unlike MCE."""
     Z, visits, history = [rows.z(i) for i in range(len(rows))], [], []
     for epoch in range(epochs):
         before = len(visits)
         for z in Z:
-            if verified.dot(w, z) <= 0:
+            if verified.dot(w, z) <= threshold:
                 w = verified.add(w, z)
                 visits.append(len(history))
             history.append(w)
@@ -63,12 +66,12 @@ def by_definition(rows, w, epochs):
     return False, epochs, visits, history
 
 
-def assert_equals_reference(rows, w, epochs, proved=False):
+def assert_equals_reference(rows, w, epochs):
     """All three variants, out of fuel too, against the definition and against `verified`."""
     converged, ran, visits, history = by_definition(rows, w, epochs)
     average, votes = Average(), Voting()
     for recorder in (average, votes):
-        run = run_perceptron(rows, w, epochs, recorder=recorder, proved=proved)
+        run = run_perceptron(rows, w, epochs, recorder=recorder)
         assert (run.converged, run.epochs, run.mistakes) == (converged, ran, len(visits))
         assert run.weights == (history[-1] if history else w)
     mean = tuple(sum((v[j] for v in history), mpq(0)) / (len(history) + 1) for j in range(len(w)))

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from certron._design.rows import DenseRows
 from certron._tables.matrix import DenseMatrix
 from certron._tables.memory import exact_matrix
-from certron.training._digits import sum_rows
+from certron.training._digits import sum_dense
 from certron.verified import qvec
 
 RANDOM = np.random.default_rng(0)
@@ -24,7 +24,7 @@ DOUBLES = {
 
 
 def weighted_sum(matrix, used, factors):
-    return sum_rows(DenseRows.unlabelled(matrix, False), used, factors)
+    return tuple(sum_dense(DenseRows.unlabelled(matrix, False), used, factors)[1])
 
 
 @pytest.mark.parametrize("kind", DOUBLES)

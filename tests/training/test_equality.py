@@ -9,11 +9,21 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from certron._design.rows import DenseRows
+from certron._design.sparse_rows import table_rows
 from certron._tables.matrix import DenseMatrix
-from certron.training import _doubles, _exact, _scans, engine
+from certron._tables.sparse_matrix import SparseMatrix
+from certron.training import _exact, _rounded, _run
+from certron.training._recorder import Recorder
 from certron.training.engine import run_perceptron
 from certron.verified import qvec, zero
-from tests.training.reference import PATHS, SCANS, assert_equals_reference, examples, forced
+from tests.training.reference import (
+    COMPILED,
+    PATHS,
+    assert_equals_reference,
+    by_definition,
+    examples,
+    forced,
+)
 
 SMALL = st.integers(-3, 3)
 BORDERS = [2**15, 2**26, 2**31, 10**15, 2**52, 2**53, 2**63, 2**200, 2**512, 2**1023]
@@ -53,8 +63,24 @@ def test_small_hard_problems(path, problem):
         assert_equals_reference(*problem)
 
 
+THRESHOLDS = st.one_of(list(CELLS.values())).map(lambda cell: abs(qvec([cell])[0]))
+
+
+@pytest.mark.parametrize("path", PATHS)
+@given(problems(), THRESHOLDS, st.booleans())
+def test_any_threshold_on_dense_and_sparse_rows(path, problem, threshold, is_sparse):
+    rows, w, epochs = problem
+    converged, ran, visits, history = by_definition(rows, w, epochs, threshold)
+    if is_sparse:
+        rows = table_rows(SparseMatrix.of(rows.matrix), rows.intercept, rows.positive)
+    with forced(path):
+        run = run_perceptron(rows, w, epochs, threshold=threshold)
+    assert (run.converged, run.epochs, run.mistakes) == (converged, ran, len(visits))
+    assert run.weights == [w, *history][-1]
+
+
 def noisy(kind, n, d, seed):
-    """A table that is large enough to fill several vector groups and batches."""
+    """A table that is large enough to fill several vectors and calls."""
     random = np.random.default_rng(seed)
     X = {
         "bits": lambda: random.integers(0, 2, (n, d)).astype(float),
@@ -68,22 +94,22 @@ def noisy(kind, n, d, seed):
 
 
 @pytest.mark.parametrize("kind", ["bits", "tenths", "normal", "offset", "past 2^53", "scales"])
-@pytest.mark.parametrize(("n", "d"), [(16, 2), (49, 17)])
-def test_long_runs_on_every_scan(kind, n, d):
+@pytest.mark.parametrize(("n", "d"), [(16, 2), pytest.param(49, 17, marks=pytest.mark.slow)])
+def test_long_runs_on_every_path(kind, n, d):
     rows = noisy(kind, n, d, seed=n)
-    with forced("python"):
+    with forced("exact"):
         expected = run_perceptron(rows, zero(d), 4000 // n)
     assert expected.mistakes > 600
-    for path in SCANS:
+    for path in COMPILED:
         with forced(path):
             run = run_perceptron(rows, zero(d), 4000 // n)
         assert (run.weights, run.counts.tolist()) == (expected.weights, expected.counts.tolist())
 
 
-@pytest.mark.parametrize("path", SCANS)
+@pytest.mark.parametrize("path", COMPILED)
 @pytest.mark.parametrize("gap", [1e-3, 1e-4, 1e-5, 1e-7, 1e-12, 1e-15, 1e-17])
 def test_rows_almost_on_the_boundary(path, gap):
-    """Scores of either sign, as small as each scan's rounding, after and among real mistakes."""
+    """Scores of either sign, as small as each path's rounding, after and among real mistakes."""
     random = np.random.default_rng(0)
     w, X = random.standard_normal(20), random.standard_normal((40, 20))
     X -= np.outer(X @ w - gap * random.standard_normal(40), w) / (w @ w)
@@ -94,7 +120,7 @@ def test_rows_almost_on_the_boundary(path, gap):
             assert assert_equals_reference(rows, qvec(w), 1).counts.argmax() == wrong
 
 
-@pytest.mark.parametrize("path", SCANS)
+@pytest.mark.parametrize("path", COMPILED)
 def test_a_tie_after_much_drift(path):
     """A thousand additions of 0.1 in doubles fall short of 100, which would be one mistake more."""
     with forced(path):
@@ -103,7 +129,7 @@ def test_a_tie_after_much_drift(path):
             assert run.mistakes == mistakes
 
 
-@pytest.mark.parametrize("path", SCANS)
+@pytest.mark.parametrize("path", COMPILED)
 def test_weights_whose_doubles_mislead(path):
     """Cancellation leaves (0, 1) for (5, 1), and rounding garbles 1e-4 beside 5e12."""
     with forced(path):
@@ -115,7 +141,7 @@ def test_weights_whose_doubles_mislead(path):
             assert run_perceptron(rows, w, 1).mistakes == (rows.signs(w)[0] <= 0)
 
 
-@pytest.mark.parametrize("path", SCANS)
+@pytest.mark.parametrize("path", COMPILED)
 def test_the_least_score_above_a_tie_is_not_taken_for_one(path):
     """Rows of zeros teach the loop that scores are multiples of 1/100. The last scores 1/100."""
     rows = examples([[0, 0]] * 4 + [["0.1", "-0.1"]], [True] * 5, intercept=False)
@@ -132,45 +158,60 @@ def test_no_rows(path, epochs):
     assert (run.converged, run.epochs) == (epochs > 0, min(epochs, 1))
 
 
-def test_weights_that_overflow_midway_move_the_run_to_python():
-    X = [[k % 7, 0] for k in range(600)] + [[0, "1e400"]] + [[k % 5, 1] for k in range(600)]
+def watched(rows, w, epochs, threshold=0):
+    """The run as the engine itself chooses it, and its calls of the loop."""
+    call = _rounded.Rounded.run
+    with (
+        patch.object(_run, "python_allowance", lambda: 0),
+        patch.object(_rounded.Rounded, "run", autospec=True, side_effect=call) as spy,
+    ):
+        run = _run.Run(_exact.ExactWeights(rows, w, threshold), epochs, np.inf, Recorder())
+        _run.finished_run(lambda: run, 1, None)
+    return run, [each.args for each in spy.call_args_list]
+
+
+def test_a_cell_beyond_doubles_leaves_every_visit_exact():
+    X = [[k % 7, 0] for k in range(60)] + [[0, "1e400"]] + [[k % 5, 1] for k in range(60)]
     rows = examples(X, [k % 3 == 0 for k in range(len(X))], intercept=False)
-    starts = []
-
-    def exact(rows, weights, ledger):
-        starts.append(ledger.visit)
-        return _exact.ExactTier(rows, weights, ledger)
-
-    with patch.object(engine, "ExactTier", exact):
-        assert_equals_reference(rows, zero(2), 3)
-    assert 600 < starts[-1] < 3 * len(X)
+    run, calls = watched(rows, zero(2), 30)
+    assert (calls, tuple(run.exact.weights)) == ([], by_definition(rows, zero(2), 30)[3][-1])
 
 
 def test_exact_ties_stay_in_compiled_code():
-    settle = _doubles.DoublesTier._visit_exactly
-    with (
-        forced("plain"),
-        patch.object(
-            _doubles.DoublesTier, "_visit_exactly", autospec=True, side_effect=settle
-        ) as spy,
-    ):
-        run = run_perceptron(examples([["1/3"], ["1/3"]], [True, False]), zero(2), 1000)
-    assert (run.mistakes, spy.call_count) == (2000, 3)
+    run, _ = watched(examples([["1/3"], ["1/3"]], [True, False]), zero(2), 100_000)
+    assert run.mistakes == 200_000
+    assert run.doubts <= 4
 
 
-@pytest.mark.parametrize(("n", "scan"), [(200, "GramScan"), (5000, "CodedScan")])
-def test_the_prices_choose_each_scan_where_it_suits(n, scan):
+def test_endless_ties_among_long_numbers_are_made_in_ever_longer_stretches():
+    run, _ = watched(examples([[np.pi], [np.pi]], [True, False]), zero(2), 5000)
+    assert run.mistakes == 10_000
+    assert run.doubts < 20
+
+
+@pytest.mark.parametrize("gram_rows", [0, 10])
+def test_weights_that_outgrow_their_scale_get_a_smaller_one(gram_rows):
+    """Each mistake adds 2**44 or more to the state, so these would overflow it four times."""
+    z, threshold = qvec([np.pi])[0], 2 * 10**7
+    with patch.object(_exact, "_MOST_GRAM_ROWS", gram_rows):
+        run, calls = watched(examples([[z]], [True], False), zero(1), 10**7, threshold)
+    assert run.mistakes == threshold // z**2 + 1 > 2**20
+    assert calls[-1][0].unit < calls[0][0].unit
+    assert run.doubts < 20
+
+
+@pytest.mark.parametrize(("n", "storage"), [(200, "gram"), (5000, "dense")])
+def test_few_rows_move_to_the_gram_matrix_and_many_to_the_screen(n, storage):
     X = np.random.default_rng(0).standard_normal((n, 30))
-    rows = DenseRows(DenseMatrix(X), (X[:, 0] > 0) ^ (np.arange(n) < 20), intercept=True)
-    tier = _doubles.DoublesTier(
-        rows, zero(31), engine.Ledger(np.zeros(n, np.int64), engine.Recorder())
-    )
-    for _ in range(10):
-        tier.advance(10**9, 1e6)
-    assert type(tier._cheapest()) is getattr(_scans, scan)
-    assert (n <= _scans.MAX_GRAM_ROWS) == any(isinstance(s, _scans.GramScan) for s in tier.scans)
+    rows = DenseRows(DenseMatrix(X), (X[:, 0] > 0) ^ (np.arange(n) < 10), intercept=True)
+    run, calls = watched(rows, zero(31), 1000)
+    assert [(call[0].storage, call[-1]) for call in (calls[0], calls[-1])] == [
+        ("dense", False),
+        (storage, 8 * run.mistakes < run.visit),
+    ]
+    assert run.doubts < 10
 
 
 def test_a_table_too_large_to_keep_in_python():
-    with forced("python"), patch.object(_exact, "_KEPT_CELLS", 1):
+    with forced("exact"), patch.object(_exact, "_KEPT_CELLS", 1):
         assert assert_equals_reference(examples([[2], [1]], [True, False]), zero(2), 20).converged

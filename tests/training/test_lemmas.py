@@ -10,12 +10,11 @@ from hypothesis import given
 from certron import verified
 from certron._design.rows import DenseRows
 from certron._tables.matrix import DenseMatrix
-from certron.training import _doubles, _train, bound, engine, train
-from certron.training._ledger import Ledger
+from certron.training import _exact, _rounded, _train, bound, engine, train
 from certron.training._lemmas import PerceptronRun
 from certron.training.engine import run_perceptron
 from certron.verified import LemmaViolation, qvec, zero
-from tests.training.reference import PATHS, examples, forced
+from tests.training.reference import COMPILED, examples, forced
 from tests.training.test_equality import problems
 
 ROWS = examples([[2], [1]], [True, False])
@@ -41,35 +40,22 @@ def test_a_false_run_is_refused(lemma, fault):
         run_perceptron(ROWS, zero(2), 20)
 
 
-@pytest.mark.parametrize("path", PATHS)
-def test_a_count_on_the_wrong_row_is_caught_by_the_loops_own_weights(path):
-    record = Ledger.record
-
-    def misplace(ledger, log, visit):
-        record(ledger, log, visit)
-        if ledger.mistakes == 13:
-            ledger.counts[:] = 6, 7
-
+@pytest.mark.parametrize("path", COMPILED)
+def test_a_count_on_the_wrong_row_is_caught_by_the_loops_own_scores(path):
+    add = _exact.ExactWeights.add
     with (
         forced(path),
-        patch.object(Ledger, "record", misplace),
-        pytest.raises(LemmaViolation, match=r"^weights_are_sum "),
+        patch.object(_exact.ExactWeights, "add", lambda w, rows, times: add(w, 1 - rows, times)),
+        pytest.raises(LemmaViolation, match=r"^weights_give_scores "),
     ):
-        run_perceptron(ROWS, zero(2), 20)
+        run_perceptron(ROWS, qvec(["0.01", 0]), 20)
 
 
-def test_a_drift_bound_that_is_too_small_is_caught():
-    advance = _doubles.DoublesTier.advance
-
-    def forget(tier, stop, ticks):
-        used = advance(tier, stop, ticks)
-        tier.state.drift[:] = 0
-        return used
-
+def test_an_error_bound_that_is_too_small_is_caught():
     with (
-        forced("plain"),
-        patch.object(_doubles.DoublesTier, "advance", forget),
-        pytest.raises(LemmaViolation, match=r"^weights_are_sum "),
+        forced("rows"),
+        patch.object(_rounded, "rounding_error", return_value=0),
+        pytest.raises(LemmaViolation, match=r"^weights_give_scores "),
     ):
         run_perceptron(examples([["0.1"]], [True], False), qvec(["-9.95"]), 200)
 

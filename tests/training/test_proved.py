@@ -1,8 +1,5 @@
-"""`train(proved=True)`: it is the verified source, it keeps to its range, and it is the oracle."""
+"""The compiled loop is the verified source, and its primitives keep their promises."""
 
-import signal
-import subprocess
-import sys
 from hashlib import sha256
 from inspect import unwrap
 from unittest.mock import patch
@@ -10,158 +7,155 @@ from unittest.mock import patch
 import numpy as np
 import pytest
 from hypothesis import given
+from hypothesis import strategies as st
+from scipy.sparse import csr_array
 
+from certron._cone.compilation import compiled
 from certron._design.rows import DenseRows
 from certron._tables.matrix import DenseMatrix
-from certron.certificates import check
 from certron.data import load
-from certron.training import _decide_then_run, _proved, dual, train
-from certron.training._ledger import Recorder
-from certron.training.dual import Gram, run_dual
+from certron.training import _exact, _kernel_scores, _primitives, _run, train
+from certron.training._compiled import code_for, rebound
+from certron.training._polynomial import Lifted
+from certron.training._recorder import Recorder
+from certron.training._rounded import _NO_SCREEN, RoundedRows
 from certron.training.engine import run_perceptron
-from certron.verified import LemmaViolation, qvec, training_set, zero
+from certron.verified import mpq, zero
 from certron.verified.errors import InputError
-from certron.verified.learners.dual import dual_loop, epochs_in_64_bits, kernel_perceptron
-from certron.verified.learners.gram import polynomial_gram
-from tests.training.reference import assert_equals_reference, examples, forced
+from certron.verified.learners import filtered, integer_rows
+from certron.verified.learners.dual import dual_loop
+from tests.training.reference import COMPILED, examples, forced
 from tests.training.test_equality import problems
-from tests.training.test_train import PERCEPTRONS, TIMESTAMPS, XOR
+from tests.training.test_train import XOR
 
-FAR = [[10**6 + i] for i in range(10)], [0] * 5 + [1] * 5  # hopeless, and within 64 bits
-
-
-def allowing_python(ticks):
-    return patch.object(dual, "python_allowance", lambda: ticks)
+STORAGES = ["dense", "sparse", "gram"]
 
 
-def test_both_ways_run_the_code_that_coq_reads():
-    source = unwrap(dual_loop).__code__
-    assert dual.in_python.__code__ is unwrap(dual.in_64_bits).__code__ is source
+@pytest.mark.parametrize("storage", STORAGES)
+def test_numba_is_given_the_code_that_coq_reads(storage):
+    assert unwrap(code_for(storage).loop).__code__ is unwrap(filtered.filtered_loop).__code__
 
 
-@pytest.mark.parametrize("allowance", [0, np.inf], ids=["compiled where it fits", "python"])
-@given(problems())
-def test_small_hard_problems(allowance, problem):
-    with allowing_python(allowance):
-        assert_equals_reference(*problem, proved=True)
+def test_exact_visits_run_the_code_that_coq_reads():
+    assert _exact._exact_visit.__code__ is filtered.exact_visit.__code__
 
 
-def test_no_rows():
-    for epochs in (0, 5):
-        run = assert_equals_reference(examples([], []), qvec([1, 2]), epochs, proved=True)
-        assert (run.converged, run.epochs) == (epochs > 0, min(epochs, 1))
+def wrap(bits, a):
+    return (a + 2 ** (bits - 1)) % 2**bits - 2 ** (bits - 1)
 
 
-@pytest.mark.parametrize("algorithm", PERCEPTRONS)
-@pytest.mark.parametrize("positive", ["setosa", "virginica"])
-def test_the_result_is_the_default_engines(algorithm, positive):
-    data = load("iris", positive=positive)
-    result = train(data, algorithm=algorithm, proved=True)
-    assert result == train(data, algorithm=algorithm)
-    assert check(data, certificate=result.certificate)
+def integers(bits):
+    near_ends = st.builds(
+        lambda s, k: s * (2**bits - k), st.sampled_from([-1, 1]), st.integers(1, 3)
+    )
+    return st.integers(-3, 3) | st.integers(1 - 2**bits, 2**bits - 1) | near_ends
 
 
-def test_no_tuned_tier_takes_part():
-    with (
-        patch("certron.training.engine._in_python", side_effect=AssertionError),
-        patch("certron.training.engine._compiled", side_effect=AssertionError),
-    ):
-        assert train([[100], [101], [102], [103]], [0, 0, 1, 1], proved=True).mistakes == 20_707
+@st.composite
+def tables(draw, entry_bits, state_bits):
+    """A square matrix and a state, as tuples."""
+    n = draw(st.integers(1, 4))
+    row = st.tuples(*[integers(entry_bits)] * n)
+    return draw(st.tuples(*[row] * n)), draw(st.tuples(*[integers(state_bits)] * n))
 
 
-def test_a_run_that_outgrows_64_bits_goes_on_in_python():
-    G = np.array([[-(2**58), 3], [2**57, -5]])
-    with allowing_python(0), patch.object(dual, "in_64_bits", wraps=dual.in_64_bits) as compiled:
-        run = run_dual(Gram.of(G), 200)
-    assert 0 < sum(call.args[0] for call in compiled.call_args_list) < 200
-    assert run.scores == dual_loop(200, tuple(map(tuple, G.tolist())), (0, 0))[1]
-    assert run.scores[0] < -(2**63)
+def stored(storage, B):
+    """A as the verified code sees it, and A and B as this storage holds them."""
+    if storage == "gram":
+        return tuple(map(tuple, np.eye(len(B), dtype=int).tolist())), None, np.array(B)
+    csr, cells = csr_array(np.array(B)), np.array(B) / -8.0
+    cells.flags.writeable = False
+    held = csr.indptr.astype(np.uint64), csr.indices.astype(np.uint32), csr.data
+    held = held if storage == "sparse" else (cells, np.full(len(B), -1, np.int8), 0, 8.0)
+    return B, held, held
 
 
-def test_the_compiled_loop_is_exact_to_the_end_of_its_range_and_no_further():
-    G, start = ((-(2**59),),), (1 - 2**59,)
-    last = epochs_in_64_bits(1, 2**59, 2**59 - 1)
-    for E in (last, last + 1):
-        scores = dual.in_64_bits(E, np.array(G), np.array(start))[1]
-        assert (tuple(scores.tolist()) == dual_loop(E, G, start)[1]) == (last == E)
+@pytest.mark.parametrize("storage", STORAGES)
+@given(tables(45, 63), st.integers(0, 63))
+def test_row_score_keeps_its_promise(storage, table, shift):
+    (A, held, _), state, shift = stored(storage, table[0]), table[1], shift * (storage != "gram")
+    scores = code_for(storage).scores(held, np.arange(len(A)), np.array(state), shift)
+    expected = (integer_rows.row_score(A, i, state, shift) for i in range(len(A)))
+    assert scores.tolist() == [wrap(64, score) for score in expected]
 
 
-@pytest.mark.parametrize("entry", [2**31 - 1, 2**31])
-def test_entries_at_the_border_of_32_bits(entry):
-    with allowing_python(0):
-        run = run_dual(Gram.of(np.array([[entry]])), 9, scores=[-5 * entry])
-    assert (run.mistakes, run.scores) == (6, (entry,))
+def _screened(C, v, shift):
+    short = _primitives.leading_bits(v, shift)
+    return short, _primitives.row_dot(C, 0, short)
 
 
-def test_fine_initial_weights_stay_in_compiled_code():
-    rows, w = examples([["0.1"]], [True], False), qvec(["-99.99999999999999999999999"])
-    with allowing_python(0), patch.object(dual, "in_python", side_effect=AssertionError):
-        assert run_perceptron(rows, w, 2000, proved=True).mistakes == 1000
+SCREENED = compiled(_screened)
 
 
-def test_a_kernels_matrix_and_rows_that_are_not_kept():
-    T = training_set(*XOR)
-    G = np.array([[int(a) * 10**30 for a in row] for row in polynomial_gram(T, 2)], dtype=object)
-    with patch.object(dual, "_KEPT_ENTRIES", 5):
-        run = run_dual(Gram.of(G), 100)
-    assert run.converged
-    assert run.counts.tolist() == list(map(kernel_perceptron(100, T, 2).count, T))
+@given(st.lists(st.tuples(integers(15), integers(63)), max_size=70), st.integers(0, 63))
+def test_leading_bits_and_row_dot_keep_their_promises(pairs, shift):
+    padding = (0,) * (-len(pairs) % 16)
+    row, v = tuple(a for a, _ in pairs) + padding, tuple(b for _, b in pairs)
+    short, product = SCREENED(np.array([row], np.int16), np.array(v, np.int64), shift)
+    expected = tuple(wrap(16, a) for a in integer_rows.leading_bits(v, shift)) + padding
+    assert tuple(short.tolist()) == expected
+    assert product == wrap(32, integer_rows.row_dot((row,), 0, expected))
 
 
-@pytest.mark.parametrize("data", [FAR, TIMESTAMPS], ids=["compiled", "python"])
-def test_the_budget_ends_at_the_same_epoch_whatever_ran_in_python_first(data):
-    results = []
-    for allowance in (0, 20e6):
-        with allowing_python(allowance), patch.object(_decide_then_run, "BUDGET", 20e6):
-            results.append(train(*data, proved=True))
-    assert results[0] == results[1]
-    assert (results[0].status, results[0].separator is None) == ("out-of-fuel", False)
-    assert results[0].weights == train(*data, epochs=results[0].epochs).weights
+@pytest.mark.parametrize("storage", STORAGES)
+@given(tables(45, 61), st.integers(0, 5), st.integers(1, 9), integers(40), st.integers(0, 9))
+def test_the_compiled_loop_gives_the_plain_loops_answer(storage, table, start, allowed, low, gap):
+    (B, state), (A, *held) = table, stored(storage, table[0])
+    n, shifts = len(B), (0 if storage == "gram" else 48, 63)
+    options = start, (6, allowed, 2**62 - 1), shifts, (low, low + gap, 0)
+    log, last, *rest = code_for(storage).loop(
+        n, *held, _NO_SCREEN[storage].rows, np.array(state), *options
+    )
+    found = tuple(log.tolist()), tuple(last.tolist()), *rest
+    assert found == filtered.filtered_loop(n, A, B, (), state, *options)
 
 
-@pytest.mark.parametrize("data", [XOR, TIMESTAMPS], ids=["compiled", "python"])
-def test_it_reports_progress_and_hears_ctrl_c(data):
-    reports = []
-
-    def interrupt(report):
-        reports.append(report)
-        if len(reports) == 2:
-            signal.raise_signal(signal.SIGINT)
-
-    with pytest.raises(KeyboardInterrupt):
-        train(*data, epochs=10**15, progress=interrupt, proved=True)
-    assert reports[0].done < reports[1].done < reports[1].total == 10**15
-
-
-def test_a_wrong_matrix_is_caught_by_the_weights_scores():
-    wrong = Gram.of(np.array([[5, -3], [-3, 3]]))
-    with (
-        patch.object(_proved.WholeRows, "gram", return_value=wrong),
-        pytest.raises(LemmaViolation, match=r"^weights_give_scores "),
-    ):
-        train([[2], [1]], [1, 0], proved=True)
+@given(problems(), st.sampled_from([False, True]))
+def test_rows_are_rounded_by_less_than_one_and_whole_ones_not_at_all(problem, seeks_whole):
+    rows, w, _ = problem
+    common = _exact.ExactWeights(rows, w, mpq(0))._denominator if seeks_whole else 0
+    table = RoundedRows(rows, w, common)
+    for j in range(rows.width) if table.is_usable else ():
+        axis = np.eye(rows.width, dtype=np.int64)[j]
+        column = code_for("dense").scores(table.A, np.arange(len(rows)), axis, 0).tolist()
+        exact = [*(rows.z(i)[j] for i in range(len(rows))), w[j]]
+        for a, x in zip([*column, int(table.state[j])], exact, strict=True):
+            assert abs(a - table.scale * x) < 1
+            assert a == table.scale * x or not (table.is_whole or x == 0)
+        assert max(map(abs, column)) <= table.step
 
 
-def test_refusals():
+def test_a_call_that_could_overflow_is_not_made():
+    rounded = RoundedRows(examples([[1]], [True], False), zero(1), 1).on_weights()
+    for size, fits in ((2**62 - 21, True), (2**62 - 20, False)):
+        rounded.state[0] = -size
+        assert (rounded.run(1, mpq(0), 0, 10, 10, False) is not None) == fits
+
+
+@pytest.mark.parametrize("degree", [1, 3, 20])
+@pytest.mark.parametrize("kind", ["bits", "six decimals", "17 digits", "scales"])
+def test_the_kernels_run_is_the_verified_duals(kind, degree):
+    random = np.random.default_rng(degree)
+    rows = DenseRows(DenseMatrix(TABLES[kind](random, (12, 2))), random.random(12) < 0.5, True)
+    lifted = Lifted(rows, degree)
+    K, (G, unit) = lifted.gram.rows(slice(None)).tolist(), lifted.gram.rounded
+    assert max(abs(int(G[i, j]) - unit * K[i][j]) for i in range(12) for j in range(12)) < 1
+    visits, scores, converged = dual_loop(200, tuple(map(tuple, K)), (0,) * 12)
+    for allowance in (0, np.inf):
+        with patch.object(_run, "python_allowance", lambda ticks=allowance: ticks):
+            run = lifted.run(200, np.inf, None)
+        assert (run.ending()[::2], tuple(run.exact.scores)) == ((converged, len(visits)), scores)
+
+
+def test_proved_describes_the_default():
+    data = load("iris", positive="setosa")
+    assert train(data, proved=True) == train(data)
+    tall = np.zeros((_kernel_scores.MAX_ROWS + 1, 1)), np.arange(10_001) % 2
+    assert train(*tall, epochs=1, proved=True).mistakes == 10_001
+    with pytest.raises(InputError, match="at most 10,000 rows, and there are 10,001"):
+        train(*tall, algorithm="kernel")
     with pytest.raises(InputError, match="'rcd' has no proved loop"):
         train(*XOR, algorithm="rcd", proved=True)
-    with pytest.raises(InputError, match="at most 10,000 rows, and there are 10,001"):
-        train(np.zeros((10_001, 1)), np.arange(10_001) % 2, proved=True)
-    for matrix in (np.ones((2, 3), np.int64), np.ones((2, 2))):
-        with pytest.raises(InputError, match="no square of integers"):
-            Gram.of(matrix)
-    with pytest.raises(InputError, match="1 scores for 2 rows"):
-        run_dual(Gram.of(np.eye(2, dtype=np.int64)), 1, scores=[0])
-
-
-@pytest.mark.slow
-def test_a_short_run_does_not_load_numba():
-    script = """
-import sys, certron
-assert certron.train(certron.load("iris", positive="setosa"), proved=True).epochs == 4
-assert "numba" not in sys.modules
-"""
-    subprocess.run([sys.executable, "-c", script], check=True, timeout=120)
 
 
 class Digest(Recorder):
@@ -174,22 +168,30 @@ class Digest(Recorder):
         self.hash.update(log.tobytes())
 
 
-def long_run(rows, epochs, proved):
-    recorder = Digest()
-    run = run_perceptron(rows, zero(rows.width), epochs, recorder=recorder, proved=proved)
-    assert run.mistakes > 10**6
-    return run.converged, run.epochs, run.weights, recorder.hash.digest()
+DUAL = compiled(rebound(dual_loop, list=np.copy, tuple=np.asarray))
 
 
-def test_the_engine_makes_each_of_sonars_mistakes_at_the_proved_visit():
-    rows = load("sonar").examples(True)
-    assert long_run(rows, 10**6, proved=False) == long_run(rows, 10**6, proved=True)
+def assert_errs_as_the_dual_does(rows, epochs, paths):
+    """The fourth layer rounds nothing, and on these rows 64 bits hold its scores."""
+    cells, denominators = rows.whole()
+    assert len(set(denominators)) == 1
+    visits = DUAL(epochs, cells @ cells.T, np.zeros(len(rows), np.int64))[0]
+    assert len(visits) > 10**6
+    for path in paths:
+        with forced(path):
+            run_perceptron(rows, zero(rows.width), epochs, recorder=(recorder := Digest()))
+        assert recorder.hash.digest() == sha256(visits.tobytes()).digest()
+
+
+def test_each_of_sonars_mistakes_is_at_the_duals_visit():
+    assert_errs_as_the_dual_does(load("sonar").examples(True), 10**6, ["gram", "whole gram"])
 
 
 TABLES = {
     "bits": lambda random, shape: random.integers(0, 2, shape).astype(float),
     "tenths": lambda random, shape: random.integers(-4, 5, shape) / 10,
     "six decimals": lambda random, shape: random.standard_normal(shape).round(6),
+    "17 digits": lambda random, shape: random.standard_normal(shape),
     "offset": lambda random, shape: (1000 + random.standard_normal(shape)).round(2),
     "scales": lambda random, shape: (
         random.integers(-9, 10, shape) * 10.0 ** random.integers(0, 6, (shape[0], 1))
@@ -197,19 +199,10 @@ TABLES = {
 }
 
 
-@pytest.mark.parametrize(
-    ("kind", "n", "d", "epochs"),
-    [
-        *((kind, 49, 7, 70_000) for kind in ("tenths", "offset")),
-        *(pytest.param(kind, 700, 40, 20_000, marks=pytest.mark.slow) for kind in TABLES),
-    ],
-)
-def test_every_scan_makes_a_million_mistakes_at_the_proved_visits(kind, n, d, epochs):
-    random = np.random.default_rng(n)
-    rows = DenseRows(
-        DenseMatrix(TABLES[kind](random, (n, d))), random.random(n) < 0.5, intercept=True
-    )
-    expected = long_run(rows, epochs, proved=True)
-    for path in ("plain", "coded", "gram"):
-        with forced(path):
-            assert long_run(rows, epochs, proved=False) == expected
+@pytest.mark.slow
+@pytest.mark.parametrize("kind", [kind for kind in TABLES if kind != "17 digits"])
+def test_every_path_makes_a_million_mistakes_at_the_duals_visits(kind):
+    random = np.random.default_rng(700)
+    rows = DenseRows(DenseMatrix(TABLES[kind](random, (700, 40))), random.random(700) < 0.5, True)
+    paths = COMPILED if kind in ("six decimals", "offset") else ["whole rows", "whole gram"]
+    assert_errs_as_the_dual_does(rows, 5000, paths)

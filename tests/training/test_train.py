@@ -14,13 +14,13 @@ from certron import verified
 from certron._kernel.claims import Inseparable, SeparatedRows
 from certron.certificates import check, load_certificate
 from certron.data import load
-from certron.training import _decide_then_run, engine, train
+from certron.training import _decide_then_run, _run, train
 from certron.training.trace import trace
 from certron.verified import qvec, training_set, zero
 from certron.verified.errors import InputError
 from certron.zero_one import RCD, AdaBoost, LinearSVM, Pocket
 from tests.cases import CASES
-from tests.training.reference import PATHS, SCANS, by_definition, examples, forced
+from tests.training.reference import COMPILED, PATHS, by_definition, examples, forced
 
 XOR = [[0, 0], [0, 1], [1, 0], [1, 1]], [0, 1, 1, 0]
 TIMESTAMPS = [[1_700_000_000_000 + i] for i in range(10)], [0] * 5 + [1] * 5
@@ -69,7 +69,7 @@ def test_a_hopeless_run_says_why_and_offers_the_separator(algorithm):
 def test_the_budget_ends_at_the_same_epoch_whatever_ran_in_python_first(X):
     results = []
     for allowance in (0, 1e6, 5e6):
-        with patch.object(engine, "python_allowance", lambda ticks=allowance: ticks):
+        with patch.object(_run, "python_allowance", lambda ticks=allowance: ticks):
             results.append(train(X, TIMESTAMPS[1]))
     assert results[0].status == "out-of-fuel"
     assert results[0] == results[1] == results[2]
@@ -147,8 +147,8 @@ def test_bad_options(options, message):
         train(*XOR, **options)
 
 
-@pytest.mark.parametrize("path", [*SCANS, "doubles then python"])
-def test_every_tier_reports_progress_and_hears_ctrl_c(path):
+@pytest.mark.parametrize("path", COMPILED)
+def test_every_path_reports_progress_and_hears_ctrl_c(path):
     reports = []
 
     def interrupt(report):

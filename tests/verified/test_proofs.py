@@ -17,6 +17,7 @@ pytestmark = pytest.mark.xdist_group("coq")
 SOUNDNESS = "result is None or correctly_classified(T, result)"
 IS_NORMAL = "len(w) == Z.width and differ_only_at(Z.signs(w, mpq(0)), 0, rows)"
 NORMALS = "are_normal and has_width(Z.width, normals) and has_full_rank(Z, spanning)"
+LOOP, INTEGERS = "learners/filtered", "learners/integer_rows"
 
 # name: (module, old, new, the first file of proofs that must break)
 HARMFUL = {
@@ -107,6 +108,13 @@ HARMFUL = {
     "ties always right": ("claims/oracle", " and tie)", ")", "PlainOracle"),
     "too little doubt": ("claims/sign_filter", "(cell_size + 2)", "(cell_size + 1)", "Filter"),
     "a low threshold": ("claims/sign_filter", "floor + slack", "floor + slack - 1", "Filter"),
+    "the compiled loop acts in doubt": (LOOP, "score > low:", "score > low + 1:", "FilteredLoop"),
+    "the compiled loop skips a row": (LOOP, "range(max(0, s", "range(max(1, s", "FilteredLoop"),
+    "the compiled loop runs past its allowance": (LOOP, ">= allowed", "> allowed", "FilteredLoop"),
+    "the compiled loop trusts its screen": (LOOP, "clear + neg", "clear - neg", "FilteredLoop"),
+    "the compiled loop outgrows 16 bits": (LOOP, ") > limit", ") > 2 * limit", "FilteredRange"),
+    "a screen that outgrows 32 bits": (INTEGERS, "short < 2**31", "short < 2**32", "FilteredRange"),
+    "too little rounding error": (INTEGERS, "largest + step + 1", "largest + step", "IntegerRows"),
 }
 # The same for each claim predicate, with an edit to its own body or to one of its clauses.
 UNSOUND = {

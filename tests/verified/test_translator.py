@@ -213,6 +213,14 @@ class Inputs:
         rng = self.rng
         if name in ("T", "mistakes"):
             return tuple(self.example() for _ in range(rng.randint(0, 5)))
+        if name in ("shift", "dropped", "bits"):  # a negative power of 2 is a float
+            return rng.randint(0, 4)
+        if name == "shifts":
+            return self.value("shift", INT), self.value("shift", INT)
+        if name == "state":
+            return tuple(rng.randint(-9, 9) for _ in range(self.width))
+        if name in ("A", "B", "C") and kind == sequence(sequence(INT)):
+            return tuple(self.value("state", None) for _ in range(self.width))
         if kind == sequence(MPQ):
             no_bias = name == "x" and rng.random() < 0.5  # in a claim, x has its leading 1
             return self.w_star if name == "w_star" else self.vector(self.width - no_bias)

@@ -3,7 +3,7 @@
 This module imports no search, so that a storage of rows can build on it and stay quick to load.
 """
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -12,7 +12,7 @@ import numpy as np
 from certron._kernel.claims import Multipliers
 from certron._kernel.gate import Question
 from certron._kernel.rows import Rows
-from certron._support import Floats, Integers, Signs, mpq
+from certron._support import Floats, Integers, Signs, Vector, mpq
 from certron._support.csr import Csr
 
 MAX_TIED_COLUMNS = 5000  # that a dense search takes of a sparse table
@@ -36,6 +36,10 @@ class SearchRows(Rows):
     def whole_entries(self) -> tuple[Integers, list[int]]:
         """The numerator of each entry of `csr`, and each row's denominator."""
         raise TypeError(f"{type(self).__name__} is not stored sparse")
+
+    def entries(self, i: int) -> tuple[Sequence[int], Vector]:
+        """Columns outside which row i is 0, and its entries there."""
+        return range(self.width), self.z(i)
 
     def dense(self) -> "SearchRows":
         """The same rows, for a search that reads every entry."""

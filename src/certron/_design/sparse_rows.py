@@ -38,6 +38,10 @@ class SparseRows(SearchRows):
     def z(self, i: int) -> Vector:
         return self.matrix.row(i)
 
+    def entries(self, i: int) -> tuple[Sequence[int], Vector]:
+        columns, cells = self.matrix.row_entries(i)
+        return columns, tuple(cells)
+
     def take(self, rows: Indices | slice) -> Self:
         return type(self)(self.matrix.take(rows))
 

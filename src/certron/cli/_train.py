@@ -31,7 +31,7 @@ LEARNERS = {"rcd": zero_one.RCD, "pocket": zero_one.Pocket, "svm": zero_one.Line
 @click.option("--learner", type=click.Choice(list(LEARNERS)), help="For adaboost. [default: rcd]")
 @common.count("--rounds", 1, "For adaboost.")
 @common.count("--degree", 1, "For kernel. [default: 2]")
-@click.option("--proved", is_flag=True, help="Run the perceptrons by the loop that Coq proves.")
+@click.option("--proved", is_flag=True, help="Refuse an algorithm that has no proved loop.")
 @takes_job(*common.FINDER, common.WITH_ROWS)
 def train(job: Job, /, algorithm: Any, **settings: Any) -> Exit:
     """Train a classifier in exact arithmetic.

@@ -9,10 +9,10 @@ from numba.extending import register_jitable
 
 from certron._cone.compilation import compiled
 from certron._cone.rows import SearchRows
-from certron._support import Bools, Floats, Indices, Integers, Vector, mpq, rational
+from certron._support import Bools, Floats, Indices, Integers, mpq, rational
 from certron._support.csr import filled_columns
-from certron._support.wide import shared_fractions, spread
-from certron.training._ledger import Counts
+from certron._support.wide import shared_fractions
+from certron.training._recorder import Counts
 
 _LIMB = 29  # a double's 17 digits take two such limbs
 _TILE_CELLS, _TILE_COLUMNS = 1 << 18, 256
@@ -96,14 +96,15 @@ def _add_whole(entries: _Entries, used: Indices, factors: Counts, sums: Counts) 
     return True
 
 
-def _sum_sparse(rows: SearchRows, used: Indices, times: Sequence[int]) -> Vector:
-    if rows.long_columns():
-        return rows.combine(dict(zip(used.tolist(), map(mpq, times), strict=True)))
+def sum_sparse(
+    rows: SearchRows, used: Indices, times: Sequence[int]
+) -> tuple[Sequence[int], Sequence[mpq]]:
+    """The columns in which Σ times · z may not be 0, and its entries there. No cell is long."""
     csr, whole = rows.csr(), np.zeros(rows.width, np.int64)
     entries = csr.indptr, csr.indices, csr.data
     if sum(map(abs, times)) < 2**40 and _add_whole(entries, used, np.array(times, np.int64), whole):
         filled = np.flatnonzero(whole)
-        return spread(shared_fractions(whole[filled]), filled, rows.width)
+        return filled.tolist(), shared_fractions(whole[filled]).tolist()
     csr = csr[used]
     filled = filled_columns(csr)
     csr = csr[:, filled]
@@ -113,13 +114,13 @@ def _sum_sparse(rows: SearchRows, used: Indices, times: Sequence[int]) -> Vector
     for k in np.flatnonzero(left).tolist():
         i = int(np.searchsorted(csr.indptr, k, "right")) - 1
         total[csr.indices[k]] += times[i] * rational(float(csr.data[k]))
-    return spread(total, filled, rows.width)
+    return filled.tolist(), total.tolist()
 
 
-def sum_rows(rows: SearchRows, used: Indices, times: Sequence[int]) -> Vector:
-    """Σ times · z over the rows `used`."""
-    if rows.is_sparse:
-        return _sum_sparse(rows, used, times)
+def sum_dense(
+    rows: SearchRows, used: Indices, times: Sequence[int]
+) -> tuple[Sequence[int], Sequence[mpq]]:
+    """Every column, and Σ times · z over the rows `used`."""
     (cells, flips, lead), long = rows.packed(), rows.long_columns()
     factors = list(map(mul, times, flips[used].tolist()))
     total = [mpq(sum(factors))] * lead + [mpq(0)] * cells.shape[1]
@@ -135,7 +136,7 @@ def sum_rows(rows: SearchRows, used: Indices, times: Sequence[int]) -> Vector:
     others = rows.take(used) if long else rows
     for j in long:
         total[j] = others.select([j]).combine(dict(enumerate(map(mpq, times))))[0]
-    return tuple(total)
+    return range(rows.width), total
 
 
 def _tile_sum(cells: Floats, factors: Sequence[int]) -> list[mpq]:

@@ -9,19 +9,12 @@ import numpy as np
 from certron._cone.decide import Separator, Witness, decide
 from certron._cone.rows import SearchRows
 from certron._design.families import MAX_DEGREE, Polynomial
-from certron._support import (
-    InputError,
-    Integers,
-    Reporter,
-    Vector,
-    mpq,
-    public,
-    require_count,
-)
+from certron._support import InputError, Reporter, Vector, mpq, public, require_count
 from certron.training._decide_then_run import BUDGET, TRIAL_EPOCHS, Outcome
+from certron.training._kernel_scores import ExactScores, KernelMatrix
 from certron.training._lemmas import PerceptronRun
-from certron.training._proved import WholeRows
-from certron.training.dual import Gram, require_few_rows, run_dual
+from certron.training._recorder import Recorder
+from certron.training._run import Run, finished_run
 
 
 @public("certron.training")
@@ -40,23 +33,15 @@ class Lifted:
     """The rows label · (1, x) as the kernel sees them: z is a tensor power, and never built."""
 
     def __init__(self, rows: SearchRows, degree: int) -> None:
-        require_few_rows(len(rows))
-        self.rows, self.degree, self.whole = rows, int(degree), WholeRows.of(rows)
-        self.sides = np.sign(self.whole.cells[:, 0]).astype(np.int64)
-        self.gram = self._gram()
+        self.rows, self.degree = rows, int(degree)
+        self.gram = KernelMatrix(rows, self.degree)
+        self.sides = self.gram.sides
 
-    def _gram(self) -> Gram:
-        """The verified `polynomial_gram`, times a power of the rows' common denominator."""
-        plain, degree = self.whole.gram(), self.degree
-        largest = plain.largest**degree
+    def run(self, epochs: int, budget: float, progress: Reporter) -> Run[ExactScores]:
+        def start() -> Run[ExactScores]:
+            return Run(ExactScores(self.gram), epochs, budget, Recorder())
 
-        def entries(block: slice) -> Integers:
-            bases = plain.rows(block).astype(np.int64 if largest < 2**63 else object)
-            powers: Integers = bases**degree
-            return powers if degree % 2 else powers * np.outer(self.sides[block], self.sides)
-
-        ticks = plain.entry_ticks + 100 + largest.bit_length() ** 2 / 3000
-        return Gram(plain.size, largest, entries, ticks)
+        return finished_run(start, 20 * len(self.rows) ** 2, progress)
 
     def family(self, supports: Iterable[int]) -> Polynomial:
         vectors = (tuple(x * int(self.sides[i]) for x in self.rows.z(i)[1:]) for i in supports)
@@ -81,10 +66,7 @@ class Lifted:
 
     def scores(self, counts: Mapping[int, int]) -> list[int]:
         """Each row's score under Σ count · z, in the units of `gram`."""
-        scores = np.zeros(len(self.rows), object)
-        for i, count in counts.items():
-            scores += self.gram.rows(slice(i, i + 1))[0].astype(object) * count
-        return list(scores)
+        return list(self.gram.scores(np.array([*counts], np.intp), [*counts.values()]))
 
     def mistake_bound(self, counts: Mapping[int, int], scores: Sequence[int]) -> int:
         """⌊M |w|² / a²⌋ for a separator w = Σ count · z, whose |w|² is then Σ count · score."""
@@ -101,24 +83,24 @@ def run_kernel(
     lifted, bounds = Lifted(rows, degree), list[int]()
     witness, separator = None, None
     limits = (TRIAL_EPOCHS, BUDGET / 4) if epochs is None else (epochs, inf)
-    run = run_dual(lifted.gram, limits[0], budget=limits[1], progress=progress)
-    if (decides or epochs is None) and not run.converged:
+    run = lifted.run(*limits, progress)
+    if (decides or epochs is None) and not run.ending()[0]:
         if isinstance(found := lifted.decide(), Witness):
             witness = found.multipliers
         elif epochs is None:
             separator = found
             bounds.append(lifted.mistake_bound(found, lifted.scores(found)))
-            run = run_dual(lifted.gram, bounds[0] + 1, budget=BUDGET, progress=progress)
+            run = lifted.run(bounds[0] + 1, BUDGET, progress)
     counts = {i: int(run.counts[i]) for i in np.flatnonzero(run.counts).tolist()}
-    if run.converged:
-        bounds.append(lifted.mistake_bound(counts, run.scores))
+    if run.ending()[0]:
+        bounds.append(lifted.mistake_bound(counts, list(run.exact.scores)))
         separator = None
     supports = tuple(sorted({*counts, *(witness or separator or ())}))
 
     def weights(counts: Mapping[int, int]) -> Vector:
         return tuple(mpq(counts.get(i, 0) * int(lifted.sides[i])) for i in supports)
 
-    ending = run.converged, run.epochs, run.mistakes, weights(counts), weights({}), run.counts
+    ending = *run.ending(), weights(counts), weights({}), run.counts
     found_weights = weights(separator) if separator else None
     outcome = Outcome(PerceptronRun(*ending), witness, found_weights, min(bounds, default=None))
     return outcome, lifted.family(supports), supports

@@ -1,5 +1,6 @@
 """Exact weights from mistake counts."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from math import lcm
 
@@ -9,13 +10,13 @@ from certron._cone.compilation import Loop
 from certron._cone.rows import SearchRows
 from certron._kernel.primitives import short_decimals
 from certron._support import Indices, Vector, blocks, mpq
-from certron.training._ledger import Counts
+from certron._support.wide import spread
+from certron.training._recorder import Counts
 
-FINEST = 10**8  # a longer denominator would be lost in the error bounds of doubles
 _FEW_CELLS = 100  # Python reads so many in the time that a compiled sum takes to start
 
 
-def denominator(rows: SearchRows, finest: int = FINEST) -> int:
+def denominator(rows: SearchRows, finest: int = 10**8) -> int:
     """A common denominator of the entries, or 0 if the search for one passes `finest`."""
     if rows.is_sparse:
         decimals = None if rows.long_columns() else short_decimals(rows.csr().data)
@@ -28,20 +29,27 @@ def denominator(rows: SearchRows, finest: int = FINEST) -> int:
     return common
 
 
-def tie_threshold(rows: SearchRows, initial: Vector) -> float:
-    """Half of a number that divides every score, or 0. A score smaller than it is a tie."""
-    common = lcm(denominator(rows), *(w.denominator for w in initial if w))
-    return 0.5 / common**2 if 0 < common <= FINEST else 0.0
+def summed_rows(
+    rows: SearchRows, used: Indices, times: Sequence[int]
+) -> tuple[Sequence[int], Sequence[mpq]]:
+    """Σ times · z over the rows `used`, as columns outside which it is 0, and its entries there."""
+    if len(used) * rows.most_terms() <= _FEW_CELLS:
+        sums = defaultdict[int, mpq](mpq)
+        for i, count in zip(used.tolist(), times, strict=True):
+            for j, cell in zip(*rows.entries(i), strict=True):
+                sums[j] += count * cell
+        return [*sums], [*sums.values()]
+    if Loop.is_warm and not (rows.is_sparse and rows.long_columns()):
+        from certron.training._digits import sum_dense, sum_sparse
+
+        return (sum_sparse if rows.is_sparse else sum_dense)(rows, used, times)
+    return range(rows.width), rows.combine(dict(zip(used.tolist(), map(mpq, times), strict=True)))
 
 
 def plus_rows(weights: Vector, rows: SearchRows, used: Indices, times: Sequence[int]) -> Vector:
     """weights + Σ times · z over the rows `used`."""
-    if Loop.is_warm and len(used) * rows.most_terms() > _FEW_CELLS:
-        from certron.training._digits import sum_rows
-
-        total = sum_rows(rows, used, times)
-    else:
-        total = rows.combine(dict(zip(used.tolist(), map(mpq, times), strict=True)))
+    columns, sums = summed_rows(rows, used, times)
+    total = spread(sums, columns, rows.width)
     return tuple(map(mpq.__add__, weights, total)) if any(weights) else total
 
 

@@ -99,8 +99,8 @@ def train(
         positive: The positive class. By default the later of two, as declared or sorted.
         intercept: Whether rows get a leading 1, and weights a bias.
         progress: Called several times a second during a long run.
-        proved: Whether the perceptrons run the loop that Coq proves, in the place of the
-            tuned engine. The updates are the same. It takes at most 10,000 rows.
+        proved: Whether to refuse an algorithm whose loop Coq has not proved. The perceptrons run
+            the proved loop either way.
     """
     name, settings = _chosen(algorithm)
     epochs = None if epochs is None else require_count("epochs", epochs)
@@ -121,13 +121,13 @@ def train(
     data, shuffle_seed = as_dataset(X, y, positive, intercept), seed if shuffle else None
     if isinstance(settings, Kernel):
         return train_kernel(data, settings, epochs, shuffle_seed, progress)
-    if name in ("voted", *_DRAWING) or proved:  # these read every cell
+    if name in ("voted", *_DRAWING):  # these read every cell
         data = data.dense()
     task = Task(name, data, shuffle_seed)
     initial = None if initial_weights is None else _initial_weights(initial_weights, data.spec)
     if settings is None:
         initial = initial or (mpq(0),) * task.question.rows.width
-        return _perceptron(task, initial, epochs, progress, bool(proved))
+        return _perceptron(task, initial, epochs, progress)
     found = fit(
         settings,
         task.question.rows,
@@ -141,12 +141,10 @@ def train(
     return task.finished(found.model, found.epochs, found.mistakes)
 
 
-def _perceptron(
-    task: Task, initial: Vector, epochs: int | None, progress: Reporter, proved: bool
-) -> Training:
+def _perceptron(task: Task, initial: Vector, epochs: int | None, progress: Reporter) -> Training:
     rows, visited = task.question.rows, task.visited_rows()
     variant = VARIANTS.get(task.algorithm.removesuffix("-multiclass"), Last)()
-    run_for = partial(run_perceptron, visited, initial, recorder=variant, proved=proved)
+    run_for = partial(run_perceptron, visited, initial, recorder=variant)
     bound_by = partial(mistake_bound, rows, initial)
     if task.algorithm == "mira":
         run_for, bound_by = partial(run_mira, visited, initial), partial(mira_bound, rows, initial)

@@ -5,8 +5,8 @@ import numpy as np
 from certron._cone.rows import SearchRows
 from certron._kernel.models import Linear, Voted
 from certron._support import Vector
-from certron.training._ledger import Counts, Recorder
 from certron.training._lemmas import PerceptronRun
+from certron.training._recorder import Counts, Recorder
 from certron.training._sums import plus_rows
 
 
@@ -59,7 +59,7 @@ class Voting(Last):
         self.ticks = 1500 + 2 * len(rows) + 10 * rows.width  # each voter is checked on every row
 
     def record_mistakes(self, log: Counts) -> None:
-        self.logs.append(log.copy())
+        self.logs.append(log)
 
     def model(self, run: PerceptronRun) -> Voted:
         visits, n = np.concatenate(self.logs), len(self.rows)

@@ -5,7 +5,7 @@ that close, the extreme is rounded outwards instead, which keeps the bound true.
 leave only one value so near, and then that is exact too.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from math import ceil, lcm
 
 import numpy as np
@@ -40,7 +40,7 @@ def upper_constant(rows: SearchRows, initial: Vector) -> mpq:
             squares = np.einsum("ij,ij->i", cells, cells) + lead
 
     def exact(i: int) -> mpq:
-        return -square_length(_filled_row(rows, i)[1])
+        return -square_length(rows.entries(i)[1])
 
     largest = -_least(rows, -squares, squares, exact, lambda below: below**2, above=-np.inf)
     return largest - 2 * least_score(rows, initial, above=-np.inf)
@@ -63,7 +63,7 @@ def least_score(rows: SearchRows, weights: Vector, above: float) -> mpq:
         scores, sizes = _scores_and_sizes(rows, scale_to_doubles(values)[codes])
 
     def exact(i: int) -> mpq:
-        columns, cells = _filled_row(rows, i)
+        columns, cells = rows.entries(i)
         return dot(map(weights.__getitem__, columns), cells) / largest
 
     def common(below: int) -> int:
@@ -85,14 +85,6 @@ def _scores_and_sizes(rows: SearchRows, doubles: Floats) -> tuple[Floats, Floats
         scores[part] = cells @ doubles[lead:] + (doubles[0] if lead else 0)
         sizes[part] = np.abs(cells) @ lifted[lead:] + (lifted[0] if lead else 0)
     return scores * flips, sizes
-
-
-def _filled_row(rows: SearchRows, i: int) -> tuple[Sequence[int], Vector]:
-    """Columns outside which row i is 0, and its entries there."""
-    if not rows.is_sparse:
-        return range(rows.width), rows.z(i)
-    row = rows.take(slice(i, i + 1))
-    return row.filled_columns(), row.select(row.filled_columns()).z(0)
 
 
 def _least(

@@ -8,7 +8,7 @@ import numpy as np
 
 from certron._cone.rows import SearchRows
 from certron._support import Vector, mpq
-from certron.training._ledger import Counts, Recorder
+from certron.training._recorder import Counts, Recorder
 from certron.training._sums import plus_counts
 from certron.training.engine import run_perceptron
 

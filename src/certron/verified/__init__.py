@@ -39,6 +39,7 @@ from certron.verified.layers import (
 )
 from certron.verified.learners.decision import decide, total_perceptron
 from certron.verified.learners.dual import dual_perceptron, kernel_perceptron
+from certron.verified.learners.filtered import filtered_MCE
 from certron.verified.learners.float_bound import float_mistake_bound
 from certron.verified.learners.margin import margin_perceptron
 from certron.verified.learners.mira import MIRA
@@ -73,6 +74,7 @@ __all__ = [
     "decide",
     "dot",
     "dual_perceptron",
+    "filtered_MCE",
     "float_mistake_bound",
     "fueled_perceptron",
     "inner_perceptron",

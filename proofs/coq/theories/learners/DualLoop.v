@@ -37,16 +37,16 @@ Proof.
   rewrite last_length, <- !app_assoc, !len_app in IH. apply IH; [easy|now rewrite L].
 Qed.
 
-(** The loop in three parts, with [keep] as in [dual_loop_with]. *)
+(** The loop in three parts. *)
 Section Parts.
-  Context (keep : Z -> Z) (G : list (list Z)) (n : Z).
+  Context (G : list (list Z)) (n : Z).
 
   Definition add_row (i : Z) (s : list Z) : list Z :=
-    fold_left (fun s j => set_item s j (keep (item s j + item (item G i) j)%Z)) (range n) s.
+    fold_left (fun s j => set_item s j (item s j + item (item G i) j)%Z) (range n) s.
 
   Definition dual_visit (epoch : Z) (state : list Z * list Z) : Z -> list Z * list Z :=
     let (s, M) := state in fun i =>
-    if (item s i <=? 0)%Z then (add_row i s, M ++ [keep (keep (epoch * n) + i)%Z]) else (s, M).
+    if (item s i <=? 0)%Z then (add_row i s, M ++ [(epoch * n + i)%Z]) else (s, M).
 
   Definition dual_epochs : list Z -> list Z * list Z -> list Z * list Z * bool :=
     loop (fun '(s, M) epoch next =>
@@ -55,26 +55,20 @@ Section Parts.
          (fun '(s, M) => (M, s, false)).
 
   Lemma add_row_spec i s : len s = n ->
-    add_row i s = map (fun j => keep (item s j + item (item G i) j)%Z) (range n).
+    add_row i s = map (fun j => (item s j + item (item G i) j)%Z) (range n).
   Proof.
-    unfold add_row. intros <-. apply (set_each (fun a j => keep (a + item (item G i) j)%Z)).
+    unfold add_row. intros <-. apply (set_each (fun a j => (a + item (item G i) j)%Z)).
   Qed.
 
   Lemma add_row_len i s : len s = n -> len (add_row i s) = n.
   Proof. intros L. rewrite add_row_spec, len_map, len_range; subst n; auto using len_nonneg. Qed.
 
   Lemma add_row_item i s j : len s = n -> (0 <= j < n)%Z ->
-    item (add_row i s) j = keep (item s j + item (item G i) j)%Z.
+    item (add_row i s) j = (item s j + item (item G i) j)%Z.
   Proof. intros. now rewrite add_row_spec, item_map, item_range by (rewrite ?len_range; lia). Qed.
 End Parts.
 
-Notation exactly := (fun a : Z => a).
-
-Lemma dual_loop_with_parts keep E G s :
-  dual_loop_with keep E G s = dual_epochs keep G (len s) (range E) (s, []).
-Proof. reflexivity. Qed.
-
-Lemma dual_loop_parts E G s : py_dual_loop E G s = dual_epochs exactly G (len s) (range E) (s, []).
+Lemma dual_loop_parts E G s : py_dual_loop E G s = dual_epochs G (len s) (range E) (s, []).
 Proof. reflexivity. Qed.
 
 Section Refinement.
@@ -92,7 +86,7 @@ Section Refinement.
   Qed.
 
   Lemma scores_follow w s i : are_scores c R w s -> (0 <= i < len R)%Z ->
-    are_scores c R (plus w (item R i)) (add_row exactly G (len R) i s).
+    are_scores c R (plus w (item R i)) (add_row G (len R) i s).
   Proof.
     intros [L H] Hi. split; [now apply add_row_len|]. intros j Hj.
     rewrite add_row_item, of_Z_add, gram, (dot_comm (plus _ _)), dot_plus, !(dot_comm (item R j))
@@ -102,7 +96,7 @@ Section Refinement.
 
   Lemma pass_refines epoch rest : forall seen w s M, R = seen ++ rest -> are_scores c R w s ->
     let run := row_pass rest w (epoch * len R + len seen) in exists s',
-    fold_left (dual_visit exactly G (len R) epoch) (indices (length seen) (length rest)) (s, M) =
+    fold_left (dual_visit G (len R) epoch) (indices (length seen) (length rest)) (s, M) =
       (s', M ++ fst run) /\ are_scores c R (snd run) s'.
   Proof.
     induction rest as [|z rest IH]; intros seen w s M E H; cbv zeta.
@@ -126,7 +120,7 @@ Section Refinement.
 
   Lemma epochs_refine E : forall k w s M, are_scores c R w s ->
     let '(N, v, converged) := row_perceptron E R w (Z.of_nat k * len R) in exists s',
-    dual_epochs exactly G (len R) (indices k E) (s, M) = (M ++ N, s', converged) /\
+    dual_epochs G (len R) (indices k E) (s, M) = (M ++ N, s', converged) /\
     are_scores c R v s'.
   Proof.
     induction E as [|E IH]; intros k w s M H; [exists s; cbn; now rewrite app_nil_r|].

@@ -31,21 +31,6 @@ Definition are_scores (c : Qc) (R : list vec) (w : vec) (s : list Z) : Prop :=
   len s = len R /\ forall j, (0 <= j < len R)%Z ->
   of_Z (item s j) - 1 < c * dot w (item R j) /\ c * dot w (item R j) <= of_Z (item s j).
 
-(** The translation of `dual_loop`, with [keep] applied to the result of each of its arithmetic
-    operations. With [wrap], that is the loop in two's complement. *)
-Definition dual_loop_with (keep : Z -> Z) :
-  Z -> list (list Z) -> list Z -> list Z * list Z * bool := ltac:(
-  let code := eval cbv delta [py_dual_loop] in py_dual_loop in
-  match eval pattern Z.add, Z.sub, Z.mul, Z.opp in code with
-  | ?f _ _ _ _ => exact (f (fun a b => keep (a + b)) (fun a b => keep (a - b))
-                           (fun a b => keep (a * b)) (fun a => keep (- a)))%Z
-  end).
-
-Definition wrap (a : Z) : Z := ((a + 2 ^ 63) mod 2 ^ 64 - 2 ^ 63)%Z.
-
-Definition entries_within (size : Z) (v : list Z) : Prop :=
-  (0 <= size)%Z /\ forall a, In a v -> (Z.abs a <= size)%Z.
-
 (** The p-th tensor power of a vector, and T with those of (1, x) in the place of (1, x). *)
 Fixpoint tensor_power (v : vec) (p : nat) : vec :=
   match p with O => [1] | S p => flat_map (fun a => times a v) (tensor_power v p) end.

@@ -2,7 +2,7 @@
 
 From Certron Require Import DualSpec.
 
-(** * The loop that `train(proved=True)` runs, on any rows *)
+(** * The loop, on any rows *)
 
 Module DualLoop.
   Definition dual_loop_refines := forall c R G w s E,
@@ -10,15 +10,6 @@ Module DualLoop.
     let '(visits, reached, converged) := row_perceptron (Z.to_nat E) R w 0 in
     exists s', py_dual_loop E G s = (visits, s', converged) /\ are_scores c R reached s'.
 End DualLoop.
-
-Module DualRange.
-  Definition dual_loop_in_64_bits := forall E G s step start,
-    entries_within step (concat G) -> entries_within start s ->
-    (E <= py_epochs_in_64_bits (len s) step start)%Z ->
-    dual_loop_with wrap E G s = py_dual_loop E G s.
-
-  Definition overflow_is_seen := exists E G s, dual_loop_with wrap E G s <> py_dual_loop E G s.
-End DualRange.
 
 (** * On a training set, and on its tensor powers *)
 
@@ -48,20 +39,9 @@ Module DualContracts.
   Definition dual_perceptron_eq_perceptron := forall E T w,
     equal (py_dual_perceptron E T w) (py_perceptron E T w) = true.
 
-  Definition scores_bounded := forall E G s, py_scores_bounded G s (py_dual_loop E G s) = true.
-
-  Definition epochs_fit_64_bits := forall n step start,
-    equal (py_epochs_in_64_bits n step start) 0%Z ||
-    (start + py_epochs_in_64_bits n step start * n * Z.max 1 step <? 2 ^ 63)%Z = true.
-
   Definition kernel_eq_lifted_perceptron := forall E T p,
     forallb (fun '((x, _) : example) => equal (len x) (len (fst (item T 0)))) T = true ->
     py_kernel_eq_lifted_perceptron p (py__lifted_run E T p) (py_kernel_perceptron E T p) = true.
-
-  Definition scores_bounded_means := forall G s visits s' converged,
-    py_scores_bounded G s (visits, s', converged) = true <->
-    forall step start, entries_within step (concat G) -> entries_within start s ->
-    entries_within (start + len visits * step) s'.
 
   Definition kernel_eq_lifted_perceptron_means := forall p run result,
     py_kernel_eq_lifted_perceptron p run result = true <->

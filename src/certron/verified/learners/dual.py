@@ -1,25 +1,22 @@
 """The fourth layer: the perceptron without weights, on the Gram matrix G = Z Zᵀ.
 
 Adding row i to the weights adds row i of G to the scores, and only the scores' signs steer a run.
-So `dual_loop` keeps the scores alone, as integers. It is also the loop that numba compiles for
-`certron.train(..., proved=True)`, which is why it has plain loops and calls nothing.
+So `dual_loop` keeps the scores alone, as integers.
 """
+
+from typing import TypeAlias
 
 from icontract import ensure, require
 
 from certron.verified.claims.oracle import Ints, IntVectors, Vectors, common_denominator
 from certron.verified.definitions import fits, signed, sum_class
-from certron.verified.gmp import mpq
-from certron.verified.guards import exact
+from certron.verified.guards import exact, typed
 from certron.verified.layers import MCE, perceptron, perceptron_MCE
-from certron.verified.learners.dual_lemmas import (
-    DualRun,
-    kernel_eq_lifted_perceptron,
-    scores_bounded,
-)
 from certron.verified.learners.gram import gram, lifted, polynomial_gram
 from certron.verified.shapes import Run, TrainingSet, Vector
 from certron.verified.vectors import dot, zero
+
+DualRun: TypeAlias = tuple[Ints, Ints, bool]  # the visits that erred; the scores; converged
 
 
 @exact
@@ -28,7 +25,6 @@ from certron.verified.vectors import dot, zero
     "G has a row and a column for each score",
     enabled=True,
 )
-@ensure(scores_bounded)
 def dual_loop(E: int, G: IntVectors, start: Ints) -> DualRun:
     """At most E epochs from the scores `start`. Visits count from 0: visit t is to row t mod n."""
     n = len(start)
@@ -44,18 +40,6 @@ def dual_loop(E: int, G: IntVectors, start: Ints) -> DualRun:
         if len(mistakes) == before:
             return tuple(mistakes), tuple(scores), True
     return tuple(mistakes), tuple(scores), False
-
-
-@exact
-@ensure(
-    lambda n, step, start, result: (
-        result == 0 or start + result * n * max(1, step) < 0x8000_0000_0000_0000
-    ),
-    "epochs_fit_64_bits",
-)
-def epochs_in_64_bits(n: int, step: int, start: int) -> int:
-    """How long `dual_loop` cannot overflow on n rows, if max |G| ≤ step and max |score| ≤ start."""
-    return max(0, int(mpq(0x7FFF_FFFF_FFFF_FFFF - start) // max(1, n * max(1, step))))
 
 
 def _numerators(common: int, v: Vector) -> Ints:
@@ -96,6 +80,14 @@ def dual_perceptron(E: int, T: TrainingSet, w: Vector) -> Vector | None:
 def _lifted_run(E: int, T: TrainingSet, degree: int) -> Run | None:
     powers = lifted(T, degree)
     return perceptron_MCE(E, powers, zero(1 + len(powers[0][0]) if len(powers) > 0 else 1))
+
+
+@typed
+def kernel_eq_lifted_perceptron(degree: int, run: Run | None, result: TrainingSet | None) -> bool:
+    """The kernel perceptron is perceptron_MCE on tensor powers: same end, same mistakes."""
+    if run is None:
+        return result is None
+    return result is not None and lifted(result, degree) == run[0]
 
 
 @exact
