@@ -21,7 +21,7 @@ PROVED = ROOT / "tests" / "learners" / "proved"
 MARGIN = ROOT / "tests" / "prover" / "margin.py"
 SLIPS = [slip for slip in ALL_SLIPS if slip[0] != "kmeans"]  # Lloyd's step has no proof yet
 ORIGINALS = [*(DRAFTS / f"{name}.py" for name, *_ in SLIPS), MARGIN]
-PAGE = (ROOT / "docs" / "proving.md").read_text("utf-8")
+PAGE = "".join((ROOT / name).read_text("utf-8") for name in ("docs/proving.md", "README.md"))
 EXAMPLES = {
     name: (text, printed)
     for text, name, printed in re.findall(
