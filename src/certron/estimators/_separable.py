@@ -15,7 +15,7 @@ from certron._support import InputError, Vector, mpq, public, require_count, som
 from certron.certificates.certificate import Certificate
 from certron.certificates.decisions import errors_of
 from certron.certificates.issue import issue
-from certron.estimators._base import Seed, per_class
+from certron.estimators._base import Seed
 from certron.estimators._separating import InseparableWarning as InseparableWarning  # for pickles
 from certron.estimators._separating import Separating, decided, with_status
 from certron.separation import max_margin
@@ -64,9 +64,8 @@ class Online(Perceptron):
         def solve(data: Dataset, seed: int) -> Certificate:
             return self._go_on(data, seed, next(vectors, ()) or (mpq(0),) * data.spec.width)
 
-        certificates = self._fit_rows(X, y, solve, known)
-        self.status_ = per_class(["partial"] * len(certificates))
-        self.witness_ = per_class([None] * len(certificates))
+        count = len(self._fit_rows(X, y, solve, known))
+        self._set_statuses(["partial"] * count, [lambda: None] * count)
         return self
 
 

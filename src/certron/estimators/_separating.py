@@ -2,26 +2,30 @@
 
 import warnings
 from abc import abstractmethod
+from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
-from typing import Any, Self, cast
+from functools import cached_property, partial
+from typing import Any, Self, TypeAlias, cast
 
+import numpy as np
 from sklearn.exceptions import ConvergenceWarning
 
 from certron._cone.decide import Separator, Witness
 from certron._cone.routes import TooWide, decide, decide_without_solving
+from certron._cone.rows import SearchQuestion
 from certron._design.dataset import Dataset
 from certron._design.families import Binary, Multiclass
 from certron._design.spec import Spec
-from certron._kernel.claims import Inseparable, Overlap
+from certron._kernel.claims import Inseparable, Multipliers, Overlap
 from certron._kernel.gate import Checked, Rejected
 from certron._support import public, show
 from certron._tables.sparse_matrix import SparseMatrix
-from certron.certificates.certificate import Certificate
+from certron.certificates.certificate import Certificate, claims_of, question_in
 from certron.certificates.issue import issue
 from certron.estimators._base import Classifier, per_class
-from certron.estimators._witnesses import Witnesses, witness_in
 from certron.training import train
+
+FoundWitness: TypeAlias = Multipliers | None
 
 _ADVICE = {
     "inseparable": "No {}, so the model makes training errors. witness_ shows why.",
@@ -43,25 +47,33 @@ class InseparableWarning(UserWarning):
 class Separating(Classifier):
     """Sets `status_` and `witness_`, and warns unless the status is "converged"."""
 
-    witness_ = Witnesses()
-
     @abstractmethod
     def _solve(self, data: Dataset, seed: int) -> Certificate: ...
 
     def fit(self, X: Any, y: Any) -> Self:
         certificates = self._fit(X, y, self._solve)
         statuses = [str(c.reported.get("status", "converged")) for c in certificates]
-        self.status_ = per_class(statuses)
-        self.witness_ = per_class(list(map(witness_in, certificates)))
+        self._set_statuses(statuses, list(map(_witness_finder, certificates)))
         for certificate, status in zip(certificates, statuses, strict=True):
             if status in _ADVICE:
                 kind = InseparableWarning if status == "inseparable" else ConvergenceWarning
                 warnings.warn(_advice(certificate.spec, status), kind, stacklevel=2)
         return self
 
+    def _set_statuses(self, statuses: list[str], finders: list[Callable[[], FoundWitness]]) -> None:
+        self.status_, self._finders_ = per_class(statuses), finders
+        vars(self).pop("witness_", None)
+
+    @cached_property
+    def witness_(self) -> FoundWitness | tuple[FoundWitness, ...]:
+        """Why no separator exists, by the table's rows. On wide data it is solved for only now."""
+        found = per_class([find() for find in self._finders_])
+        del self._finders_
+        return found
+
     def __getstate__(self) -> dict[str, Any]:
         """A witness is found before pickling, as a saved model should not hold the rows."""
-        found = {"witness_": self.witness_} if "witness_" in vars(self) else {}
+        found = {"witness_": self.witness_} if "status_" in vars(self) else {}
         return cast("dict[str, Any]", super().__getstate__()) | found
 
     def _few_errors(self, data: Dataset, seed: int, evidence: Checked) -> Certificate:
@@ -95,6 +107,26 @@ def with_status(status: str, found: Certificate, data: Dataset, *evidence: Check
     """The certificate with another status, and the evidence for that."""
     reported = {**found.reported, "status": status}
     return issue(data, found.model, [*found.checked, *evidence], reported)
+
+
+def _witness_finder(certificate: Certificate) -> Callable[[], FoundWitness]:
+    """A function that gives the witness. For an overlap, it keeps a copy of the rows it needs."""
+    question = question_in(certificate)
+    if not (overlaps := claims_of(certificate, Overlap)):
+        shown = claims_of(certificate, Inseparable)
+        known = question.by_example(shown[0].witness) if shown else None
+        return lambda: known
+    listed = np.array(list(overlaps[0].multipliers), np.intp)
+    assert isinstance(question, SearchQuestion)
+    tied = SearchQuestion(question.rows.take(listed), question.bias, question.ties[listed])
+
+    def solve() -> FoundWitness:
+        witness = decide(tied.rows)
+        assert isinstance(witness, Witness)
+        Checked(tied, None, (Inseparable(witness.multipliers),))
+        return {int(listed[i]): weight for i, weight in witness.multipliers.items()}
+
+    return solve
 
 
 def _advice(spec: Spec, status: str) -> str:
