@@ -13,16 +13,13 @@ from certron.verified import MIRA, qvec, training_set, zero
 from certron.verified.learners.mira import MIRA_run
 
 NUMBERS = st.fractions(-9, 9, max_denominator=7)
+EXAMPLES = st.lists(
+    st.tuples(st.tuples(NUMBERS, NUMBERS), st.booleans()), min_size=2, max_size=6
+).filter(lambda examples: len({label for _, label in examples}) == 2)
 LINE = [[100], [101], [102], [103]], [0, 0, 1, 1]
 
 
-@given(
-    st.lists(st.tuples(st.tuples(NUMBERS, NUMBERS), st.booleans()), min_size=2, max_size=6).filter(
-        lambda examples: len({label for _, label in examples}) == 2
-    ),
-    st.tuples(NUMBERS, NUMBERS, NUMBERS),
-    st.integers(0, 4),
-)
+@given(EXAMPLES, st.tuples(NUMBERS, NUMBERS, NUMBERS), st.integers(0, 4))
 def test_the_run_is_the_verified_one(examples, start, epochs):
     X, y = zip(*examples, strict=True)
     mistakes, weights, converged = MIRA_run(epochs, training_set(X, y), qvec(start))

@@ -14,7 +14,7 @@ from certron.cli._job import Job, takes_job
 from certron.cli._phrases import classes, error_count, weight_lines, witness_line
 from certron.cli.terminal import Exit, progress_bar
 from certron.data import Dataset
-from certron.training import MANY_CLASSES, Algorithm, Kernel, Training
+from certron.training import MANY_CLASSES, Algorithm, Kernel, Margin, Training
 from certron.zero_one.learners import settings as zero_one
 
 LEARNERS = {"rcd": zero_one.RCD, "pocket": zero_one.Pocket, "svm": zero_one.LinearSVM}
@@ -30,6 +30,7 @@ LEARNERS = {"rcd": zero_one.RCD, "pocket": zero_one.Pocket, "svm": zero_one.Line
 @click.option("--start", type=click.Choice(get_args(zero_one.Start)), help="For rcd and pocket.")
 @click.option("--learner", type=click.Choice(list(LEARNERS)), help="For adaboost. [default: rcd]")
 @common.count("--rounds", 1, "For adaboost.")
+@click.option("--threshold", metavar="T", help="For margin: the score to pass. [default: 1]")
 @common.count("--degree", 1, "For kernel. [default: 2]")
 @click.option("--proved", is_flag=True, help="Refuse an algorithm that has no proved loop.")
 @takes_job(*common.FINDER, common.WITH_ROWS)
@@ -58,7 +59,7 @@ def _settings(algorithm: str, given: dict[str, Any]) -> Any:
     boosts = algorithm == "adaboost"
     learner = given.pop("learner", "rcd") if boosts else algorithm
     rounds = {"rounds": given.pop("rounds")} if boosts and "rounds" in given else {}
-    kind: Any = Kernel if algorithm == "kernel" else LEARNERS.get(learner)
+    kind: Any = (LEARNERS | {"kernel": Kernel, "margin": Margin}).get(learner)
     for name in given:
         if kind is None or name not in kind.__dataclass_fields__:
             raise click.UsageError(f"--{name} does not apply to {learner}: leave it out")

@@ -11,10 +11,20 @@ from certron._design.families import Multiclass
 from certron._design.outcome import Asked
 from certron._design.reading import as_dataset, as_input, given_weights, read_in_memory
 from certron._design.spec import Spec
-from certron._support import InputError, Progress, Reporter, Vector, excerpt, mpq, require_count
+from certron._support import (
+    InputError,
+    Progress,
+    Reporter,
+    Vector,
+    excerpt,
+    mpq,
+    rational,
+    require_count,
+)
 from certron._tables.memory import refuse_reordered
 from certron.training._certified import Task
 from certron.training._decide_then_run import run_to_an_answer
+from certron.training._margin import Margin
 from certron.training._mira import mira_bound, run_mira
 from certron.training._own_learner import ask_learner
 from certron.training._polynomial import Kernel
@@ -30,6 +40,7 @@ Algorithm: TypeAlias = Literal[
     "perceptron",
     "averaged",
     "voted",
+    "margin",
     "mira",
     "multiclass",
     "averaged-multiclass",
@@ -41,22 +52,17 @@ Algorithm: TypeAlias = Literal[
 MANY_CLASSES = ("multiclass", "averaged-multiclass")
 _DRAWING = ("pocket", "rcd", "adaboost", "linear-svm")  # these take rows in no order
 
-_DEFAULTS: dict[str, Settings | Kernel] = {
-    "pocket": Pocket(),
-    "rcd": RCD(),
-    "adaboost": AdaBoost(),
-    "kernel": Kernel(),
-}
-_NAMES = {
-    Pocket: "pocket",
-    RCD: "rcd",
-    AdaBoost: "adaboost",
-    LinearSVM: "linear-svm",
-    Kernel: "kernel",
+_SETTINGS: dict[str, type[Settings | Kernel | Margin]] = {
+    "margin": Margin,
+    "kernel": Kernel,
+    "pocket": Pocket,
+    "rcd": RCD,
+    "adaboost": AdaBoost,
+    "linear-svm": LinearSVM,
 }
 _REFUSED_BY = {
-    "example_weights": (*VARIANTS, *MANY_CLASSES, "mira", "kernel"),
-    "proved": _DRAWING,
+    "example_weights": (*VARIANTS, *MANY_CLASSES, "margin", "mira", "kernel"),
+    "proved": (*_DRAWING, "mira"),
     "shuffle": _DRAWING,
     "initial_weights": ("kernel",),
     "positive": MANY_CLASSES,
@@ -68,7 +74,7 @@ def train(
     X: object,
     y: object = None,
     *,
-    algorithm: Algorithm | Settings | Kernel = "perceptron",
+    algorithm: Algorithm | Settings | Kernel | Margin = "perceptron",
     epochs: int | None = None,
     initial_weights: Iterable[object] | None = None,
     example_weights: Iterable[object] | None = None,
@@ -88,7 +94,7 @@ def train(
     Args:
         X: The features, or a `Dataset`, which needs no `y`.
         y: The labels.
-        algorithm: A name, or settings: `Kernel(degree=3)`, or those of `certron.zero_one`.
+        algorithm: A name, or settings: a `Margin`, a `Kernel`, or those of `certron.zero_one`.
         epochs: The most epochs to run. Without it, the perceptrons converge, return a
             witness that the data is inseparable, or stop after about ten seconds' worth of work.
         initial_weights: Where to start, bias first. The perceptrons start from zero by default.
@@ -123,14 +129,15 @@ def train(
         return train_kernel(data, settings, epochs, shuffle_seed, progress)
     if name in ("voted", *_DRAWING):  # these read every cell
         data = data.dense()
-    task = Task(name, data, shuffle_seed)
     initial = None if initial_weights is None else _initial_weights(initial_weights, data.spec)
-    if settings is None:
-        initial = initial or (mpq(0),) * task.question.rows.width
-        return _perceptron(task, initial, epochs, progress)
+    if settings is None or isinstance(settings, Margin):
+        threshold = rational(settings.threshold if settings else 0)
+        task = Task(name, data, shuffle_seed, {"threshold": str(threshold)} if settings else {})
+        initial = initial or (mpq(0),) * data.spec.width
+        return _perceptron(task, initial, threshold, epochs, progress)
     found = fit(
         settings,
-        task.question.rows,
+        data.question.rows,
         epochs=epochs,
         seed=seed,
         example_weights=example_weights,
@@ -138,14 +145,16 @@ def train(
         progress=progress,
         ask_learner=partial(ask_learner, data.examples(intercept)),
     )
-    return task.finished(found.model, found.epochs, found.mistakes)
+    return Task(name, data).finished(found.model, found.epochs, found.mistakes)
 
 
-def _perceptron(task: Task, initial: Vector, epochs: int | None, progress: Reporter) -> Training:
+def _perceptron(
+    task: Task, initial: Vector, threshold: mpq, epochs: int | None, progress: Reporter
+) -> Training:
     rows, visited = task.question.rows, task.visited_rows()
     variant = VARIANTS.get(task.algorithm.removesuffix("-multiclass"), Last)()
-    run_for = partial(run_perceptron, visited, initial, recorder=variant)
-    bound_by = partial(mistake_bound, rows, initial)
+    run_for = partial(run_perceptron, visited, initial, threshold=threshold, recorder=variant)
+    bound_by = partial(mistake_bound, rows, initial, threshold=threshold)
     if task.algorithm == "mira":
         run_for, bound_by = partial(run_mira, visited, initial), partial(mira_bound, rows, initial)
     outcome = run_to_an_answer(rows, run_for, bound_by, epochs, progress)
@@ -177,13 +186,14 @@ def _refuse_misplaced(name: str, options: list[str]) -> None:
             )
 
 
-def _chosen(algorithm: object) -> tuple[str, Settings | Kernel | None]:
+def _chosen(algorithm: object) -> tuple[str, Settings | Kernel | Margin | None]:
     """The algorithm's name, and its settings if it has any."""
-    if isinstance(algorithm, Pocket | RCD | AdaBoost | LinearSVM | Kernel):
-        return next(v for k, v in _NAMES.items() if isinstance(algorithm, k)), algorithm
+    for name, kind in _SETTINGS.items():
+        if isinstance(algorithm, kind):
+            return name, algorithm
     names = get_args(Algorithm)
     if isinstance(algorithm, str) and algorithm in names:
-        return algorithm, _DEFAULTS.get(algorithm)
+        return algorithm, _SETTINGS[algorithm]() if algorithm in _SETTINGS else None
     raise InputError(
         f"algorithm is {excerpt(repr(algorithm))}: choose one of {', '.join(map(repr, names))}, "
         "or give settings such as certron.zero_one.RCD()"

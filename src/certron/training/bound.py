@@ -46,9 +46,12 @@ def upper_constant(rows: SearchRows, initial: Vector) -> mpq:
     return largest - 2 * least_score(rows, initial, above=-np.inf)
 
 
-def mistake_bound(rows: SearchRows, initial: Vector, separator: Vector) -> int:
-    """No run from `initial` makes more mistakes than ⌊C / A⌋."""
-    return max(0, int(upper_constant(rows, initial) // lower_constant(rows, separator)))
+def mistake_bound(
+    rows: SearchRows, initial: Vector, separator: Vector, threshold: mpq | int = 0
+) -> int:
+    """No run from `initial` makes more mistakes than ⌊(C + 2 threshold) / A⌋."""
+    growth = upper_constant(rows, initial) + 2 * threshold
+    return max(0, int(growth // lower_constant(rows, separator)))
 
 
 def least_score(rows: SearchRows, weights: Vector, above: float) -> mpq:
