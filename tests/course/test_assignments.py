@@ -45,10 +45,11 @@ def test_the_prover_gets_the_helpers_that_are_used_on_their_own_lines(tmp_path):
         (f"{CONTRACT}def f(*n: int) -> int: ...", "needs plain parameters"),
         (f"{CONTRACT}def f(n: tuple[int, ...]) -> int: return 1", "asks for nothing"),
         ("def f(", "SyntaxError"),
+        ("import beside", "No module named 'beside'"),
     ],
 )
 def test_a_faulty_assignment_is_refused(certron, source, says):
-    outcome = certron("course grade . --assignment hw.py", **{"hw.py": source})
+    outcome = certron("course grade . --assignment hw.py", **{"hw.py": source, "beside.py": ""})
     assert (outcome.code, says in outcome.err) == (2, True)
 
 

@@ -46,8 +46,8 @@ def far_enough(Z: Rows, w: Vector, d: Vector) -> mpq:
     ...
 
 
-# 13.4  Prove this lemma. D has each row's weight, and `wrong` says where the voter errs.
-def wrong_weight(D: Vector, wrong: tuple[bool, ...]) -> mpq:
+# 13.4  Prove this lemma. D has each row's cost, and `wrong` says where the voter errs.
+def wrong_cost(D: Vector, wrong: tuple[bool, ...]) -> mpq:
     return sum((a for a, bad in zip(D, wrong, strict=True) if bad), mpq(0))
 
 
@@ -55,7 +55,7 @@ def new_total(D: Vector, wrong: tuple[bool, ...], b: mpq) -> mpq:
     return sum((a * b if bad else a / b for a, bad in zip(D, wrong, strict=True)), mpq(0))
 
 
-@require(lambda D, wrong, g: wrong_weight(D, wrong) <= (mpq(1, 2) - g) * sum(D))
+@require(lambda D, wrong, g: wrong_cost(D, wrong) <= (mpq(1, 2) - g) * sum(D))
 @require(lambda D, wrong, g: len(D) == len(wrong) and sum(D) >= 0 and 0 < g <= mpq(1, 2))
 @ensure(lambda D, wrong, g: new_total(D, wrong, 1 + 2 * g) <= (1 - 2 * g * g) * sum(D), "shrinks")
 def one_round(D: Vector, wrong: tuple[bool, ...], g: mpq) -> None:

@@ -16,7 +16,7 @@ from certron.course._source import as_text, definitions, has_hole, joined, neede
 from certron.course.answers import Answers, Failure, WrittenCall, written
 from certron.course.exercises import Grade
 from certron.prover import ProofReport, prove
-from certron.testing.contracts import check_contracts, load_file
+from certron.prover.coq import BuildFailure
 
 
 class Submission:
@@ -35,6 +35,8 @@ class Submission:
 
     def tested(self) -> tuple[Grade, str]:
         """The lecturer's file runs here, with bodies that ask the student's process."""
+        from certron.testing.contracts import check_contracts, load_file  # Hypothesis loads slowly
+
         failures: list[str] = []
 
         def answer(name: str, *arguments: object) -> object:
@@ -71,7 +73,7 @@ class Submission:
         """It is proved if all that it calls is too. The tests have met its preconditions."""
         try:
             report = prove(self._scratch_file(as_text([self.joined[n] for n in self.needed])))
-        except InputError as refusal:
+        except (InputError, BuildFailure) as refusal:
             return Grade.TESTED, f"the prover cannot read it:\n{refusal}"
         if reasons := dict.fromkeys(_left_to_prove(report)):
             examples = (goal.counterexample for goal in report.goals.values())

@@ -68,9 +68,8 @@ def joined(
     found = {name: each for name, each in answered.items() if not hasattr(builtins, name)}
     for name, ours in set_by.items():
         theirs = answered.get(name, ours._replace(line=1))
-        found[name] = (theirs._replace(head=ours.head) if name in asked else ours)._replace(
-            line=theirs.line
-        )
+        is_answer = name in asked and bool(theirs.head) == bool(ours.head)  # a lambda has no body
+        found[name] = (theirs if is_answer else ours)._replace(head=ours.head, line=theirs.line)
     return found
 
 

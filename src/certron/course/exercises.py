@@ -2,11 +2,13 @@
 
 import ast
 import re
+import shutil
 from enum import StrEnum
 from pathlib import Path
 from typing import NamedTuple
 
 from certron._support import InputError
+from certron._support.children import scratch_folder
 from certron.course._source import definitions, has_hole, needed_by
 
 # pyproject.toml puts the course into the wheel. A checkout has only the original.
@@ -66,7 +68,8 @@ def assigned(path: Path) -> list[Exercise]:
     """Each function with `...` in it, and each without parameters that reads such a constant."""
     from certron.testing.contracts import load_file  # it loads Hypothesis, which is slow
 
-    with load_file(path):
+    # A copy, as the marker has: the files beside it may be submissions.
+    with scratch_folder() as alone, load_file(Path(shutil.copy(path, alone))):
         known, found = definitions(path), []
     holes = {name for name, each in known.items() if has_hole(each.node)}
     for name, each in known.items():
