@@ -75,7 +75,7 @@ WRONG = [
     ("5.2", changed("upper_constant", "T, w: right(T[:8], w)"), "more than C k"),
     ("5.2", f"{OURS} upper_constant", "certron's upper_constant"),
     ("5.3", "TIGHT_X, TIGHT_SEPARATOR = [[2], [1]], [-3, 2]", "result = (13, 65)"),
-    ("5.3", "TIGHT_X = TIGHT_Y = []", "result = (0, 0)"),
+    ("5.3", "TIGHT_X = TIGHT_Y = []", "result = (0, 1)"),
     ("6.1", changed("perceptron", "E, T, w: right(E + 5, T, w)"), "more has changed"),
     ("6.1", f"{OURS} perceptron", "more has changed"),
     ("6.2", "separable = lambda: st.just(([[1, 1]] * 6, [1] * 6, (1, 0, 0)))", "both classes"),

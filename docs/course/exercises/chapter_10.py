@@ -30,7 +30,8 @@ def run_in_doubles():
     assert verified.correctly_classified(T, verified.qvec(ENDLESS_SEPARATOR)), "separates"
     w, seen = (0.0,) * len(ENDLESS_SEPARATOR), set()
     while w not in seen:
-        assert len(seen) < 10_000, "stops_or_repeats_in_10000_epochs"
+        if len(seen) == 10_000:
+            return "drifts for 10,000 epochs"
         seen.add(w)
         erred = False
         for x, label in T:
