@@ -15,6 +15,7 @@ from certron.verified import qvec
 from certron.verified.gmp import mpq
 
 COMPILED = ["rows", "screened rows", "gram", "whole rows", "whole gram"]
+COMPILED += ["enlarged screened rows", "enlarged gram"]
 PATHS = ["exact", *COMPILED, "short calls"]
 
 
@@ -30,7 +31,7 @@ def forced(path):
     rounded, call = _exact.ExactWeights.rounded, _rounded.Rounded.run
 
     def chosen(exact, visit, doubts):
-        exact.seeks_whole = "whole" in path
+        exact.fears_ties = "whole" in path or "enlarged" in path
         return rounded(exact, exact.n**2 if "gram" in path else 0, 0)
 
     changes = [(_run, "python_allowance", lambda: np.inf if path == "exact" else 0)]
@@ -43,7 +44,7 @@ def forced(path):
         changes.append((_rounded.Rounded, "run", lambda *a: call(*a[:-1], "screened" in path)))
     if "gram" not in path and path != "short calls":
         changes.append((_exact, "_MOST_GRAM_ROWS", 0))
-    elif path == "gram":
+    if "whole" not in path and path != "short calls":
         changes.append((_exact, "denominator", lambda *_: 0))
     with ExitStack() as stack:
         for change in changes:

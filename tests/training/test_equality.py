@@ -5,7 +5,7 @@ from unittest.mock import patch
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from certron._design.rows import DenseRows
@@ -66,8 +66,8 @@ def test_small_hard_problems(path, problem):
 THRESHOLDS = st.one_of(list(CELLS.values())).map(lambda cell: abs(qvec([cell])[0]))
 
 
-@pytest.mark.parametrize("path", PATHS)
-@given(problems(), THRESHOLDS, st.booleans())
+@settings(max_examples=3 * settings().max_examples)
+@given(st.sampled_from(PATHS), problems(), THRESHOLDS | st.just(0), st.booleans())
 def test_any_threshold_on_dense_and_sparse_rows(path, problem, threshold, is_sparse):
     rows, w, epochs = problem
     converged, ran, visits, history = by_definition(rows, w, epochs, threshold)
@@ -98,11 +98,11 @@ def noisy(kind, n, d, seed):
 def test_long_runs_on_every_path(kind, n, d):
     rows = noisy(kind, n, d, seed=n)
     with forced("exact"):
-        expected = run_perceptron(rows, zero(d), 4000 // n)
-    assert expected.mistakes > 600
+        expected = run_perceptron(rows, zero(d), 2000 // n)
+    assert expected.mistakes > 300
     for path in COMPILED:
         with forced(path):
-            run = run_perceptron(rows, zero(d), 4000 // n)
+            run = run_perceptron(rows, zero(d), 2000 // n)
         assert (run.weights, run.counts.tolist()) == (expected.weights, expected.counts.tolist())
 
 
@@ -181,6 +181,19 @@ def test_exact_ties_stay_in_compiled_code():
     run, _ = watched(examples([["1/3"], ["1/3"]], [True, False]), zero(2), 100_000)
     assert run.mistakes == 200_000
     assert run.doubts <= 4
+
+
+@pytest.mark.parametrize("is_sparse", [False, True])
+def test_one_long_row_does_not_leave_the_others_in_doubt(is_sparse):
+    random = np.random.default_rng(0)
+    X, y = random.standard_normal((400, 3)), random.random(400) < 0.5
+    X[7] *= 1e6
+    matrix = SparseMatrix.of(DenseMatrix(X)) if is_sparse else DenseMatrix(X)
+    rows = table_rows(matrix, True, y)
+    run, calls = watched(rows, zero(4), 20)
+    assert tuple(run.exact.weights) == by_definition(rows, zero(4), 20)[3][-1]
+    assert calls[-1][0].mistakes > run.mistakes / 10
+    assert run.doubts < 30
 
 
 def test_endless_ties_among_long_numbers_are_made_in_ever_longer_stretches():

@@ -66,7 +66,7 @@ def stored(storage, B):
     csr, cells = csr_array(np.array(B)), np.array(B) / -8.0
     cells.flags.writeable = False
     held = csr.indptr.astype(np.uint64), csr.indices.astype(np.uint32), csr.data
-    held = held if storage == "sparse" else (cells, np.full(len(B), -1, np.int8), 0, 8.0)
+    held = held if storage == "sparse" else (cells, np.full(len(B), -8.0), 0)
     return B, held, held
 
 
@@ -110,15 +110,15 @@ def test_the_compiled_loop_gives_the_plain_loops_answer(storage, table, start, a
     assert found == filtered.filtered_loop(n, A, B, (), state, *options)
 
 
-@given(problems(), st.sampled_from([False, True]))
-def test_rows_are_rounded_by_less_than_one_and_whole_ones_not_at_all(problem, seeks_whole):
+@given(problems(), st.booleans(), st.booleans())
+def test_rounding_is_by_less_than_one_and_spares_whole_rows(problem, seeks_whole, enlarges):
     rows, w, _ = problem
     common = _exact.ExactWeights(rows, w, mpq(0))._denominator if seeks_whole else 0
-    table = RoundedRows(rows, w, common)
+    table = RoundedRows(rows, w, common, enlarges)
     for j in range(rows.width) if table.is_usable else ():
         axis = np.eye(rows.width, dtype=np.int64)[j]
         column = code_for("dense").scores(table.A, np.arange(len(rows)), axis, 0).tolist()
-        exact = [*(rows.z(i)[j] for i in range(len(rows))), w[j]]
+        exact = [*(rows.z(i)[j] * 2**k for i, k in enumerate(table.doublings.tolist())), w[j]]
         for a, x in zip([*column, int(table.state[j])], exact, strict=True):
             assert abs(a - table.scale * x) < 1
             assert a == table.scale * x or not (table.is_whole or x == 0)

@@ -27,7 +27,7 @@ Storage: TypeAlias = Literal["dense", "sparse", "gram"]
 class Code(NamedTuple):
     loop: Callable[..., tuple[Integers, Integers, int, bool]]
     scores: Callable[[Any, Indices, Integers, int], Integers]
-    gram: Callable[[Any, int, int, int], Integers]
+    gram: Callable[[Any, Any, int, int, int], Integers]
     screen: Callable[[Any, Integers, int, int], tuple[int, int]]
 
 
@@ -55,14 +55,14 @@ def _scores(A: Any, rows: Indices, state: Any, shift: int) -> Integers:
     return scores
 
 
-def _gram(A: Any, n: int, width: int, shift: int) -> Integers:
-    """Row i has the scores of the state A[i], and then zeros up to a whole vector of four."""
+def _gram(A: Any, B: Any, n: int, width: int, shift: int) -> Integers:
+    """Row i has the scores of the state B[i], and then zeros up to a whole vector of four."""
     G = np.zeros((n, n + -n % 4), np.int64)
     for i in range(n):
         zeros: Any = np.zeros(width, np.int64)
-        state = plus_row(A, i, zeros)
-        for j in range(i + 1):
-            G[i, j] = G[j, i] = row_score(A, j, state, shift)
+        state = plus_row(B, i, zeros)
+        for j in range(n):
+            G[i, j] = row_score(A, j, state, shift)
     return G
 
 

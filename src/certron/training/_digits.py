@@ -1,7 +1,6 @@
 """Exact sums of many doubles, each read as its shortest decimal, without making text of them."""
 
-from collections.abc import Callable, Sequence
-from functools import partial
+from collections.abc import Sequence
 from operator import mul
 
 import numpy as np
@@ -49,39 +48,26 @@ def shortest_digits(size: float, e: int, lopsided: bool) -> int:
     return -1 if is_close else int(digits)
 
 
-@register_jitable(inline="always")
-def _add_cell(cell: float, bits: int, factor: int, bins: Counts, j: int) -> bool:
-    """Add factor · cell to column j's bin for its power of ten, unless it is a close call."""
-    e = 1075 - (bits >> 52 & 2047)
-    lopsided = bits & (2**52 - 1) == 0
-    digits = shortest_digits(abs(cell), e, lopsided) if 0 <= e < len(PLACES) else -1
-    if digits >= 0:
-        factor *= 1 | bits >> 63
-        bins[PLACES[e], 0, j] += factor * (digits & (2**_LIMB - 1))
-        bins[PLACES[e], 1, j] += factor * (digits >> _LIMB)
-    return digits >= 0
-
-
-@compiled
-def _add_digits(cells: Floats, left: Bools, factors: Counts, bins: Counts) -> None:
-    """Add each cell times its row's factor to the bins, or mark it as `left`."""
-    bits = cells.view(np.int64)
-    for i in range(cells.shape[0]):
-        for j in range(cells.shape[1]):
-            if cells[i, j] != 0 and not _add_cell(cells[i, j], bits[i, j], factors[i], bins, j):
-                left[i, j] = True
-
-
 _Entries = tuple[Integers, Integers, Floats]  # the starts, columns and values of a CSR matrix
 
 
 @compiled
-def _add_entries(entries: _Entries, left: Bools, factors: Counts, bins: Counts) -> None:
+def _add_digits(entries: _Entries, factors: Counts, bins: Counts, left: Bools) -> None:
+    """Add each entry times its row's factor to its column's bin for its power of ten.
+
+    A close call is marked as `left` instead.
+    """
     starts, columns, values = entries
-    bits = values.view(np.int64)
-    for i in range(len(factors)):
+    for i, factor in enumerate(factors):
         for k in range(starts[i], starts[i + 1]):
-            left[k] = not _add_cell(values[k], bits[k], factors[i], bins, columns[k])
+            bits = np.float64(values[k]).view(np.int64)
+            e, lopsided = 1075 - (bits >> 52 & 2047), bits & (2**52 - 1) == 0
+            digits = shortest_digits(abs(values[k]), e, lopsided) if 0 <= e < len(PLACES) else -1
+            left[k] = digits < 0 and values[k] != 0
+            if digits >= 0:
+                signed = factor * (1 | bits >> 63)
+                bins[PLACES[e], 0, columns[k]] += signed * (digits & (2**_LIMB - 1))
+                bins[PLACES[e], 1, columns[k]] += signed * (digits >> _LIMB)
 
 
 @compiled
@@ -107,14 +93,9 @@ def sum_sparse(
         return filled.tolist(), shared_fractions(whole[filled]).tolist()
     csr = csr[used]
     filled = filled_columns(csr)
-    csr = csr[:, filled]
-    entries, left = (csr.indptr, csr.indices, csr.data), np.zeros(csr.nnz, np.bool_)
-    sums = np.array(_numerators(partial(_add_entries, entries, left), times, len(filled)), object)
-    total = shared_fractions(sums, 10**MOST_PLACES)
-    for k in np.flatnonzero(left).tolist():
-        i = int(np.searchsorted(csr.indptr, k, "right")) - 1
-        total[csr.indices[k]] += times[i] * rational(float(csr.data[k]))
-    return filled.tolist(), total.tolist()
+    csr = csr if len(filled) > rows.width // 2 else csr[:, filled]
+    sums = _column_sums((csr.indptr, csr.indices, csr.data), times, csr.shape[1])
+    return range(rows.width) if len(sums) == rows.width else filled.tolist(), sums
 
 
 def sum_dense(
@@ -130,7 +111,10 @@ def sum_dense(
         step = _TILE_CELLS // len(columns)
         for start in range(0, len(used), step):
             tile = cells[used[start : start + step, None], columns]
-            parts = _tile_sum(tile, factors[start : start + step])
+            places = np.tile(np.arange(len(columns), dtype=np.int32), len(tile))
+            starts = np.arange(len(tile) + 1, dtype=np.int32) * len(columns)
+            entries = starts, places, tile.ravel()
+            parts = _column_sums(entries, factors[start : start + step], len(columns))
             for j, part in zip(columns, parts, strict=True):
                 total[j + lead] += part
     others = rows.take(used) if long else rows
@@ -139,27 +123,20 @@ def sum_dense(
     return range(rows.width), total
 
 
-def _tile_sum(cells: Floats, factors: Sequence[int]) -> list[mpq]:
-    left = np.zeros(cells.shape, np.bool_)
-    numerators = _numerators(partial(_add_digits, cells, left), factors, cells.shape[1])
-    total = [mpq(n, 10**MOST_PLACES) for n in numerators]
-    for i, j in np.argwhere(left).tolist() if left.any() else ():
-        total[j] += factors[i] * rational(float(cells[i, j]))
-    return total
-
-
-def _numerators(
-    add: Callable[[Counts, Counts], None], factors: Sequence[int], width: int
-) -> list[int]:
-    """The sums times 10**MOST_PLACES. Factors go in by pieces so short that no bin overflows."""
-    piece = 62 - _LIMB - len(factors).bit_length()
-    total = np.zeros(width, object)
+def _column_sums(entries: _Entries, factors: Sequence[int], width: int) -> list[mpq]:
+    """Σ factor · row. Factors go in by pieces so short that no bin overflows."""
+    (starts, columns, values), piece = entries, 62 - _LIMB - len(factors).bit_length()
+    numerators, left = np.zeros(width, object), np.zeros(len(values), np.bool_)
     for shift in range(0, max(map(abs, factors)).bit_length(), piece):
         pieces = [(abs(f) >> shift & (2**piece - 1)) * (1 if f > 0 else -1) for f in factors]
         bins = np.zeros((MOST_PLACES + 1, 2, width), np.int64)
-        add(np.array(pieces, np.int64), bins)
+        _add_digits(entries, np.array(pieces, np.int64), bins, left)
         for k, limb in np.argwhere(bins.any(axis=2)).tolist():
             worth = 10 ** (MOST_PLACES - k) << (shift + limb * _LIMB)
             filled = np.flatnonzero(bins[k, limb])
-            total[filled] += bins[k, limb, filled].astype(object) * worth
-    return list(total)
+            numerators[filled] += bins[k, limb, filled].astype(object) * worth
+    sums: list[mpq] = shared_fractions(numerators, 10**MOST_PLACES).tolist()
+    places = np.flatnonzero(left)
+    for i, k in zip(np.searchsorted(starts, places, "right") - 1, places, strict=True):
+        sums[columns[k]] += factors[i] * rational(float(values[k]))
+    return sums

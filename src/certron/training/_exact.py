@@ -60,7 +60,7 @@ class ExactWeights(Exact):
         self.entries = cache(rows.entries) if self.is_kept else rows.entries
         self.moved: list[Sequence[int]] = []  # the columns changed since they were rounded
         self.table: RoundedRows | None = None
-        self.fears_ties = self.seeks_whole = False
+        self.fears_ties, self.way = False, (0, False)
 
     def add(self, used: Indices, times: list[int]) -> float:
         columns, sums = summed_rows(self.rows, used, times)
@@ -96,18 +96,22 @@ class ExactWeights(Exact):
         """On few rows, the Gram matrix takes over once the run has cost as much as it will.
 
         Ties are in doubt unless the scale makes the rows whole. To look for one reads the whole
-        table, so on dense rows that waits for the Gram matrix, or for frequent doubts.
+        table, so on dense rows that waits for the Gram matrix, or for frequent doubts. So does
+        enlarging the short rows.
         """
         is_small = self.n <= min(_MOST_GRAM_ROWS, 128 + 16 * self.terms)
         by_gram = is_small and visit >= self.n**2
         self.fears_ties |= doubts > 3 + (visit >> 20)
-        if (by_gram or self.fears_ties or self.rows.is_sparse) and not self.seeks_whole:
-            self.seeks_whole = True
-            self.table = None if self._denominator else self.table
-        table, moved, self.moved = self.table, set().union(*self.moved), []
-        if table is None or (table.is_usable and not table.load(self.weights, moved)):
-            common = self._denominator if self.seeks_whole else 0
-            table = self.table = RoundedRows(self.rows, self.weights, common)
+        common = self._denominator if by_gram or self.fears_ties or self.rows.is_sparse else 0
+        way, table = (common, self.fears_ties and not self.threshold), self.table
+        moved, self.moved = set().union(*self.moved), []
+        if (
+            not table
+            or way != self.way
+            or (table.is_usable and not table.load(self.weights, moved))
+        ):
+            table = self.table = RoundedRows(self.rows, self.weights, *way)
+            self.way = way
         if not table.is_usable:
             return None
         if by_gram and not (self.fears_ties and table.is_whole and table.gram_shift):

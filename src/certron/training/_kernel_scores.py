@@ -106,4 +106,5 @@ class ExactScores(Exact):
         if max(map(abs, state)) >= 2**61:
             return None
         error, step = int(unit != 1), int(self.matrix.largest * unit) + 2
-        return Rounded("gram", None, G, np.array(state, np.int64), unit, error, error, step, self.n)
+        start, doublings = np.array(state, np.int64), np.zeros(self.n, np.int32)
+        return Rounded("gram", None, G, start, unit, error, error, step, self.n, doublings)

@@ -14,11 +14,10 @@ from numba import types
 from numba.extending import intrinsic, register_jitable
 from numpy.typing import NDArray
 
-from certron._support import Floats, Integers, Signs
+from certron._support import Floats, Integers
 
 Shorts: TypeAlias = NDArray[np.int16]
-# Row i is flips[i] · (lead, *cells[i]) times the scale, rounded. A lead of 0 takes no place.
-Dense: TypeAlias = tuple[Floats, Signs, int, float]
+Dense: TypeAlias = tuple[Floats, Floats, int]  # row i is factors[i] times (1,) * lead + cells[i]
 Sparse: TypeAlias = tuple[Integers, Integers, Integers]  # the starts, columns and entries of CSR
 
 _inlined = register_jitable(inline="always")
@@ -58,8 +57,8 @@ def nearest(x: float) -> int:
 
 @_uncounted
 def dense_row_score(A: Dense, i: int, state: Integers, shift: int) -> int:
-    cells, flips, lead, scale = A
-    row, factor, rest = cells[i], flips[i] * scale, state[lead:]
+    cells, factors, lead = A
+    row, factor, rest = cells[i], factors[i], state[lead:]
     total = plus_product(0, nearest(factor), state[0] if lead else 0)
     for j in range(len(row)):
         total = plus_product(total, nearest(row[j] * factor), rest[j])
@@ -68,8 +67,8 @@ def dense_row_score(A: Dense, i: int, state: Integers, shift: int) -> int:
 
 @_uncounted
 def _add_dense(B: Dense, i: int, state: Integers) -> None:
-    cells, flips, lead, scale = B
-    row, factor, rest = cells[i], flips[i] * scale, state[lead:]
+    cells, factors, lead = B
+    row, factor, rest = cells[i], factors[i], state[lead:]
     if lead:
         state[0] += nearest(factor)
     for j in range(len(row)):

@@ -18,6 +18,7 @@ from certron._support import Indices, Integers, mpq
 from certron._support.arrays import largest_integer
 from certron._support.rationals import largest_size
 from certron.training._compiled import Storage, code_for
+from certron.training.bound import squared_lengths
 from certron.verified.learners import integer_rows
 from certron.verified.learners.integer_rows import cutoffs, rounding_error, shifted_error
 
@@ -57,6 +58,7 @@ class Rounded:
     growth: int
     step: int  # no entry of B is larger in size
     terms: int  # nor has a row of B more entries that are not 0
+    doublings: Integers  # how often each row's unit is doubled, which needs a threshold of 0
     screen: Callable[[], Screen] | None = None
     until: float = inf  # the visit from which the Gram matrix is the better way
     mistakes: int = 0
@@ -98,7 +100,8 @@ class Rounded:
         shift = self._shift(self._reach * largest_integer(self.state))
         held = code_for(self.storage).scores(self.A, rows, self.state, shift).tolist()
         error, unit = shifted_error(self._error(0), shift), self.unit / 2**shift
-        return all(abs(a - unit * score) <= error for a, score in zip(held, scores, strict=True))
+        each = zip(held, scores, self.doublings[rows].tolist(), strict=True)
+        return all(abs(a - unit * 2**k * score) <= error for a, score, k in each)
 
     def _error(self, more_mistakes: int) -> int:
         return self.error + (self.mistakes + more_mistakes) * self.growth
@@ -114,15 +117,20 @@ class Rounded:
 
 
 class RoundedRows:
-    """The rows and the weights times one scale, each entry rounded by less than 1.
+    """The rows and the weights times a scale, each entry rounded by less than 1.
 
     A row's doubles are within 2**-52 of their size, and the scale keeps them below 2**45. So the
     nearest integer is close enough, and is the entry itself if `denominator` makes that whole.
+    If not, and it `enlarges`, short rows are doubled in A until they have as many bits as long
+    ones. That changes no sign, and so suits a threshold of 0.
     """
 
-    def __init__(self, rows: SearchRows, weights: Sequence[mpq], denominator: int) -> None:
+    def __init__(
+        self, rows: SearchRows, weights: Sequence[mpq], denominator: int, enlarges: bool = False
+    ) -> None:
         self.rows, self.terms = rows, max(1, rows.most_terms())
-        cells, flips, lead = (rows.csr().data, None, 0) if rows.is_sparse else rows.packed()
+        self.storage: Storage = "sparse" if rows.is_sparse else "dense"
+        cells, _, lead = (rows.csr().data, None, 0) if rows.is_sparse else rows.packed()
         cell = float(max(lead, cells.max(initial=0), -cells.min(initial=0)))
         filled = [j for j, weight in enumerate(weights) if weight]
         weight = largest_size(weights[j] for j in filled)
@@ -136,18 +144,30 @@ class RoundedRows:
         self.state = np.zeros(rows.width, np.int64)
         self._grams: dict[int, tuple[Integers, int]] = {}  # the latest, by its shift
         self.is_usable = cell < inf and power >= -900 and self.load(weights, filled)
-        if not self.is_usable:
-            return
-        self.step = ceil(cell * float(self.scale)) + 1
-        self.storage: Storage = "sparse" if rows.is_sparse else "dense"
-        if rows.is_sparse:  # unsigned, which spares compiled code a test at each use
-            places = rows.csr().indptr.astype(np.uint64), rows.csr().indices.astype(np.uint32)
-            entries = cells * float(self.scale)
-            self.A: object = *places, np.rint(entries, out=entries).astype(np.int64)
-        else:
-            cells = cells.view()
-            cells.flags.writeable = False  # so that one compilation serves every array
-            self.A = cells, flips, int(lead), float(self.scale)
+        if self.is_usable:
+            self.step = ceil(cell * float(self.scale)) + 1
+            self.doublings = np.zeros(len(rows), np.int32)
+            self.A = self.B = self._stored()
+        if self.is_usable and enlarges and not self.is_whole:
+            with np.errstate(all="ignore"):  # a row's length bounds its entries
+                lengths = np.nan_to_num(np.sqrt(squared_lengths(rows) + 2.0**-1000), posinf=cell)
+            self.doublings = np.clip(frexp(cell)[1] - np.frexp(lengths)[1] - 2, 0, 900 - power)
+            self.A = self._stored()
+
+    def _stored(self) -> object:
+        """The rows as the primitives read them. Unsigned places spare a test at each use."""
+        scales = np.ldexp(float(self.scale), self.doublings)
+        if self.rows.is_sparse:
+            csr = self.rows.csr()
+            entries = np.repeat(scales, np.diff(csr.indptr))
+            whole = np.rint(np.multiply(entries, csr.data, out=entries), out=entries).astype(
+                np.int64
+            )
+            return csr.indptr.astype(np.uint64), csr.indices.astype(np.uint32), whole
+        cells, flips, lead = self.rows.packed()
+        cells = cells.view()
+        cells.flags.writeable = False  # so that one compilation serves every array
+        return cells, flips * scales, int(lead)
 
     def load(self, weights: Sequence[mpq], columns: Collection[int]) -> bool:
         """Round these weights afresh, unless they have outgrown the scale."""
@@ -161,18 +181,22 @@ class RoundedRows:
         """The loop's state is the weights, and it adds rows to them."""
         is_wide = self.storage == "dense" and self.terms >= _LEAST_SCREENED
         screen = (lambda: self._screen) if is_wide else None
-        (error, growth), held = self._errors(), (self.storage, self.A, self.A, self.state)
-        return Rounded(*held, self.scale**2, error, growth, self.step, self.terms, screen)
+        (error, growth), held = self._errors(), (self.storage, self.A, self.B, self.state)
+        return Rounded(
+            *held, self.scale**2, error, growth, self.step, self.terms, self.doublings, screen
+        )
 
     def on_scores(self) -> Rounded:
         """The loop's state is the scores, and it adds rows of the Gram matrix to them."""
         n, shift, code = len(self.rows), self.gram_shift, code_for(self.storage)
         if shift not in self._grams:
-            G = code.gram(self.A, n, self.rows.width, shift)
+            G = code.gram(self.A, self.B, n, self.rows.width, shift)
             self._grams = {shift: (G, largest_integer(G))}
         (G, step), state = self._grams[shift], code.scores(self.A, np.arange(n), self.state, shift)
         error, growth = (shifted_error(error, shift) for error in self._errors())
-        return Rounded("gram", None, G, state, self.scale**2 / 2**shift, error, growth, step, n)
+        return Rounded(
+            "gram", None, G, state, self.scale**2 / 2**shift, error, growth, step, n, self.doublings
+        )
 
     @property
     def gram_shift(self) -> int:

@@ -32,12 +32,7 @@ def upper_constant(rows: SearchRows, initial: Vector) -> mpq:
     """C = M - 2μ, where M is the largest |z|² and μ the initial weights' least score."""
     if not len(rows):
         return mpq(1)
-    with np.errstate(all="ignore"):
-        if rows.is_sparse:
-            squares = with_values(rows.csr(), rows.csr().data ** 2) @ np.ones(rows.width)
-        else:
-            cells, _, lead = rows.packed()
-            squares = np.einsum("ij,ij->i", cells, cells) + lead
+    squares = squared_lengths(rows)
 
     def exact(i: int) -> mpq:
         return -square_length(rows.entries(i)[1])
@@ -52,6 +47,15 @@ def mistake_bound(
     """No run from `initial` makes more mistakes than ⌊(C + 2 threshold) / A⌋."""
     growth = upper_constant(rows, initial) + 2 * threshold
     return max(0, int(growth // lower_constant(rows, separator)))
+
+
+def squared_lengths(rows: SearchRows) -> Floats:
+    """Each |z|² in doubles."""
+    with np.errstate(all="ignore"):
+        if rows.is_sparse:
+            return with_values(rows.csr(), rows.csr().data ** 2) @ np.ones(rows.width)
+        cells, _, lead = rows.packed()
+        return np.asarray(np.einsum("ij,ij->i", cells, cells) + lead)
 
 
 def least_score(rows: SearchRows, weights: Vector, above: float) -> mpq:

@@ -137,17 +137,21 @@ Proof.
   assert (Hs : (0 < s)%Qc) by now apply of_Z_pos, power_pos.
   assert (Hstep : 0 <= step) by apply largest_entry_bounds.
   assert (0 <= bits / 2) by now apply Z.div_pos.
-  destruct (rounded_rows_track s R A (len w) step Hstep) as [Hsteps Htracks].
+  assert (Hrows : forall i, 0 <= i < len R -> rounds_row (len w) step (item A i) (times s (item R i))).
   { intros i Hi. split; [unfold A; rewrite item_map by easy; apply scaled_rounds|].
     split; [now apply largest_entry_spec, (largest_of_rows py_largest_entry)|].
     rewrite <- (Hwidth (item R i)) by now apply item_in. clear. unfold times.
     induction (item R i); [easy|]. cbn [map filter]. destruct (negb _); rewrite !len_cons; lia. }
-  replace (threshold * s * s)%Qc with (s * s * threshold)%Qc by ring.
+  pose proof (rounded_rows_track s (fun _ => s) R A (len w) step Hstep Hrows) as Htracks.
+  assert (Hsteps : steps_track (fun _ => s * s)%Qc R A A (py_rounding_error (len w) step step)).
+  { intros i (Hi & ? & _)%Hrows. apply Htracks; try easy.
+    clearbody s A. clear - Hi. induction Hi; now constructor. }
   match goal with |- context [py_filtered_loop _ _ _ _ _ _ (_, _, ?limit) _
       (py_cutoffs _ (?error + _ * ?growth) _ _ ?negative)] =>
-    unshelve epose proof (filtered_loop_refines (s * s) R threshold w A A C state error growth
-      (bits / 2) negative start E (len R) limit bits (bits / 2) _ Hn _ Hn _ _ _ Hsteps _) as G end.
-  - clear - Hs. nonlinear.
+    unshelve epose proof (filtered_loop_refines (fun _ => s * s)%Qc R threshold (threshold * s * s)%Qc
+      w A A C state error growth (bits / 2) negative start E (len R) limit bits (bits / 2)
+      _ Hn _ Hn _ _ _ Hsteps _) as G end.
+  - intros j. split; [clear - Hs; nonlinear|ring].
   - lia.
   - pose proof (len_nonneg w). unfold py_rounding_error. nia.
   - easy.

@@ -105,12 +105,13 @@ Proof.
 Qed.
 
 (** The state that it ends with stands for the weights reached, so a run can go on from it. *)
-Theorem filtered_loop_refines c R threshold w A B C state error growth dropped negative
+Theorem filtered_loop_refines c R threshold level w A B C state error growth dropped negative
     start E allowed limit shift cut :
-  (0 < c)%Qc -> 0 < len R -> 0 <= start <= E * len R -> 0 < allowed -> 0 <= growth ->
+  (forall j, 0 < c j /\ c j * threshold = level)%Qc ->
+  0 < len R -> 0 <= start <= E * len R -> 0 < allowed -> 0 <= growth ->
   0 <= shift /\ 0 <= cut /\ 0 <= dropped ->
   tracks c R A w state error -> steps_track c R A B growth -> screens A C dropped negative ->
-  let cuts := py_cutoffs (c * threshold) (error + allowed * growth) (shift, cut) dropped negative in
+  let cuts := py_cutoffs level (error + allowed * growth) (shift, cut) dropped negative in
   let '(mistakes, last, stop, _) :=
     py_filtered_loop (len R) A B C state start (E, allowed, limit) (shift, cut) cuts in
   start <= stop <= E * len R /\ exists reached,
@@ -139,15 +140,16 @@ Proof.
     + clear s0 short0 bar0 M0 next Hgoing Hnext.
       intros i [[[s short] bar] M] next Hi ((v & Hrun & Htracks) & HM & Hshort) Hnext.
       rewrite Z.add_assoc in Hnext. assert (Hrow : 0 <= i < n) by lia.
+      destruct (Hc i) as [Hunit Hlevel].
       pose proof (exact_run_next R threshold w start (epoch * n + i) ltac:(lia)) as Hstep.
       rewrite Hrun in Hstep. unfold exact_step in Hstep. cbn [fst snd] in Hstep. fold n in Hstep.
       replace ((epoch * n + i) mod n) with i in Hstep
         by now rewrite Z.add_comm, Z_mod_plus_full, Z.mod_small.
-      assert (Hnear : within (error + allowed * growth) (int_dot (item A i) s) (c * dot v (item R i))).
+      assert (Hnear : within (error + allowed * growth) (int_dot (item A i) s) (c i * dot v (item R i))).
       { eapply within_weaken; [now apply Htracks|]. clear - HM Hgrowth. nia. }
-      assert (Hright : (c * threshold < c * dot v (item R i))%Qc -> Post (next (s, short, bar, M))).
+      assert (Hright : (level < c i * dot v (item R i))%Qc -> Post (next (s, short, bar, M))).
       { intros G. apply Hnext. split; [|easy]. exists v. rewrite Hstep.
-        destruct (Qcleb_spec (dot v (item R i)) threshold) as [K|]; [|easy]. clear - G K Hc. nonlinear. }
+        destruct (Qcleb_spec (dot v (item R i)) threshold) as [K|]; [|easy]. clear - G K Hunit Hlevel. nonlinear. }
       destruct (_ && _) eqn:Hclear.
       { facts. destruct Hshort as [-> ->]; [easy|]. eapply Hright, clear_is_right; eassumption. }
       destruct (Z.ltb_spec high (py_row_score A i s shift)).
@@ -158,7 +160,7 @@ Proof.
       assert (Hdone : Done (epoch * n + i + 1) (M ++ [epoch * n + i]) (py_plus_row B i s)).
       { exists (plus v (item R i)). rewrite Hstep, len_app, Z.mul_add_distr_r, Z.add_assoc.
         change (len [_]) with 1. rewrite Z.mul_1_l. split; [|now apply tracks_plus].
-        destruct (Qcleb_spec (dot v (item R i)) threshold) as [|K]; [easy|]. clear - G K Hc. nonlinear. }
+        destruct (Qcleb_spec (dot v (item R i)) threshold) as [|K]; [easy|]. clear - G K Hunit Hlevel. nonlinear. }
       destruct (Z.leb_spec allowed (len (M ++ [epoch * n + i]))); cbn [orb]; [split; [lia|easy]|].
       destruct (Z.ltb_spec 0 (len C)); cbn [andb]; [destruct (limit <? _); [split; [lia|easy]|]|];
         apply Hnext; repeat split; (easy || lia).

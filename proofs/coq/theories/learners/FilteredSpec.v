@@ -17,12 +17,12 @@ Definition exact_run (R : list vec) (threshold : Qc) (w : vec) (start stop : Z) 
 
 (** * Integers that stand for it *)
 
-(** On each row, A and the state give c times the score of w, to within [error]. *)
-Definition tracks (c : Qc) (R : list vec) (A : list (list Z)) (w : vec) state error : Prop :=
-  forall j, 0 <= j < len R -> within error (int_dot (item A j) state) (c * dot w (item R j))%Qc.
+(** On each row, A and the state give the row's own multiple of its score, to within [error]. *)
+Definition tracks (c : Z -> Qc) (R : list vec) (A : list (list Z)) (w : vec) state error : Prop :=
+  forall j, 0 <= j < len R -> within error (int_dot (item A j) state) (c j * dot w (item R j))%Qc.
 
 (** Each row of B stands for its row of R in the same way. *)
-Definition steps_track (c : Qc) (R : list vec) (A B : list (list Z)) (growth : Z) : Prop :=
+Definition steps_track (c : Z -> Qc) (R : list vec) (A B : list (list Z)) (growth : Z) : Prop :=
   forall i, 0 <= i < len R -> tracks c R A (item R i) (item B i) growth.
 
 Definition below_zero (v : list Z) : Z := Zsum (map (fun a => Z.max 0 (- a)) v).

@@ -7,12 +7,13 @@ Local Open Scope Z_scope.
 (** * The loop, on any rows and at any threshold *)
 
 Module FilteredLoop.
-  Definition filtered_loop_refines := forall c R threshold w A B C state error growth dropped
+  Definition filtered_loop_refines := forall c R threshold level w A B C state error growth dropped
       negative start E allowed limit shift cut,
-    (0 < c)%Qc -> 0 < len R -> 0 <= start <= E * len R -> 0 < allowed -> 0 <= growth ->
+    (forall j, 0 < c j /\ c j * threshold = level)%Qc ->
+    0 < len R -> 0 <= start <= E * len R -> 0 < allowed -> 0 <= growth ->
     0 <= shift /\ 0 <= cut /\ 0 <= dropped ->
     tracks c R A w state error -> steps_track c R A B growth -> screens A C dropped negative ->
-    let cuts := py_cutoffs (c * threshold) (error + allowed * growth) (shift, cut) dropped negative in
+    let cuts := py_cutoffs level (error + allowed * growth) (shift, cut) dropped negative in
     let '(mistakes, last, stop, _) :=
       py_filtered_loop (len R) A B C state start (E, allowed, limit) (shift, cut) cuts in
     start <= stop <= E * len R /\ exists reached,
@@ -42,20 +43,19 @@ End FilteredRange.
 (** * The integers that meet its premises *)
 
 Module IntegerRows.
-  Definition rounded_rows_track := forall s R A terms step, 0 <= step ->
-    (forall i, 0 <= i < len R -> rounds_row terms step (item A i) (times s (item R i))) ->
-    steps_track (s * s) R A A (py_rounding_error terms step step) /\
+  Definition rounded_rows_track := forall s (t : Z -> Qc) R A terms step, 0 <= step ->
+    (forall j, 0 <= j < len R -> rounds_row terms step (item A j) (times (t j) (item R j))) ->
     forall w state largest, 0 <= largest -> at_most largest state ->
     Forall2 (within 1) state (times s w) ->
-    tracks (s * s) R A w state (py_rounding_error terms largest step).
+    tracks (fun j => s * t j)%Qc R A w state (py_rounding_error terms largest step).
 
   Definition whole_rows_track := forall s R A w state,
     (forall i, 0 <= i < len R -> map of_Z (item A i) = times s (item R i)) ->
-    map of_Z state = times s w -> tracks (s * s) R A w state 0.
+    map of_Z state = times s w -> tracks (fun _ => s * s)%Qc R A w state 0.
 
   Definition scores_track := forall c R A w state error shift,
     0 <= shift -> tracks c R A w state error ->
-    tracks (c / of_Z (2 ^ shift)) R (identity (len R)) w
+    tracks (fun j => c j / of_Z (2 ^ shift))%Qc R (identity (len R)) w
       (map (fun j => py_row_score A j state shift) (range (len R))) (py_shifted_error error shift).
 
   Definition identity_score := forall state j, 0 <= j < len state ->

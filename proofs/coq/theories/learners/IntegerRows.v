@@ -152,26 +152,21 @@ Proof.
     auto using within_add, product_within.
 Qed.
 
-Lemma scaled_dot s w z : dot (times s w) (times s z) = (s * s * dot w z)%Qc.
+Lemma scaled_dot s t w z : dot (times s w) (times t z) = (s * t * dot w z)%Qc.
 Proof. rewrite dot_times, dot_comm, dot_times, dot_comm. ring. Qed.
 
-(** Dense or sparse rows and weights, times any scale s and then rounded. *)
-Theorem rounded_rows_track s R A terms step : 0 <= step ->
-  (forall i, 0 <= i < len R -> rounds_row terms step (item A i) (times s (item R i))) ->
-  steps_track (s * s) R A A (py_rounding_error terms step step) /\
+(** Dense or sparse rows, each times its own scale, and weights or a row of B times s, all rounded. *)
+Theorem rounded_rows_track s (t : Z -> Qc) R A terms step : 0 <= step ->
+  (forall j, 0 <= j < len R -> rounds_row terms step (item A j) (times (t j) (item R j))) ->
   forall w state largest, 0 <= largest -> at_most largest state ->
   Forall2 (within 1) state (times s w) ->
-  tracks (s * s) R A w state (py_rounding_error terms largest step).
-Proof.
-  intros Hs H. split; [intros i (Hi & ? & _)%H j ?%H|intros w state largest ? ? ? j ?%H];
-    rewrite <- scaled_dot; apply rounding_error_spec; try easy.
-  clear - Hi. induction Hi; now constructor.
-Qed.
+  tracks (fun j => s * t j)%Qc R A w state (py_rounding_error terms largest step).
+Proof. intros Hs H w state largest ? ? ? j ?%H. rewrite <- scaled_dot. now apply rounding_error_spec. Qed.
 
 (** Where the scale makes them whole, there is no error, and so a tie is never in doubt. *)
 Theorem whole_rows_track s R A w state :
   (forall i, 0 <= i < len R -> map of_Z (item A i) = times s (item R i)) ->
-  map of_Z state = times s w -> tracks (s * s) R A w state 0.
+  map of_Z state = times s w -> tracks (fun _ => s * s)%Qc R A w state 0.
 Proof.
   intros H E j Hj%H. unfold within. rewrite of_Z_int_dot, Hj, E, dot_comm, scaled_dot.
   change (of_Z 0) with 0%Qc. split; linear.
@@ -179,10 +174,11 @@ Qed.
 
 (** The scores of a state, or of a row of B, are a state or a row of the Gram matrix. *)
 Theorem scores_track c R A w state error shift : 0 <= shift -> tracks c R A w state error ->
-  tracks (c / of_Z (2 ^ shift)) R (identity (len R)) w
+  tracks (fun j => c j / of_Z (2 ^ shift))%Qc R (identity (len R)) w
     (map (fun j => py_row_score A j state shift) (range (len R))) (py_shifted_error error shift).
 Proof.
-  intros Hs H j Hj. set (scores := map _ _). specialize (H j Hj).
+  intros Hs H j Hj. set (scores := map _ _). specialize (H j Hj). revert H. generalize (c j).
+  clear c. intros c H.
   assert (L : len scores = len R) by (unfold scores; rewrite len_map, len_range; lia).
   pose proof (identity_score scores j) as E. unfold py_row_score at 1 in E.
   rewrite Z.div_1_r, Z.opp_involutive, row_dot_agrees, L in E. rewrite E by easy. clear E L.
