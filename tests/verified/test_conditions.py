@@ -25,7 +25,7 @@ from certron.verified import (
     training_set,
 )
 from certron.verified.boundary.contracts import UnmetPrecondition, explained
-from certron.verified.guards import exact
+from certron.verified.guards import exact, typed
 
 T, W = training_set([[2], [1]], [1, 0]), qvec([0, 0])
 
@@ -151,6 +151,19 @@ def test_an_invariant_needs_no_source_and_is_off_when_contracts_are(flags, says)
     run = subprocess.run([sys.executable, *flags, "-c", program], capture_output=True, text=True)
     assert says in run.stderr
     assert run.returncode == bool(says)
+
+
+def test_a_predicate_without_a_docstring_is_reported_by_its_call():
+    def is_above(n, result):
+        return result > n
+
+    @typed
+    @ensure(lambda n, result: is_above(n, result), "grows")
+    def same(n: int) -> int:
+        return n
+
+    with pytest.raises(LemmaViolation, match=r"^grows fails in same: is_above\(n, result\)\n"):
+        same(1)
 
 
 def test_the_contracts_of_one_call_share_their_work_and_the_next_call_starts_afresh(monkeypatch):

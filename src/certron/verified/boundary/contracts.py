@@ -127,7 +127,7 @@ def _list(function: Condition, verb: str, name: str, predicate: Condition) -> No
 
 def failed_condition(name: str, condition: Condition, function: Condition, values: Values) -> str:
     """The condition, the comparison in it that is false, and the values."""
-    statement = _statement(predicate_of(condition))
+    statement = _statement(predicate_of(condition)) or _statement(condition) or _name(condition)
     lines = [f"{name or 'A condition'} fails in {_name(function)}: {statement}"]
     read = {key: values[key] for key in signature(condition).parameters if key in values}
     if false := false_comparison(condition, read):
