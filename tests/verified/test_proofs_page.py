@@ -61,7 +61,7 @@ def test_every_theorem_that_the_docs_cite_is_pinned():
     text = "".join(page.read_text("utf-8") for page in pages)
     files = "|".join(path.stem for path in THEORIES.rglob("*.v"))
     named = re.findall(rf"`({files})\.(?!v`)(\w+)`", text)
-    quoted = re.findall(r"/(\w+)\.v \*\)\n(?:Theorem|Lemma) (\w+)", text)
+    quoted = re.findall(r"theories/\w+/(\w+)\.v \*\)\n(?:Theorem|Lemma) (\w+)", text)
     assert named
     assert quoted
     assert {".".join(parts) for parts in named + quoted} <= set(PINNED)
