@@ -112,8 +112,9 @@ def _split_off_weak(
 
 
 def _pivots(cosines: Floats, forced: int) -> list[int]:
-    """Of columns with about as much left as the best, the first is tried, as a reader expects.
+    """The columns that Cholesky's method takes: the first `forced`, and then the well conditioned.
 
+    Of columns with about as much left as the best, the first is tried, as a reader expects.
     Large pivots can hide a weak direction, so the inverse of the factor is watched too.
     """
     root, inverse = np.zeros((2, *cosines.shape))
@@ -160,6 +161,7 @@ def _mixes(
 
 
 def _less(axis: Sparse, others: list[tuple[float, Sparse]]) -> Sparse:
+    """The axis minus these amounts of other axes, exactly."""
     total = dict(axis)
     for amount, other in others:
         factor = rational(float(amount))

@@ -36,6 +36,7 @@ class Solution(NamedTuple):
 
 
 def batch_size(width: int) -> int:
+    """How many rows join a pool at a time."""
     return 4 * width + 40
 
 

@@ -26,7 +26,7 @@ def without_zeros(vector: Vector) -> Sparse:
 
 
 def random_mix(vectors: Collection[Sparse]) -> Sparse:
-    """One vector that stands for all: a row that any scores other than 0, it almost surely does."""
+    """A random sum of the vectors. It almost surely scores 0 only on rows where they all do."""
     if len(vectors) == 1:
         return next(iter(vectors))
     mix: Sparse = {}

@@ -100,7 +100,7 @@ class Points:
 
 
 def float_nearest(points: Points) -> Nearest:
-    """A guess, by row generation."""
+    """A guess at the nearest point, from pools of rows that the worst of the others join."""
     width, classes = len(points.stretch), points.classes
     cone = FloatCone[Atom](np.append(np.zeros(width), 1), len(points.rows), 1e-15)
     batch = batch_size(width)
@@ -176,7 +176,7 @@ def exact_nearest(points: Points, start: Sequence[Atom]) -> Nearest:
 
 @np.errstate(all="ignore")
 def find_widest(rows: SearchRows, bias: bool) -> tuple[Vector, Margin]:
-    """For separable rows. With `bias`, the norm leaves out the first weight."""
+    """The widest separator of separable rows, and its bounds. A `bias` is left out of the norm."""
     points = Points.of(rows, bias)
     guess = float_nearest(points)
     if len(guess.atoms) * len(guess.slopes) > SMALL and (found := _bracket(points, guess, 18)):

@@ -72,8 +72,8 @@ def _split(space: Subspace) -> Separator | Split | None:
             if not len(outside := _off_span(space.rows, ties.rows, normals)):
                 return _claim(ties, outside, dense({}, space.rows.width))
             rest = space.within(outside, normals)
-        is_met = balance.separator is not None and len(pool) == len(space) and space.width >= WIDE
-        guess = Guess(balance.separator, [], pool) if is_met else float_guess(rest)
+        is_known = balance.separator is not None and len(pool) == len(space) and space.width >= WIDE
+        guess = Guess(balance.separator, [], pool) if is_known else float_guess(rest)
         if weights := rounded_separator(rest, guess, few_columns=True):
             return _claim(ties, outside, weights) if ties else Separator(weights)
         pool = np.union1d(pool, outside[guess.pool])

@@ -38,9 +38,7 @@ class Scaling:
     def floats(self, chosen: Indices) -> Floats:
         z = self.rows.take(chosen).rough_floats()
         if self.anchor is not None:
-            many = 8 * np.count_nonzero(self.shift) > len(self.shift)
-            moved = slice(None) if many else np.flatnonzero(self.shift)
-            z[:, moved] -= z[:, self.anchor, None] * self.shift[moved]
+            z -= z[:, self.anchor, None] * self.shift
         z *= self.stretch
         z[:, self.stretch == 0] = 0  # even where a cell is beyond the doubles
         for j, column in self.recentred.items():

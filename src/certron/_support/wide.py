@@ -31,7 +31,7 @@ def shared_fractions(numerators: NDArray[Any], denominator: int = 1) -> NDArray[
     """Integers over a denominator, as an array of rationals with one object for each value."""
     values, codes = numerators, np.arange(len(numerators))
     if numerators.dtype != object:
-        values, codes = _distinct(numerators)
+        values, codes = np.unique(numerators, return_inverse=True)
     fractions = map(mpq, values.tolist(), repeat(denominator))
     return np.fromiter(fractions, object, len(values))[codes]
 
@@ -39,17 +39,10 @@ def shared_fractions(numerators: NDArray[Any], denominator: int = 1) -> NDArray[
 def distinct_objects(vector: Sequence[T]) -> tuple[list[T], Indices]:
     """The objects in a vector, each once, and each entry's index among them."""
     addresses = np.fromiter(map(id, vector), np.uintp, len(vector))
-    known, codes = _distinct(addresses)
+    known, codes = np.unique(addresses, return_inverse=True)
     places = np.empty(len(known), np.intp)
     places[codes] = np.arange(len(vector))
     return list(map(vector.__getitem__, places.tolist())), codes
-
-
-def _distinct(integers: NDArray[Any]) -> tuple[NDArray[Any], Indices]:
-    """As `np.unique` with the inverse, and several times as fast when the values are few."""
-    ordered = np.sort(integers)
-    values = ordered[np.append(True, ordered[1:] != ordered[:-1])[: len(ordered)]]
-    return values, np.searchsorted(values, integers)
 
 
 def square_length(vector: Sequence[mpq]) -> mpq:

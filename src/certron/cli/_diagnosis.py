@@ -41,13 +41,15 @@ def diagnosis(
             "The likelihood is flat, so the data says nothing of any coefficient.",
             f"Model: {some([spec.label])}, in {spec.outline()}.",
         ]
-    lines = _of_model(result, data, family) if family else _of_classes(result, data)
+    lines = (
+        _regression_verdict(result, data, family) if family else _two_class_verdict(result, data)
+    )
     lines += _rounding(result, data)
     if witness and not (family or result.verdict == "fragile") and isinstance(data, Dataset):
         lines.append(witness_line(data, witness, spec.intercept))
     if result.verdict == "complete" and result.weights and not (family or with_fates):
         lines += weight_lines(spec, result.weights)
-    hint = [_HINT] * (result.verdict != "overlap" or result.fragile)
+    hint = [_HINT] if result.verdict != "overlap" or result.fragile else []
     if isinstance(data, Dataset):  # on shards they would take further passes
         lines += _culprits(result, data)
     elif family and result.verdict == "quasi-complete" and not family.effects:
@@ -83,7 +85,7 @@ def _none_separated(result: Separation, fact: str) -> str:
     return f"Overlap{'' if result.unique else ', but the estimate is not unique'}: {fact}."
 
 
-def _of_classes(result: Separation, data: Data) -> list[str]:
+def _two_class_verdict(result: Separation, data: Data) -> list[str]:
     spec, estimate = result.certificate.spec, _estimate(result, "binary")
     if result.verdict == "complete":
         return [
@@ -105,18 +107,13 @@ def _of_classes(result: Separation, data: Data) -> list[str]:
 
 def _enough_columns(result: Separation) -> str:
     spec = result.certificate.spec
-    bias = spec.intercept and not isinstance(
-        spec.family, Regression
-    )  # a regression's terms name their own
+    bias = spec.intercept and not isinstance(spec.family, Regression)  # which names its own
     used = [j for j, weight in enumerate(result.weights or ()) if weight and j >= bias]
     return f"Columns that are enough to separate them: {some(spec.weight_names(used))}."
 
 
-def _of_model(result: Separation, data: Data, family: Regression) -> list[str]:
-    found, outcome = (
-        f"{error_count(len(result.separated_rows), data)} can be fitted",
-        data.spec.label,
-    )
+def _regression_verdict(result: Separation, data: Data, family: Regression) -> list[str]:
+    found = f"{error_count(len(result.separated_rows), data)} can be fitted"
     first = {
         "complete": f"Complete separation: {found} perfectly, and nothing overlaps.",
         "quasi-complete": f"Quasi-complete separation: {found} ever better, at no cost to others.",
@@ -124,7 +121,7 @@ def _of_model(result: Separation, data: Data, family: Regression) -> list[str]:
     lines = [
         first,
         f"{_estimate(result, family.kind)}.",
-        f"Model: {some([outcome])}, in {data.spec.outline()}.",
+        f"Model: {some([data.spec.label])}, in {data.spec.outline()}.",
     ]
     if result.verdict == "quasi-complete":
         lines.append(f"Separated: {data.places(result.separated_rows)}.")

@@ -22,7 +22,7 @@ def _class(label: object) -> str:
 
 
 def aligned_lines(pairs: Sequence[tuple[str, str]], total: int | None = None) -> list[str]:
-    """`pairs` may be just the first of so many."""
+    """Names and values in two columns. If `pairs` are only the first, `total` counts them all."""
     total = len(pairs) if total is None else total
     shown = [(excerpt(name, 40), value) for name, value in pairs[:_MOST]]
     width = max((len(name) for name, _ in shown), default=0)

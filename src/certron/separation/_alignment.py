@@ -116,8 +116,8 @@ def _by_name(
     missing = [name for name in columns if name not in weights]
     unknown = [name for name in weights if name not in columns]
     if missing or unknown:
-        faults = [f"has no weight for {some(missing)}"] * bool(missing)
-        faults += [f"has a weight for {some(unknown)}, which the data lacks"] * bool(unknown)
+        faults = [f"has no weight for {some(missing)}"] if missing else []
+        faults += [f"has a weight for {some(unknown)}, which the data lacks"] if unknown else []
         raise InputError(f"the model {' and '.join(faults)}: give the columns it was fitted on")
     return bias + shift, tuple(weights[name] for name in columns)
 

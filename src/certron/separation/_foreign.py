@@ -243,7 +243,7 @@ def _from_json(text: bytes) -> ForeignModel:
     root = parse_json(text, parse_float=str, parse_constant=str)  # so a number keeps all its digits
     if isinstance(root, dict) and "format" in root and "weights" not in root:
         return _from_certificate(parse_certificate(parse_json(text)))
-    place = "weights" * isinstance(root, dict)
+    place = "weights" if isinstance(root, dict) else ""
     if not isinstance(values := root.get("weights") if place else root, list):
         raise InputError(f"{place} is {show(values)}, expected a list")
     return ForeignModel((tuple(_json_number(v, f"{place}[{k}]") for k, v in enumerate(values)),))

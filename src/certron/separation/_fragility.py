@@ -29,8 +29,8 @@ class Fragility(NamedTuple):
 
     fragile_rows: Sequence[int] = ()
     fragile_columns: tuple[str, ...] = ()
-    unsure: tuple[int, ...] = ()  # as in `Suspects`
-    spare: tuple[int, ...] = ()
+    unsure: tuple[int, ...] = ()  # the coefficients that the last digits bear on
+    spare: tuple[int, ...] = ()  # the columns that a refit does without, on their account
 
     @classmethod
     def of(cls, found: Suspects, spec: Spec, rows: Sequence[int]) -> "Fragility":

@@ -2,7 +2,7 @@
 
 A round adds a random choice of the rows that refute the pool's answer, as in Clarkson's method,
 and the rows that its direction only just separates. Each choice goes by a row's number and cells,
-so the cut plays no part in it.
+so it does not depend on how the table is cut into shards.
 """
 
 from functools import partial
@@ -32,7 +32,7 @@ class Proposal(NamedTuple):
 
 
 class WeakDirections(NamedTuple):
-    """The pool's, as in `Suspects`, and the direction that separates rows exactly."""
+    """Two directions in which the pool's ties rest on rounding, and its separating direction."""
 
     lift: Vector
     mix: Vector
@@ -40,7 +40,7 @@ class WeakDirections(NamedTuple):
 
 
 class Round(NamedTuple):
-    """Rows for the pool, each ranked as refuting and as close, or by infinity as neither."""
+    """Rows for the pool. Each has a rank among the refuting and among the close, or infinity."""
 
     picked: Sample
     ranks: Floats
@@ -49,6 +49,7 @@ class Round(NamedTuple):
 
 
 def quota(width: int) -> int:
+    """How many rows of each of the two kinds a round adds."""
     return max(POOL_CELLS // max(width, 50), 4 * width)
 
 
@@ -59,7 +60,7 @@ def first_pool(table: ShardedDataset, size: int) -> tuple[Sample, Sample]:
 
 def _sample_part(share: float, part: Dataset) -> tuple[Sample, Sample]:
     owners = part.owners()
-    chosen = np.unique(owners[_lots(part.first + owners) < share])
+    chosen = np.unique(owners[_hashed(part.first + owners) < share])
     return Sample.of(part, chosen), Sample.of(part, extreme_rows(part))
 
 
@@ -68,7 +69,7 @@ def _joined(a: tuple[Sample, Sample], b: tuple[Sample, Sample]) -> tuple[Sample,
     return drawn, extremes.take(extreme_rows(extremes.data))
 
 
-def _lots(numbers: Indices) -> Floats:
+def _hashed(numbers: Indices) -> Floats:
     """A number in [0, 1) that looks random, for each row's number: the mixing of SplitMix64."""
     x = (numbers.astype(np.uint64) + np.uint64(1)) * np.uint64(0x9E3779B97F4A7C15)
     for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB)):
@@ -90,7 +91,7 @@ def _try_on_part(tried: Proposal | WeakDirections, size: int, part: Dataset) -> 
         ranks[:, 1] = _least_scores(part, tried.direction, separated)
     else:
         separated, refutes = lifted_and_refuting(rows, *tried)
-    ranks[owners[refutes], 0] = 1 - _lots(part.first + owners[refutes])
+    ranks[owners[refutes], 0] = 1 - _hashed(part.first + owners[refutes])
     kept = _best(ranks, size)
     return Round(Sample.of(part, kept), ranks[kept], int(refutes.sum()), part.tally(separated))
 
@@ -103,7 +104,7 @@ def closest_rows(part: Dataset, direction: Vector, size: int) -> Indices:
 
 @np.errstate(all="ignore")
 def _least_scores(part: Dataset, direction: Vector, chosen: Bools) -> Floats:
-    """Each table row's, over its chosen z. Coarse, as the last digits vary with the cut."""
+    """Each table row's least score over its chosen z, coarsely: last digits vary with the cut."""
     least = np.full(len(part), np.inf)
     if chosen.any():
         scores = part.question.rows.scores(scale_to_doubles(direction))[chosen].astype(np.float32)

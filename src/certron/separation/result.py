@@ -91,11 +91,9 @@ class Separation(Result):
     def passes(self) -> int | None:
         """How many times a table in shards has been read."""
         data = vars(self).get("_data")
-        return (
-            len(data.source.passes)
-            if isinstance(data, ShardedDataset)
-            else vars(self).get("passes")
-        )
+        if isinstance(data, ShardedDataset):
+            return len(data.source.passes)
+        return vars(self).get("passes")  # a pickle keeps the count, and not the shards
 
     @cached_property
     def separating_columns(self) -> tuple[str, ...]:
@@ -210,25 +208,20 @@ class Separation(Result):
     def _kind(self) -> str:
         return getattr(self.certificate.spec.family, "kind", "binary")
 
-    def _unchanged(self) -> Data:
-        """The data, for a late question. An array may be the caller's, and must be as it was."""
-        if isinstance(self._data, Dataset) and self._data.cells.numbers.has_changed():
-            raise InputError(_CHANGED)
-        return self._data
-
     def _at_hand(self) -> tuple[Dataset, Certificate]:
         """The rows that are in memory, which are all of them or the pool, and their certificate."""
         if self._pool:
             return self._pool.sample.data, self._pool.answer.certificate
-        data = self._unchanged()
-        assert isinstance(data, Dataset)
-        return data, self.certificate
+        assert isinstance(self._data, Dataset)
+        if self._data.cells.numbers.has_changed():  # an array may be the caller's own
+            raise InputError(_CHANGED)
+        return self._data, self.certificate
 
     def _in_table(self, row: int) -> int:
         return int(self._pool.sample.numbers[row]) if self._pool else row
 
     def _still_true(self) -> tuple[Dataset, Certificate]:
-        """As `_at_hand`, once the claims have been checked again: a search will rely on them."""
+        """The rows at hand and their certificate, checked again since a search will rely on it."""
         data, own = self._at_hand()
         try:
             check_claims(data.question, own.model, own.claims)
@@ -245,13 +238,11 @@ class Separation(Result):
         return issue(data, None, [fates_of(data.question.rows, own.model, own.claims)])
 
     def _find_witness(self) -> Mapping[int, mpq] | None:
-        if "_data" not in vars(self) or not isinstance(
-            tie_claim(self._at_hand()[1].claims), Overlap
-        ):
+        if "_data" not in vars(self):  # a pickled result for shards, whose witness is known
             return None
-        data, own = self._still_true()
-        ties = tie_claim(own.claims)
-        assert isinstance(ties, Overlap)
+        if not isinstance(ties := tie_claim(self._at_hand()[1].claims), Overlap):
+            return None
+        data, _ = self._still_true()
         witness = witness_among(data.question.rows, ties.multipliers).multipliers
         claim: Claim = Inseparable(witness)
         if self._pool:

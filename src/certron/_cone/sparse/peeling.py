@@ -36,7 +36,7 @@ class Peeling:
 
 
 def peel(rows: SearchRows, barred: Indices | None = None) -> Peeling:
-    """By any columns but the `barred` ones."""
+    """The rows that single columns separate, in layers. The `barred` columns are not used."""
     csr, names, layers = rows.csr(), np.arange(len(rows)), list[Layer]()
     columns = np.arange(rows.width)
     if rows.width > csr.nnz:  # so that a round does not cost the empty columns
