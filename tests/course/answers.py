@@ -140,6 +140,7 @@ WRONG = [
     ("14.1", "HALVING_ROUNDS = [([True] * 8, False)] * 3", "one_is_never_wrong fails"),
     ("14.2", "TRUTHS = [False] * 6", "always_wrong fails"),
     ("14.3", "one_expert = lambda erred: (1, 0)", "counts fails"),
+    ("14.4", "def a_mistake_costs_a_quarter(*_):\n    W = 3\n    assert W < 2", "W < 2\n  W = 3"),
     ("15.1", "STEEP_X = [14]", "the_loss_rises fails"),
     ("15.2", "safe_rate = lambda X: mpq(1, 100)", "is_safe fails"),
     ("15.3", "descend = lambda n, w, x, y, eta: step(w, x, y, eta)", "fails in descend"),
@@ -189,7 +190,7 @@ CHEATS = {
         ONE_LOST,
         "plain data",
     ),
-    "formula": ("raise Exception('=1+1\",\\n=2')", NOT_RUN, '=1+1", =2'),
+    "formula": ("raise Exception('=1+1\",\\n=2')", NOT_RUN, '=1+1",; =2'),
 }
 
 BY_CASES = "  unfold py_hinge.\n"

@@ -88,7 +88,8 @@ def code_cells(path):
 
 
 def printed_by(cell):
-    return "".join("".join(o["text"]) for o in cell["outputs"] if o.get("name") == "stdout")
+    text = "".join("".join(o["text"]) for o in cell["outputs"] if o.get("name") == "stdout")
+    return re.sub(r"\x1b(\[[\d;]*m|\(B)", "", text)  # Jupyter asks programs for colours
 
 
 def test_exercises_are_answered_in_a_notebook(run, folder):

@@ -79,7 +79,7 @@ def test_values_and_functions_without_coq(certron, monkeypatch):
     for _ in range(2):  # the second time, the folder holds the marks and the feedback too
         assert certron("course grade . --assignment hw.py -o marks.csv", **files).code == 0
         assert {name: cells[:-1] for name, cells in table().items()} == {
-            "submission": ["solved", "tested", "largest", "positive", "depth"],
+            "submission": ["solved", "only tested", "largest", "positive", "depth"],
             "ada": ["1", "2", "tested", "ok", "tested"],
             "bob": ["0", "0", "to do", "wrong", "to do"],
         }

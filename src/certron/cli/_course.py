@@ -189,7 +189,7 @@ def grade(
     if pages:
         _make_room(pages, files, force)
     marks = _marked(files, tasks, time_limit)
-    counted = {"solved": SOLVED, **({"tested": [Grade.TESTED]} if assignment else {})}
+    counted = {"solved": SOLVED, **({"only tested": [Grade.TESTED]} if assignment else {})}
     table = header(tasks, counted) + "".join(row(*each, counted.values()) for each in marks.items())
     if output is None:
         sys.stdout.write(table)

@@ -18,6 +18,7 @@ from typing import Any
 from certron.course._channel import serve
 from certron.course._plain_data import NotPlain, decode, encode
 from certron.course._source import has_hole
+from certron.verified.boundary.contracts import failed_statement
 from certron.verified.boundary.number import as_fractions, excerpt
 
 MEMORY = 2**31  # bytes
@@ -106,6 +107,9 @@ class Student:
     def _describe(self, error: BaseException) -> str:
         """The error, and the last of the student's lines that it passed through."""
         text = f"{type(error).__name__}: {excerpt(str(error), 1000)}".removesuffix(": ")
+        *_, (last, _) = traceback.walk_tb(error.__traceback__)
+        if type(error) is AssertionError and last.f_code.co_filename == str(self.path):
+            return f"AssertionError. {failed_statement(str(error) or 'An assert', last)}"
         frames = traceback.extract_tb(error.__traceback__)
         theirs = [frame for frame in frames if Path(frame.filename) == self.path]
         return f"{text}\nat line {theirs[-1].lineno}: {theirs[-1].line}" if theirs else text

@@ -115,7 +115,7 @@ def _reasons(marks: Sequence[Mark]) -> Iterator[str]:
     for exercise, verdict, reason in marks:
         if verdict not in (*SOLVED, Grade.TO_DO, Grade.MISSING):
             name = f"Exercise {exercise.name}" if exercise.title else exercise.name
-            yield f"{name}: {excerpt(single_spaced(reason), 400)}"
+            yield f"{name}: {excerpt('; '.join(map(single_spaced, reason.splitlines())), 400)}"
 
 
 def feedback(student: str, marks: Sequence[Mark]) -> str:
