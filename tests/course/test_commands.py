@@ -115,6 +115,7 @@ def test_an_error_in_the_file_is_placed(certron, source, status, says):
     assert (outcome.out + outcome.err).count(says) == 1
 
 
+@pytest.mark.slow
 def test_the_released_script_still_marks(tmp_path):
     def run(*arguments, **environment):
         command = [sys.executable, COURSE / "check.py", *arguments]

@@ -9,7 +9,8 @@ from tests.course.answers import COURSE, WRONG, submit
 
 EXERCISES = {each.name: each for chapter in sorted(CHAPTERS) for each in exercises(chapter)}
 NEED_COQ = [name for name, exercise in EXERCISES.items() if exercise.wants_proof]
-SLOW = ("3.2", "4.1", "4.2", "4.3", "6.1", "6.3", "7.1", "10.2", *NEED_COQ)
+BY_CONTRACT = [name for name, exercise in EXERCISES.items() if exercise.function]
+SLOW = ("3.2", "4.1", "4.2", "4.3", "6.1", "6.3", "7.1", *BY_CONTRACT[1:])
 NAMES = [pytest.param(name, marks=[pytest.mark.slow] * (name in SLOW)) for name in EXERCISES]
 # What a starter that is not simply blank must be told.
 COMPLAINTS = {
