@@ -60,7 +60,7 @@ def _add_digits(entries: _Entries, factors: Counts, bins: Counts, left: Bools) -
     starts, columns, values = entries
     for i, factor in enumerate(factors):
         for k in range(starts[i], starts[i + 1]):
-            bits = np.float64(values[k]).view(np.int64)
+            bits = int(np.float64(values[k]).view(np.int64))
             e, lopsided = 1075 - (bits >> 52 & 2047), bits & (2**52 - 1) == 0
             digits = shortest_digits(abs(values[k]), e, lopsided) if 0 <= e < len(PLACES) else -1
             left[k] = digits < 0 and values[k] != 0
@@ -136,7 +136,7 @@ def _column_sums(entries: _Entries, factors: Sequence[int], width: int) -> list[
             filled = np.flatnonzero(bins[k, limb])
             numerators[filled] += bins[k, limb, filled].astype(object) * worth
     sums: list[mpq] = shared_fractions(numerators, 10**MOST_PLACES).tolist()
-    places = np.flatnonzero(left)
-    for i, k in zip(np.searchsorted(starts, places, "right") - 1, places, strict=True):
+    for k in np.flatnonzero(left).tolist():
+        i = int(np.searchsorted(starts, k, "right")) - 1
         sums[columns[k]] += factors[i] * rational(float(values[k]))
     return sums

@@ -162,7 +162,7 @@ Proof.
         change (len [_]) with 1. rewrite Z.mul_1_l. split; [|now apply tracks_plus].
         destruct (Qcleb_spec (dot v (item R i)) threshold) as [|K]; [easy|]. clear - G K Hunit Hlevel. nonlinear. }
       destruct (Z.leb_spec allowed (len (M ++ [epoch * n + i]))); cbn [orb]; [split; [lia|easy]|].
-      destruct (Z.ltb_spec 0 (len C)); cbn [andb]; [destruct (limit <? _); [split; [lia|easy]|]|];
+      destruct (Z.ltb_spec 0 (len C)); cbn [andb]; [destruct (_ <? py_largest_entry _); [split; [lia|easy]|]|];
         apply Hnext; repeat split; (easy || lia).
     + intros [[[s short] bar] M] H. destruct (equal _ _); [split; [lia|apply H]|].
       apply Hnext. now replace (Z.max _ _) with (epoch * n + n) by lia.
