@@ -3,6 +3,7 @@
 import pickle
 
 import numpy as np
+import pandas as pd
 import pytest
 from sklearn.base import clone
 from sklearn.ensemble import AdaBoostClassifier
@@ -13,6 +14,7 @@ from sklearn.utils import shuffle
 from sklearn.utils.estimator_checks import check_classifiers_train, parametrize_with_checks
 
 import certron
+from certron.cli._main import run
 from certron.estimators import (
     AdaBoostRCD,
     KernelPerceptron,
@@ -70,6 +72,20 @@ def test_a_pipelines_certificate_is_about_the_transformed_rows(iris):
     assert (certificate.predict(rows) == pipeline.predict(X)).all()
     assert certron.check(rows, y, certificate=certificate)
     assert not certron.check(X, y, certificate=certificate)
+
+
+def test_a_pipelines_certificate_refuses_to_predict_the_raw_table(iris, tmp_path):
+    frame, y = pd.DataFrame(iris[0], columns=list("abcd")), iris[1]
+    pipeline = make_pipeline(StandardScaler(), RCDClassifier()).fit(frame, y)
+    certificate = pipeline[-1].certificate_
+    assert (certificate.predict(pipeline[:-1].transform(frame)) == pipeline.predict(frame)).all()
+    with pytest.raises(certron.InputError, match="may be the raw ones"):
+        certificate.predict(frame)
+    certificate.save(tmp_path / "model.json")
+    frame.to_csv(tmp_path / "raw.csv", index=False)
+    assert run(["predict", str(tmp_path / "model.json"), str(tmp_path / "raw.csv")]) == 2
+    plain = RCDClassifier().fit(frame, y)
+    assert (plain.certificate_.predict(frame) == plain.predict(frame)).all()
 
 
 def test_saving_many_certificates_at_once_says_how_to_save_each(tmp_path):

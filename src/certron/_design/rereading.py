@@ -168,7 +168,7 @@ def require_seen_positive(found: Located) -> None:
             )
 
 
-def features_of(given: Input, spec: Spec) -> Dataset:
+def features_of(given: Input, spec: Spec, *, may_be_transformed: bool = False) -> Dataset:
     """Every row, in order, as the columns of the model. It has no labels, and may have no gaps."""
     if given.request.reading.drop_missing:
         raise InputError(
@@ -178,12 +178,18 @@ def features_of(given: Input, spec: Spec) -> Dataset:
     if not given.is_on_disk:
         spec = replace(spec, reading=replace(spec.reading, missing=None))
     return read_as_remembered(
-        given.in_memory(), for_new_rows(spec), partial(_features, spec, given)
+        given.in_memory(), for_new_rows(spec), partial(_features, spec, given, may_be_transformed)
     )
 
 
-def _features(spec: Spec, given: Input, source: Source) -> Dataset:
+def _features(spec: Spec, given: Input, may_be_transformed: bool, source: Source) -> Dataset:
     table = replace(source.head, apart={})
+    if may_be_transformed and table.named and not spec.named:
+        raise InputError(
+            "the estimator was fitted on columns without names, as in a pipeline, and these have "
+            "names, so they may be the raw ones: give it pipeline[:-1].transform(X). If nothing "
+            "was transformed, give the rows without names, or fit on a frame"
+        )
     spec, places = locate(spec, table, given.columns, with_outcome=False)
     _refuse_blank_rows(table)
     used, notes = model_columns(places, table), reading_notes(table, spec)

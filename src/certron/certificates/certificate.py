@@ -89,7 +89,8 @@ class Certificate:
     def predict(self, X: object) -> NDArray[Any]:
         """The model's label for each row of X. A score of exactly 0 gives the positive class."""
         require_classifier_family(self)
-        return predict_rows(self, features_of(as_input(X), self.spec).matrix)
+        rows = features_of(as_input(X), self.spec, may_be_transformed="estimator" in self.reported)
+        return predict_rows(self, rows.matrix)
 
 
 def holds_rows(certificate: Certificate) -> bool:

@@ -32,7 +32,8 @@ def predict(job: Job, file: str) -> Exit:
     """
     saved = open_saved(file, "predict FILE DATA")
     require_classifier_family(saved)
-    rows = features_of(job.file(), spec := saved.spec)
+    spec = saved.spec
+    rows = features_of(job.file(), spec, may_be_transformed="estimator" in saved.reported)
     job.report.tell(*rows.notes)
     labels = predict_rows(saved, rows.matrix).tolist()
     fields = {"labels": labels, "label": spec.label, "rows": len(labels)}

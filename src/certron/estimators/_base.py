@@ -90,6 +90,9 @@ class Classifier(ClassifierMixin, BaseEstimator, ABC):
         certificates = [
             solve(Dataset.of_matrix(matrix, category, k, columns, **facts), seed) for k in positives
         ]
+        for certificate in certificates:  # so that its `predict` can be wary of a pipeline
+            reported = {**certificate.reported, "estimator": type(self).__name__}
+            object.__setattr__(certificate, "reported", reported)
         self.classes_: NDArray[Any] = classes
         self.certificate_ = certificates[0] if len(positives) == 1 else _Certificates(certificates)
         self.errors_ = per_class([listed_errors(certificate) for certificate in certificates])
