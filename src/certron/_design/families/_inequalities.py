@@ -9,7 +9,7 @@ from certron._cone.rows import SearchQuestion, SearchRows
 from certron._design.families._multiclass import kesler_rows, require_few_classes
 from certron._design.families._pairs import difference_rows
 from certron._design.families._risk_sets import RiskSets
-from certron._design.sparse_rows import placed_blocks, signed_copies, table_rows
+from certron._design.sparse_rows import table_rows
 from certron._kernel.claims import Multipliers
 from certron._support import Bools, Indices, mpq
 from certron._support.csr import entry_rows
@@ -68,15 +68,7 @@ def multinomial(design: Matrix, intercept: bool, labels: Indices, count: int) ->
     """Kesler's rows without the first class's block. A label of -1 gives no row."""
     rows = kesler_rows(table_rows(design, intercept), labels, count)
     width = design.shape[1] + intercept
-    made: SearchRows = rows.select(range(width, count * width))
-    if isinstance(design, SparseMatrix):
-        parts = []
-        for sign, classes in ((1, rows.own), (-1, rows.rival)):
-            at = np.flatnonzero(classes)
-            signs = np.full(len(at), sign, np.int8)
-            copies = signed_copies(design, signs, intercept=intercept, sources=rows.source[at])
-            parts.append((copies, at, (classes[at] - 1) * width))
-        made = placed_blocks((len(made), made.width), *parts)
+    made = rows.as_stored().select(range(width, count * width))
     return Inequalities(*_question_fields(made), design=design, owners=rows.source, sides=rows.own)
 
 
