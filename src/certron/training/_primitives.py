@@ -6,7 +6,7 @@ old value the loop never reads again.
 """
 
 from collections.abc import Callable
-from typing import Any, TypeAlias, cast
+from typing import TypeAlias, cast
 
 import numpy as np
 from llvmlite import ir
@@ -20,7 +20,6 @@ Shorts: TypeAlias = NDArray[np.int16]
 Dense: TypeAlias = tuple[Floats, Floats, int]  # row i is factors[i] times (1,) * lead + cells[i]
 Sparse: TypeAlias = tuple[Integers, Integers, Integers]  # the starts, columns and entries of CSR
 
-_inlined = register_jitable(inline="always")
 _uncounted = register_jitable(_nrt=False)  # it makes no array, so need not count references
 _INT128, _WIDE = types.Integer("int128"), ir.IntType(128)
 
@@ -65,14 +64,15 @@ def dense_row_score(A: Dense, i: int, state: Integers, shift: int) -> int:
     return shifted_up(total, shift)
 
 
-@_uncounted
-def _add_dense(B: Dense, i: int, state: Integers) -> None:
+@register_jitable(inline="always")
+def dense_plus_row(B: Dense, i: int, state: Integers) -> Integers:
     cells, factors, lead = B
     row, factor, rest = cells[i], factors[i], state[lead:]
     if lead:
         state[0] += nearest(factor)
     for j in range(len(row)):
         rest[j] += nearest(row[j] * factor)
+    return state
 
 
 @_uncounted
@@ -84,11 +84,12 @@ def sparse_row_score(A: Sparse, i: int, state: Integers, shift: int) -> int:
     return shifted_up(total, shift)
 
 
-@_uncounted
-def _add_sparse(B: Sparse, i: int, state: Integers) -> None:
+@register_jitable(inline="always")
+def sparse_plus_row(B: Sparse, i: int, state: Integers) -> Integers:
     starts, columns, entries = B
     for k in range(starts[i], starts[i + 1]):
         state[columns[k]] += entries[k]
+    return state
 
 
 @_uncounted
@@ -97,18 +98,11 @@ def gram_row_score(A: None, i: int, state: Integers, shift: int) -> int:
     return int(state[np.uint64(i)])  # unsigned, so that numba does not test for a negative index
 
 
-@_uncounted
-def _add_gram(B: Integers, i: int, state: Integers) -> None:
+@register_jitable(inline="always")
+def gram_plus_row(B: Integers, i: int, state: Integers) -> Integers:
     for j in range(len(state)):
-        state[j] += B[i, j]
-
-
-def _plus_row(add: Callable[[Any, int, Integers], None]) -> Callable[..., Integers]:
-    def plus_row(B: object, i: int, state: Integers) -> Integers:
-        add(B, i, state)
-        return state
-
-    return _inlined(plus_row)
+        state[j] += B[np.uint64(i), j]
+    return state
 
 
 @register_jitable
@@ -136,7 +130,7 @@ def _no_row_dot(C: tuple[()], i: int, v: Shorts) -> int:
 
 
 STORAGES = {
-    "dense": (dense_row_score, _plus_row(_add_dense), row_dot),
-    "sparse": (sparse_row_score, _plus_row(_add_sparse), _no_row_dot),
-    "gram": (gram_row_score, _plus_row(_add_gram), _no_row_dot),
+    "dense": (dense_row_score, dense_plus_row, row_dot),
+    "sparse": (sparse_row_score, sparse_plus_row, _no_row_dot),
+    "gram": (gram_row_score, gram_plus_row, _no_row_dot),
 }
