@@ -165,6 +165,7 @@ is_witness = lambda Z, w: len(bytearray(2**32))
     assert not Path(f"/proc/{pid}/cwd").exists()
 
 
+@pytest.mark.slow
 def test_submissions_as_they_are_handed_in(certron):
     solution = (COURSE / "solutions" / "chapter_8.py").read_text("utf-8")
     submit("in/Zoë/course/exercises", 8)
