@@ -26,9 +26,9 @@ class RiskSets(NamedTuple):
 
     def pairs(self) -> tuple[Indices, Indices]:
         """Each row hangs from the latest other leader, and from earlier ones not linked to that."""
-        is_leader = np.isin(np.arange(len(self.last)), self.leaders)
+        is_leader = np.bincount(self.leaders, minlength=len(self.last))
         earlier, rows, moments = self._unlinked(), np.arange(len(self.last)), self.last - is_leader
-        tied = np.flatnonzero(self.is_event & ~is_leader)  # these are also linked the other way
+        tied = np.flatnonzero(self.is_event & (is_leader == 0))  # these are linked both ways
         found, count = [(tied, self.last[tied])], 0
         while (is_at_risk := moments >= self.first[rows]).any():
             rows, moments = rows[is_at_risk], moments[is_at_risk]
@@ -46,8 +46,10 @@ class RiskSets(NamedTuple):
 
     def _unlinked(self) -> Indices:
         """For each moment, the latest earlier one at which no leader since is at risk, or -1."""
-        found: list[int] = []
-        for moment, entered in enumerate(self.first[self.leaders].tolist()):
+        entries, found = self.first[self.leaders], list[int]()
+        if ((entries == np.arange(len(entries))) | (np.diff(entries, prepend=0) == 0)).all():
+            return entries - 1  # as when no row enters late
+        for moment, entered in enumerate(entries.tolist()):
             earlier = moment - 1
             while earlier >= entered:
                 earlier = found[earlier]
