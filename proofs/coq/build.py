@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Iterable, Iterator
 
-from certron.prover._script import by_theorem
+from certron.prover import by_theorem
 from certron.prover.coq import CLOSED, THEOREM, BuildFailure, CoqRejected, Library, proof_of
 
 _MODULE = re.compile(r"^Module (\w+)\.(.*?)^End \1\.", re.MULTILINE | re.DOTALL)

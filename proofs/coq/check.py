@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from certron._design.rows import DenseRows
-from certron._kernel.claims import Errors, Inseparable, Margin, SeparatedRows, Separates
+from certron._kernel.claims import Errors, Inseparable, MarginBounds, SeparatedRows, Separates
 from certron._kernel.models import Linear
 from certron.certificates.certificate import Certificate
 from certron.prover.coq import CoqRejected
@@ -51,7 +51,7 @@ def questions(certificate: Certificate, rows: DenseRows) -> list[Question]:
 
 def _claims_separation(certificate: Certificate) -> bool:
     return any(
-        isinstance(claim, Separates | Margin)
+        isinstance(claim, Separates | MarginBounds)
         or claim == Errors(())
         or (isinstance(claim, SeparatedRows) and len(claim.rows) == certificate.rows)
         for claim in certificate.claims

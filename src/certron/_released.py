@@ -30,6 +30,7 @@ _MOVED = {
     "certron.zero_one._minimize": "certron.zero_one",
     "certron.zero_one._settings": "certron.zero_one",
 }
+_RENAMED = {"Margin": "MarginBounds"}
 _GONE = ("Subject", "Matrix", "Reading")  # private records, which open as bare namespaces
 _OLD_MARKERS = ("?", "NA", "N/A", "#N/A", "<NA>", "null")
 _ORIGIN = ("lines", "left_out_columns", "left_out_lines", "notes")
@@ -45,6 +46,7 @@ class MovedModules(Loader):
         home = vars(import_module(_MOVED[module.__name__]))
         vars(module).update({name: v for name, v in home.items() if isinstance(v, type)})
         vars(module).update(dict.fromkeys(_GONE, SimpleNamespace))
+        vars(module).update({old: home[new] for old, new in _RENAMED.items() if new in home})
 
 
 def upgraded_spec(old: State) -> State:

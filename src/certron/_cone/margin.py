@@ -19,7 +19,7 @@ from certron._cone.algebra import Sparse
 from certron._cone.rows import SearchRows
 from certron._cone.subspace import Scaling, scaling_of
 from certron._cone.watch import checkpoint
-from certron._kernel.claims import Margin
+from certron._kernel.claims import MarginBounds
 from certron._support import Floats, Indices, Vector, dot, magnitude, mpq, sample_rows
 from certron._support.rationals import read_binary, scale_to_doubles
 
@@ -175,7 +175,7 @@ def exact_nearest(points: Points, start: Sequence[Atom]) -> Nearest:
 
 
 @np.errstate(all="ignore")
-def find_widest(rows: SearchRows, bias: bool) -> tuple[Vector, Margin]:
+def find_widest(rows: SearchRows, bias: bool) -> tuple[Vector, MarginBounds]:
     """The widest separator of separable rows, and its bounds. A `bias` is left out of the norm."""
     points = Points.of(rows, bias)
     guess = float_nearest(points)
@@ -187,7 +187,9 @@ def find_widest(rows: SearchRows, bias: bool) -> tuple[Vector, Margin]:
     return found
 
 
-def _bracket(points: Points, nearest: Nearest, most_digits: float) -> tuple[Vector, Margin] | None:
+def _bracket(
+    points: Points, nearest: Nearest, most_digits: float
+) -> tuple[Vector, MarginBounds] | None:
     """The shortest rounding of the slopes whose margin comes close enough to the upper bound."""
     heaviest = max(nearest.atoms, key=nearest.atoms.__getitem__)
     score = sum((dot(nearest.slopes, points.exact(i)) for i in heaviest), mpq(0)) / len(heaviest)
@@ -200,7 +202,7 @@ def _bracket(points: Points, nearest: Nearest, most_digits: float) -> tuple[Vect
         if lower and lower != upper:
             lower = floor(lower / _place(lower, 12)) * _place(lower, 12)
         if lower and upper <= lower * GAP:
-            return weights, Margin(lower, upper, hull)
+            return weights, MarginBounds(lower, upper, hull)
         digits += max(3, digits // 4)
     return None
 

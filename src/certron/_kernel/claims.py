@@ -78,7 +78,7 @@ class Overlap:
 
 
 @dataclass(frozen=True)
-class Margin:
+class MarginBounds:
     """lower_squared ≤ (the model's margin)² ≤ (the widest margin)² ≤ upper_squared."""
 
     lower_squared: mpq
@@ -164,7 +164,7 @@ class Counted:
     claim: Listing
 
 
-AboutModel: TypeAlias = Separates | Errors | ErrorBound | Margin
+AboutModel: TypeAlias = Separates | Errors | ErrorBound | MarginBounds
 Claim: TypeAlias = AboutModel | Listing | Inseparable | Coefficients | LowerBound | Counted
 C = TypeVar("C", bound=Claim)
 

@@ -78,7 +78,7 @@ def on_evidence(
             return overlap.overlap_fates_on_evidence(Z, S, _balance(tied), rays, signs)
         case claims.Coefficients(fates, rays), _:
             return rules.coefficient_fates_on_evidence(Z, rays, tuple(map(_fate, fates)))
-        case claims.Margin(lower, upper, hull), Linear(w):
+        case claims.MarginBounds(lower, upper, hull), Linear(w):
             return rules.margin_bounds(Z, bias, w, lower, upper, _pairs(hull))
         case claims.LowerBound(errors, witnesses, tree), _:
             nodes = tuple(map(_node, tree))

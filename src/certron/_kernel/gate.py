@@ -110,7 +110,7 @@ class Checked:
     def _holds(self, given: Claim, found: Examined, evidence: EvidenceRows, is_whole: bool) -> bool:
         """All that is left to ask of a claim once every part has passed."""
         claim, (question, numbers) = bare(given), evidence
-        if isinstance(claim, claims.Margin | claims.LowerBound) and len(numbers) < found.rows:
+        if isinstance(claim, claims.MarginBounds | claims.LowerBound) and len(numbers) < found.rows:
             raise InputError("a margin or a lower bound needs the whole table in memory")
         Z, S = evidence_oracles(question.rows, numbers, found.rows, self.reference)
         if not (is_whole or is_row_list(Z, listed_rows(claim))):

@@ -31,7 +31,7 @@ def voted_tallies(model: Voted, rows: Rows, ties: Bools) -> Integers:
     steps = steps.astype(np.int64) if max(map(abs, entries), default=0) < 2**63 else steps
     order = np.concatenate([[len(model.updates)], model.sequence]).astype(np.intp)
     right = np.zeros(len(rows))  # the votes add up to less than 2**52, so doubles hold every sum
-    parts = [(block, _RoundedRows(rows.take(block))) for block in blocks(len(rows), _BATCH)]
+    parts = [(block, _FilteredRows(rows.take(block))) for block in blocks(len(rows), _BATCH)]
     sums = np.zeros_like(steps[:1])
     for start in range(0, len(order), _BATCH):
         sums = running_sums(sums[-1], steps[order[start : start + _BATCH]])
@@ -51,7 +51,7 @@ def _bits(rows: Rows) -> int:
     return (52 - rows.width.bit_length()) // 2
 
 
-class _RoundedRows:
+class _FilteredRows:
     """Some rows, rounded once for all voters."""
 
     def __init__(self, rows: Rows) -> None:

@@ -70,7 +70,7 @@ def _faults(rejection: Rejected) -> Faults:
             yield from _separated_rows(claim, evidence, are_normal=found.answers[1])
         case claims.Overlap() | claims.OverlapFates(), _:
             yield from _near_balance(without_fates(claim), evidence)
-        case claims.Margin(), Linear(w):
+        case claims.MarginBounds(), Linear(w):
             yield from _margin(claim, w, evidence, question.bias)
         case claims.LowerBound(), _:
             yield from _lower_bound(claim, evidence)
@@ -237,7 +237,7 @@ def _beside_ties(
             yield f"{what} has a Σ λ z that is off by {number(miss)} along normal {k}", None
 
 
-def _margin(claim: claims.Margin, w: Vector, whole: _Excerpt, bias: bool) -> Faults:
+def _margin(claim: claims.MarginBounds, w: Vector, whole: _Excerpt, bias: bool) -> Faults:
     rows, slopes = whole.rows, w[1:] if bias else w
     yield from _scores("the model", w, whole, lambda s: s > 0, "> 0")
     yield from _positive("the hull", claim.hull, whole)

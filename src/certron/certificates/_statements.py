@@ -77,7 +77,7 @@ def _listed(claim: claims.Claim, spec: Spec) -> str:
                 "separated rows" if spec.intercept else f"rows separated by a hyperplane{origin}"
             )
             return f"the {which} are exactly the {len(rows):,} listed"
-        case claims.Margin(lower, upper):
+        case claims.MarginBounds(lower, upper):
             above = f"none{origin} exceeds {number(upper)}"
             return f"the model's squared margin is at least {number(lower)}, and {above}"
         case claims.Coefficients(fates):

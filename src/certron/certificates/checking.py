@@ -12,7 +12,7 @@ from certron._design.reading import as_input
 from certron._design.rereading import Located, levels_of, locate_in, read_plainly
 from certron._design.sharded import Data, ShardedDataset, refusal
 from certron._design.spec import Misfit, Spec
-from certron._kernel.claims import LowerBound, Margin
+from certron._kernel.claims import LowerBound, MarginBounds
 from certron._support import InputError, plural, public, show, some
 from certron._support.records import OnDemand
 from certron._tables.names import spelt_out
@@ -179,7 +179,7 @@ def _check(
     assert state.data is not None
     data = replace(state.data, storage="reference") if reference else state.data
     for claim in saved.claims if isinstance(data, ShardedDataset) else ():
-        if isinstance(claim, Margin | LowerBound):
+        if isinstance(claim, MarginBounds | LowerBound):
             raise refusal(f"the claim '{claim_name(claim)}'")
     matching.require_no_missing_label(found)
     if not is_about_new_rows(saved):

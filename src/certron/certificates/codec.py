@@ -34,7 +34,7 @@ _RECORDS: dict[type, tuple[Any, ...]] = {
     claims.SeparatedRows: (schema.SavedSeparatedRows,),
     claims.Overlap: (schema.SavedOverlap,),
     claims.OverlapFates: (schema.SavedOverlapFates,),
-    claims.Margin: (schema.SavedMargin,),
+    claims.MarginBounds: (schema.SavedMargin,),
     claims.Coefficients: (schema.SavedCoefficients,),
     claims.Coefficient: (schema.SavedFate,),
     claims.Ray: (schema.SavedSign, "index"),

@@ -6,7 +6,7 @@ from typing import Literal
 import numpy as np
 
 from certron._design.reading import as_dataset
-from certron._kernel.claims import Margin
+from certron._kernel.claims import MarginBounds
 from certron._support import Floats, InputError, Vector, about, mpq, plural, require_count
 from certron.certificates.certificate import claims_of
 from certron.plots import canvas as draw
@@ -48,7 +48,7 @@ def boundary(
         title = "No line separates the classes" if intercept else "No line through 0 separates them"
     else:
         line, wrong = widest.weights, []
-        nearest += claims_of(widest.certificate, Margin)[0].hull
+        nearest += claims_of(widest.certificate, MarginBounds)[0].hull
         margin = about(mpq(Fraction(widest.lower or 0)))
         margin = margin if widest.lower == widest.upper else margin.replace("=", "≈")
         title = "The widest line between the classes"

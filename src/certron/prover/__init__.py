@@ -9,6 +9,7 @@ from certron.prover._counterexamples import FalsifyingCall
 from certron.prover._open_steps import OpenStep
 from certron.prover._prove import GoalStatus, ProofReport, prove
 from certron.prover._script import THEORIES as SEARCH_THEORIES
+from certron.prover._script import by_theorem
 from certron.prover._workspace import write_project, write_skeleton
 
 __all__ = [
@@ -18,6 +19,7 @@ __all__ = [
     "OpenStep",
     "ProofReport",
     "Stop",
+    "by_theorem",
     "cached_library",
     "prove",
     "write_project",

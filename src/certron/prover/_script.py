@@ -116,7 +116,7 @@ def attempts(
         yield f"Definition automatic_{goal} : wanted_{goal} := {parts}."
 
 
-class Report(NamedTuple):
+class CoqFindings(NamedTuple):
     """Where to find the open steps of one part of a goal."""
 
     part: str  # the name of its lemma, and of its own report
@@ -129,11 +129,11 @@ class Report(NamedTuple):
         return [f"{name}.open" for name in (self.part, *together)]
 
 
-def reports(goal: str, code: Translation) -> list[Report]:
+def reports(goal: str, code: Translation) -> list[CoqFindings]:
     if goal in code.must_return:
-        return [Report(goal, code.functions[goal.removesuffix("_returns")])]
+        return [CoqFindings(goal, code.functions[goal.removesuffix("_returns")])]
     return [
-        Report(part, function, clause.body.lineno)
+        CoqFindings(part, function, clause.body.lineno)
         for function in code.functions.values()
         for part, clause in _parts(function).items()
         if clause.name == goal

@@ -8,7 +8,7 @@ from math import floor, isqrt
 from certron._cone.decide import Witness, decide
 from certron._cone.margin import find_widest
 from certron._design.reading import as_dataset
-from certron._kernel.claims import Inseparable, Margin, Separates
+from certron._kernel.claims import Inseparable, MarginBounds, Separates
 from certron._kernel.models import Linear
 from certron._support import Vector, magnitude, mpq, public
 from certron.certificates.certificate import claims_of
@@ -35,7 +35,7 @@ class MaxMargin(Result):
     @property
     def support_rows(self) -> tuple[int, ...] | None:
         """The rows that the upper bound rests on: alone, they allow no wider margin."""
-        found = claims_of(self.certificate, Margin)
+        found = claims_of(self.certificate, MarginBounds)
         return tuple(sorted(found[0].hull)) if found else None
 
 

@@ -73,13 +73,13 @@ class KernelMatrix:
 class ExactScores(Exact):
     """From zero weights, a mistake on row i adds row i of the matrix to the scores."""
 
-    def __init__(self, matrix: KernelMatrix) -> None:
-        self.matrix, self.n, self.scores = matrix, matrix.n, np.zeros(matrix.n, object)
+    def __init__(self, kernel: KernelMatrix) -> None:
+        self.kernel, self.n, self.scores = kernel, kernel.n, np.zeros(kernel.n, object)
         self.kept: dict[int, Integers] = {}
 
     def add(self, used: Indices, times: list[int]) -> float:
-        self.scores += self.matrix.scores(used, times)
-        return (500 + len(used) * self.matrix.entry_ticks) * self.n
+        self.scores += self.kernel.scores(used, times)
+        return (500 + len(used) * self.kernel.entry_ticks) * self.n
 
     def score(self, i: int) -> mpq:
         return mpq(self.scores[i])
@@ -88,7 +88,7 @@ class ExactScores(Exact):
         if self.scores[i] > 0:
             return False
         if (row := self.kept.get(i)) is None:
-            row = self.matrix.rows(slice(i, i + 1))[0].astype(object)
+            row = self.kernel.rows(slice(i, i + 1))[0].astype(object)
             if len(self.kept) * self.n < _KEPT_ENTRIES:
                 self.kept[i] = row
         self.scores += row
@@ -97,14 +97,14 @@ class ExactScores(Exact):
     def visit_ticks(self, i: int, is_first: bool) -> float:
         """As if a third of the visits were mistakes."""
         is_new = is_first or self.n**2 > _KEPT_ENTRIES
-        entry = 40 + self.matrix.largest.bit_length() / 30 + is_new * self.matrix.entry_ticks
+        entry = 40 + self.kernel.largest.bit_length() / 30 + is_new * self.kernel.entry_ticks
         return 600 + entry * self.n / 3
 
     def rounded(self, visit: int, doubts: int) -> Rounded | None:
-        G, unit = self.matrix.rounded
+        G, unit = self.kernel.rounded
         state = [int(score * unit) for score in self.scores.tolist()]
         if max(map(abs, state)) >= 2**61:
             return None
-        error, step = int(unit != 1), int(self.matrix.largest * unit) + 2
+        error, step = int(unit != 1), int(self.kernel.largest * unit) + 2
         start, doublings = np.array(state, np.int64), np.zeros(self.n, np.int32)
         return Rounded("gram", None, G, start, unit, error, error, step, self.n, doublings)
