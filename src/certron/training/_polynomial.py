@@ -84,7 +84,7 @@ def run_kernel(
     witness, separator = None, None
     limits = (TRIAL_EPOCHS, BUDGET / 4) if epochs is None else (epochs, inf)
     run = lifted.run(*limits, progress)
-    if (decides or epochs is None) and not run.ending()[0]:
+    if (decides or epochs is None) and not run.converged:
         if isinstance(found := lifted.decide(), Witness):
             witness = found.multipliers
         elif epochs is None:
@@ -92,7 +92,7 @@ def run_kernel(
             bounds.append(lifted.mistake_bound(found, lifted.scores(found)))
             run = lifted.run(bounds[0] + 1, BUDGET, progress)
     counts = {i: int(run.counts[i]) for i in np.flatnonzero(run.counts).tolist()}
-    if run.ending()[0]:
+    if run.converged:
         bounds.append(lifted.mistake_bound(counts, list(run.exact.scores)))
         separator = None
     supports = tuple(sorted({*counts, *(witness or separator or ())}))

@@ -55,12 +55,21 @@ class Run(Generic[E]):
         """After n visits with no mistake, the weights are right on every row."""
         return min(self.epochs * self.n, self.last + 1 + self.n)
 
+    @property
+    def converged(self) -> bool:
+        return self._epochs_needed <= self.epochs
+
+    @property
+    def _epochs_needed(self) -> int:
+        """With no more mistakes, and the final clean epoch included."""
+        return self.last // self.n + 2 if self.mistakes else 1
+
     def ending(self) -> tuple[bool, int, int]:
-        """Whether the run converged; its epochs, a final clean one included; and its mistakes."""
-        needed = self.last // self.n + 2 if self.mistakes else 1
-        return needed <= self.epochs, min(needed, self.epochs), self.mistakes
+        """Whether the run converged, its epochs and its mistakes."""
+        return self.converged, min(self._epochs_needed, self.epochs), self.mistakes
 
     def take_slice(self, exactly: bool) -> None:
+        """Go on for a short while. Once the budget is spent, the run is cut to a whole epoch."""
         ticks = min(max(self.spent, SHORTEST_SLICE), LONGEST_SLICE)
         if exactly or self.due:
             self._visit_exactly(ticks, self.due or 16 + self.visit)
