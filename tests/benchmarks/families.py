@@ -48,7 +48,7 @@ def against_the_fit():
         row(family, seconds(times[1]), seconds(theirs), f"{theirs / times[1]:.1f}x faster", *growth)
 
 
-def separated_by_lp(X, y):
+def separated_by_lp(X, y, **options):
     """The zero counts whose fitted mean can fall to 0: maximise Σ s with 0 ≤ s ≤ min(1, -x·w)."""
     zeros, width = int((y == 0).sum()), X.shape[1]
     found = linprog(
@@ -58,8 +58,9 @@ def separated_by_lp(X, y):
         sparse.hstack([X[y > 0], sparse.csr_array((len(y) - zeros, zeros))]),
         np.zeros(len(y) - zeros),
         [(None, None)] * width + [(0, 1)] * zeros,
+        options=options,
     )
-    return tuple(np.flatnonzero(y == 0)[found.x[width:] > 0.5])
+    return tuple(np.flatnonzero(y == 0)[found.x[width:] > 0.5]) if found.success else None
 
 
 def groups(n=15_000, count=600):

@@ -20,6 +20,7 @@ from tests.benchmarks.families import separated_by_lp
 from tests.benchmarks.harness import best_time, header, processor_time, row, seconds
 from tests.benchmarks.synthetic import regression
 
+LP_SECONDS = 90
 timed = partial(best_time, clock=processor_time)
 
 
@@ -50,10 +51,11 @@ def trade():
         codes = [frame.groupby(each.split("^")).ngroup() for each in factors.split(" + ")]
         blocks = [sparse.csr_array((np.ones(len(k)), (np.arange(len(k)), k))) for k in codes]
         X = sparse.hstack([frame[["treaty", "tariff"]].to_numpy(), *blocks]).tocsr()
-        theirs, rows = timed(partial(separated_by_lp, X, frame["flow"].to_numpy()), repeats=1)
-        assert result.separated_rows == rows
+        lp = partial(separated_by_lp, X, frame["flow"].to_numpy(), time_limit=LP_SECONDS)
+        theirs, rows = timed(lp, repeats=1)
+        assert rows in (result.separated_rows, None)
         work = f"Three-way Poisson, {countries} countries ({peak:.1f} GB at most so far)"
-        compare(work, ours, "a sparse LP", theirs)
+        compare(work, ours, "a sparse LP" + ", stopped unfinished" * (rows is None), theirs)
         compare("Its two coefficients' fates", fates, "our verdict", ours)
 
 

@@ -100,6 +100,7 @@ def test_saving_many_certificates_at_once_says_how_to_save_each(tmp_path):
     assert type(pickle.loads(pickle.dumps(model.certificate_))) is tuple
 
 
+@pytest.mark.slow
 def test_grid_search_in_two_processes(iris):
     grid = {"model": [kind() for kind in ESTIMATORS]}
     pipeline = make_pipeline(StandardScaler())

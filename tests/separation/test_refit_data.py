@@ -97,6 +97,7 @@ def test_a_spelling_from_r_is_answered_with_ours(formula, ours):
         ([[1, 9], [2, 5], [1, 3], [9, 30], [2, 4], [3, 5]], sm.families.links.Log()),
     ],
 )
+@pytest.mark.filterwarnings("ignore:The Log link")
 def test_a_glm_keeps_its_trials(outcome, link):
     model = sm.GLM(np.array(outcome), sm.add_constant(np.arange(6.0)), sm.families.Binomial(link))
     again = sm.GLM(*certron.separate(model).refit_data, model.family)

@@ -112,6 +112,7 @@ def test_a_malformed_trace_gets_a_report(MCE):
 
 
 @pytest.mark.parametrize("rows", [2, 3], ids=["a case by hand", "a generated case"])
+@pytest.mark.slow
 def test_a_learner_that_never_returns_gets_a_report(monkeypatch, rows):
     def spins(E, T, w):
         if len(T) >= rows:

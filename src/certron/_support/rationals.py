@@ -68,8 +68,9 @@ def read_binary(double: float) -> mpq:
 def scale_to_doubles(vector: Sequence[mpq]) -> Floats:
     """A vector of any size as doubles, divided by the size of its largest entry."""
     values, codes = distinct_objects(vector) if len(vector) > WIDE else (vector, slice(None))
-    largest = largest_size(values) or 1
-    return np.array([to_float(x / largest) for x in values])[codes]
+    above, below = (largest := largest_size(values) or mpq(1)).numerator, largest.denominator
+    quotients = [int(x.numerator * below) / int(x.denominator * above) for x in values]
+    return np.array(quotients)[codes]
 
 
 def with_unit_slopes(weights: Vector, intercept: bool) -> Vector:
