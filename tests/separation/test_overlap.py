@@ -228,3 +228,13 @@ def test_a_deadline_ends_a_long_linear_solve():
     matrix = np.random.default_rng(0).integers(2**62, size=(400, 800)).tolist()  # minutes of work
     with pytest.raises(OutOfTime), stopping_at(monotonic() + 0.2):
         _echelon.echelon(matrix)
+
+
+@pytest.mark.parametrize("bits", [10, 40])
+def test_long_products_of_tables_that_are_mostly_zeros_are_exact(bits):
+    rng = np.random.default_rng(bits)
+    us = rng.integers(-(2**bits), 2**bits, (800, 1000)) * (rng.random((800, 1000)) < 0.01)
+    for vs in (us, rng.integers(-9, 9, (20, 1000))):
+        assert (
+            long_products(us, vs)[5].tolist() == (vs.astype(object) @ us[5].astype(object)).tolist()
+        )

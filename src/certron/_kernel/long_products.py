@@ -1,11 +1,12 @@
 """Exact products of tables of long integers, at the speed of doubles. Trusted, and tested."""
 
 from math import sqrt
+from typing import Any
 
 import numpy as np
 
 from certron._kernel.primitives import products
-from certron._support import Floats, Integers
+from certron._support import Integers
 from certron._support.arrays import as_integers, as_sparse
 
 
@@ -16,13 +17,9 @@ def long_products(us: Integers, vs: Integers) -> Integers:
     vs = us if same else as_integers(vs) if vs.dtype == object else vs
     reach = np.inf
     if us.dtype != object and vs.dtype != object:
-        left = us.astype(np.float64)
-        right = left if same else vs.astype(np.float64)
-        reach = _longest(left) * _longest(right)  # no partial sum is larger, by Cauchy and Schwarz
-        if same and reach < 2**62 and (sparse := as_sparse(us.T)) is not None:
-            return np.asarray((sparse.T @ sparse).toarray())
+        reach = _longest(us) * _longest(vs)  # no partial sum is larger, by Cauchy and Schwarz
         if reach < 2**52:
-            return (left @ right.T).astype(np.int64)
+            return _times(left := _in_doubles(us), left if same else _in_doubles(vs))
     counts = [
         1 + int(max(x.max(initial=0), ~x.min(initial=0))).bit_length() // bits for x in (us, vs)
     ]
@@ -33,18 +30,30 @@ def long_products(us: Integers, vs: Integers) -> Integers:
     places = np.zeros((sum(counts) - 1, len(us), len(vs)), np.int64)
     for a, left in enumerate(lefts):
         for b, right in enumerate(rights):
-            places[a + b] += (left @ right.T).astype(np.int64)
+            places[a + b] += _times(left, right)
     total = places[-1] if reach < 2**62 else places[-1].astype(object)  # wrapping does no harm
     for digits in places[-2::-1]:
         total = (total << bits) + digits
     return np.asarray(total)
 
 
-def _longest(vectors: Floats) -> float:
-    return sqrt(np.einsum("ij,ij->i", vectors, vectors).max(initial=0))
+def _in_doubles(integers: Integers) -> Any:
+    """As SciPy's sparse matrix, if that saves time."""
+    sparse = as_sparse(integers.T) if integers.dtype != object else None
+    return (integers if sparse is None else sparse.T).astype(np.float64)
 
 
-def _limbs(integers: Integers, bits: int, count: int) -> list[Floats]:
+def _times(left: Any, right: Any) -> Integers:
+    """Each row of one times each of the other, for whole doubles whose sums are exact."""
+    product = left @ right.T
+    return np.asarray(product if isinstance(product, np.ndarray) else product.toarray(), np.int64)
+
+
+def _longest(vectors: Integers) -> float:
+    return sqrt(np.einsum("ij,ij->i", vectors, vectors, dtype=np.float64).max(initial=0))
+
+
+def _limbs(integers: Integers, bits: int, count: int) -> list[Any]:
     """Digits in base 2**bits, the lowest first. Only the last may be negative."""
-    lower = [(integers >> (bits * k)) & (2**bits - 1) for k in range(count - 1)]
-    return [limb.astype(np.float64) for limb in (*lower, integers >> (bits * (count - 1)))]
+    lower = [_in_doubles((integers >> (bits * k)) & (2**bits - 1)) for k in range(count - 1)]
+    return [*lower, _in_doubles(integers >> (bits * (count - 1)))]

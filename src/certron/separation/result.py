@@ -223,6 +223,8 @@ class Separation(Result):
     def _still_true(self) -> tuple[Dataset, Certificate]:
         """The rows at hand and their certificate, checked again since a search will rely on it."""
         data, own = self._at_hand()
+        if getattr(data.cells.numbers, "probed", None) is None:  # the cells are not the caller's
+            return data, own
         try:
             check_claims(data.question, own.model, own.claims)
         except CheckFailed as failure:

@@ -74,7 +74,8 @@ def _split_wide(core: SearchRows, search: DenseSearch) -> Separator | Split | No
     columns = np.array(core.take(matched).filled_columns(), np.intp)
     if len(matched) > 2 * len(columns) > 0:
         is_sampled = np.isin(matched, _sample(core, matched[hashes >= 0], 1))
-        chosen = matched[np.isin(np.abs(hashes), hashes[is_sampled])]
+        is_partner = np.isin(np.abs(hashes), hashes[is_sampled]) & (hashes != 0)  # a 0 needs none
+        chosen = matched[is_sampled | is_partner]
         return _widen_span(core, chosen, _split_part(core, chosen, search), search)
     pair, ties = opposite_pair(core, matched, hashes), None
     if pair and (balance := opposite_balance(core, matched, hashes)):
