@@ -27,13 +27,16 @@ def long_products(us: Integers, vs: Integers) -> Integers:
         return products(us, vs)
     lefts = _limbs(us, bits, counts[0])
     rights = lefts if same else _limbs(vs, bits, counts[1])
-    places = np.zeros((sum(counts) - 1, len(us), len(vs)), np.int64)
+    places = np.zeros(((sum(counts) - 1) // 2 * 2 + 1, len(us), len(vs)), np.int64)
     for a, left in enumerate(lefts):
         for b, right in enumerate(rights):
             places[a + b] += _times(left, right)
-    total = places[-1] if reach < 2**62 else places[-1].astype(object)  # wrapping does no harm
-    for digits in places[-2::-1]:
-        total = (total << bits) + digits
+    words, odd = places[::2], places[1::2]  # each odd place goes into its two neighbours
+    words[:-1] += (odd & (2**bits - 1)) << bits
+    words[1:] += odd >> bits
+    total = words[-1] if reach < 2**62 else words[-1].astype(object)  # wrapping does no harm
+    for word in words[-2::-1]:
+        total = (total << 2 * bits) + word
     return np.asarray(total)
 
 
@@ -55,5 +58,8 @@ def _longest(vectors: Integers) -> float:
 
 def _limbs(integers: Integers, bits: int, count: int) -> list[Any]:
     """Digits in base 2**bits, the lowest first. Only the last may be negative."""
-    lower = [_in_doubles((integers >> (bits * k)) & (2**bits - 1)) for k in range(count - 1)]
-    return [*lower, _in_doubles(integers >> (bits * (count - 1)))]
+    if count == 1:
+        return [_in_doubles(integers)]
+    half = count // 2
+    low, high = integers & (2 ** (bits * half) - 1), integers >> (bits * half)
+    return _limbs(as_integers(low), bits, half) + _limbs(as_integers(high), bits, count - half)
