@@ -144,9 +144,10 @@ import threading, certron
 def work():
     threading.main_thread().join()
     print(certron.train(certron.load("sonar")).mistakes)
+    print(certron.minimize_errors(certron.load("iris", positive="virginica"), steps=9).errors)
 threading.Thread(target=work).start()
 """
-    assert python(script) == "2729231"
+    assert python(script).split() == ["2729231", "1"]
 
 
 def test_only_the_main_thread_hands_its_work_to_another():

@@ -152,7 +152,7 @@ def test_ctrl_c_returns_the_bracket_shown_last():
     for a, b in pairwise(best.history):
         assert b.errors - b.lower_bound < a.errors - a.lower_bound
     for thread in threading.enumerate():
-        if thread.name.startswith("certron search"):
+        if thread.name == "certron search":
             thread.join(60)
             assert not thread.is_alive()
 

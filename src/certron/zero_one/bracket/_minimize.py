@@ -1,13 +1,13 @@
 """The fewest errors: a classifier and a certified lower bound, closing in on each other."""
 
-from collections import deque
-from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor, wait
-from contextlib import ExitStack, suppress
+from collections.abc import Callable, Iterator
+from contextlib import closing, suppress
 from dataclasses import dataclass, field
 from itertools import islice, takewhile
 from math import inf
 from numbers import Real
+from queue import Empty, SimpleQueue
+from threading import Event, Thread
 from time import monotonic
 
 import numpy as np
@@ -26,7 +26,6 @@ from certron.zero_one.bracket._rough import can_search, is_large
 from certron.zero_one.bracket._search import search
 
 PIECES_PER_STEP = 100  # of the tree's work: nodes and exact solves
-STEPS_AHEAD = 16  # of the search, so that it need not wait while a tree is checked
 TINY_CELLS = 300  # the tree alone usually settles these in its first step, without numba or HiGHS
 PULSE = 0.1  # seconds between reports, and the longest wait that ignores the clock
 
@@ -89,6 +88,48 @@ def minimize_errors(
     return Minimum(certificate, errors, bound, optimal, weights, wrong.rows, history, interrupted)
 
 
+class _Searcher:
+    """The search for classifiers, in a thread of its own. Its loops run without the GIL.
+
+    An executor would refuse the work once the main thread has ended.
+    """
+
+    def __init__(self, steps: Iterator[Vector | None]) -> None:
+        self.results = SimpleQueue[Vector | Exception | None]()
+        self.stop = Event()
+        self.thread = Thread(target=self._run, args=(steps,), name="certron search")
+
+    def _run(self, steps: Iterator[Vector | None]) -> None:
+        try:
+            for weights in steps:
+                self.results.put(weights)
+                if self.stop.is_set():
+                    return
+        except Exception as error:  # raised again in the caller's thread
+            self.results.put(error)
+
+    def start(self) -> None:
+        if self.thread.ident is None:
+            self.thread.start()
+
+    def deliver(self, bracket: Bracket, wait: float) -> bool:
+        """Offer the result of the next step, if that is done within `wait` seconds."""
+        try:
+            result = self.results.get(timeout=wait)
+        except Empty:
+            return False
+        if isinstance(result, Exception):
+            raise result
+        bracket.offer(result)
+        return True
+
+    def close(self) -> None:
+        """The thread ends after its step. Waiting long would delay the answer to Ctrl-C."""
+        self.stop.set()
+        if self.thread.is_alive():
+            self.thread.join(PULSE)
+
+
 def _close(bracket: Bracket, steps: int | None, seed: int, report: Callable[[], None]) -> None:
     """Work until the bracket closes or the budget ends."""
 
@@ -117,44 +158,38 @@ def _decide(bracket: Bracket) -> None:
 def _climb_and_search(
     bracket: Bracket, steps: int | None, seed: int, has_budget: Callable[[], bool]
 ) -> None:
-    """Climb in this thread and search in another, whose loops run without the GIL.
+    """Climb in this thread and search in another.
 
     The search never hears from the tree. Under a budget of steps the tree takes one result of the
     search per step, so timing decides nothing.
     """
     for_tree, for_search = np.random.default_rng(seed).spawn(2)
-    climb, found = bracket.climb(for_tree), islice(search(bracket.problem, for_search), steps)
-    searcher, pending = ThreadPoolExecutor(1, "certron search"), deque[Future[Vector | None]]()
-    first_searched = 2 if bracket.problem.z.size <= TINY_CELLS else 1
-
-    def deliver(timeout: float) -> bool:
-        """Keep the search going, and offer the result of its next step if that comes in time."""
-        while len(pending) < STEPS_AHEAD:
-            pending.append(searcher.submit(next, found, None))
-        if is_done := bool(wait([pending[0]], timeout).done):
-            bracket.offer(pending.popleft().result())
-        return is_done
+    climb = bracket.climb(for_tree)
+    searcher = _Searcher(islice(search(bracket.problem, for_search), steps))
 
     def running() -> bool:
-        # A slow decision must not leave the search no time.
-        is_needed = bracket.step >= first_searched or monotonic() > bracket.halfway
-        if steps is None and is_needed:
-            deliver(0)
+        while steps is None and searcher.deliver(bracket, 0):
+            pass
         return has_budget()
 
     def watch(_: str) -> None:
         if not running():
             raise OutOfTime
+        if monotonic() > bracket.halfway:  # a slow decision must not leave the search no time
+            searcher.start()
 
-    with ExitStack() as stack, suppress(OutOfTime), watching(watch):
-        stack.callback(searcher.shutdown, wait=False, cancel_futures=True)
+    with closing(searcher), suppress(OutOfTime), watching(watch):
         if not bracket.rough and steps != 0:
             _decide(bracket)
         while running() and bracket.step != steps:
+            if bracket.step or bracket.problem.z.size > TINY_CELLS:
+                searcher.start()
             bracket.step += 1
             pieces = sum(1 for _ in takewhile(lambda _: running(), islice(climb, PIECES_PER_STEP)))
-            while (steps is not None or not pieces) and running() and not deliver(PULSE):
-                pass
+            while (steps is not None or not pieces) and running():
+                searcher.start()
+                if searcher.deliver(bracket, PULSE):
+                    break
 
 
 def _reporter(
