@@ -255,3 +255,39 @@ if __name__ == "__main__":
 """)
     assert goals["grows"].counterexample.arguments == {"n": "0"}
     assert {path.name for path in Path().iterdir()} == {"helpers.py", "hypothesis.py", "mine.py"}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["w", "x_", "y_"])
+def test_a_guard_on_sizes_means_the_same_whatever_the_parameters_are_called(folder, name):
+    goals = goals_of(f"""
+from certron.verified.guards import exact
+@exact
+def f(T: TrainingSet, {name}: Vector) -> int:
+    assert len(T) == 0
+    return 0
+""")
+    assert goals["f_returns"].status == "false"
+
+
+@pytest.mark.slow
+def test_preconditions_that_the_guard_rules_out_are_not_callable(folder):
+    goals = goals_of("""
+from certron.verified.guards import exact
+@exact
+@require(lambda n: n < 0)
+def f(n: int) -> int:
+    return n
+""")
+    assert goals["f_is_callable"].status == "open"
+
+
+@pytest.mark.slow
+def test_a_postcondition_that_a_float_breaks_is_false(folder):
+    goals = goals_of("""
+@ensure(lambda result: result <= 0 or result >= 1, "whole")
+def f(k: int) -> int:
+    return 2 ** k
+""")
+    assert (goals["whole"].status, goals["f_returns"].status) == ("false", "open")
+    assert goals["whole"].counterexample.arguments == {"k": "-1"}

@@ -25,7 +25,8 @@ class FalsifyingCall:
 def counterexamples(code: Translation, goals: Collection[str]) -> dict[str, FalsifyingCall]:
     """Run the file, and refute what tests can of these goals.
 
-    That there is a translation means that each statement of the file is pure.
+    That there is a translation means that each statement of the file is pure. Where the goal
+    `f_returns` is open, a float may also break a postcondition that Coq has proved of exact values.
     """
     found: dict[str, FalsifyingCall] = {}
     suspects = [*code.functions.values()] if __debug__ else []  # python -O removes the contracts
@@ -37,7 +38,7 @@ def counterexamples(code: Translation, goals: Collection[str]) -> dict[str, Fals
                     for goal, example in _refuted(function, modules[function.file]):
                         found.setdefault(goal, example)
         suspects = [each for each in suspects if _may_stop_at_an_assert(each, code, found)]
-    return {goal: example for goal, example in found.items() if goal in goals}
+    return {goal: example for goal, example in found.items() if goal in {*goals, *code.lemmas}}
 
 
 def _may_stop_at_an_assert(function: Function, code: Translation, false: Collection[str]) -> bool:

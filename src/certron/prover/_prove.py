@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from os import PathLike
 from pathlib import Path
 from tempfile import mkdtemp
@@ -123,7 +123,8 @@ def _searched(
         failed = [found for each in code.functions.values() if (found := goals_of(each) & left)]
         suspects = set[str]().union(*(failed if tested else failed[:1])) - tested
         for name, example in counterexamples(code, suspects).items():
-            verdicts[name] = replace(verdicts[name], counterexample=example, steps=(), reason="")
+            words, statement = verdicts[name].words, verdicts[name].statement
+            verdicts[name] = GoalStatus(name, words, statement, False, counterexample=example)
         tested |= suspects
         false = {name for name in left if verdicts[name].counterexample}
         again = {name for name in set[str]().union(*failed) - false if not verdicts[name].steps}

@@ -83,6 +83,7 @@ def _guard(function: Callable[P, R], *checks: Callable[[Given], None]) -> Callab
     def admit(*args: object, **kwargs: object) -> BoundArguments:
         """The arguments as the function is to get them, unless they are refused."""
         bound = declared.bind(*args, **kwargs)
+        bound.apply_defaults()
         kinds = {name: declared.parameters[name].annotation for name in bound.arguments}
         for name, kind in kinds.items():
             bound.arguments[name] = _as_type(name, bound.arguments[name], kind)

@@ -306,12 +306,17 @@ Local Notation clash := (table 2 [[1; 1]; [-1; -1]; [1; 3]]).
 Local Notation on := (map (fun pair : Z * Z => (fst pair, of_Z (snd pair)))).
 
 Module Examples.
-  Definition lower_constant_is_callable := exists T w_star, py_is_separator T w_star = true.
-  Definition ABC_is_callable := exists T (w : vec) w_star, py_is_separator T w_star = true.
+  Definition lower_constant_is_callable := exists (T : list (vec * bool)) (w_star : vec),
+    andb (forallb (fun '(x, _) => equal (len x + 1)%Z (len w_star)) T)
+         (py_is_separator T w_star) = true.
+  Definition ABC_is_callable := exists (T : list (vec * bool)) (w w_star : vec),
+    andb (equal (len w_star) (len w))
+         (andb (forallb (fun '(x, _) => equal (len x + 1)%Z (len w)) T)
+               (py_is_separator T w_star)) = true.
   Definition mistake_bound_is_callable := ABC_is_callable.
   Definition sufficient_fuel_is_callable := ABC_is_callable.
   Definition line_search_is_callable := exists rows (w d : vec),
-    forallb (fun '(z, _) => equal (len z) (len w)) rows = true /\
+    andb (equal (len d) (len w)) (forallb (fun '(z, _) => equal (len z) (len w)) rows) = true /\
     py_costs_are_nonnegative rows = true.
 
   Definition separates_accepts := py_separates apart (ints [-3; 2]) = true.

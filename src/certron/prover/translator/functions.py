@@ -7,11 +7,11 @@ from functools import cache
 
 from certron.prover.translator.contracts import Clause, Contracts, read_contracts
 from certron.prover.translator.expressions import check, element
-from certron.prover.translator.hazards import SAFE, safe
+from certron.prover.translator.hazards import SAFE, every, safe
 from certron.prover.translator.kinds import NONE, NOTHING, Kind, Signature, TypedCode, nested
 from certron.prover.translator.loops import is_invariant
 from certron.prover.translator.named_values import without_named_values
-from certron.prover.translator.returning import Returning, returning
+from certron.prover.translator.returning import Returning, returning, size_guard
 from certron.prover.translator.scope import Findings, Scope
 from certron.prover.translator.statements import block
 
@@ -52,6 +52,14 @@ class Function:
     @property
     def premises(self) -> list[str]:
         return [f"{condition.code} = true" for condition in self.contracts.preconditions]
+
+    @property
+    def satisfiable(self) -> str:
+        """That some arguments pass the guard and meet the preconditions, of which it has some."""
+        first, *others = (condition.code for condition in self.contracts.preconditions)
+        first = every([*size_guard(self.signature, self.contracts, self.scope), first])
+        claims = " /\\ ".join(f"{code} = true" for code in (first, *others))
+        return f"(exists {self.signature.binders}, {claims})"
 
     def stated(self, postcondition: Clause) -> str:
         """That the postcondition follows from the preconditions."""

@@ -322,7 +322,7 @@ def _function(translation: Translation, node: ast.FunctionDef, scope: Scope) -> 
 
 def _state(translation: Translation, translated: Function) -> None:
     """Each postcondition must follow from the preconditions, and those must be satisfiable."""
-    function, contracts, premises = translated.signature, translated.contracts, translated.premises
+    function, contracts = translated.signature, translated.contracts
     for condition in contracts.postconditions:
         if condition.name in COQ_KEYWORDS or condition.name.endswith("_returns"):
             reason = f"cannot have the name {condition.name} in Coq: give it another description"
@@ -331,8 +331,8 @@ def _state(translation: Translation, translated: Function) -> None:
         translation.lemmas.add(condition.name)
         words = f"{function.name} ensures {ast.unparse(condition.body)}"
         translation.promises.setdefault(condition.name, []).append(words)
-    if premises:
-        statement = f"(exists {function.binders}, " + " /\\ ".join(premises) + ")"
-        translation.obligations.setdefault(f"{function.name}_is_callable", []).append(statement)
+    if contracts.preconditions:
+        goal = f"{function.name}_is_callable"
+        translation.obligations.setdefault(goal, []).append(translated.satisfiable)
         words = f"some arguments meet the preconditions of {function.name}"
-        translation.promises.setdefault(f"{function.name}_is_callable", []).append(words)
+        translation.promises.setdefault(goal, []).append(words)

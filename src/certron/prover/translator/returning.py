@@ -8,6 +8,7 @@ the goals of all the functions together say that none raises.
 import ast
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import count
 
 from certron.prover.translator.contracts import Contracts
 from certron.prover.translator.expressions import check
@@ -66,8 +67,7 @@ def returning(
     function: Signature, body: Sequence[ast.stmt], contracts: Contracts, scope: Scope
 ) -> Returning:
     """The conditions are code that runs, and must not raise either."""
-    sizes = _size_checks(function) if contracts.guard == "exact" else []
-    guard = [check(ast.parse(text, mode="eval").body, scope, BOOL) for text in sizes]
+    guard = size_guard(function, contracts, scope)
     before, after = (
         every(safe(condition.body, condition.scope) for condition in conditions)
         for conditions in (contracts.preconditions, contracts.postconditions)
@@ -84,8 +84,15 @@ def returning(
     )
 
 
-def _size_checks(function: Signature) -> Iterator[str]:
-    """What `guards.exact` checks, in the subset."""
+def size_guard(function: Signature, contracts: Contracts, scope: Scope) -> list[str]:
+    """What `guards.exact` checks, if the function has it. Its loops hide no name of the user's."""
+    taken = {*scope.variables, *scope.names}
+    x, y = (next(n for k in count(1) if (n := stem + "_" * k) not in taken) for stem in "xy")
+    sizes = _size_checks(function, x, y) if contracts.guard == "exact" else ()
+    return [check(ast.parse(text, mode="eval").body, scope, BOOL) for text in sizes]
+
+
+def _size_checks(function: Signature, x: str, y: str) -> Iterator[str]:
     widths, tables = [], []
     for name, kind in function.parameters.items():
         if kind == INT:
@@ -100,7 +107,7 @@ def _size_checks(function: Signature) -> Iterator[str]:
     yield from (f"{width} == {widths[0]}" for width in widths[1:])
     for table in tables:
         if widths:
-            yield f"all(len(x_) + 1 == {widths[0]} for x_, _ in {table})"
+            yield f"all(len({x}) + 1 == {widths[0]} for {x}, _ in {table})"
         else:
             for other in tables:
-                yield f"all(len(x_) == len(y_) for x_, _ in {table} for y_, _ in {other})"
+                yield f"all(len({x}) == len({y}) for {x}, _ in {table} for {y}, _ in {other})"
