@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from certron.course._source import as_text, definitions, joined, needed_by
+from certron.course._source import as_text, definitions, joined, needed_by, unsettled_names
 from tests.course.answers import ASSIGNMENT, SUBMISSIONS, handed_in
 from tests.course.test_commands import table
 
@@ -84,3 +84,22 @@ def test_values_and_functions_without_coq(certron, monkeypatch):
             "bob": ["0", "0", "to do", "wrong", "to do"],
         }
     assert "depth to do\n    fill in largest in bob_hw.py" in Path("feedback/bob.txt").read_text()
+
+
+@pytest.mark.parametrize(
+    ("extra", "names"),
+    [
+        ("", []),
+        ("v = 1\nv = 2\nfor k in range(3): print(k)\ndef sum(v): return 0", []),
+        ("def max(v): return v[0]", ["max"]),
+        ("from numpy import max", ["max"]),
+        ("from numpy import *", ["*"]),
+        ("EXTRA += 1", ["EXTRA"]),
+        ("EXTRA = 1", ["EXTRA"]),
+        ("def spoil():\n    global EXTRA\n    EXTRA = 1", ["EXTRA"]),
+        ("if True:\n    def largest(v): return v[0]", ["largest"]),
+    ],
+)
+def test_no_proof_counts_where_the_file_that_runs_may_mean_something_else(tmp_path, extra, names):
+    text = as_proved(tmp_path, f"{handed_in('return max(v) + EXTRA')}\nEXTRA = 0\n{extra}\n")
+    assert unsettled_names(tmp_path / "theirs.py", text) == names

@@ -11,8 +11,15 @@ from typing import Any, get_type_hints
 
 import msgspec
 
-from certron._support import InputError, excerpt, mpq
-from certron.course._source import as_text, definitions, has_hole, joined, needed_by
+from certron._support import InputError, excerpt, mpq, some
+from certron.course._source import (
+    as_text,
+    definitions,
+    has_hole,
+    joined,
+    needed_by,
+    unsettled_names,
+)
 from certron.course.answers import Answers, Failure, WrittenCall, written
 from certron.course.exercises import Grade
 from certron.prover import ProofReport, prove
@@ -71,8 +78,12 @@ class Submission:
 
     def proved(self) -> tuple[Grade, str]:
         """It is proved if all that it calls is too. The tests have met its preconditions."""
+        text = as_text([self.joined[name] for name in self.needed])
+        if names := unsettled_names(self.answers.path, text):
+            remedy = "define or import each name once, at the top level, and hide no built-in one"
+            return Grade.TESTED, f"the prover cannot tell what {some(names)} means: {remedy}"
         try:
-            report = prove(self._scratch_file(as_text([self.joined[n] for n in self.needed])))
+            report = prove(self._scratch_file(text))
         except (InputError, BuildFailure) as refusal:
             return Grade.TESTED, f"the prover cannot read it:\n{refusal}"
         if reasons := dict.fromkeys(_left_to_prove(report)):

@@ -49,6 +49,26 @@ def definitions(path: Path) -> dict[str, Definition]:
     return found
 
 
+def unsettled_names(path: Path, text: str) -> list[str]:
+    """The names in `text` that the file may give another meaning than its `definitions` do."""
+    found, seen = set[str](), set[str]()
+    for node in ast.parse(path.read_bytes()).body:
+        symbols = symtable(ast.unparse(node), path.name, "exec").get_symbols()
+        bound = {each.get_name() for each in symbols if each.is_assigned() or each.is_imported()}
+        match node:
+            case ast.ImportFrom(_, [ast.alias("*")]):
+                return ["*"]
+            case ast.FunctionDef() | ast.Import() | ast.ImportFrom():
+                found |= {each.get_name() for each in symbols if each.is_declared_global()}
+            case ast.Assign([ast.Name()]) | ast.AnnAssign(ast.Name()):
+                found |= bound & seen
+            case _:
+                found |= bound
+        seen |= bound
+    found |= seen & {*dir(builtins)}
+    return sorted(found & {*_globals(symtable(text, path.name, "exec"))})
+
+
 def _between(source: str, line: int, column: int, *end: int | None) -> str:
     """A part of the source, as far indented as it stands there."""
     lines = [each.encode() for each in source.split("\n")[line - 1 : end[0]]]
