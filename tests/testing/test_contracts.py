@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache, wraps
+from textwrap import indent
 from typing import Literal
 
 import numpy as np
@@ -405,3 +406,40 @@ test()
     assert run.stdout == "[]\n"
     assert "AssertionError" in run.stderr
     assert "v=(mpq(1,1),)" in run.stderr
+
+
+def test_a_default_is_among_the_values_drawn():
+    @ensure(lambda result: result > 0, "positive")
+    def f(n: int, tolerance: float = 1.25e-9) -> int:
+        return int(tolerance != 1.25e-9)
+
+    assert check_contracts(f).broken["f.positive"].arguments == {"n": "0", "tolerance": "1.25e-09"}
+
+
+def test_a_guard_checks_defaults_too():
+    @exact
+    def shifted(v: Vector, offset: Vector = ()) -> Vector:
+        return tuple(v[i] + offset[i] for i in range(len(v)))
+
+    assert shifted(()) == ()
+    with pytest.raises(InputError, match="offset has length 0 and v has length 1"):
+        shifted((mpq(1),))
+
+
+HIDDEN = "@ensure(lambda result: result > 0)\ndef f(n: int) -> int: return 0\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "untried"),
+    [
+        (f"def plain(g): return lambda n: g(n)\n@plain\n{HIDDEN}", ["f"]),
+        (f"def outer():\n{indent(HIDDEN, '    ')}", ["f"]),
+        (f"{HIDDEN}def f(n: int) -> int: return 1", ["f"]),
+        (f"@ensure(lambda: True)\ndef outer(n: int) -> None:\n{indent(HIDDEN, '    ')}", []),
+    ],
+)
+def test_a_contract_that_no_name_reaches_is_not_passed_over(tmp_path, text, untried):
+    good = "@ensure(lambda n, result: result == n)\ndef good(n: int) -> int: return n\n"
+    (tmp_path / "hidden.py").write_text(f"from icontract import ensure\n{good}{text}")
+    with contracts.load_file(tmp_path / "hidden.py") as module:
+        assert [*check_contracts(module).untried] == untried

@@ -37,7 +37,11 @@ def _item_annotation(annotation: object) -> Any:
 
 @st.composite
 def drawn_arguments(
-    draw: st.DrawFn, annotations: Annotations, mentioned: Sequence[int], longest: int
+    draw: st.DrawFn,
+    annotations: Annotations,
+    defaults: Arguments,
+    mentioned: Sequence[int],
+    longest: int,
 ) -> Arguments:
     """Mostly, vectors have one length and numbers are of one kind. Some are near `mentioned`."""
     near = [n + step for n in mentioned for step in (-1, 0, 1)]
@@ -66,7 +70,9 @@ def drawn_arguments(
         except (ValueError, AssertionError):  # a class refuses the fields that were drawn for it
             reject()
 
-    return {name: value(annotation) for name, annotation in annotations.items()}
+    drawn = {name: value(annotation) for name, annotation in annotations.items()}
+    fitting = (name for name in drawn if type(defaults[name]) is type(drawn[name]))
+    return drawn | {name: defaults[name] for name in fitting if draw(st.booleans())}
 
 
 def sequence_annotations(annotation: object) -> Iterator[object]:

@@ -53,6 +53,7 @@ class ContractSearch:
     def run(self, examples: int, longest: int, seed: int) -> None:
         constants = (n.value for n in ast.walk(self.function.tree) if isinstance(n, ast.Constant))
         mentioned = sorted({n for n in constants if type(n) is int and n > 6})
+        defaults = {name: each.default for name, each in self.function.signature.parameters.items()}
         deadline = time.process_time() + SEARCH_SECONDS * self._effort
 
         def test(drawn: Arguments) -> None:
@@ -61,9 +62,8 @@ class ContractSearch:
                 raise SearchEnds
 
         with suppress(SearchEnds):
-            run_hypothesis(
-                test, drawn_arguments(self._annotations, mentioned, longest), examples, seed
-            )
+            strategy = drawn_arguments(self._annotations, defaults, mentioned, longest)
+            run_hypothesis(test, strategy, examples, seed)
         for contract, failure in self.broken.items():
             end = time.process_time() + SHRINK_SECONDS * self._effort
             self.broken[contract] = shrunk(failure, partial(self._smaller_failures, contract, end))

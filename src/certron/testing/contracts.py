@@ -1,8 +1,10 @@
 """Any function's contracts as a theorem to test, on inputs from its types and preconditions."""
 
+import ast
 import linecache
+import re
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager, redirect_stdout
 from inspect import BoundArguments, isfunction, unwrap
 from io import StringIO
@@ -20,6 +22,7 @@ from certron.testing._contracted import Contract, Contracted
 from certron.testing._report import BrokenContract, ContractReport, logged
 
 _EXAMPLES = 800
+_CONTRACT = re.compile(r"(icontract\.)?(require|ensure)\(")
 _ENOUGH = 20  # inputs, for a contract to count as tried
 
 
@@ -50,7 +53,13 @@ def check_contracts(
     """
     broken, met = dict[Contract, BrokenContract](), dict[str, int]()
     untried, notes, cases = dict[str, str](), list[str](), 0
-    for function in _functions(function_or_module):
+    functions = _functions(function_or_module)
+    if isinstance(function_or_module, ModuleType):
+        source = linecache.getlines(getattr(function_or_module, "__file__", None) or "")
+        lines = {Contracted(function).line for function in functions}
+        why = "it is nested, redefined or under a decorator without functools.wraps"
+        untried |= dict.fromkeys(_out_of_reach(ast.parse("".join(source)), lines), why)
+    for function in functions:
         found = try_contracts(function, deep=deep, seed=seed)
         broken |= found.broken
         met |= {function.__name__: found.met} | {_label(c): n for c, n in found.tried.items()}
@@ -131,6 +140,17 @@ def _functions(given: Function | ModuleType) -> list[Function]:
             "add icontract's @require or @ensure, an invariant or an assert"
         )
     return functions
+
+
+def _out_of_reach(tree: ast.AST, tested: Collection[int]) -> Iterator[str]:
+    """The functions with contracts that neither start on one of these lines nor are inside such."""
+    for node in ast.iter_child_nodes(tree):
+        if isinstance(node, ast.FunctionDef):
+            if min([node.lineno, *(each.lineno for each in node.decorator_list)]) in tested:
+                continue
+            if any(_CONTRACT.match(ast.unparse(each)) for each in node.decorator_list):
+                yield node.name
+        yield from _out_of_reach(node, tested)
 
 
 def run_source(path: Path, module: ModuleType, with_asserts: bool = True) -> ModuleType:
