@@ -202,6 +202,14 @@ def test_endless_ties_among_long_numbers_are_made_in_ever_longer_stretches():
     assert run.doubts < 20
 
 
+def test_so_are_the_doubts_on_wide_rows():
+    random = np.random.default_rng(0)
+    X = random.standard_normal((60, 400))
+    X[0, 0] = 1e300
+    run, _ = watched(examples(X, random.random(60) < 0.5), zero(401), 2)
+    assert run.doubts < 20 < run.visit
+
+
 @pytest.mark.parametrize("gram_rows", [0, 10])
 def test_weights_that_outgrow_their_scale_get_a_smaller_one(gram_rows):
     """Each mistake adds 2**44 or more to the state, so these would overflow it four times."""

@@ -100,9 +100,10 @@ class Run(Generic[E]):
         self.rounded, self.doubts = None, self.doubts + 1
         self.catch_up()
         price = self.exact.visit_ticks(self.visit % self.n, self.visit < self.n)
-        is_futile = (self.visit - self.resumed_at) * price < _CALL_TICKS + _ROUNDING_TICKS - price
+        cost = _ROUNDING_TICKS + 3 * self.n + 3 * price
+        is_futile = (self.visit - self.resumed_at + 1) * price < _CALL_TICKS + cost
         self.due = self.stretch = min(2 * self.stretch, 1 << 14) if is_futile else 1
-        self.spent += _ROUNDING_TICKS + 3 * self.n + 3 * price
+        self.spent += cost
 
     def _visit_exactly(self, ticks: float, most: int) -> None:
         n, start, visit_row = self.n, self.visit, self.exact.visit
