@@ -291,3 +291,16 @@ def f(k: int) -> int:
 """)
     assert (goals["whole"].status, goals["f_returns"].status) == ("false", "open")
     assert goals["whole"].counterexample.arguments == {"k": "-1"}
+
+
+@pytest.mark.slow
+def test_a_goal_names_the_callee_that_may_raise(folder):
+    goals = goals_of("""
+@require(lambda n: n >= 0)
+def g(n: int) -> int:
+    return 1 // n
+def f(v: Vector) -> int:
+    return g(len(v))
+""")
+    assert goals["g_returns"].status == "false"
+    assert goals["f_returns"].words.endswith("f does not raise, unless g does")

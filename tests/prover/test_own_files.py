@@ -1,9 +1,12 @@
 """A file may import those beside it, which are then held to the subset too."""
 
+import py_compile
+
 import pytest
 
 from certron.prover.translator.kinds import Refusal
-from tests.prover.comparing import translated
+from certron.prover.translator.modules import translate_file
+from tests.prover.comparing import LIBRARY, translated
 
 HELPERS = """from gmpy2 import mpq
 from icontract import ensure
@@ -69,3 +72,41 @@ def test_it_must_be_the_file_that_python_would_import(tmp_path):
     (tmp_path / "helpers/__init__.py").write_text("print(1)")
     with pytest.raises(Refusal, match=r"in place of helpers\.py"):
         translated(tmp_path, MINE)
+
+
+def test_a_link_to_another_folder_has_no_one_file_beside_it(tmp_path):
+    (tmp_path / "real").mkdir()
+    for name, text in {"mine.py": MINE, "helpers.py": HELPERS}.items():
+        (tmp_path / "real" / name).write_text(text)
+    (tmp_path / "mine.py").symlink_to("real/mine.py")
+    (tmp_path / "folder").symlink_to("real")
+    assert translate_file(tmp_path / "folder/mine.py", LIBRARY).must_return == ["f_returns"]
+    with pytest.raises(Refusal, match="link to another folder"):
+        translate_file(tmp_path / "mine.py", LIBRARY)
+
+
+@pytest.mark.parametrize("name", ["gmpy2", "icontract", "certron", "typing"])
+def test_no_file_beside_it_stands_in_for_a_trusted_package(tmp_path, name):
+    (tmp_path / f"{name}.py").write_text("mpq = float")
+    with pytest.raises(Refusal, match=f"in place of {name}"):
+        translated(tmp_path, HELPERS)
+
+
+def test_its_own_bytecode_must_be_fresh_too(tmp_path):
+    (file := tmp_path / "mine.py").write_text(HELPERS.replace("q * q", "q - q"))
+    py_compile.compile(file, invalidation_mode=py_compile.PycInvalidationMode.UNCHECKED_HASH)
+    file.write_text(HELPERS)
+    with pytest.raises(Refusal, match=r"in place of mine\.py"):
+        translate_file(file, LIBRARY)
+
+
+@pytest.mark.parametrize(
+    ("text", "reason"),
+    [
+        ("def f(n: int) -> bool:\n    return [n] in frozenset(())", "is a list"),
+        ("from certron.verified.claims.oracle import Oracle", "Oracle, which is not translated"),
+    ],
+)
+def test_a_list_as_a_member_and_a_record_are_refused(tmp_path, text, reason):
+    with pytest.raises(Refusal, match=reason):
+        translated(tmp_path, text)

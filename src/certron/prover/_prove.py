@@ -2,17 +2,17 @@
 
 import re
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from os import PathLike
 from pathlib import Path
 from tempfile import mkdtemp
 
-from certron._support import InputError, Reporter
+from certron._support import InputError, Reporter, either
 from certron._support.children import scratch_folder
 from certron.prover import _script
 from certron.prover._attempt import MODULE, Stop, compile_proofs
 from certron.prover._cache import cached_library
-from certron.prover._callees import library_callees
+from certron.prover._callees import is_own, library_callees, with_callees
 from certron.prover._counterexamples import FalsifyingCall, counterexamples, goals_of
 from certron.prover._goals import ROOT, Goals, read_goals
 from certron.prover._open_steps import OpenStep, open_steps
@@ -106,6 +106,7 @@ def prove(
             return {name: _verdict(name, goals, given, found) for name in goals.words}
 
         verdicts = _searched(goals.code, attempt) if automatic else attempt(0, None)
+    verdicts |= _resting_on_callees(goals.code, verdicts)
     return ProofReport(verdicts, tuple(stops), goals.module, library, files)
 
 
@@ -134,6 +135,19 @@ def _searched(
         found_again = attempt(seconds, verdicts.keys() - needed)
         verdicts |= {name: found_again[name] for name in again}
     return verdicts
+
+
+def _resting_on_callees(
+    code: Translation, verdicts: Mapping[str, GoalStatus]
+) -> dict[str, GoalStatus]:
+    """The goals `f_returns`, with the callees named that have a goal which is not proved."""
+    left, found = {name for name, verdict in verdicts.items() if not verdict.proved}, {}
+    for name, function in code.functions.items():
+        own = (each for each in with_callees([function], code)[:-1] if is_own(each, code))
+        doubtful = [each.signature.name for each in own if goals_of(each) & left]
+        if doubtful and (goal := verdicts.get(f"{name}_returns")):
+            found[goal.name] = replace(goal, words=f"{goal.words}, unless {either(doubtful)} does")
+    return found
 
 
 def _library_facts(code: Translation) -> tuple[list[str], list[str]]:

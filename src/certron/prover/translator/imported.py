@@ -1,8 +1,11 @@
 """The file that Coq reads must be the one that Python runs. importlib says which that is."""
 
-import importlib
+from collections.abc import Iterable
+from importlib import import_module, invalidate_caches
 from importlib.machinery import PathFinder, SourceFileLoader
 from importlib.util import cache_from_source
+from inspect import getfile
+from itertools import product
 from pathlib import Path
 from types import CodeType
 
@@ -54,7 +57,7 @@ def module_names(folder: Path, package: str = "") -> list[str]:
 
 def checked_file(folder: Path, place: Path, name: str) -> Path | None:
     """The source of what Python would import by this name from a place in the folder, if any."""
-    importlib.invalidate_caches()
+    invalidate_caches()
     spec = PathFinder.find_spec(name, [str(place)])
     if spec is None or (name == "__pycache__" and spec.origin is None):
         return None
@@ -63,11 +66,20 @@ def checked_file(folder: Path, place: Path, name: str) -> Path | None:
         found = Path(spec.origin or place / name).relative_to(folder)
         fault = f"in place of {file.name}" if file.exists() else "and Coq would not read it"
         raise Refusal(f"{found}: Python would import this {fault}: remove it")
-    _require_fresh_bytecode(file)
+    require_fresh_bytecode(file)
     return file
 
 
-def _require_fresh_bytecode(file: Path) -> None:
+def require_unshadowed(file: Path, trusted: Iterable[str]) -> None:
+    """Nothing beside a user's file takes the place of one of these packages."""
+    invalidate_caches()
+    for name, folder in product(trusted, (file.parent, file.resolve().parent)):
+        spec = PathFinder.find_spec(name, [str(folder)])
+        if spec and spec.origin and not Path(spec.origin).samefile(getfile(import_module(name))):
+            raise Refusal(f"{spec.origin}: Python would import this in place of {name}: rename it")
+
+
+def require_fresh_bytecode(file: Path) -> None:
     """Python trusts a cache by the source's size and time, and an unchecked one always."""
     for level in range(3):
         reader = _CacheReader(file, level)

@@ -9,7 +9,13 @@ from pathlib import Path
 from certron import verified
 from certron.prover.translator.functions import Function, constant, read_function, without_docstring
 from certron.prover.translator.hazards import SAFE
-from certron.prover.translator.imported import checked_file, module_file, module_names
+from certron.prover.translator.imported import (
+    checked_file,
+    module_file,
+    module_names,
+    require_fresh_bytecode,
+    require_unshadowed,
+)
 from certron.prover.translator.kinds import (
     INT,
     NOTHING,
@@ -123,6 +129,8 @@ def translate(source: Path) -> Translation:
 
 def translate_file(path: Path, library: Translation) -> Translation:
     """A user's file, with those beside it that it imports. Importing them then has no effect."""
+    require_fresh_bytecode(path)
+    require_unshadowed(path, sorted({module.partition(".")[0] for module in TRUSTED_IMPORTS}))
     translation = Translation(path, library=library)
     _module(translation, path.stem, path)
     _require_no_refusals(translation)
@@ -201,6 +209,8 @@ def _declaration(
     match node:
         case ast.ImportFrom(str(module), aliases, 0) if not any(a.asname for a in aliases):
             offered = _exports(translation, node, module, scope)
+            if translation.library:  # a record's goals assume promises that only the kernel keeps
+                offered = {k: v for k, v in offered.items() if not isinstance(v, RecordKind)}
             yield from ((a.name, offered[a.name]) for a in aliases if a.name in offered)
             if missing := ", ".join(alias.name for alias in aliases if alias.name not in offered):
                 raise scope.refuse(node, f"imports {missing}, which is not translated: {IMPORTS}")
@@ -284,7 +294,9 @@ def _exports(
         if (path := module_file(library.source, name)).exists():
             found = _module(library, name, path)
     elif translation.library and module.isidentifier() and module not in NOT_OWN:
-        folder = translation.source.resolve().parent
+        folder = translation.source.parent.resolve()
+        if folder != translation.source.resolve().parent:  # where a script would look instead
+            raise scope.refuse(node, "is in a link to another folder: name the file itself")
         if (folder / f"{module}.py").exists() and (own := checked_file(folder, folder, module)):
             before = set(translation.signatures)
             if not (found := _module(translation, module, own)):

@@ -167,7 +167,7 @@ def _compare(node: ast.expr, sign: ast.cmpop, left: ast.expr, right: ast.expr, s
 
 def search(function: str, wanted: ast.expr, items: TypedCode, scope: Scope) -> str:
     """A function of Prelude.v that compares a value with each of the items."""
-    (code, _), kind = common(wanted, [infer(wanted, scope, items.kind), items], scope)
+    (code, _), kind = common(wanted, [element(wanted, scope, items.kind), items], scope)
     within = converted(TypedCode(items.code, sequence(items.kind)), sequence(kind))
     return _equality(function, wanted, [code, within], kind, scope)
 
