@@ -62,7 +62,7 @@ def upgraded_spec(old: State) -> State:
         reading["missing"] = _OLD_MARKERS  # Parquet's text could be missing, and "." could not
     if family.get("terms"):
         family = family | {"terms": _exactly_named(family["terms"], old["columns"], levels)}
-    return old | {"reading": reading, "family": family}
+    return old | {"reading": reading, "family": family, "against_rest": True}  # if so named
 
 
 def _exactly_named(terms: Any, columns: Any, levels: State) -> tuple[Any, ...]:

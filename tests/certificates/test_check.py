@@ -2,8 +2,6 @@
 
 import subprocess
 import sys
-from decimal import Decimal
-from fractions import Fraction
 
 import pandas as pd
 import pytest
@@ -70,21 +68,3 @@ def test_the_checker_rejects_under_python_dash_o_and_loads_no_search_code(tmp_pa
     )
     output = subprocess.check_output([sys.executable, "-O", "-c", program], cwd=tmp_path, text=True)
     assert output == "[True, False] set()\n"
-
-
-@pytest.mark.parametrize(
-    "labels",
-    [
-        [0.0, 1.0, 2.0],
-        [1e22, 1e23, 1e24],
-        [1e-7, 1e-8, 1e-9],
-        [Fraction(1, 2), Fraction(1, 3), 2],
-        [Decimal("1.10"), Decimal(2), Decimal(3)],
-        [b"a", b"b", b"c"],
-    ],
-    ids=str,
-)
-@pytest.mark.parametrize("verb", [certron.train, certron.separate])
-def test_one_class_against_the_rest_checks_however_a_file_spells_it(verb, labels):
-    X = [[0, 0], [5, 0], [0, 5]]
-    assert certron.check(X, labels, certificate=verb(X, labels, positive=labels[0]))

@@ -58,7 +58,8 @@ class Dataset:
         cls, matrix: Matrix, labels: Category, positive: int, columns: Names, **facts: Any
     ) -> "Dataset":
         """Rows that need no reading. `positive` is a position among the labels' levels."""
-        spec = Spec(columns=columns, family=Binary.against_rest(labels.levels, positive), **facts)
+        family = Binary.against_rest(labels.levels, positive)
+        spec = Spec(columns=columns, family=family, against_rest=len(labels.levels) != 2, **facts)
         y = (labels.codes == positive).astype(np.intp)
         return cls(spec, Encoded(matrix, {}, y, {}, labels), Origin(has_chosen_positive=True))
 

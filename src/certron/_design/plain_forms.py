@@ -29,6 +29,7 @@ def spec_state(spec: Spec) -> dict[str, Any]:
         "label": spec.label,
         "positive": spec.positive,
         "negative": spec.negative,
+        **({"against_rest": True} if spec.is_against_rest else {}),
         "reading": reading | {name: listed for name, listed in lists.items() if listed},
         "family": _family_state(spec),
     }
@@ -56,6 +57,7 @@ def spec_from(state: dict[str, Any]) -> Spec:
         named=state["named"],
         label=state["label"],
         family=_family_from(family, (state["negative"], state["positive"])),
+        against_rest=state.get("against_rest", False),
         intercept=state["intercept"],
         terms=family.get("terms"),
         sides=tuple(family.get("sides", {}).items()),

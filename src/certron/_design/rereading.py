@@ -8,7 +8,7 @@ from typing import TypeVar
 import numpy as np
 
 from certron._design.dataset import Dataset
-from certron._design.families import Regression, is_against_rest
+from certron._design.families import Regression
 from certron._design.locating import locate
 from certron._design.origin import Origin, origin_of, reading_notes
 from certron._design.reading import encoded, require_row_by_row, with_history
@@ -115,7 +115,7 @@ def read_as_remembered(given: Input, spec: Spec, use: Callable[[Source], T]) -> 
 def levels_of(spec: Spec) -> ModelLevels:
     """The levels of its categories, and the classes that it names."""
     classes = spec.family.classes
-    named = classes[1:] if classes and is_against_rest(classes) else classes
+    named = classes[1:] if spec.is_against_rest else classes
     pairs = (*spec.levels, (spec.label, tuple(map(level_name, named))))
     return tuple((name, frozenset(known)) for name, known in pairs)
 
@@ -157,7 +157,7 @@ def held_out(given: Input, spec: Spec, *, trusts_spelling: bool) -> Data:
 def require_seen_positive(found: Located) -> None:
     """Against "not a", any spelling of the labels would do. So one row must show the model's."""
     spec, labels = found.spec, found.summary.labels
-    if labels and is_against_rest(spec.family.classes):
+    if labels and spec.is_against_rest:
         spelling = found.given.request.reading.spelling_rule
         places = spec.match(labels.values, spec.family.classes, spelling)
         if 1 not in places and None in places:

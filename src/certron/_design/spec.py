@@ -14,7 +14,6 @@ from certron._design.families import (
     Family,
     Regression,
     all_but,
-    is_against_rest,
     require_sides,
 )
 from certron._design.formula import Formula
@@ -63,6 +62,7 @@ class Spec:
     named: bool = False  # whether the names came with the data, or were made up from positions
     label: str = "y"
     family: Family
+    against_rest: bool = False  # whether the negative class is no one label, but all the others
     intercept: bool = True
     terms: tuple[Term, ...] | None = None  # a formula's, without the intercept
     sides: tuple[tuple[str, str], ...] = ()  # a role such as "time" or "strata", and its column
@@ -83,12 +83,14 @@ class Spec:
         family = family_of(summary, asked, None if label.title else label.name, is_plain=is_plain)
         intercept = asked.intercept and (formula is None or formula.intercept)
         has_own_one = asked.family in WITHOUT_INTERCEPT
+        labels = summary.labels.values if summary.labels else ()
         return cls(
             columns=_with_indicators(head.names, levels),
             levels=tuple(levels.items()),
             named=head.named,
             label=label.name,
             family=family,
+            against_rest=len(family.classes) == 2 and {*family.classes} != {*labels},
             intercept=intercept and not has_own_one,
             terms=formula.expand(by_name, intercept or has_own_one) if formula else None,
             sides=tuple(sides.items()),
@@ -141,7 +143,7 @@ class Spec:
             is_above_zero = np.array([bool(number_in(label)) for label in labels.levels], np.intp)
             return np.where(is_weighty, is_above_zero[labels.codes], -1)
         places = self.match(labels.levels, classes, spelling)
-        unknown = 0 if is_against_rest(classes) else -1
+        unknown = 0 if self.is_against_rest else -1
         y = np.array([unknown if k is None else k for k in places], np.intp)[labels.codes]
         if None in places and len(strangers := np.unique(labels.codes[(y < 0) & is_weighty])):
             raise Misfit(
@@ -194,6 +196,18 @@ class Spec:
         """The other class, or a name for all the others."""
         classes = self.family.classes or (0, 1)
         return classes[0] if len(classes) == 2 else all_but(self.positive)
+
+    @property
+    def is_against_rest(self) -> bool:
+        """Whether its classes are "not a" and a, and any label but a counts as the first.
+
+        A file spells the label 1.0 as 1.
+        """
+        rest, own = str(self.negative), self.positive
+        if not (self.against_rest and len(self.family.classes) == 2 and rest.startswith("not ")):
+            return False
+        number = number_in(rest.removeprefix("not "))
+        return rest == all_but(own) or (number is not None and number == number_in(own))
 
     @property
     def width(self) -> int:
@@ -255,8 +269,10 @@ class Spec:
             raise InputError("the columns are not those of the remembered categories")
         if isinstance(self.family, Regression):
             require_sides(self.family.kind, [role for role, _ in self.sides])
-            if self.family.effects > len(self.terms or ()) or {*self.absorbed} - levels.keys():
-                raise InputError("the fixed effects are not among the terms and the categories")
+            last = (self.terms or ())[::-1][: self.family.effects]
+            count = sum(all(isinstance(k, str) for _, k in factors) for _, factors in last)
+            if count < self.family.effects or {*self.absorbed} - levels.keys():
+                raise InputError("the fixed effects are not indicators of the categories")
         known = {name: {*found} for name, found in levels.items()}
         for name, factors in map(require_small_degree, self.terms or ()):
             for column, k in factors:

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 
 from certron._support import Indices, InputError, fold, mpq, option, show
 from certron._support.text import single_spaced
+from certron._tables.floats import doubles, is_numeric
 from certron._tables.matrix import refuse_flushed
 from certron.verified.boundary.number import DECIMAL, FRACTION, MAX_CHARACTERS, rational
 
@@ -147,6 +148,7 @@ def factorize(cells: Cells) -> tuple[list[object], Indices]:
 
 def as_levels(cells: Cells) -> list[object]:
     """The cells as Python's values, except times: `tolist` would make integers of some."""
+    cells = doubles(cells) if cells.dtype.kind == "f" and is_numeric(cells) else cells
     return list(cells if cells.dtype.kind in "Mm" else cells.tolist())
 
 

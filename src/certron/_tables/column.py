@@ -11,7 +11,7 @@ import numpy as np
 from certron._support import Indices, InputError, fold, mpq, option, plural, show, to_float
 from certron._tables.category import Category, category_of
 from certron._tables.cells import TRUTH, Cells, Meaning, Notation, factorize, objects
-from certron._tables.floats import doubles, is_numeric
+from certron._tables.floats import is_numeric
 from certron._tables.matrix import DenseMatrix, is_plain
 
 _QUANTITY = re.compile(r"[-+(]?[$€£¥]? ?[-+]?[0-9][0-9.,' ]*[%$€£¥]?\)?")
@@ -142,7 +142,7 @@ class Column:
         if self.known:
             return self.known
         if is_numeric(cells := self.cells) and not self.order:  # numbers have no spellings
-            values, codes = factorize(doubles(cells) if cells.dtype.kind == "f" else cells)
+            values, codes = factorize(cells)
             return Category(tuple(values), codes, is_ordered=True)
         is_all_unread = len(self._unread.rows) == len(cells)
         every = self._unread if is_all_unread else self._distinct(np.arange(len(cells)))

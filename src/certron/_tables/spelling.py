@@ -6,18 +6,20 @@ from collections.abc import Collection, Sequence
 from itertools import groupby
 from unicodedata import normalize
 
-from certron._support import fold, in_full, mpq
+import numpy as np
+
+from certron._support import fold, in_full, mpq, rational
 from certron._support.text import single_spaced
 from certron._tables.cells import number_in, text_of
 
 _WHOLE = re.compile(r"[+-]?(?:0|[1-9][0-9]*)(?:[.,]0*)?")
-_MIDNIGHT = re.compile(r"([0-9]{4}-[0-9]{2}-[0-9]{2}) 00:00:00")
+_MOMENT = re.compile(r"([0-9]{4}-[0-9]{2}-[0-9]{2})[T ]([0-9:]{8})(?:(\.[0-9]*[1-9])0*|\.0+)?")
 _RULES = ("exact", "words", "loose")  # each takes more spellings for one than the last
 
 
 def level_name(level: object) -> str:
     """A level as a certificate names it. Equal numbers have one name, whatever their types."""
-    if isinstance(level, str | bytes | bool) or (number := number_in(level)) is None:
+    if isinstance(level, str | bytes | bool | np.bool_) or (number := number_in(level)) is None:
         return text_of(level)
     return str(number) if number.denominator == 1 else in_full(number)
 
@@ -66,10 +68,10 @@ def match_levels(found: Sequence[object], known: Sequence[object], rule: str) ->
     alike: dict[mpq | str, list[int]] = defaultdict(list)
     taken = set(matches) if rule == "exact" else ()  # so 01 is not the 1 that stands beside it
     for k, level in enumerate(known):
-        alike[_loose_key(level)] += [] if k in taken else [k]
+        alike[_loose_key(level, rule)] += [] if k in taken else [k]
     for i, value in enumerate(found):
         if matches[i] is None:
-            fits = [k for k in alike[_loose_key(value)] if _fits(value, known[k], rule)]
+            fits = [k for k in alike[_loose_key(value, rule)] if _fits(value, known[k], rule)]
             matches[i] = fits[0] if len(fits) == 1 else None
     return matches
 
@@ -79,13 +81,21 @@ def find_level(known: Sequence[object], label: object) -> int | None:
     return match_levels([label], known, "loose")[0]
 
 
-def _loose_key(value: object) -> mpq | str:
-    return fold(_dated(value)) if (number := number_in(value)) is None else number
+def _loose_key(value: object, rule: str) -> mpq | str:
+    """Loosely, a float32 that was widened is its short decimal: 0.10000000149011612 is 0.1."""
+    if (number := number_in(value)) is None:
+        return fold(_dated(value))
+    if rule == "loose" and number.denominator > 1 and abs(number) < 2**24:
+        single = np.float32(float(number))
+        return rational(single) if rational(float(single)) == number else number
+    return number
 
 
 def _dated(value: object) -> str:
-    """The text, with a midnight as its date: a workbook or a frame adds one that a CSV lacks."""
-    return found[1] if (found := _MIDNIGHT.fullmatch(text := text_of(value))) else text
+    """The text, with a moment in one spelling. A workbook or a frame adds a midnight to a date."""
+    if not (found := _MOMENT.fullmatch(text := text_of(value))):
+        return text
+    return f"{found[1]} {found[2]}{found[3] or ''}".removesuffix(" 00:00:00")
 
 
 def _fits(value: object, level: object, rule: str) -> bool:

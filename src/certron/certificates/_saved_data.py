@@ -12,17 +12,17 @@ from certron._support import InputError
 from certron._tables.names import spelt_out
 from certron.certificates._schema import SavedData, SavedNames, SavedPolynomial
 from certron.certificates._short_forms import listed_names, saved_names
-from certron.certificates.codec import from_record, scalar, to_record
+from certron.certificates.codec import from_record, saved_label, to_record
 
 
 def saved_data(spec: Spec, rows: int, digest: str | None) -> dict[str, Any]:
     state = spec_state(spec)
     family = state.pop("family")
     if "classes" in family:
-        family["classes"] = tuple(map(scalar, family["classes"]))
+        family["classes"] = tuple(map(saved_label, family["classes"]))
     if "supports" in family:
         family["supports"] = to_record(family["supports"])
-    classes = {"positive": scalar(spec.positive), "negative": scalar(spec.negative)}
+    classes = {"positive": saved_label(spec.positive), "negative": saved_label(spec.negative)}
     facts = {"rows": rows, **state, "columns": saved_names(spec.columns), **classes}
     return facts | ({"digest": digest} if digest else {}) | {"family": family}
 

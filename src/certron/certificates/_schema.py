@@ -1,5 +1,6 @@
 """The file's schema. Its names belong to the format, and stay whatever the kernel calls things."""
 
+from sys import float_info
 from typing import Annotated, Literal, TypeAlias
 
 from msgspec import UNSET, Meta, Struct, UnsetType, field
@@ -21,6 +22,7 @@ SavedCounts: TypeAlias = tuple[Count, ...]
 Text: TypeAlias = Annotated[str, Meta(pattern=r"\A[^\ud800-\udfff]*\Z")]
 SavedTexts: TypeAlias = tuple[Text, ...]
 Scalar: TypeAlias = Text | bool | Annotated[int, Meta(gt=-MAX_COUNT, lt=MAX_COUNT)]
+Label: TypeAlias = Scalar | Annotated[float, Meta(ge=-float_info.max, le=float_info.max)]
 Index: TypeAlias = Annotated[str, Meta(pattern=r"\A(?:0|[1-9][0-9]{0,14})\Z")]
 ByRow: TypeAlias = dict[Index, mpq]
 SavedFrame: TypeAlias = tuple[tuple[tuple[Count, mpq], ...], ...]
@@ -77,7 +79,7 @@ class SavedBinary(Saved, tag_field="name", tag="binary"): ...
 
 
 class SavedMulticlass(Saved, tag_field="name", tag="multiclass"):
-    classes: Annotated[tuple[Scalar, ...], Meta(min_length=2)]
+    classes: Annotated[tuple[Label, ...], Meta(min_length=2)]
 
 
 class SavedPolynomial(Saved, tag_field="name", tag="kernel"):
@@ -87,7 +89,7 @@ class SavedPolynomial(Saved, tag_field="name", tag="kernel"):
 
 class SavedRegression(Saved, tag_field="name", tag="regression"):
     model: FamilyName
-    classes: tuple[Scalar, ...]
+    classes: tuple[Label, ...]
     sides: dict[Literal["failures", "time", "entry", "strata", "example_weights"], Text]
     terms: tuple[tuple[Text, tuple[tuple[Text, Count | Text], ...]], ...] | None
     effects: Count = 0
@@ -103,9 +105,10 @@ class SavedData(Saved):
     named: bool
     intercept: bool
     label: Text
-    positive: Scalar
-    negative: Scalar
+    positive: Label
+    negative: Label
     reading: SavedReading
+    against_rest: bool = False
     digest: Annotated[str, Meta(pattern=r"\A[0-9a-f]{64}\Z")] | UnsetType = UNSET
     family: SavedFamily = field(default_factory=SavedBinary)
 

@@ -201,7 +201,7 @@ def _options_to_accept(
     With them come the lines that only they leave out, in words.
     """
     plain = given.request if state.source is None else state.source.head.request
-    if not (options := matching.options_beyond(saved.spec.reading, plain.reading, given)):
+    if not (options := matching.options_beyond(saved.spec, plain.reading, given)):
         return [], ""
     # Its author chooses the digest, and a prediction would use the remembered mark and sheet.
     own, digest = saved.spec.reading, state.digest()

@@ -11,6 +11,7 @@ from msgspec.structs import astuple
 
 from certron._kernel import claims, models
 from certron._support import InputError, excerpt, mpq
+from certron._tables.cells import number_in
 from certron._tables.spelling import level_name
 from certron._tables.tally import FirstRows
 from certron.certificates import _schema as schema
@@ -92,9 +93,16 @@ def _rational(_: type, value: object) -> mpq:
     raise ValueError(f"is {excerpt(repr(value))}, expected {expected}")
 
 
+def saved_label(label: object) -> str | float:
+    """A label as the file holds it: as a number, if JSON has one that equals it."""
+    number = None if isinstance(label, str | bytes | int) else number_in(label)
+    if number is not None and number.denominator == 1 and abs(number) < schema.MAX_COUNT:
+        return int(number)
+    return label if number is not None and isinstance(label, float) else scalar(label)
+
+
 def scalar(value: object) -> str | int:
-    """A label or a reported fact, as the file holds it."""
-    value = int(value) if isinstance(value, float) and value.is_integer() else value
+    """A value as text, unless it is an integer that JSON holds."""
     if not isinstance(value, int):
         return level_name(value)
     return value if abs(value) < schema.MAX_COUNT else str(mpz(value))

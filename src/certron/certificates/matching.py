@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from certron._design.families import MANY_CLASSES, Multiclass, Regression, is_against_rest
+from certron._design.families import MANY_CLASSES, Multiclass, Regression
 from certron._design.locating import has_names
 from certron._design.outcome import Asked, classes_in_order, two_classes
 from certron._design.rereading import Located, locate_in, read_as_remembered, require_seen_positive
@@ -27,7 +27,8 @@ def with_positive(found: Located, positive: object) -> Located:
     classes = two_classes(labels.values, Asked(positive=positive), None)
     if find_level(labels.values, spec.positive) not in (None, find_level(labels.values, positive)):
         raise _other_classes(classes, spec)
-    return replace(found, spec=replace(spec, family=replace(spec.family, classes=classes)))
+    family, has_rest = replace(spec.family, classes=classes), len(labels.values) != 2
+    return replace(found, spec=replace(spec, family=family, against_rest=has_rest))
 
 
 def require_no_spare_column(found: Located, given: Input) -> None:
@@ -58,7 +59,7 @@ def require_same_values(found: Located, order: Sequence[object] | None) -> None:
         if {*places} != {*range(len(family.classes))}:
             theirs, ours = some(own), some(family.classes)
             raise Misfit(f"the data's classes are {theirs}, and the certificate's {ours}")
-    elif not (is_against_rest(family.classes) and 1 in places):
+    elif not (spec.is_against_rest and 1 in places):
         is_enough = len({*places}) == 2 or kind is not None  # a regression may have a single value
         if None in places or not is_enough:
             raise _other_classes(own, spec)
@@ -74,7 +75,7 @@ def require_same_values(found: Located, order: Sequence[object] | None) -> None:
 def require_no_missing_label(found: Located) -> None:
     """A marker of a missing value may be kept as a level, but is never one of "the others"."""
     request, labels = found.given.request, found.summary.labels
-    if labels and request.reading.missing is None and is_against_rest(found.spec.family.classes):
+    if labels and request.reading.missing is None and found.spec.is_against_rest:
         places = found.spec.match(labels.values, found.spec.family.classes, "exact")
         others = (v for v, k in zip(labels.values, places, strict=True) if k is None)
         if marked := [v for v in others if fold(text_of(v)) in request.unmarked]:
@@ -125,11 +126,13 @@ def _other_classes(classes: Sequence[object], spec: Spec) -> Misfit:
     return Misfit(f"the data {theirs}, and the certificate {ours}")
 
 
-def options_beyond(saved: Reading, plain: Reading, given: Input) -> list[str]:
+def options_beyond(spec: Spec, plain: Reading, given: Input) -> list[str]:
     """The remembered options that a plain reading did not come to, as a caller would give them."""
+    saved = spec.reading
     is_file = isinstance(given.X, File) or (given.loaded and plain.format == saved.format)
     passed = {"row_names", *given.request.explicit, *(() if is_file else FILE_OPTIONS)}
-    passed |= set() if saved.spelling == "exact" else {"spelling"}  # `_matches` judges the others
+    if saved.spelling != "exact" and "strata" not in dict(spec.sides):
+        passed.add("spelling")  # `_matches` judges the levels and the labels that it merges
     passed |= set() if plain.all_digits is False else {"all_digits"}  # or else nothing is padded
     found = {
         name: list(value) if isinstance(value, tuple) else value

@@ -10,7 +10,7 @@ import numpy as np
 from certron._cone.rows import SearchQuestion, SearchRows
 from certron._design.sparse_rows import table_rows
 from certron._support import Floats, Indices, Vector, hyperplane, mpq, to_float
-from certron._tables.cells import number_in, text_of
+from certron._tables.cells import text_of
 from certron._tables.matrix import Matrix
 
 MAX_COMPARISONS = 50_000_000
@@ -77,14 +77,6 @@ class Binary(Family):
 def all_but(label: object) -> str:
     """The name of the class that holds every other label."""
     return f"not {text_of(label)}"
-
-
-def is_against_rest(classes: Sequence[object]) -> bool:
-    """Whether these are one class and, before it, all the others. A file spells 1.0 as 1."""
-    if len(classes) != 2 or not isinstance(rest := classes[0], str) or not rest.startswith("not "):
-        return False
-    number = number_in(rest.removeprefix("not "))
-    return rest == all_but(classes[1]) or (number is not None and number == number_in(classes[1]))
 
 
 class DerivedRows(SearchRows):
