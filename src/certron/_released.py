@@ -51,6 +51,8 @@ class MovedModules(Loader):
 
 def upgraded_spec(old: State) -> State:
     """A certificate's `data` of version 1 or 2, with what it takes to mean that release's rules."""
+    from certron._design.families import is_all_but
+
     reading = {name: v for name, v in old["reading"].items() if v is not None}
     reading |= {"spelling": "loose", "drop_missing": reading.get("drop_missing") or None}
     reading |= {"all_digits": True} if reading.get("format") == "delimited" else {}
@@ -62,7 +64,9 @@ def upgraded_spec(old: State) -> State:
         reading["missing"] = _OLD_MARKERS  # Parquet's text could be missing, and "." could not
     if family.get("terms"):
         family = family | {"terms": _exactly_named(family["terms"], old["columns"], levels)}
-    return old | {"reading": reading, "family": family, "against_rest": True}  # if so named
+    is_of_two = len(family.get("classes", range(2))) == 2
+    against_rest = is_of_two and is_all_but(old["negative"], old["positive"])
+    return old | {"reading": reading, "family": family, "against_rest": against_rest}
 
 
 def _exactly_named(terms: Any, columns: Any, levels: State) -> tuple[Any, ...]:

@@ -14,6 +14,7 @@ from certron._design.families import (
     Family,
     Regression,
     all_but,
+    is_all_but,
     require_sides,
 )
 from certron._design.formula import Formula
@@ -199,15 +200,9 @@ class Spec:
 
     @property
     def is_against_rest(self) -> bool:
-        """Whether its classes are "not a" and a, and any label but a counts as the first.
-
-        A file spells the label 1.0 as 1.
-        """
-        rest, own = str(self.negative), self.positive
-        if not (self.against_rest and len(self.family.classes) == 2 and rest.startswith("not ")):
-            return False
-        number = number_in(rest.removeprefix("not "))
-        return rest == all_but(own) or (number is not None and number == number_in(own))
+        """Whether its classes are "not a" and a, and any label but a counts as the first."""
+        classes = self.family.classes
+        return self.against_rest and len(classes) == 2 and is_all_but(*classes)
 
     @property
     def width(self) -> int:

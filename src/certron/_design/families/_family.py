@@ -10,7 +10,7 @@ import numpy as np
 from certron._cone.rows import SearchQuestion, SearchRows
 from certron._design.sparse_rows import table_rows
 from certron._support import Floats, Indices, Vector, hyperplane, mpq, to_float
-from certron._tables.cells import text_of
+from certron._tables.cells import number_in, text_of
 from certron._tables.matrix import Matrix
 
 MAX_COMPARISONS = 50_000_000
@@ -77,6 +77,14 @@ class Binary(Family):
 def all_but(label: object) -> str:
     """The name of the class that holds every other label."""
     return f"not {text_of(label)}"
+
+
+def is_all_but(name: object, label: object) -> bool:
+    """Whether `all_but` gives that name to the label. A file spells the label 1.0 as 1."""
+    if not (isinstance(name, str) and name.startswith("not ")):
+        return False
+    number = number_in(name.removeprefix("not "))
+    return name == all_but(label) or (number is not None and number == number_in(label))
 
 
 class DerivedRows(SearchRows):
