@@ -160,7 +160,10 @@ def independent_columns(rows: SearchRows, ties: TieClaim, modulus: int | None = 
     spanning = rows.take(np.fromiter(ties.balance, np.intp))
     if not (len(spanning) and (filled := spanning.filled_columns())):
         return []
-    matrix = fmpz_mat(spanning.select(filled).whole()[0].tolist())
+    cells = spanning.select(filled).whole()[0]
+    matrix = fmpz_mat(*cells.shape)
+    for i, j in np.argwhere(cells).tolist():  # in a wide table most are 0
+        matrix[i, j] = int(cells[i, j])
     reduced, *_, rank = (nmod_mat(matrix, modulus) if modulus else matrix).rref()
     pivots: list[int] = []
     for k, j in enumerate(filled):
