@@ -9,6 +9,7 @@ import threading
 from pathlib import Path
 
 import numba
+import numpy as np
 import pytest
 from numba.core.caching import CacheImpl
 
@@ -40,6 +41,33 @@ def test_ctrl_c_reaches_the_caller_and_not_the_work():
         interrupted.set()
         signal.signal(signal.SIGINT, before)
     assert finished.wait(60)
+
+
+def slow_pair(steps):
+    x = 1.0
+    for _ in range(steps):
+        x = np.sin(x) + 1
+    return np.full(2, x), np.zeros(2)
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals")
+@pytest.mark.parametrize("raised", [KeyboardInterrupt, SystemExit, TimeoutError])
+def test_a_signal_during_a_loop_that_returns_arrays_raises_its_own_exception(raised):
+    def handler(*_):
+        raise raised
+
+    def signalled_run():
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0.01)  # by the processor's time
+        loop(10**7)
+
+    (loop := compiled(slow_pair))(1)
+    before = signal.signal(signal.SIGVTALRM, handler)
+    try:
+        with pytest.raises(raised):
+            signalled_run()
+    finally:
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+        signal.signal(signal.SIGVTALRM, before)
 
 
 def test_without_a_cache_it_compiles_aside_and_names_the_remedy(monkeypatch):

@@ -61,11 +61,21 @@ def compiled(function: Callable[P, R], *helpers: Callable[..., object]) -> Calla
 
     @wraps(function)
     def call(*args: P.args, **kwargs: P.kwargs) -> R:
-        if ready:
+        if not ready:
+            return run_interruptibly(partial(first_call, *args, **kwargs))
+        try:
             return ready[0](*args, **kwargs)
-        return run_interruptibly(partial(first_call, *args, **kwargs))
+        except SystemError as error:
+            raise _first_cause(error) from None
 
     return call
+
+
+def _first_cause(error: BaseException) -> BaseException:
+    """numba runs Python to return an array. A Ctrl-C that is heard there comes out wrapped."""
+    while isinstance(error, SystemError) and error.__cause__:
+        error = error.__cause__
+    return error
 
 
 @cache
