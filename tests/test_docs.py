@@ -17,7 +17,13 @@ from tests.shared import ROOT
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 BLOCK = re.compile(r"^```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 FLAGS = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
-each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
+QUICK = ("README.md", "docs/commands.md", "docs/python.md")  # the other pages' examples are slow
+
+
+def each_page(marks=()):
+    names = {str(page.relative_to(ROOT)): page for page in PAGES}
+    pages = [pytest.param(p, id=n, marks=() if n in QUICK else marks) for n, p in names.items()]
+    return pytest.mark.parametrize("page", pages)
 
 
 def run_python(source, namespace, page):
@@ -66,7 +72,7 @@ def anchors(page):
     return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
 
 
-@each_page
+@each_page()
 def test_links_lead_to_files_and_headings(page):
     for name, anchor in re.findall(r"\]\((?!https?:)([^)#\s]*)#?([^)\s]*)\)", prose(page)):
         target = page.parent / name if name else page
@@ -76,7 +82,7 @@ def test_links_lead_to_files_and_headings(page):
         assert (page.parent / name).exists(), f"no picture {name}"
 
 
-@each_page
+@each_page(pytest.mark.slow)
 def test_examples(page, tmp_path, monkeypatch):
     text = page.read_text(encoding="utf-8")
     monkeypatch.chdir(tmp_path)

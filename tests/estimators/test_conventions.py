@@ -18,6 +18,7 @@ from certron.cli._main import run
 from certron.estimators import (
     AdaBoostRCD,
     KernelPerceptron,
+    MinimumErrorClassifier,
     MulticlassPerceptron,
     PocketPerceptron,
     RCDClassifier,
@@ -29,7 +30,7 @@ pytestmark = pytest.mark.filterwarnings(
 )
 
 
-LONG_TO_CHECK = [KernelPerceptron, MulticlassPerceptron]
+LONG_TO_CHECK = [AdaBoostRCD, KernelPerceptron, MinimumErrorClassifier, MulticlassPerceptron]
 
 
 @parametrize_with_checks([kind() for kind in ESTIMATORS if kind not in LONG_TO_CHECK])
