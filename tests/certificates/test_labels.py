@@ -88,6 +88,16 @@ def test_version_2_named_a_float32_by_its_double(tmp_path, version, is_valid):
     assert certron.check(X, y, certificate=saved).valid is is_valid
 
 
+@pytest.mark.parametrize(("version", "is_valid"), [(2, True), (3, False)])
+@pytest.mark.parametrize("pair", [(b"a", b"b"), (b"1", b"2"), (b"it's", "é\n\\".encode())])
+def test_version_2_named_bytes_as_python_prints_them(tmp_path, pair, version, is_valid):
+    y = [pair[0]] * 2 + [pair[1]] * 2
+    reopened(certron.train(X, [*map(str, y)]), tmp_path)
+    saved = json.loads((tmp_path / "saved.json").read_text()) | {"version": version}
+    assert certron.check(X, y, certificate=saved).valid is is_valid
+    assert not certron.check(X, y[::-1], certificate=saved)
+
+
 def test_numpys_truth_names_a_class(tmp_path):
     (tmp_path / "truths.csv").write_text("x,y\n1,False\n2,True\n")
     assert certron.load(tmp_path / "truths.csv", positive=np.False_).labels() == [1, -1]

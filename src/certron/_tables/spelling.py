@@ -14,6 +14,7 @@ from certron._tables.cells import number_in, text_of
 
 _WHOLE = re.compile(r"[+-]?(?:0|[1-9][0-9]*)(?:[.,]0*)?")
 _MOMENT = re.compile(r"([0-9]{4}-[0-9]{2}-[0-9]{2})[T ]([0-9:]{8})(?:(\.[0-9]*[1-9])0*|\.0+)?")
+_PRINTED_BYTES = re.compile(r"""b(['"])((?:[ -\[\]-~]|\\[\\'nrt]|\\x[0-9a-f]{2})*)\1""")
 _RULES = ("exact", "words", "loose")  # each takes more spellings for one than the last
 
 
@@ -82,7 +83,9 @@ def find_level(known: Sequence[object], label: object) -> int | None:
 
 
 def _loose_key(value: object, rule: str) -> mpq | str:
-    """Loosely, a float32 that was widened is its short decimal: 0.10000000149011612 is 0.1."""
+    """Loosely, the text b'a' is the bytes a, and 0.10000000149011612, a widened float32, is 0.1."""
+    if rule == "loose" and isinstance(value, str) and (found := _PRINTED_BYTES.fullmatch(value)):
+        value = found[2].encode().decode("unicode_escape").encode("latin-1")
     if (number := number_in(value)) is None:
         return fold(_dated(value))
     if rule == "loose" and number.denominator > 1 and abs(number) < 2**24:
