@@ -64,8 +64,8 @@ def upgraded_spec(old: State) -> State:
         reading["missing"] = _OLD_MARKERS  # Parquet's text could be missing, and "." could not
     if family.get("terms"):
         family = family | {"terms": _exactly_named(family["terms"], old["columns"], levels)}
-    is_of_two = len(family.get("classes", range(2))) == 2
-    against_rest = is_of_two and is_all_but(old["negative"], old["positive"])
+    classes = family.get("classes", (old["negative"], old["positive"]))
+    against_rest = len(classes) == 2 and is_all_but(*classes)
     return old | {"reading": reading, "family": family, "against_rest": against_rest}
 
 

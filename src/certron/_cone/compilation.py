@@ -66,13 +66,13 @@ def compiled(function: Callable[P, R], *helpers: Callable[..., object]) -> Calla
         try:
             return ready[0](*args, **kwargs)
         except SystemError as error:
-            raise _first_cause(error) from None
+            raise _unwrapped(error) from None
 
     return call
 
 
-def _first_cause(error: BaseException) -> BaseException:
-    """numba runs Python to return an array. A Ctrl-C that is heard there comes out wrapped."""
+def _unwrapped(error: BaseException) -> BaseException:
+    """The exception inside numba's SystemErrors, such as a Ctrl-C while it returned an array."""
     while isinstance(error, SystemError) and error.__cause__:
         error = error.__cause__
     return error

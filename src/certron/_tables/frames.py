@@ -95,10 +95,10 @@ def declared_order(series: Any, was_categorical: bool = False) -> tuple[object, 
         levels = [*dict.fromkeys(k for chunk in chunks for k in chunk.dictionary.to_pylist())]
     if not is_marked and rank_levels(levels, (), "typed")[0] == list(range(len(levels))):
         return ()
-    return tuple(_as_meant(levels, series))
+    return tuple(_with_short_decimals(levels, series))
 
 
-def _as_meant(values: list[Any], series: Any) -> list[Any]:
+def _with_short_decimals(values: list[Any], series: Any) -> list[Any]:
     """Some values of a categorical, with its float32 levels as their shortest decimals."""
     kind = getattr(series, "dtype", None) or getattr(series, "type", None)
     inner = getattr(getattr(kind, "categories", None), "dtype", getattr(kind, "value_type", None))
@@ -118,7 +118,7 @@ def _cells(series: Any) -> Cells:
         if is_numeric(cells):
             return cells
     try:
-        return objects(_as_meant(series.to_list(), series.to_native()))
+        return objects(_with_short_decimals(series.to_list(), series.to_native()))
     except (OverflowError, ValueError) as error:  # a date beyond the year 9999
         remedy = "correct it, or convert the column to numbers"
         raise InputError(f"column {show(series.name)} cannot be read ({error}): {remedy}") from None
